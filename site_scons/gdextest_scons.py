@@ -1,0 +1,1 @@
+"""The little Python that must run inside SCons."""

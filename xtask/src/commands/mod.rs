@@ -1,0 +1,40 @@
+//! One module for each command.
+
+mod build;
+mod clean;
+pub mod completions;
+pub mod doctor;
+pub mod init;
+pub mod install_godot;
+pub mod migrate;
+pub mod report;
+pub mod scaffold;
+mod schema;
+pub mod scons;
+mod test;
+
+use anyhow::Result;
+
+use crate::cli::{Cli, Command};
+use crate::exit::Exit;
+use crate::project::Project;
+
+pub fn dispatch(cli: Cli) -> Result<Exit> {
+    let project = || Project::find(&cli.project);
+    match &cli.command {
+        Command::Test(args) => test::run(&cli.project, args),
+        Command::List(args) => test::list(&cli.project, args),
+        Command::Build(args) => build::run(&project()?, args),
+        Command::Init(args) => init::run(&cli.project, args),
+        Command::Scaffold(args) => scaffold::run(&project()?, args),
+        Command::Doctor(args) => doctor::run(&cli.project, args),
+        Command::Report(args) => report::merge(args),
+        Command::Aggregate(args) => report::aggregate(args),
+        Command::Migrate(args) => migrate::run(&project()?, args),
+        Command::InstallGodot(args) => install_godot::run(&project()?, args),
+        Command::Clean => clean::run(&project()?),
+        Command::Completions(args) => completions::run(args),
+        Command::Schema => schema::run(),
+        Command::Scons(args) => scons::run(&cli.project, args),
+    }
+}

@@ -1,0 +1,38 @@
+//! What the builders and stagers hand to the scheduler.
+
+use camino::Utf8PathBuf;
+
+use crate::config::HostMode;
+use crate::test_case::Language;
+
+/// A staged Godot project, ready to boot, that runs the tests of one provider.
+#[derive(Clone, Debug)]
+pub struct Host {
+    pub language: Language,
+    pub project_dir: Utf8PathBuf,
+    pub mode: HostMode,
+    /// The run does not start unless the engine has loaded all of these.
+    pub extensions: Vec<RequiredExtension>,
+    pub environment: Vec<(String, String)>,
+    /// Passed after `--`.
+    pub user_arguments: Vec<String>,
+    /// Added to the provider's options.
+    pub options: serde_json::Map<String, serde_json::Value>,
+}
+
+#[derive(Clone, Debug)]
+pub struct RequiredExtension {
+    /// The manifest's `res://` path.
+    pub manifest: String,
+    /// What to tell the user if it does not load: the chosen `[libraries]` key and path.
+    pub description: String,
+}
+
+/// A library that was just built, for a host to load.
+#[derive(Clone, Debug)]
+pub struct Extension {
+    pub library: Utf8PathBuf,
+    pub entry_symbol: String,
+    /// The user's manifests (absolute paths) that this library stands in for. With none, it gets one of its own.
+    pub manifests: Vec<Utf8PathBuf>,
+}

@@ -1,0 +1,43 @@
+//! The gdextest tool: everything that happens outside the engine.
+//!
+//! An existing xtask adopts it with one call to [`run`]. Nothing else in this crate is a stable interface.
+#![allow(dead_code, unused_variables)]
+
+mod cli;
+mod commands;
+mod config;
+mod cpp;
+mod embedded;
+mod engine;
+mod exit;
+mod fixture;
+mod gdscript;
+mod godot;
+mod host;
+mod project;
+mod report;
+mod results;
+mod run;
+mod rust;
+mod select;
+mod snapshot;
+mod stack;
+mod stage;
+mod status;
+mod test_case;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+/// Runs gdextest with `arguments`, which do not include the program's name.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     // `cargo xtask gdextest …`
+///     gdextest_cli::run(std::env::args_os().skip(2))
+/// }
+/// ```
+pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
+    let cli = cli::parse(arguments.into_iter().map(Into::into).collect());
+    exit::conclude(commands::dispatch(cli))
+}

@@ -1,0 +1,1 @@
+//! Runs the selected tests in a pool of engines.

@@ -1,0 +1,1 @@
+//! Decides which tests run, and in which order.
