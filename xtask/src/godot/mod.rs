@@ -1,1 +1,17 @@
 //! Godot's own file formats.
+
+mod config_file;
+mod features;
+mod manifest;
+mod parser;
+mod paths;
+mod value;
+
+pub use config_file::ConfigFile;
+pub use features::Features;
+#[allow(unused_imports)]
+pub use manifest::{Library, Manifest, find_manifests};
+#[allow(unused_imports)]
+pub use paths::{data_folder, project_files, res_path, resolve};
+#[allow(unused_imports)]
+pub use value::{Value, quote};

@@ -1,0 +1,46 @@
+//! The feature tags that decide which keys of a manifest apply.
+
+use std::env::consts;
+
+#[derive(Clone, Debug)]
+pub struct Features {
+    tags: Vec<&'static str>,
+}
+
+impl Features {
+    /// Those of an editor binary on this machine, whether or not it runs with `--editor`.
+    pub fn host() -> Features {
+        Features::editor_binary(consts::OS, consts::ARCH)
+    }
+
+    /// `os` and `arch` are spelled as in `std::env::consts`.
+    pub fn editor_binary(os: &'static str, arch: &'static str) -> Features {
+        let platform = match os {
+            "linux" => vec!["linux", "linuxbsd"],
+            "macos" => vec!["macos", "universal"],
+            "windows" => vec!["windows"],
+            bsd => vec![bsd, "linuxbsd", "bsd"],
+        };
+        let architecture = match arch {
+            "x86_64" => vec!["x86_64", "x86", "64"],
+            "x86" => vec!["x86_32", "x86", "32"],
+            "aarch64" => vec!["arm64", "arm", "64"],
+            "arm" => vec!["arm32", "arm", "32"],
+            "riscv64" => vec!["rv64", "riscv", "64"],
+            other => vec![other, "64"],
+        };
+        Features { tags: [platform, architecture, vec!["editor", "debug", "pc", "threads", "single"]].concat() }
+    }
+
+    /// For an engine built with `precision=double`.
+    pub fn with_double_precision(mut self) -> Features {
+        self.tags.retain(|tag| *tag != "single");
+        self.tags.push("double");
+        self
+    }
+
+    /// The number of tags in a key such as `linux.debug.x86_64`, if all of them hold.
+    pub fn matched_tags(&self, key: &str) -> Option<usize> {
+        key.split('.').try_fold(0, |count, tag| self.tags.contains(&tag.trim()).then_some(count + 1))
+    }
+}

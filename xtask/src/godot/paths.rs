@@ -1,0 +1,53 @@
+//! Paths and files as the engine sees them.
+
+use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
+
+use super::{ConfigFile, Value};
+
+/// Where a `res://`, absolute or relative path points. Like the engine, this removes `..` without following links.
+pub fn resolve(written: &str, project_dir: &Utf8Path, base_dir: &Utf8Path) -> Utf8PathBuf {
+    let written = written.replace('\\', "/");
+    let joined = match written.strip_prefix("res://") {
+        Some(inside) => project_dir.join(inside.trim_start_matches('/')),
+        None => base_dir.join(written),
+    };
+    joined.components().fold(Utf8PathBuf::new(), |mut path, component| {
+        if component == Utf8Component::ParentDir && path.file_name().is_some() {
+            path.pop();
+        } else {
+            path.push(component);
+        }
+        path
+    })
+}
+
+/// The `res://` path of a file inside the project.
+pub fn res_path(path: &Utf8Path, project_dir: &Utf8Path) -> Option<String> {
+    let inside: Vec<&str> = path.strip_prefix(project_dir).ok()?.iter().collect();
+    Some(format!("res://{}", inside.join("/")))
+}
+
+/// The name of the folder that holds the caches of the project with these settings.
+pub fn data_folder(settings: &ConfigFile) -> &'static str {
+    match settings.get("application", "config/use_hidden_project_data_directory") {
+        Some(Value::Bool(false)) => "godot",
+        _ => ".godot",
+    }
+}
+
+/// The files that the editor scans, sorted: through links, but not in hidden, `.gdignore`d or nested projects' folders.
+pub fn project_files(project_dir: &Utf8Path) -> impl Iterator<Item = Utf8PathBuf> + use<> {
+    ignore::WalkBuilder::new(project_dir)
+        .standard_filters(false)
+        .hidden(true)
+        .follow_links(true)
+        .sort_by_file_name(Ord::cmp)
+        .filter_entry(|entry| {
+            let is_dir = entry.file_type().is_some_and(|kind| kind.is_dir());
+            !is_dir || ![".gdignore", "project.godot"].iter().any(|marker| entry.path().join(marker).exists())
+        })
+        .build()
+        .flatten()
+        .filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()))
+        .filter_map(|entry| entry.into_path().try_into().ok())
+}
