@@ -1,0 +1,2 @@
+class_name GdTest
+extends "api/value_assertions.gd"

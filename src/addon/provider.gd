@@ -1,0 +1,161 @@
+extends RefCounted
+## Runs GDScript suites for the worker, as docs/protocol.md describes.
+
+@warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
+
+const Run := preload("runtime/run.gd")
+const Group := preload("runtime/group.gd")
+# Compiled with the provider, so that clones of the engine inherit it.
+const Api := preload("gdt.gd")
+
+## The suite's own class under "", and its `describe_` classes under their names.
+var _groups: Dictionary[String, Group] = {}
+var _entered_inner: Group
+var _plugins: RefCounted
+var _running := false
+
+
+func attach(worker: Node, options: Dictionary) -> void:
+	Run.worker = worker
+	Run.options = options
+
+
+func open(suite: String, total: int) -> Variant:
+	Run.suite = suite
+	_begin("")
+	var suite_class := load(suite) as GDScript
+	if suite_class == null or not (suite_class.can_instantiate() or suite_class.is_abstract()):
+		return null
+	var keys := _find_tests(suite_class)
+	if Run.options.get("plugins") and not _plugins:
+		_plugins = Run.module(&"plugins").new(Run.options["plugins"], total)
+	if _plugins:
+		await _plugins.call_fixtures(&"before_suite")
+	await _groups[""].enter()
+	return keys
+
+
+func start(key: String) -> bool:
+	_running = true
+	# Not awaited: the test goes on by itself, and `poll` tells when it has ended.
+	_run.call(key)
+	return _running
+
+
+func poll(tick: String) -> bool:
+	if Run.waits and tick == "process":
+		Run.module(&"wait").settle(false)
+	return _running
+
+
+func cancel() -> void:
+	Run.waits.clear()
+	Run.clean_up_to(0)
+
+
+func close() -> void:
+	_begin("")
+	await _enter_inner(null)
+	if _groups:
+		await _groups[""].leave()
+		if _plugins:
+			await _plugins.call_fixtures(&"after_suite")
+	_groups.clear()
+	Run.state.clear()
+
+
+func finish(_how: String) -> void:
+	if _plugins:
+		_plugins.end_run()
+	_plugins = null
+	Run.worker = null
+
+
+func _find_tests(suite_class: GDScript) -> Array:
+	_groups = {"": Group.new(suite_class)}
+	var keys := Array(_groups[""].tests)
+	var declaring := suite_class
+	while declaring:
+		var constants := declaring.get_script_constant_map()
+		for name: String in constants:
+			if name.begins_with("describe_") and constants[name] is GDScript and not _groups.has(name):
+				_groups[name] = Group.new(constants[name])
+				for test in _groups[name].tests:
+					keys.append(name + "/" + test)
+		declaring = declaring.get_base_script()
+	return keys
+
+
+func _begin(test: String) -> void:
+	Run.test = test
+	Run.assertions = 0
+	Run.failures.clear()
+	Run.skipped = {}
+	Run.intercepted = null
+	Run.heap_at_start = OS.get_static_memory_usage()
+	Run.orphans_at_start = Run.orphan_count()
+
+
+# A script error ends only the function that it is in, so this one does nothing that could raise one.
+func _run(key: String) -> void:
+	_begin(key)
+	var path := key.get_slice("[", 0)
+	var group: Group = _groups.get(path.get_base_dir())
+	var name := path.get_file()
+	if group == null or not group.methods.has(name):
+		Run.fail("%s has no function %s" % [Run.suite, path])
+	elif _groups[""].skipped:
+		Run.skipped = _groups[""].skipped
+	else:
+		await _enter_inner(group if "/" in path else null)
+		var mark := Run.cleanup_mark()
+		await _run_in(group, name, key)
+		Run.clean_up_to(mark)
+		Run.state.clear()
+	if Run.skipped:
+		Run.worker.report(Run.skipped)
+	if Run.assertions:
+		Run.worker.report({"fact": "assertions", "count": Run.assertions})
+	_running = false
+
+
+func _run_in(group: Group, name: String, key: String) -> void:
+	if group.skipped:
+		Run.skipped = group.skipped
+		return
+	var instance := group.instance()
+	if instance == null:
+		Run.fail("cannot create the suite: its class must not be abstract, and _init must need no arguments")
+		return
+	var arguments: Variant = []
+	if group.methods.has("get_%s_cases" % name) or group.required_arguments(name) > 0:
+		arguments = await Run.module(&"cases").arguments(group, instance, name, key)
+		if arguments == null:
+			return
+	if _plugins:
+		_plugins.begin_test()
+	await group.call_hook(instance, &"before_each")
+	if _plugins:
+		await _plugins.call_fixtures(&"before_each")
+	Run.orphans_at_start = Run.orphan_count()
+	await _call_test(instance, name, arguments)
+	Run.end_waits(name)
+	await group.call_hook(instance, &"after_each")
+	if _plugins:
+		await _plugins.call_fixtures(&"after_each")
+		_plugins.end_test()
+
+
+func _call_test(instance: Variant, name: String, arguments: Array) -> void:
+	await instance.callv(name, arguments)
+
+
+## The suite hooks of a `describe_` class run around its own tests, not around those of the whole file.
+func _enter_inner(group: Group) -> void:
+	if group == _entered_inner:
+		return
+	if _entered_inner:
+		await _entered_inner.leave()
+	_entered_inner = group
+	if group:
+		await group.enter()

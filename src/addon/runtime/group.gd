@@ -1,0 +1,72 @@
+extends RefCounted
+## The tests and hooks of one class: a suite, or one of its `describe_` classes.
+
+@warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
+
+const Run := preload("run.gd")
+const TEST_PREFIXES: Array[String] = ["test", "ftest", "xtest", "bench"]
+const HOOK_ALIASES := {
+	&"before_all": &"before", &"after_all": &"after", &"before_each": &"before_test", &"after_each": &"after_test"
+}
+
+var tests: PackedStringArray = []
+## The description of each method, by name.
+var methods: Dictionary = {}
+## The names under which the class defines each hook.
+var hooks: Dictionary = {}
+## The skip that `before_all` asked for, which holds for every test.
+var skipped: Dictionary = {}
+var _class: GDScript
+var _shared: Object
+var _cleanup_mark := 0
+
+
+func _init(suite_class: GDScript) -> void:
+	_class = suite_class
+	for method: Dictionary in _class.get_script_method_list():
+		var name: String = method["name"]
+		var is_helper: bool = name == "test_world" and method["flags"] & METHOD_FLAG_STATIC
+		if not methods.has(name) and not is_helper:
+			methods[name] = method
+			if "_" in name and name.get_slice("_", 0) in TEST_PREFIXES:
+				tests.append(name)
+	for hook: StringName in HOOK_ALIASES:
+		hooks[hook] = [hook] if methods.has(hook) else []
+		if methods.has(HOOK_ALIASES[hook]) and required_arguments(HOOK_ALIASES[hook]) == 0:
+			hooks[hook].append(HOOK_ALIASES[hook])
+
+
+func required_arguments(name: String) -> int:
+	return methods[name]["args"].size() - methods[name]["default_args"].size()
+
+
+func enter() -> void:
+	_cleanup_mark = Run.cleanup_mark()
+	if hooks[&"before_all"] or hooks[&"after_all"]:
+		_shared = instance()
+		await call_hook(_shared, &"before_all")
+		skipped = Run.skipped
+		Run.skipped = {}
+
+
+func leave() -> void:
+	await call_hook(_shared, &"after_all")
+	_shared = null
+	Run.clean_up_to(_cleanup_mark)
+
+
+## The shared instance, or a new one that lasts until the next clean-up. Null after an error in making it.
+func instance() -> Object:
+	if is_instance_valid(_shared):
+		return _shared
+	var made: Object = Run.own(_class.new())
+	if made is Node:
+		Run.tree().root.add_child(made)
+	return made
+
+
+func call_hook(target: Variant, hook: StringName) -> void:
+	for name: StringName in hooks[hook]:
+		if is_instance_valid(target):
+			await target.call(name)
+			Run.end_waits(name)

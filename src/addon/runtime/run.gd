@@ -1,0 +1,126 @@
+extends RefCounted
+## What the running test has recorded. Every assertion ends here; outside a run nothing is recorded.
+
+@warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded")
+
+const ADDON: String = "res://addons/gdextest/"
+
+static var worker: Node
+static var options: Dictionary = {}
+static var suite: String = ""
+static var test: String = ""
+static var assertions: int = 0
+static var failures: PackedStringArray = []
+static var skipped: Dictionary = {}
+## While this is an array, failures go into it and not to the worker.
+static var intercepted: Variant = null
+## What helpers keep for the length of one test.
+static var state: Dictionary = {}
+static var orphans_at_start: int = 0
+static var heap_at_start: int = 0
+## The waits that have not ended.
+static var waits: Array[RefCounted] = []
+static var _cleanups: Array[Callable] = []
+static var _modules: Dictionary = {}
+
+
+## Counts one check. `template` has a `%s` for each of `values`, which are printed as code only on failure.
+static func check(holds: bool, msg: String, template: String, values: Array = []) -> bool:
+	if holds:
+		assertions += 1
+		return true
+	return fail(msg if msg else module(&"describe").fill(template, values))
+
+
+## `details` adds fields to the fact. Waits pass the `stack` of their call, which is gone when they end.
+static func fail(message: String, details: Dictionary = {}, stack: Array = []) -> bool:
+	assertions += 1
+	var fact: Dictionary = module(&"describe").failure(message, stack if stack else get_stack())
+	fact.merge(details, true)
+	if intercepted != null:
+		intercepted.append(fact)
+	elif worker:
+		failures.append(fact["message"])
+		worker.report(fact)
+	return false
+
+
+static func note(message: String) -> void:
+	if worker:
+		worker.report({"fact": "note", "message": message})
+
+
+static func skip(reason: String, pending: bool) -> void:
+	if worker and not (pending and skipped):
+		skipped = {"fact": "skip", "reason": reason, "pending": pending}
+
+
+## Runs `checks` and returns the failures that it recorded, which do not count against the test.
+static func intercept(checks: Callable) -> Array:
+	var outer: Variant = intercepted
+	var caught: Array = []
+	intercepted = caught
+	_call_to_its_end(checks)
+	intercepted = outer
+	return caught
+
+
+## A wait that outlives the function that began it would check nothing.
+static func end_waits(function: String) -> void:
+	while waits:
+		waits.front().abandon(function)
+
+
+## Calls `cleanup` when the test ends, or when the suite ends if `before_all` is running.
+static func on_end(cleanup: Callable) -> void:
+	if worker:
+		_cleanups.append(cleanup)
+
+
+static func cleanup_mark() -> int:
+	return _cleanups.size()
+
+
+static func clean_up_to(mark: int) -> void:
+	while _cleanups.size() > mark:
+		_cleanups.pop_back().call()
+
+
+static func own(object: Variant) -> Variant:
+	on_end(release.bind([object]))
+	return object
+
+
+## The object comes in an array, because a freed one cannot be passed as an argument.
+static func release(held: Array) -> void:
+	if is_instance_valid(held[0]) and held[0] is not RefCounted:
+		held[0].free()
+
+
+static func tree() -> SceneTree:
+	return Engine.get_main_loop()
+
+
+static func orphan_count() -> int:
+	return int(Performance.get_monitor(Performance.OBJECT_ORPHAN_NODE_COUNT))
+
+
+## A script of this folder, compiled on first use so that a plain suite does not pay for it.
+static func module(name: StringName) -> Variant:
+	if not _modules.has(name):
+		_modules[name] = keep(load.bind("%sruntime/%s.gd" % [ADDON, name]))
+	return _modules[name]
+
+
+## Returns what `make` makes, which lives as long as the engine and is no leak of the running test.
+static func keep(make: Callable) -> Variant:
+	var before: float = Performance.get_monitor(Performance.OBJECT_COUNT)
+	var made: Variant = make.call()
+	if worker and worker.has_method(&"excuse_objects"):
+		worker.excuse_objects(int(Performance.get_monitor(Performance.OBJECT_COUNT) - before))
+	return made
+
+
+## Using the result makes the engine refuse a coroutine, whose later checks would be lost.
+static func _call_to_its_end(checks: Callable) -> Variant:
+	return checks.call()
