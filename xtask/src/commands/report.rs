@@ -1,17 +1,105 @@
-use anyhow::Result;
+//! `report` and `aggregate`: merge result files.
 
+use anyhow::{Context, Result, ensure};
+use camino::{Utf8Path, Utf8PathBuf};
+
+use crate::config::Color;
 use crate::exit::Exit;
+use crate::report::pretty::Pretty;
+use crate::report::stdout::Stdout;
+use crate::report::{Report, files, json, junit, merge};
+use crate::results::RunRecord;
+use crate::status;
 
 #[derive(clap::Args, Debug)]
-pub struct MergeArgs {}
+pub struct MergeArgs {
+    /// JSON or JUnit files, or quoted globs
+    #[arg(required = true)]
+    paths: Vec<String>,
+    /// Write the merged JSON here in place of stdout
+    #[arg(long, value_name = "PATH")]
+    json: Option<Utf8PathBuf>,
+    /// Also write JUnit XML
+    #[arg(long, value_name = "PATH")]
+    junit: Option<Utf8PathBuf>,
+    /// Print the report for people first
+    #[arg(long)]
+    console: bool,
+    /// When to colour that report
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
+    color: Color,
+}
 
 pub fn merge(args: &MergeArgs) -> Result<Exit> {
-    Ok(Exit::Error)
+    let outputs: Vec<_> = [&args.json, &args.junit].into_iter().flatten().collect();
+    let record = read(&args.paths, &outputs)?;
+    let report = Report::of(&record);
+    let mut stdout = Stdout::new(args.color);
+    if args.console {
+        stdout.write(|out| Pretty::replay(&report, out));
+    }
+    match &args.json {
+        Some(path) => files::write(path, |out| json::write(&report, out))?,
+        None => stdout.write(|out| json::write(&report, out)),
+    }
+    if let Some(path) = &args.junit {
+        files::write(path, |out| junit::write(&report, out))?;
+    }
+    stdout.finish().map(|()| verdict(&report))
 }
 
 #[derive(clap::Args, Debug)]
-pub struct AggregateArgs {}
+pub struct AggregateArgs {
+    /// JUnit or JSON files, or quoted globs
+    #[arg(required = true)]
+    paths: Vec<String>,
+    /// Write the merged JUnit XML here in place of stdout
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<Utf8PathBuf>,
+}
 
 pub fn aggregate(args: &AggregateArgs) -> Result<Exit> {
-    Ok(Exit::Error)
+    let record = read(&args.paths, args.output.as_ref().as_slice())?;
+    let report = Report::of(&record);
+    let mut stdout = Stdout::new(Color::Auto);
+    match &args.output {
+        Some(path) => files::write(path, |out| junit::write(&report, out))?,
+        None => stdout.write(|out| junit::write(&report, out)),
+    }
+    stdout.finish().map(|()| verdict(&report))
+}
+
+/// Clears the outputs first, so that a merge that fails leaves no older one behind.
+fn read(patterns: &[String], outputs: &[&Utf8PathBuf]) -> Result<RunRecord> {
+    let expanded: Vec<_> = patterns.iter().map(|pattern| expand(pattern)).collect();
+    let inputs: Vec<_> = expanded.iter().flatten().flatten().filter_map(|path| path.canonicalize().ok()).collect();
+    for output in outputs {
+        let is_input = output.canonicalize().is_ok_and(|real| inputs.contains(&real));
+        ensure!(!is_input, "{output} is both an input and an output; write the merged results to another file");
+        files::clear(output)?;
+    }
+    merge::merge(&expanded.into_iter().collect::<Result<Vec<_>>>()?.concat())
+}
+
+fn expand(pattern: &str) -> Result<Vec<Utf8PathBuf>> {
+    if Utf8Path::new(pattern).exists() {
+        return Ok(vec![pattern.into()]);
+    }
+    let matches = glob::glob(pattern).with_context(|| format!("{pattern} is neither a file nor a glob"))?;
+    let paths = matches.map(|path| Ok(Utf8PathBuf::try_from(path?)?)).collect::<Result<Vec<_>>>()?;
+    ensure!(!paths.is_empty(), "no file matches {pattern}");
+    Ok(paths)
+}
+
+fn verdict(report: &Report) -> Exit {
+    let counts = report.counts();
+    if !report.is_green() {
+        status::note(format_args!("{} of {} results failed", counts.red(), counts.total()));
+        Exit::Red
+    } else if counts.total() == 0 {
+        status::note("the files hold no results");
+        Exit::NothingSelected
+    } else {
+        Exit::Green
+    }
 }

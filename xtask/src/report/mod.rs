@@ -1,5 +1,25 @@
 //! Turns the events of a run into console output and files.
 
+mod diff;
+mod engine_log;
+mod events;
+mod failure;
+pub mod files;
+mod github;
+pub mod json;
+pub mod junit;
+mod list;
+pub mod merge;
+mod outcome;
+pub mod pretty;
+mod progress;
+mod sources;
+pub mod stdout;
+mod tap;
+#[cfg(test)]
+mod tests;
+mod text;
+
 use std::time::Duration;
 
 use anyhow::Result;
@@ -8,7 +28,16 @@ use camino::Utf8PathBuf;
 use crate::config::{Color, ReporterKind};
 use crate::project::Project;
 use crate::results::{RunRecord, TestResult};
+use crate::status;
 use crate::test_case::TestCase;
+use engine_log::EngineLog;
+use events::EventStream;
+pub use list::print_list;
+pub use outcome::Report;
+use pretty::Pretty;
+use progress::Progress;
+use sources::Sources;
+use stdout::Stdout;
 
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct ReportArgs {
@@ -21,6 +50,10 @@ pub struct ReportArgs {
     /// Write the results as JUnit XML
     #[arg(long, alias = "gdextest-junit", value_name = "PATH")]
     pub junit: Option<Utf8PathBuf>,
+    /// Write the JSON events to numbered files in DIR in place of stdout
+    #[arg(long, value_name = "DIR")]
+    pub output_dir: Option<Utf8PathBuf>,
+    /// When to colour the report
     #[arg(long, value_name = "WHEN")]
     pub color: Option<Color>,
     /// Show the engine's output as it comes
@@ -66,36 +99,125 @@ pub enum Event {
     Note(String),
 }
 
-pub struct Reporters {}
+pub struct Reporters {
+    args: ReportArgs,
+    sources: Sources,
+    format: Format,
+    stdout: Stdout,
+    progress: Progress,
+    log: EngineLog,
+}
+
+/// What goes to stdout.
+enum Format {
+    Pretty(Pretty),
+    Events(EventStream),
+    Tap,
+    Junit,
+}
 
 impl Reporters {
     /// Removes stale report files, so call it before anything that can fail.
     pub fn clear_stale(args: &ReportArgs) -> Result<()> {
-        Ok(())
+        for path in [&args.json, &args.junit, &args.raw_log].into_iter().flatten() {
+            files::clear(path)?;
+        }
+        args.output_dir.as_deref().map_or(Ok(()), events::clear_directory)
     }
 
     /// `rerun` is the command, with its flags, that reruns a test when the test's id is added.
     pub fn new(project: &Project, args: &ReportArgs, rerun: Vec<String>) -> Result<Reporters> {
-        Ok(Reporters {})
+        let config = &project.config.test;
+        let sources = Sources::of(project);
+        let format = match args.kind(project) {
+            ReporterKind::Pretty => Format::Pretty(Pretty::new(rerun)),
+            ReporterKind::Json => Format::Events(EventStream::new(args.output_dir.clone(), sources.clone())),
+            ReporterKind::Tap => Format::Tap,
+            ReporterKind::Junit => Format::Junit,
+        };
+        let color = args.color.filter(|color| *color != Color::Auto).unwrap_or(config.color);
+        Ok(Reporters {
+            progress: Progress::new(!matches!(format, Format::Events(_))),
+            stdout: Stdout::new(color),
+            log: EngineLog::new(project, args)?,
+            args: args.clone(),
+            sources,
+            format,
+        })
     }
 
     pub fn wants_output(&self) -> bool {
-        false
+        self.args.no_capture || self.log.is_open() || matches!(self.format, Format::Events(_))
     }
 
     pub fn event(&mut self, event: &Event) -> Result<()> {
-        if let Event::TestFinished(result) = event {
-            println!("{}", serde_json::to_string(result)?);
+        self.progress.event(event);
+        if let Event::Output { text, .. } = event {
+            self.log.append(text)?;
+            if self.args.no_capture {
+                self.progress.suspend(|| engine_log::echo(text));
+            }
+        }
+        if let Some(note) = note(event) {
+            self.progress.suspend(|| status::note(note));
+        }
+        let text = match &mut self.format {
+            Format::Pretty(pretty) => pretty.event(event),
+            Format::Events(stream) => stream.event(event)?,
+            Format::Tap | Format::Junit => String::new(),
+        };
+        if !text.is_empty() {
+            self.progress.suspend(|| self.stdout.print(&text));
         }
         Ok(())
     }
 
-    pub fn finish(self, record: &RunRecord) -> Result<()> {
-        Ok(())
+    pub fn finish(mut self, record: &RunRecord) -> Result<()> {
+        self.progress.clear();
+        let report = Report::of(record);
+        // A file that cannot be written must not cost the user the other reports.
+        let written = [
+            self.args.json.as_deref().map(|path| files::write(path, |out| json::write(&report, out))),
+            self.args.junit.as_deref().map(|path| files::write(path, |out| junit::write(&report, out))),
+        ];
+        let annotations = github::annotations(&report, &self.sources);
+        let is_pretty = matches!(self.format, Format::Pretty(_));
+        match self.format {
+            Format::Pretty(pretty) => self.stdout.write(|out| {
+                out.write_all(annotations.as_bytes())?;
+                pretty.finish(&report, out)
+            }),
+            Format::Events(mut stream) => self.stdout.print(&stream.finish(&report)?),
+            Format::Tap => self.stdout.write(|out| tap::write(&report, out)),
+            Format::Junit => self.stdout.write(|out| junit::write(&report, out)),
+        }
+        if !is_pretty {
+            stdout::print_to_stderr(&annotations);
+            record.hints.iter().for_each(status::note);
+        }
+        self.log.finish(is_pretty.then_some(&mut self.stdout))?;
+        written.into_iter().flatten().collect::<Result<()>>()?;
+        self.stdout.finish()
     }
 }
 
-/// Prints a selection: as `list` does, or as `--list` does when `as_flag`.
-pub fn print_list(project: &Project, args: &ReportArgs, tests: &[&TestCase], as_flag: bool) -> Result<()> {
-    Ok(())
+impl ReportArgs {
+    fn kind(&self, project: &Project) -> ReporterKind {
+        match self.output_dir {
+            Some(_) => ReporterKind::Json,
+            None => self.reporter.unwrap_or(project.config.test.reporter),
+        }
+    }
+}
+
+/// What an event has to say on stderr, whatever the reporter.
+fn note(event: &Event) -> Option<String> {
+    match event {
+        Event::TestSlow { id, after } => {
+            Some(format!("warning: {} is slow: still running after {}", text::reveal(id), text::duration(*after)))
+        }
+        Event::TestRetried { id, attempt } => Some(format!("retrying {} (retry {attempt})", text::reveal(id))),
+        Event::Note(note) => Some(note.clone()),
+        _ => None,
+    }
 }

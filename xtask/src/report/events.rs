@@ -1,0 +1,147 @@
+//! The JSON reporter: one object per event, as lines of stdout or as numbered files.
+
+use std::fs;
+
+use anyhow::{Context, Result};
+use camino::{Utf8Path, Utf8PathBuf};
+use serde_json::{Value, json};
+
+use super::outcome::{self, Outcome, Report};
+use super::sources::Sources;
+use super::{Event, failure, files, text};
+use crate::results::{Status, TestResult};
+use crate::test_case::{Language, TestCase};
+
+/// An engine that prints without end must not fill the output directory.
+const MOST_NOISE_LINES: usize = 10_000;
+
+pub struct EventStream {
+    directory: Option<Utf8PathBuf>,
+    sources: Sources,
+    files_written: usize,
+    noise_lines: usize,
+}
+
+impl EventStream {
+    pub fn new(directory: Option<Utf8PathBuf>, sources: Sources) -> EventStream {
+        EventStream { directory, sources, files_written: 0, noise_lines: 0 }
+    }
+
+    /// Like the other methods, returns the text for stdout.
+    pub fn event(&mut self, event: &Event) -> Result<String> {
+        let objects = match event {
+            Event::TestStarted { worker, test } => {
+                vec![joined(self.about_test(test), json!({"kind": "test_start", "worker": worker}))]
+            }
+            Event::TestFinished(result) => self.finished(result),
+            Event::Output { worker, text } => self.noise(*worker, text),
+            _ => Vec::new(),
+        };
+        self.send(objects)
+    }
+
+    pub fn listed(&mut self, test: &TestCase) -> Result<String> {
+        self.send(vec![joined(self.about_test(test), json!({"kind": "test", "tags": test.tags}))])
+    }
+
+    pub fn finish(&mut self, report: &Report) -> Result<String> {
+        let record = report.record;
+        let mut objects: Vec<_> = report.incomplete.iter().flat_map(|result| self.finished(result)).collect();
+        let summary = json!({
+            "kind": "summary",
+            "green": report.is_green(),
+            "not_run": record.not_run,
+            "interrupted": record.interrupted,
+            "us": record.duration.as_micros() as u64,
+        });
+        objects.push(joined(json!(report.counts()), summary));
+        self.send(objects)
+    }
+
+    fn about_test(&self, test: &TestCase) -> Value {
+        self.about(test.language, &test.suite, &test.name, &test.file, test.line)
+    }
+
+    fn about(&self, language: Language, suite: &str, name: &str, file: &str, line: u32) -> Value {
+        json!({
+            "id": language.test_id(suite, name),
+            "language": language,
+            "suite": suite,
+            "name": name,
+            "file": if language == Language::Gdscript { suite } else { file },
+            "line": line,
+            "path": self.sources.path(file),
+        })
+    }
+
+    fn finished(&self, result: &TestResult) -> Vec<Value> {
+        let messages: Vec<_> = result.failures.iter().map(failure::located).collect();
+        let specific = match Outcome::of(result) {
+            Outcome::Pass => json!({"kind": "test_pass"}),
+            Outcome::Fail => json!({"kind": "test_fail", "failures": messages}),
+            Outcome::Error => json!({"kind": "test_error", "message": messages.join("\n")}),
+            Outcome::Pending => json!({"kind": "test_pending", "message": result.reason}),
+            Outcome::Skip => json!({"kind": "test_skip", "message": result.reason}),
+        };
+        let common = json!({
+            "worker": result.worker,
+            "us": outcome::duration(result).as_micros() as u64,
+            "retries": result.retries,
+            "marks": result.marks,
+            "notes": result.notes,
+            "details": result.failures,
+            "output": result.output,
+        });
+        let about = self.about(result.language, &result.suite, &result.name, &result.file, result.line);
+        let crash = (result.status == Status::Crashed).then(|| {
+            let file = Some(&result.file).filter(|file| !file.is_empty());
+            json!({"kind": "worker_crashed", "worker": result.worker, "current_file": file, "message": messages.join("\n")})
+        });
+        std::iter::once(joined(joined(about, common), specific)).chain(crash).collect()
+    }
+
+    fn noise(&mut self, worker: usize, text: &str) -> Vec<Value> {
+        let lines = text.lines().filter(|line| !line.trim().is_empty()).take(MOST_NOISE_LINES - self.noise_lines);
+        let event = |line| {
+            self.noise_lines += 1;
+            let is_last = self.noise_lines == MOST_NOISE_LINES;
+            let line = if is_last { "gdextest: further output is left out; --raw-log keeps it all" } else { line };
+            json!({"kind": "stderr_noise", "worker": worker, "line": text::shorten(&text::uncolored(line), 4000)})
+        };
+        lines.map(event).collect()
+    }
+
+    fn send(&mut self, objects: Vec<Value>) -> Result<String> {
+        let lines = objects.iter().map(|object| format!("{object}\n"));
+        let Some(directory) = &self.directory else { return Ok(lines.collect()) };
+        for line in lines {
+            self.files_written += 1;
+            let path = directory.join(format!("{:08}.json", self.files_written));
+            files::write(&path, |out| out.write_all(line.as_bytes()))?;
+        }
+        Ok(String::new())
+    }
+}
+
+fn joined(mut object: Value, more: Value) -> Value {
+    if let (Value::Object(object), Value::Object(more)) = (&mut object, more) {
+        object.extend(more);
+    }
+    object
+}
+
+/// Creates `directory`, and removes the event files of an earlier run and nothing else.
+pub fn clear_directory(directory: &Utf8Path) -> Result<()> {
+    let is_number = |stem: &str| stem.len() == 8 && stem.bytes().all(|byte| byte.is_ascii_digit());
+    let clear = || {
+        fs::create_dir_all(directory)?;
+        for entry in fs::read_dir(directory)? {
+            let entry = entry?;
+            if entry.file_name().to_string_lossy().strip_suffix(".json").is_some_and(is_number) {
+                fs::remove_file(entry.path())?;
+            }
+        }
+        std::io::Result::Ok(())
+    };
+    clear().with_context(|| format!("cannot prepare --output-dir {directory}"))
+}

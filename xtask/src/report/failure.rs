@@ -1,0 +1,49 @@
+//! The text of one failure, for the console and the formats that carry plain text.
+
+use super::text::{location, reveal, shorten};
+use crate::results::{Failure, Frame};
+
+const LONGEST_VALUE: usize = 400;
+
+/// The message, followed by the compared values unless it shows them itself.
+pub fn message_with_values(failure: &Failure) -> String {
+    let mut text = failure.message.trim_end().to_owned();
+    if let (Some(expected), Some(actual)) = (&failure.expected, &failure.actual)
+        && !(shows(&text, expected) && shows(&text, actual))
+    {
+        for (label, value) in [("expected:", expected), ("actual:  ", actual)] {
+            text += &format!("\n  {label} {}", reveal(&shorten(value, LONGEST_VALUE)));
+        }
+    }
+    text
+}
+
+/// A `1` within `level 10` is not the value.
+fn shows(message: &str, value: &str) -> bool {
+    let stands_alone = |(start, _)| {
+        let (before, after): (&str, &str) = (&message[..start], &message[start + value.len()..]);
+        !before.ends_with(char::is_alphanumeric) && !after.starts_with(char::is_alphanumeric)
+    };
+    message.match_indices(value).any(stands_alone)
+}
+
+/// `file:line message`.
+pub fn located(failure: &Failure) -> String {
+    match location(&failure.file, failure.line) {
+        place if place.is_empty() => message_with_values(failure),
+        place => format!("{place} {}", message_with_values(failure)),
+    }
+}
+
+pub fn frame(frame: &Frame) -> String {
+    match (frame.function.as_str(), location(&frame.file, frame.line)) {
+        ("", place) => format!("at {place}"),
+        (function, place) if place.is_empty() => format!("at {function}"),
+        (function, place) => format!("at {function} ({place})"),
+    }
+}
+
+/// The failure's place and message, then its stack.
+pub fn with_stack(failure: &Failure) -> String {
+    failure.stack.iter().fold(located(failure), |text, each| format!("{text}\n  {}", frame(each)))
+}

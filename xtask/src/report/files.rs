@@ -1,0 +1,49 @@
+//! Report files: complete or absent, and never stale.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+
+use anyhow::{Context, Result, ensure};
+use camino::Utf8Path;
+
+/// `--json tests/a.gd` is a slip, and must not cost the user that file.
+const SOURCE_EXTENSIONS: [&str; 14] =
+    ["gd", "c", "cc", "cpp", "cxx", "h", "hpp", "rs", "cs", "tscn", "tres", "godot", "gdextension", "toml"];
+
+/// Removes what an earlier run left at `path`.
+pub fn clear(path: &Utf8Path) -> Result<()> {
+    ensure!(!path.is_dir(), "cannot write a report to {path}: it is a directory; name a file");
+    ensure!(
+        !path.extension().is_some_and(|extension| SOURCE_EXTENSIONS.contains(&extension)),
+        "refusing to write a report over {path}, which is named like a source file; give the flag a path of its own"
+    );
+    let cleared = match (path.is_file(), path.is_symlink()) {
+        (true, false) => fs::remove_file(path),
+        (true, true) => File::create(path).map(drop),
+        (false, _) => Ok(()),
+    };
+    cleared.with_context(|| format!("cannot remove the old {path}"))
+}
+
+pub fn write(path: &Utf8Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let fill = |file: &File| {
+        let mut out = BufWriter::new(file);
+        contents(&mut out).and_then(|()| out.flush())
+    };
+    let write = || {
+        // A link, a pipe or a device has to stay what it is.
+        if path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file()) {
+            return fill(&File::create(path)?);
+        }
+        // Opened by hand, because tempfile's own mode would hide the report from other users.
+        let partial = tempfile::Builder::new().make_in(create_parent(path)?, |path| File::create_new(path))?;
+        fill(partial.as_file())?;
+        partial.persist(path).map(drop).map_err(|error| error.error)
+    };
+    write().with_context(|| format!("cannot write {path}"))
+}
+
+pub fn create_parent(path: &Utf8Path) -> io::Result<&Utf8Path> {
+    let parent = path.parent().filter(|parent| *parent != "").unwrap_or(Utf8Path::new("."));
+    fs::create_dir_all(parent).map(|()| parent)
+}

@@ -1,0 +1,86 @@
+//! The results document of `--json`.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::merge::Input;
+use super::outcome::Report;
+use crate::results::{RunRecord, Shard, TestResult};
+
+/// Rises only when a field changes its meaning. Files without one are version 1.
+const FORMAT_VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Document<'a> {
+    #[serde(default)]
+    format_version: u32,
+    #[serde(default)]
+    totals: Totals,
+    #[serde(default)]
+    green: bool,
+    #[serde(default)]
+    not_run: usize,
+    #[serde(default)]
+    interrupted: bool,
+    #[serde(default)]
+    duration_ms: u64,
+    #[serde(default)]
+    seed: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    shard: Option<Shard>,
+    results: Vec<Stored<'a>>,
+}
+
+type Stored<'a> = Cow<'a, TestResult>;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Totals {
+    pass: usize,
+    /// Includes `crashed`.
+    fail: usize,
+    skip: usize,
+    crashed: usize,
+}
+
+pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let (record, counts) = (report.record, report.counts());
+    let document = Document {
+        format_version: FORMAT_VERSION,
+        totals: Totals {
+            pass: counts.pass,
+            fail: counts.red(),
+            skip: counts.all_skipped(),
+            crashed: counts.worker_crashes,
+        },
+        green: report.is_green(),
+        not_run: record.not_run,
+        interrupted: record.interrupted,
+        duration_ms: record.duration.as_millis() as u64,
+        seed: record.seed,
+        shard: record.shard.clone(),
+        results: report.results().map(Cow::Borrowed).collect(),
+    };
+    serde_json::to_writer_pretty(&mut *out, &document)?;
+    writeln!(out)
+}
+
+pub fn read(text: &str) -> Result<Input> {
+    let document: Document = serde_json::from_str(text)?;
+    let version = document.format_version;
+    ensure!(version <= FORMAT_VERSION, "its format version is {version}; update gdextest to read it");
+    let record = RunRecord {
+        results: document.results.into_iter().map(Cow::into_owned).collect(),
+        duration: Duration::from_millis(document.duration_ms),
+        shard: document.shard,
+        seed: document.seed,
+        not_run: document.not_run,
+        interrupted: document.interrupted,
+        ..RunRecord::default()
+    };
+    Ok(Input { record, declared_red: document.totals.fail.max(document.totals.crashed) })
+}

@@ -1,0 +1,18 @@
+//! JUnit XML, in both directions.
+
+mod read;
+mod write;
+
+pub use read::read;
+pub use write::write;
+
+/// Properties that carry what `report` needs to know about a run.
+const SHARD: &str = "gdextest.shard";
+const NOT_RUN: &str = "gdextest.not_run";
+const INTERRUPTED: &str = "gdextest.interrupted";
+
+/// Values of the `type` attribute.
+const CRASH: &str = "crash";
+
+/// Starts the message of a skipped test that is not written yet.
+const PENDING: &str = "pending: ";

@@ -1,0 +1,74 @@
+//! Joins result files into one run, and refuses a set of shards that is not whole.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, bail, ensure};
+use camino::{Utf8Path, Utf8PathBuf};
+
+use super::{json, junit, outcome};
+use crate::results::{RunRecord, Shard, TestResult};
+
+pub struct Input {
+    pub record: RunRecord,
+    /// How many failures the file's totals own up to, which its list of tests might not show.
+    pub declared_red: usize,
+}
+
+pub fn merge(paths: &[Utf8PathBuf]) -> Result<RunRecord> {
+    let mut merged = RunRecord::default();
+    let mut shards = Vec::new();
+    for path in paths {
+        let mut record = read(path).with_context(|| format!("cannot read the results in {path}"))?;
+        shards.extend(record.shard.map(|shard| (shard, path.as_path())));
+        merged.results.append(&mut record.results);
+        merged.duration += record.duration;
+        merged.not_run += record.not_run;
+        merged.interrupted |= record.interrupted;
+    }
+    check_shards(&shards)?;
+    Ok(merged)
+}
+
+fn read(path: &Utf8Path) -> Result<RunRecord> {
+    let text = std::fs::read_to_string(path)?;
+    let text = text.trim_start_matches('\u{feff}').trim_start();
+    let Input { mut record, declared_red } = match text.chars().next() {
+        Some('{') => json::read(text)?,
+        Some('<') => junit::read(text)?,
+        _ => bail!("it is neither a --json file nor JUnit XML"),
+    };
+    if declared_red > 0 && !record.results.iter().any(TestResult::is_red) {
+        let message = format!("the totals of {path} count failures that it does not list");
+        record.results.push(outcome::own_failure("unlisted_failures", message));
+    }
+    Ok(record)
+}
+
+fn check_shards(shards: &[(Shard, &Utf8Path)]) -> Result<()> {
+    let mut sets: BTreeMap<_, BTreeMap<u32, &Utf8Path>> = BTreeMap::new();
+    for (shard, path) in shards {
+        let name = spelled(&shard.scheme, shard.index, shard.count);
+        ensure!(shard.index < shard.count, "{path} claims to be {name}, which cannot exist");
+        if let Some(first) = sets.entry((&shard.scheme, shard.count)).or_default().insert(shard.index, path) {
+            bail!("{name} is given twice: as {first} and as {path}; pass each shard once");
+        }
+    }
+    for ((scheme, count), present) in sets {
+        let missing = (0..count).filter(|index| !present.contains_key(index));
+        let names: Vec<_> = missing.take(20).map(|index| spelled(scheme, index, count)).collect();
+        ensure!(
+            names.is_empty(),
+            "the results of {} are missing, so the run is not complete; pass the files of all {count} shards",
+            names.join(", ")
+        );
+    }
+    Ok(())
+}
+
+/// As the flag that ran it was typed.
+fn spelled(scheme: &str, index: u32, count: u32) -> String {
+    match scheme {
+        "shard" => format!("--shard {index}/{count}"),
+        _ => format!("--partition {scheme}:{}/{count}", u64::from(index) + 1),
+    }
+}

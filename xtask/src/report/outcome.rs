@@ -1,0 +1,143 @@
+//! The view of a finished run that every format shares.
+
+use std::time::Duration;
+
+use serde::Serialize;
+
+use crate::results::{Failure, FailureKind, Mark, RunRecord, Status, TestResult};
+use crate::test_case::Language;
+
+/// The suite of results that belong to no test.
+pub const OWN_SUITE: &str = "gdextest";
+
+pub struct Report<'a> {
+    pub record: &'a RunRecord,
+    /// Stands for the tests that never ran, so that a reader who only counts failures still sees one.
+    pub incomplete: Option<TestResult>,
+}
+
+impl<'a> Report<'a> {
+    pub fn of(record: &'a RunRecord) -> Self {
+        let shortfall = shortfall(record).filter(|_| !record.results.iter().any(TestResult::is_red));
+        Report { record, incomplete: shortfall.map(|message| own_failure("incomplete_run", message)) }
+    }
+
+    pub fn results(&self) -> impl Iterator<Item = &TestResult> + Clone {
+        self.record.results.iter().chain(&self.incomplete)
+    }
+
+    pub fn counts(&self) -> Counts {
+        Counts::of(self.results())
+    }
+
+    pub fn is_green(&self) -> bool {
+        !self.results().any(TestResult::is_red)
+    }
+}
+
+/// Why the run does not cover its selection.
+pub fn shortfall(record: &RunRecord) -> Option<String> {
+    let not_run = || format!("{} did not run", super::text::count(record.not_run, "selected test"));
+    match (record.interrupted, record.not_run) {
+        (false, 0) => None,
+        (false, _) => Some(not_run()),
+        (true, 0) => Some("the run was interrupted".into()),
+        (true, _) => Some(format!("the run was interrupted, and {}", not_run())),
+    }
+}
+
+pub fn own_failure(name: &str, message: String) -> TestResult {
+    TestResult {
+        suite: OWN_SUITE.into(),
+        name: name.into(),
+        failures: vec![Failure::new(FailureKind::Error, message)],
+        ..TestResult::default()
+    }
+}
+
+/// The five outcomes that TAP, JUnit and the event stream tell apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Pass,
+    /// A check failed.
+    Fail,
+    /// The test broke before any check failed, or its engine died.
+    Error,
+    Pending,
+    Skip,
+}
+
+impl Outcome {
+    pub fn of(result: &TestResult) -> Outcome {
+        let is_check = |failure: &Failure| matches!(failure.kind, FailureKind::Assertion | FailureKind::Denied);
+        match result.status {
+            Status::Pass => Outcome::Pass,
+            Status::Skipped if result.marks.contains(&Mark::Pending) => Outcome::Pending,
+            Status::Skipped => Outcome::Skip,
+            Status::Fail if result.failures.first().is_none_or(is_check) => Outcome::Fail,
+            Status::Fail | Status::Crashed => Outcome::Error,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Counts {
+    pub pass: usize,
+    pub fail: usize,
+    pub error: usize,
+    pub pending: usize,
+    pub skipped: usize,
+    /// Also counted in `error`.
+    pub worker_crashes: usize,
+}
+
+impl Counts {
+    pub fn of<'a>(results: impl IntoIterator<Item = &'a TestResult>) -> Counts {
+        let mut counts = Counts::default();
+        for result in results {
+            *match Outcome::of(result) {
+                Outcome::Pass => &mut counts.pass,
+                Outcome::Fail => &mut counts.fail,
+                Outcome::Error => &mut counts.error,
+                Outcome::Pending => &mut counts.pending,
+                Outcome::Skip => &mut counts.skipped,
+            } += 1;
+            counts.worker_crashes += usize::from(result.status == Status::Crashed);
+        }
+        counts
+    }
+
+    pub fn red(&self) -> usize {
+        self.fail + self.error
+    }
+
+    pub fn all_skipped(&self) -> usize {
+        self.pending + self.skipped
+    }
+
+    pub fn total(&self) -> usize {
+        self.pass + self.red() + self.all_skipped()
+    }
+}
+
+/// Files from the earlier tools have milliseconds only.
+pub fn duration(result: &TestResult) -> Duration {
+    Duration::from_micros(result.duration_us).max(Duration::from_millis(result.duration_ms))
+}
+
+/// A test's name in TAP and `--list`.
+pub fn label(language: Language, suite: &str, name: &str) -> String {
+    match language {
+        Language::Gdscript => format!("{suite} :: {name}"),
+        _ => language.test_id(suite, name),
+    }
+}
+
+pub fn mark_name(mark: Mark) -> &'static str {
+    match mark {
+        Mark::Risky => "risky",
+        Mark::Leaky => "leaky",
+        Mark::Flaky => "flaky",
+        Mark::Pending => "pending",
+    }
+}

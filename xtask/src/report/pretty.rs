@@ -1,0 +1,224 @@
+//! The report for people: a line per test as it finishes, then each failure in full, then the verdict.
+
+use std::collections::HashMap;
+use std::io::{Result, Write};
+
+use anstyle::{AnsiColor, Style};
+
+use super::outcome::{self, Counts, OWN_SUITE, Outcome, Report, mark_name};
+use super::text::{self, Shell, reveal, reveal_prose, shorten};
+use super::{Event, diff, failure};
+use crate::results::{Failure, Mark, Status, TestResult};
+
+/// A larger run lists only the tests that need attention.
+const MOST_TESTS_LISTED: usize = 200;
+/// In such a run, the limit for each of risky, leaky, flaky, pending and skipped.
+const MOST_OF_A_KIND: usize = 20;
+const MOST_FAILURES_OF_A_TEST: usize = 20;
+const MOST_LINES: usize = 60;
+const MOST_FRAMES: usize = 30;
+const LONGEST_LINE: usize = 500;
+
+const RED: Style = AnsiColor::Red.on_default();
+const GREEN: Style = AnsiColor::Green.on_default();
+const YELLOW: Style = AnsiColor::Yellow.on_default();
+const CYAN: Style = AnsiColor::Cyan.on_default();
+const BOLD: Style = Style::new().bold();
+const DIM: Style = Style::new().dimmed();
+
+#[derive(Default)]
+pub struct Pretty {
+    /// Empty when the results come from files.
+    rerun: Vec<String>,
+    total: usize,
+    finished: usize,
+    seen_of_kind: HashMap<&'static str, usize>,
+}
+
+impl Pretty {
+    pub fn new(rerun: Vec<String>) -> Pretty {
+        Pretty { rerun, ..Pretty::default() }
+    }
+
+    /// The whole report of a run that is already over.
+    pub fn replay(report: &Report, out: &mut dyn Write) -> Result<()> {
+        let mut pretty = Pretty { total: report.record.results.len(), ..Pretty::default() };
+        for result in &report.record.results {
+            out.write_all(pretty.test_finished(result).as_bytes())?;
+        }
+        pretty.finish(report, out)
+    }
+
+    pub fn event(&mut self, event: &Event) -> String {
+        match event {
+            Event::RunStarted { tests } | Event::TotalChanged { tests } => self.total = *tests,
+            Event::TestFinished(result) => return self.test_finished(result),
+            _ => {}
+        }
+        String::new()
+    }
+
+    fn test_finished(&mut self, result: &TestResult) -> String {
+        self.finished += 1;
+        if self.total <= MOST_TESTS_LISTED {
+            return test_line(result);
+        }
+        let mut is_shown = result.is_red();
+        for kind in kinds(result) {
+            let seen = self.seen_of_kind.entry(kind).or_default();
+            *seen += 1;
+            is_shown |= *seen <= MOST_OF_A_KIND;
+        }
+        let mut text = if is_shown { test_line(result) } else { String::new() };
+        if self.finished * 10 / self.total != (self.finished - 1) * 10 / self.total {
+            text += &format!("{DIM}  {} of {} tests done{DIM:#}\n", self.finished, self.total);
+        }
+        text
+    }
+
+    pub fn finish(self, report: &Report, out: &mut dyn Write) -> Result<()> {
+        for result in report.record.results.iter().filter(|result| result.is_red()) {
+            self.write_details(result, out)?;
+        }
+        writeln!(out)?;
+        if self.seen_of_kind.values().any(|seen| *seen > MOST_OF_A_KIND) {
+            writeln!(out, "{DIM}Only the first {MOST_OF_A_KIND} of each kind are listed; --json has them all.{DIM:#}")?;
+        }
+        for hint in &report.record.hints {
+            writeln!(out, "{CYAN}hint:{CYAN:#} {hint}")?;
+        }
+        if let Some(shortfall) = outcome::shortfall(report.record) {
+            writeln!(out, "{RED}Incomplete:{RED:#} {shortfall}")?;
+        }
+        writeln!(out, "{}", summary(report))
+    }
+
+    fn write_details(&self, result: &TestResult, out: &mut dyn Write) -> Result<()> {
+        let (heading, id) = (RED.bold(), result.id());
+        let status = if result.status == Status::Crashed { "CRASHED" } else { "FAILED" };
+        writeln!(out, "\n{heading}── {status}{heading:#} {BOLD}{}{BOLD:#}", reveal(&id))?;
+        for failure in result.failures.iter().take(MOST_FAILURES_OF_A_TEST) {
+            write_failure(result, failure, out)?;
+        }
+        write_omission(result.failures.len(), MOST_FAILURES_OF_A_TEST, "more failure", out)?;
+        let output = text::uncolored(&result.output);
+        let lines: Vec<_> = output.trim_end().lines().collect();
+        if !lines.is_empty() {
+            writeln!(out, "  {DIM}output:{DIM:#}")?;
+            write_omission(lines.len(), MOST_LINES, "earlier line", out)?;
+            write_quoted(&lines[lines.len().saturating_sub(MOST_LINES)..], out)?;
+        }
+        if !self.rerun.is_empty() && result.suite != OWN_SUITE {
+            let command = Shell::HOST.join(self.rerun.iter().chain([&id]).map(String::as_str));
+            writeln!(out, "  {DIM}rerun:{DIM:#} {}", reveal(&command))?;
+        }
+        Ok(())
+    }
+}
+
+/// Why a test deserves a line even though it did not fail.
+fn kinds(result: &TestResult) -> impl Iterator<Item = &'static str> {
+    let skipped = (Outcome::of(result) == Outcome::Skip).then_some("skipped");
+    let noted = (result.marks.is_empty() && !result.notes.is_empty()).then_some("noted");
+    result.marks.iter().map(|mark| mark_name(*mark)).chain(skipped).chain(noted)
+}
+
+fn test_line(result: &TestResult) -> String {
+    let (style, symbol) = match Outcome::of(result) {
+        Outcome::Pass => (GREEN, '✓'),
+        Outcome::Fail => (RED, '✗'),
+        Outcome::Error => (RED, '!'),
+        Outcome::Pending => (YELLOW, '?'),
+        Outcome::Skip => (YELLOW, 's'),
+    };
+    let mut line = format!("{style}{symbol}{style:#} {}", reveal(&result.id()));
+    if result.status != Status::Skipped {
+        line += &format!(" {DIM}({}){DIM:#}", text::duration(outcome::duration(result)));
+    }
+    for kind in kinds(result).filter(|kind| *kind != "noted") {
+        line += &format!(" {YELLOW}{kind}{YELLOW:#}");
+    }
+    if !result.reason.is_empty() {
+        line += &format!(": {}", reveal(&shorten(&result.reason, LONGEST_LINE)));
+    }
+    if result.retries > 0 {
+        line += &format!(" after {} attempts", result.retries + 1);
+    }
+    for note in result.notes.iter().flat_map(|note| note.lines()).take(MOST_LINES) {
+        line += &format!("\n  {DIM}→{DIM:#} {}", reveal_prose(&shorten(note, LONGEST_LINE)));
+    }
+    line + "\n"
+}
+
+fn write_failure(result: &TestResult, failure: &Failure, out: &mut dyn Write) -> Result<()> {
+    let (file, line) =
+        if failure.file.is_empty() { (&result.file, result.line) } else { (&failure.file, failure.line) };
+    if !file.is_empty() {
+        writeln!(out, "  {CYAN}{}{CYAN:#}", reveal(&text::location(file, line)))?;
+    }
+    let message = failure::message_with_values(failure);
+    let lines: Vec<_> = message.lines().collect();
+    write_quoted(&lines[..lines.len().min(MOST_LINES)], out)?;
+    write_omission(lines.len(), MOST_LINES, "more line", out)?;
+    if let (Some(expected), Some(actual)) = (&failure.expected, &failure.actual) {
+        write_diff(&diff::diff(expected, actual), out)?;
+    }
+    for frame in failure.stack.iter().take(MOST_FRAMES) {
+        writeln!(out, "    {}", reveal(&shorten(&failure::frame(frame), LONGEST_LINE)))?;
+    }
+    write_omission(failure.stack.len(), MOST_FRAMES, "more frame", out)
+}
+
+/// The bar also keeps a CI runner from reading the user's text as a command.
+fn write_quoted(lines: &[&str], out: &mut dyn Write) -> Result<()> {
+    lines.iter().try_for_each(|line| writeln!(out, "  {DIM}│{DIM:#} {}", reveal_prose(&shorten(line, LONGEST_LINE))))
+}
+
+fn write_omission(total: usize, shown: usize, noun: &str, out: &mut dyn Write) -> Result<()> {
+    if total > shown { writeln!(out, "  {DIM}… {}{DIM:#}", text::count(total - shown, noun)) } else { Ok(()) }
+}
+
+fn write_diff(lines: &[diff::Line], out: &mut dyn Write) -> Result<()> {
+    if !lines.is_empty() {
+        writeln!(out, "  {DIM}diff:{DIM:#} {RED}- expected{RED:#} {GREEN}+ actual{GREEN:#}")?;
+    }
+    for line in lines {
+        let style = match line.sign {
+            '-' => RED,
+            '+' => GREEN,
+            _ => DIM,
+        };
+        write!(out, "  {DIM}│{DIM:#} {style}{} {style:#}", line.sign)?;
+        for (differs, piece) in &line.pieces {
+            let style = if *differs { style.invert() } else { style };
+            write!(out, "{style}{piece}{style:#}")?;
+        }
+        writeln!(out)?;
+    }
+    Ok(())
+}
+
+fn summary(report: &Report) -> String {
+    let record = report.record;
+    let counts = Counts::of(&record.results);
+    let marked = |mark: Mark| {
+        (record.results.iter().filter(|result| result.marks.contains(&mark)).count(), mark_name(mark), YELLOW)
+    };
+    let parts = [
+        (counts.pass, "passed", GREEN),
+        (counts.red() - counts.worker_crashes, "failed", RED),
+        (counts.worker_crashes, "crashed", RED),
+        (counts.pending, "pending", YELLOW),
+        (counts.skipped, "skipped", YELLOW),
+        (record.not_run, "not run", RED),
+        marked(Mark::Risky),
+        marked(Mark::Leaky),
+        marked(Mark::Flaky),
+    ];
+    let (style, verdict) = if report.is_green() { (GREEN.bold(), "PASSED") } else { (RED.bold(), "FAILED") };
+    let mut line = format!("{style}{verdict}{style:#} {}", text::count(counts.total() + record.not_run, "test"));
+    for (number, name, style) in parts.into_iter().filter(|(number, ..)| *number > 0) {
+        line += &format!(", {style}{number} {name}{style:#}");
+    }
+    format!("{line} {DIM}({}){DIM:#}", text::duration(record.duration))
+}

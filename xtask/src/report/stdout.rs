@@ -1,0 +1,52 @@
+//! Standard output for reports. Trouble with it never stops a run.
+
+use std::io::{self, BufWriter, ErrorKind, Write};
+
+use anstream::{AutoStream, ColorChoice};
+use anyhow::{Context, Result};
+
+use crate::config::Color;
+
+pub struct Stdout {
+    stream: BufWriter<AutoStream<io::Stdout>>,
+    /// The first error; nothing is written after it.
+    state: io::Result<()>,
+}
+
+impl Stdout {
+    pub fn new(color: Color) -> Stdout {
+        let choice = match color {
+            Color::Always => ColorChoice::Always,
+            Color::Never => ColorChoice::Never,
+            // Forcing wins over NO_COLOR here, which is the opposite of anstream's order.
+            Color::Auto if std::env::var_os("CLICOLOR_FORCE").is_some_and(|on| !on.is_empty() && on != "0") => {
+                ColorChoice::Always
+            }
+            Color::Auto => ColorChoice::Auto,
+        };
+        Stdout { stream: BufWriter::new(AutoStream::new(io::stdout(), choice)), state: Ok(()) }
+    }
+
+    pub fn write(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
+        if self.state.is_ok() {
+            self.state = write(&mut self.stream).and_then(|()| self.stream.flush());
+        }
+    }
+
+    pub fn print(&mut self, text: &str) {
+        self.write(|out| out.write_all(text.as_bytes()));
+    }
+
+    /// A reader that has seen enough, such as `head`, is no error. A full disk is.
+    pub fn finish(self) -> Result<()> {
+        match self.state {
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+            state => state.context("cannot write the report to stdout"),
+        }
+    }
+}
+
+pub fn print_to_stderr(text: &str) {
+    // A closed stderr must not stop a run.
+    let _ = io::stderr().write_all(text.as_bytes());
+}
