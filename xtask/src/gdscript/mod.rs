@@ -1,36 +1,96 @@
 //! Reads GDScript suites without an engine.
 
-use anyhow::Result;
-use camino::Utf8PathBuf;
+mod annotations;
+mod asserts;
+mod classes;
+mod header;
+mod inheritance;
+mod outline;
+mod suite;
+pub mod syntax;
 
+use std::collections::BTreeSet;
+
+use anyhow::{Context, Result};
+use camino::{Utf8Path, Utf8PathBuf};
+use globset::{GlobBuilder, GlobSet};
+use rayon::prelude::*;
+
+pub use self::classes::{GlobalClass, global_classes, resolve_path};
+pub use self::header::Header;
+pub use self::suite::Suite;
+use crate::godot::{Scope, res_path, walk};
 use crate::project::Project;
 use crate::stage::Overlay;
-use crate::test_case::TestCase;
-
-#[derive(Clone, Debug, Default)]
-pub struct Suite {
-    /// The `res://` path.
-    pub path: String,
-    /// In source order. Empty for a helper, and for a file too broken to read.
-    pub tests: Vec<TestCase>,
-    /// Keys that the engine will list but that must not run, such as the neighbours of a focused test.
-    pub ignored_keys: Vec<String>,
-    /// Goes before each key to make the test's name: `describe_X/` below such a folder.
-    pub name_prefix: String,
-}
 
 /// The suites that the config's globs accept, sorted by path. `targets` are absolute files and folders: they are
 /// searched even where a walk would not enter, and a file counts whether or not a glob matches it.
 pub fn discover(project: &Project, targets: &[Utf8PathBuf]) -> Result<Vec<Suite>> {
-    Ok(Vec::new())
+    let Some(dir) = &project.godot_dir else { return Ok(Vec::new()) };
+    let (include, exclude) = (globs(&project.config.test.include)?, globs(&project.config.test.exclude)?);
+    let mut files = BTreeSet::new();
+    for start in targets.iter().chain([dir]) {
+        let Some(relative) = res_path(start, dir).map(|path| file_of(&path).to_owned()) else { continue };
+        if start.is_file() {
+            files.insert(relative);
+            continue;
+        }
+        let prefix = if relative.is_empty() { relative } else { relative + "/" };
+        let below = walk(start, Scope::OwnFiles).into_iter().filter(|file| file.ends_with(".gd"));
+        files.extend(
+            below
+                .map(|file| format!("{prefix}{file}"))
+                .filter(|file| include.is_match(file) && !exclude.is_match(file)),
+        );
+    }
+    read_suites(dir, files.into_iter().filter(|file| file.ends_with(".gd")).collect())
+}
+
+fn read_suites(dir: &Utf8Path, files: Vec<String>) -> Result<Vec<Suite>> {
+    let read = |file: &String| outline::outline(&syntax::read_source(&dir.join(file))?, &format!("res://{file}"));
+    let outlines: Vec<_> = files.par_iter().map(read).collect();
+    let mut ancestry = inheritance::Ancestry::new(dir);
+    let mut suites = Vec::new();
+    for (file, outline) in files.iter().zip(outlines) {
+        let outline = outline?;
+        // An abstract script's tests run in the suites that extend it.
+        if !outline.is_abstract {
+            suites.push(Suite::new(file, outline, &mut ancestry)?);
+        }
+    }
+    Ok(suites)
 }
 
 /// The `res://` paths of the files that `glob` matches.
 pub fn find_files(project: &Project, glob: &str) -> Result<Vec<String>> {
-    Ok(Vec::new())
+    let glob = globs(&[glob])?;
+    let files = project.godot_dir.iter().flat_map(|dir| walk(dir, Scope::Everything));
+    Ok(files.filter(|file| glob.is_match(file)).map(|file| format!("res://{file}")).collect())
 }
 
-/// Adds the suites whose `assert()` calls become soft assertions to `overlay`.
+/// Adds the suites whose `assert()` calls become soft assertions to `overlay`, or rewrites the text that it has.
 pub fn rewrite_asserts(project: &Project, suites: &[&Suite], overlay: &mut Overlay) -> Result<()> {
+    let Some(dir) = &project.godot_dir else { return Ok(()) };
+    let rewrite = |suite: &&Suite| {
+        let source = overlay.get(&suite.path).cloned();
+        let source = source.or_else(|| syntax::read_rewritable(&dir.join(file_of(&suite.path))))?;
+        Some((suite.path.clone(), asserts::rewrite(&source)?))
+    };
+    let rewritten: Vec<_> = suites.par_iter().filter_map(rewrite).collect();
+    overlay.extend(rewritten);
     Ok(())
+}
+
+/// A `res://` path as a path relative to the project.
+pub fn file_of(res_path: &str) -> &str {
+    res_path.trim_start_matches("res://")
+}
+
+/// Matches paths relative to the project. `*` stays inside one folder.
+pub fn globs(patterns: &[impl AsRef<str>]) -> Result<GlobSet> {
+    let compile = |pattern: &str| {
+        let glob = GlobBuilder::new(file_of(pattern).trim_start_matches("./")).literal_separator(true).build();
+        glob.with_context(|| format!("`{pattern}` is not a valid glob"))
+    };
+    Ok(GlobSet::new(patterns.iter().map(|pattern| compile(pattern.as_ref())).collect::<Result<Vec<_>>>()?)?)
 }

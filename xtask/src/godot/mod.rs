@@ -6,6 +6,7 @@ mod manifest;
 mod parser;
 mod paths;
 mod value;
+mod walk;
 
 pub use config_file::ConfigFile;
 pub use features::Features;
@@ -15,3 +16,4 @@ pub use manifest::{Library, Manifest, find_manifests};
 pub use paths::{data_folder, project_files, res_path, resolve};
 #[allow(unused_imports)]
 pub use value::{Value, quote};
+pub use walk::{Scope, walk};

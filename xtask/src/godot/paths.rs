@@ -2,7 +2,7 @@
 
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 
-use super::{ConfigFile, Value};
+use super::{ConfigFile, Scope, Value, walk};
 
 /// Where a `res://`, absolute or relative path points. Like the engine, this removes `..` without following links.
 pub fn resolve(written: &str, project_dir: &Utf8Path, base_dir: &Utf8Path) -> Utf8PathBuf {
@@ -37,17 +37,6 @@ pub fn data_folder(settings: &ConfigFile) -> &'static str {
 
 /// The files that the editor scans, sorted: through links, but not in hidden, `.gdignore`d or nested projects' folders.
 pub fn project_files(project_dir: &Utf8Path) -> impl Iterator<Item = Utf8PathBuf> + use<> {
-    ignore::WalkBuilder::new(project_dir)
-        .standard_filters(false)
-        .hidden(true)
-        .follow_links(true)
-        .sort_by_file_name(Ord::cmp)
-        .filter_entry(|entry| {
-            let is_dir = entry.file_type().is_some_and(|kind| kind.is_dir());
-            !is_dir || ![".gdignore", "project.godot"].iter().any(|marker| entry.path().join(marker).exists())
-        })
-        .build()
-        .flatten()
-        .filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()))
-        .filter_map(|entry| entry.into_path().try_into().ok())
+    let project_dir = project_dir.to_owned();
+    walk(&project_dir, Scope::Everything).into_iter().map(move |file| project_dir.join(file))
 }

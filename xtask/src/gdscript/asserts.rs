@@ -1,0 +1,120 @@
+//! Turns `assert()` statements into soft assertions, without moving a line.
+
+use tree_sitter::Node;
+
+use super::syntax::{Edit, Script, children, descendants, descendants_where};
+use crate::godot::quote;
+
+const COMPARISONS: [&str; 6] = ["==", "!=", "<", "<=", ">", ">="];
+/// These bind less tightly than a comparison in the engine, whatever the grammar's tree says.
+const LOOSER_OPERATORS: [&str; 9] = ["and", "or", "not", "&&", "||", "!", "if", "in", "as"];
+
+/// None if nothing changes. A script with a syntax error is left for the engine to judge as it is.
+pub fn rewrite(source: &str) -> Option<String> {
+    let script = may_assert(source).then(|| Script::parse(source)).filter(|script| !script.root().has_error())?;
+    let statements = descendants(script.root()).filter(|node| node.kind() == "expression_statement");
+    let edits: Vec<Edit> = statements.filter_map(|statement| soften(&script, statement)).flatten().collect();
+    (!edits.is_empty()).then(|| script.edited(edits))
+}
+
+/// Whether the script may call `assert()`. It spares most suites a second parse.
+fn may_assert(source: &str) -> bool {
+    source.match_indices("assert").any(|(at, word)| source[at + word.len()..].trim_start().starts_with('('))
+}
+
+fn soften(script: &Script, statement: Node) -> Option<Vec<Edit>> {
+    let call = statement.named_child(0).filter(|node| node.kind() == "call")?;
+    let name = call.named_child(0).filter(|name| script.text(*name) == "assert")?;
+    let (condition, message) = match children(call.child_by_field_name("arguments")?)[..] {
+        [condition] => (condition, None),
+        [condition, message] => (condition, Some(message)),
+        _ => return None,
+    };
+    // The engine refuses a message that is a literal of another type, and would not notice in a plain call.
+    if message.is_some_and(|message| matches!(message.kind(), "integer" | "float" | "true" | "false" | "null")) {
+        return None;
+    }
+    let end = condition.end_byte()..condition.end_byte();
+    let text = on_one_line(script, condition);
+    let can_be_copied = !text.contains('\n') && descendants(condition).all(|node| node.kind() != "lambda");
+    Some(match comparison(condition).filter(|_| can_be_copied) {
+        Some(operator) => vec![
+            (name.byte_range(), "Gdt._assert_compare".into()),
+            (operator.byte_range(), format!(", \"{}\",", operator.kind())),
+            // The copy never runs. It keeps the engine's check that the two sides can be compared.
+            (end, format!(", {} if true or ({text}) else \"\"", quote(&text))),
+        ],
+        None => vec![(name.byte_range(), "Gdt._assert".into()), (end, format!(", {}", quote(&text)))],
+    })
+}
+
+/// The operator, if the whole condition is one comparison.
+fn comparison(condition: Node) -> Option<Node> {
+    let is_unbracketed = |node: Node| {
+        !matches!(
+            node.kind(),
+            "arguments" | "subscript_arguments" | "parenthesized_expression" | "array" | "dictionary"
+        )
+    };
+    let mut operators = descendants_where(condition, is_unbracketed)
+        .filter(|node| COMPARISONS.contains(&node.kind()) || LOOSER_OPERATORS.contains(&node.kind()));
+    operators.next().filter(|first| COMPARISONS.contains(&first.kind()) && operators.next().is_none())
+}
+
+/// The expression without its comments and line breaks, except those in strings.
+fn on_one_line(script: &Script, expression: Node) -> String {
+    let is_token = |node: Node| {
+        node.child_count() == 0 || matches!(node.kind(), "string" | "string_name" | "node_path" | "get_node")
+    };
+    let tokens =
+        descendants_where(expression, |node| !is_token(node)).filter(|node| is_token(*node) && !node.is_extra());
+    let mut text = String::new();
+    let mut end = expression.start_byte();
+    for token in tokens {
+        if token.start_byte() > end {
+            text.push(' ');
+        }
+        text += script.text(token);
+        end = token.end_byte();
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rewritten(statement: &str) -> Option<String> {
+        let text = rewrite(&format!("func f():\n\t{statement}\n"))?;
+        Some(text.strip_prefix("func f():\n\t").unwrap().trim_end().to_owned())
+    }
+
+    #[test]
+    fn a_comparison_is_split() {
+        assert_eq!(
+            rewritten("assert(a.b(1 < 2) == c.é, 'm')").unwrap(),
+            r#"Gdt._assert_compare(a.b(1 < 2) , "==", c.é, "a.b(1 < 2) == c.é" if true or (a.b(1 < 2) == c.é) else "", 'm')"#
+        );
+        assert_eq!(
+            rewritten("assert(\n\t\ta # why\n\t\t>= \"#\",\n\t)").unwrap(),
+            "Gdt._assert_compare(\n\t\ta # why\n\t\t, \">=\", \"#\", \"a >= \\\"#\\\"\" if true or (a >= \"#\") else \"\",\n\t)"
+        );
+    }
+
+    #[test]
+    fn anything_else_stays_whole() {
+        for condition in ["not a == b", "a == b and c", "a == b as int", "a if b == c else d", "a < b == c", "(a == b)"]
+        {
+            let expected = format!("Gdt._assert({condition}, \"{condition}\")");
+            assert_eq!(rewritten(&format!("assert({condition})")).unwrap(), expected);
+        }
+    }
+
+    #[test]
+    fn look_alikes_and_mistakes_are_left_alone() {
+        let mistakes = ["assert()", "assert(a, b, c)", "assert(a, 1)", "var x = assert(a)", "assert(a"];
+        for statement in mistakes.into_iter().chain(["a.assert(b)", "print(\"assert(a)\") # assert(b)"]) {
+            assert_eq!(rewritten(statement), None, "{statement}");
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Turns a script's outline into its tests.
+
+use std::rc::Rc;
+
+use anyhow::Result;
+
+use super::annotations::Annotations;
+use super::inheritance::{Ancestry, Located};
+use super::outline::{Class, Function, Role};
+use crate::test_case::{Language, TestCase};
+
+const GROUP_PREFIX: &str = "describe_";
+
+#[derive(Clone, Debug, Default)]
+pub struct Suite {
+    /// The `res://` path.
+    pub path: String,
+    /// In source order. Empty for a helper, and for a file too broken to read.
+    pub tests: Vec<TestCase>,
+    /// Keys that the engine will list but that must not run, such as the neighbours of a focused test.
+    pub ignored_keys: Vec<String>,
+    /// Goes before each key to make the test's name: `describe_X/` below such a folder.
+    pub name_prefix: String,
+}
+
+impl Suite {
+    pub(super) fn new(file: &str, outline: Class, ancestry: &mut Ancestry) -> Result<Suite> {
+        let group_folder = file.rsplit('/').skip(1).find(|folder| folder.starts_with(GROUP_PREFIX));
+        let mut suite = Suite {
+            path: format!("res://{file}"),
+            name_prefix: group_folder.map(|folder| format!("{folder}/")).unwrap_or_default(),
+            ..Suite::default()
+        };
+        let script = Located { file: file.into(), script: Rc::new(outline), nesting: Vec::new() };
+        let mut tests = suite.tests_of(&ancestry.chain(script.clone())?, "");
+        let groups = script.class().classes.iter().filter(|class| class.name.starts_with(GROUP_PREFIX));
+        for group in groups.filter(|group| !group.is_abstract).filter_map(|group| script.inner(&group.name)) {
+            let key_prefix = format!("{}/", group.class().name);
+            tests.extend(suite.tests_of(&ancestry.chain(group)?, &key_prefix));
+        }
+        tests.sort_by_key(|(_, test)| test.line);
+
+        let has_focus = tests.iter().any(|(role, _)| *role == Role::Focused);
+        for (role, test) in tests {
+            if has_focus && matches!(role, Role::Test | Role::Disabled) {
+                suite.ignored_keys.push(test.key);
+            } else {
+                suite.tests.push(test);
+            }
+        }
+        suite.tests.shrink_to_fit();
+        Ok(suite)
+    }
+
+    /// The tests of `chain[0]`. An inherited one stands at the line of `extends`.
+    fn tests_of(&self, chain: &[Located], key_prefix: &str) -> Vec<(Role, TestCase)> {
+        let class = chain[0].class();
+        let extends_line = class.extends.as_ref().map_or(1, |extends| extends.line);
+        let shared = (chain.iter().map(Located::class).chain([&*chain[0].script]))
+            .fold(Annotations::default(), |inner, outer| inner.within(&outer.annotations));
+        let mut names = std::collections::HashSet::new();
+        let functions: Vec<(&Function, u32)> = (chain.iter().enumerate())
+            .flat_map(|(depth, ancestor)| ancestor.class().functions.iter().map(move |function| (function, depth)))
+            .filter(|(function, _)| names.insert(&function.name))
+            .map(|(function, depth)| (function, if depth == 0 { function.line } else { extends_line }))
+            .collect();
+        let hook_awaits = functions.iter().any(|(function, _)| function.role == Role::Hook && function.awaits);
+
+        let test = |(function, line): (&Function, u32)| {
+            let Annotations { tags, timeout_ms, isolation, clock, serial } = function.annotations.within(&shared);
+            let key = format!("{key_prefix}{}", function.name);
+            let test = TestCase {
+                language: Language::Gdscript,
+                name: format!("{}{key}", self.name_prefix),
+                key,
+                suite: self.path.clone(),
+                file: self.path.clone(),
+                line,
+                tags,
+                is_async: function.awaits || hook_awaits,
+                skip: (function.role == Role::Disabled).then(|| "its name starts with xtest_".into()),
+                timeout_ms,
+                isolation,
+                clock,
+                serial,
+                bench: function.role == Role::Bench,
+            };
+            (function.role, test)
+        };
+        functions.into_iter().filter(|(function, _)| function.role != Role::Hook).map(test).collect()
+    }
+}

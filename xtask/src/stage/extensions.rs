@@ -1,0 +1,77 @@
+//! The manifests of a staged project, and `extension_list.cfg`, without which the engine loads none.
+
+use anyhow::{Result, bail};
+use camino::Utf8Path;
+
+use super::view::{Content, View};
+use crate::gdscript::file_of;
+use crate::godot::{Features, Manifest, res_path};
+use crate::host::{Extension, RequiredExtension};
+
+pub const FILE: &str = "extension_list.cfg";
+
+/// Points each manifest among `files` at its library by an absolute path, which holds wherever the view is.
+pub fn add(
+    view: &mut View,
+    project_dir: &Utf8Path,
+    files: &[String],
+    fresh: &[Extension],
+) -> Result<Vec<RequiredExtension>> {
+    let mut required = Vec::new();
+    let mut require = |view: &mut View, file: &str, text: String, description: String| {
+        view.set(file, Content::text(text));
+        required.push(RequiredExtension { manifest: format!("res://{file}"), description });
+    };
+    let mut placed = vec![false; fresh.len()];
+    for file in files.iter().filter(|file| file.ends_with(".gdextension")) {
+        let manifest = Manifest::read(&project_dir.join(file))?;
+        let real_path = manifest.path.canonicalize_utf8().ok();
+        let replaces = |extension: &Extension| {
+            extension.manifests.iter().any(|replaced| replaced.canonicalize_utf8().ok() == real_path)
+        };
+        match fresh.iter().position(replaces) {
+            // A packaged duplicate would register the same classes again.
+            Some(index) if placed[index] => view.set(file, Content::Hidden),
+            Some(index) => {
+                placed[index] = true;
+                let (text, description) = for_fresh_library(&manifest, &fresh[index]);
+                require(view, file, text, description);
+            }
+            None => {
+                let (text, description) = for_own_library(&manifest, project_dir)?;
+                require(view, file, text, description);
+            }
+        }
+    }
+    for (index, extension) in fresh.iter().enumerate().filter(|(index, _)| !placed[*index]) {
+        let file = format!("gdextest_build_{index}.gdextension");
+        let (text, description) = for_fresh_library(&Manifest::blank(file.as_ref()), extension);
+        require(view, &file, text, description);
+    }
+    Ok(required)
+}
+
+pub fn render_list(extensions: &[RequiredExtension]) -> String {
+    extensions.iter().map(|extension| format!("{}\n", extension.manifest)).collect()
+}
+
+fn for_fresh_library(manifest: &Manifest, extension: &Extension) -> (String, String) {
+    let Extension { library, entry_symbol, .. } = extension;
+    let description = format!("the fresh build {library}, with the entry symbol {entry_symbol}");
+    (manifest.with_library(library.as_str(), entry_symbol).to_string(), description)
+}
+
+fn for_own_library(manifest: &Manifest, project_dir: &Utf8Path) -> Result<(String, String)> {
+    let entry_symbol = manifest.entry_symbol()?;
+    let Some(library) = manifest.library(&Features::host(), project_dir) else {
+        let name = res_path(&manifest.path, project_dir).unwrap_or_default();
+        bail!(manifest.hash_warning().unwrap_or_else(|| format!(
+            "{} names no library for a debug build on this machine: add one under [libraries], or put a .gdignore \
+             file in its folder",
+            file_of(&name)
+        )));
+    };
+    let state = if library.path.exists() { "" } else { ", which does not exist: build it first" };
+    let description = format!("`{}` under [libraries] names {}{state}", library.key, library.path);
+    Ok((manifest.with_library(library.path.as_str(), entry_symbol).to_string(), description))
+}

@@ -1,0 +1,89 @@
+//! A directory that looks like another one with some files changed. It is made of links.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::{fs, io};
+
+use anyhow::{Context, Result};
+use camino::{Utf8Path, Utf8PathBuf};
+use rayon::prelude::*;
+
+/// The changes at one path and below it. Only a folder that has some becomes a real one.
+#[derive(Default)]
+pub struct View {
+    content: Content,
+    children: BTreeMap<String, View>,
+}
+
+#[derive(Default)]
+pub enum Content {
+    #[default]
+    Original,
+    /// Gone, except for what is set below it.
+    Hidden,
+    Bytes(Vec<u8>),
+    Link(Utf8PathBuf),
+}
+
+impl Content {
+    pub fn text(text: impl Into<String>) -> Content {
+        Content::Bytes(text.into().into_bytes())
+    }
+}
+
+impl View {
+    pub fn set(&mut self, path: impl AsRef<Utf8Path>, content: Content) {
+        self.at(path.as_ref()).content = content;
+    }
+
+    pub fn at(&mut self, path: &Utf8Path) -> &mut View {
+        path.iter().fold(self, |view, name| view.children.entry(name.into()).or_default())
+    }
+
+    /// Creates the view of `original` as `destination`.
+    pub fn create(&self, original: Option<&Utf8Path>, destination: &Utf8Path) -> Result<()> {
+        let original = match &self.content {
+            Content::Bytes(bytes) => {
+                return fs::write(destination, bytes).with_context(|| format!("cannot write {destination}"));
+            }
+            Content::Original => original,
+            Content::Hidden => None,
+            Content::Link(target) => Some(target.as_path()),
+        };
+        if self.children.is_empty() {
+            let Some(original) = original else { return Ok(()) };
+            return link(original.as_ref(), destination.as_ref())
+                .with_context(|| format!("cannot link {destination} to {original}"));
+        }
+        fs::create_dir_all(destination).with_context(|| format!("cannot create {destination}"))?;
+        for entry in original.and_then(|dir| dir.read_dir().ok()).into_iter().flatten().flatten() {
+            let name = entry.file_name();
+            if !name.to_str().is_some_and(|name| self.children.contains_key(name)) {
+                link(&entry.path(), &destination.as_std_path().join(name))
+                    .with_context(|| format!("cannot link to {} in {destination}", entry.path().display()))?;
+            }
+        }
+        self.children.par_iter().try_for_each(|(name, child)| {
+            child.create(original.map(|dir| dir.join(name)).as_deref(), &destination.join(name))
+        })
+    }
+}
+
+#[cfg(unix)]
+fn link(original: &Path, link: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(original, link)
+}
+
+/// Symbolic links need a privilege that most Windows users lack.
+#[cfg(windows)]
+fn link(original: &Path, link: &Path) -> io::Result<()> {
+    if original.is_dir() { junction::create(original, link) } else { hard_link_or_copy(original, link) }
+}
+
+pub fn hard_link_or_copy(original: &Path, link: &Path) -> io::Result<()> {
+    // Copying onto an earlier hard link would empty the original.
+    if link.exists() {
+        fs::remove_file(link)?;
+    }
+    fs::hard_link(original, link).or_else(|_| fs::copy(original, link).map(drop))
+}
