@@ -1,0 +1,121 @@
+//! Answers the worker's calls: list, start, poll, cancel.
+
+use std::cell::Cell;
+use std::io::Write;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
+
+use godot::prelude::*;
+
+use crate::attempt::Attempt;
+use crate::panics;
+use crate::registry::{self, Body, Test};
+use crate::wait::Tick;
+use crate::worker::{self, worker};
+
+struct Provider {
+    tests: Vec<&'static Test>,
+    /// Empty while the attempt is polled, so that a test that emits `process_frame` cannot resume itself.
+    running: Cell<Option<Attempt>>,
+}
+
+pub fn callable() -> Callable {
+    let provider = Rc::new(Provider { tests: registry::tests(), running: Cell::new(None) });
+    Callable::from_fn("gdextest", move |arguments| {
+        let provider = Rc::clone(&provider);
+        let answer = catch_unwind(AssertUnwindSafe(|| provider.dispatch(&arguments[0].to_string(), arguments[1])));
+        let _ = std::io::stdout().flush();
+        answer.unwrap_or_else(|_| {
+            report_stray_panics();
+            false.to_variant()
+        })
+    })
+}
+
+impl Provider {
+    fn dispatch(&self, method: &str, argument: &Variant) -> Variant {
+        match method {
+            "attach" => {
+                worker::attach(argument.to());
+                report_stray_panics();
+            }
+            "list" => return self.list(),
+            "start" => return self.start(&argument.to_string()).to_variant(),
+            "poll" => {
+                let tick = if argument.to_string() == "physics" { Tick::Physics } else { Tick::Process };
+                return self.running.take().is_some_and(|attempt| self.keep(attempt.resume(tick))).to_variant();
+            }
+            "cancel" => self.running.take().into_iter().for_each(Attempt::end),
+            "finish" => report_stray_panics(),
+            _ => panic!("the worker called the unknown method {method}"),
+        }
+        Variant::nil()
+    }
+
+    fn list(&self) -> Variant {
+        let is_ours = |test: &Test| !worker().other_packages.iter().any(|package| package == test.package);
+        let ours = self.tests.iter().enumerate().filter(|(_, test)| is_ours(test));
+        let list: VarArray = ours.map(|(index, test)| describe(index, test).to_variant()).collect();
+        worker::json("stringify", list.to_variant())
+    }
+
+    /// A key is the test's index, followed for a case by `/` and the case's index.
+    fn start(&self, key: &str) -> bool {
+        let mut indices = key.split('/').map(|index| index.parse::<usize>().expect("the key was listed"));
+        let test = self.tests[indices.next().expect("a split has a first piece")];
+        let run = match (&test.body, indices.next()) {
+            (Body::Single(run), _) => *run,
+            (Body::Cases(cases), Some(index)) => cases[index].1,
+            (Body::Cases(cases), None) => {
+                let describe = |(index, (label, _)): (usize, &(&str, _))| {
+                    vdict! { "key" => format!("{key}/{index}").as_str(), "label" => *label }.to_variant()
+                };
+                let cases: VarArray = cases.iter().enumerate().map(describe).collect();
+                worker().report(vdict! { "fact" => "cases", "cases" => &cases });
+                return false;
+            }
+        };
+        self.keep(Attempt::start(test, run))
+    }
+
+    fn keep(&self, attempt: Option<Attempt>) -> bool {
+        let is_running = attempt.is_some();
+        self.running.set(attempt);
+        is_running
+    }
+}
+
+fn describe(index: usize, test: &Test) -> VarDictionary {
+    let options = &test.options;
+    let tags: VarArray = options.tags.unwrap_or_default().iter().map(ToGodot::to_variant).collect();
+    let mut entry = vdict! {
+        "key" => index.to_string().as_str(),
+        "suite" => test.suite,
+        "name" => test.name,
+        "file" => worker().project_path(test.file).as_str(),
+        "line" => test.line,
+        "async" => test.is_async,
+        "tags" => &tags,
+    };
+    let texts = [
+        ("skip", options.ignore),
+        ("isolation", options.isolation),
+        ("clock", options.clock),
+        ("serial", options.serial),
+    ];
+    for (field, text) in texts {
+        if let Some(text) = text {
+            entry.set(field, text);
+        }
+    }
+    if let Some(limit) = options.timeout_ms {
+        entry.set("timeout_ms", limit);
+    }
+    entry
+}
+
+fn report_stray_panics() {
+    for panic in panics::take() {
+        panic.report("\n(panicked outside any test)");
+    }
+}
