@@ -2,17 +2,112 @@
 extends RefCounted
 ## The worker's handle on the library that clones the engine and records crashes.
 
+## The same list as in the library's entry.c.
+enum Operation { SERVE, END_CLONE, ENTROPY, LOCATE_SEED, CURRENT_SEED }
 
-## Loads the library. From then on a crash leaves its stack in the channel directory.
-func load_library(_manifest: String) -> void:
-	pass
+const SEED_VARIABLE := "GDEXTEST_SEED"
+const LIBRARY_META := &"gdextest_snapshot"
+## People choose small seeds, and randomize() chooses from all 64 bits.
+const LARGEST_CHOSEN_SEED := 1 << 48
+const EDITOR_SERVERS: Array[String] = ["GDScriptLanguageServer", "DebugAdapterServer"]
+
+var _library: Callable
+
+
+## Loads the library and seeds the engine, so call it before the autoloads exist. From then on a crash leaves its stack
+## in the channel directory.
+func load_library(manifest: String) -> void:
+	if not manifest.is_empty():
+		GDExtensionManager.load_extension(manifest)
+	if Engine.has_meta(LIBRARY_META):
+		_library = Engine.get_meta(LIBRARY_META)
+		Engine.remove_meta(LIBRARY_META)
+	var marker := 1 << 62 | randi() << 30 | randi()
+	seed(marker)
+	_perform(Operation.LOCATE_SEED, marker)
+	if OS.has_environment(SEED_VARIABLE):
+		seed(OS.get_environment(SEED_VARIABLE).to_int())
+		_undo_randomize.call_deferred()
 
 
 ## Pauses the engine and serves clones. True in each clone; false in the original, once it may carry on.
 func serve() -> bool:
-	return false
+	if Engine.is_editor_hint():
+		_stop_editor_servers()
+	var generators := _random_generators()
+	if not _perform(Operation.SERVE):
+		return false
+	# Whatever would differ between two boots must differ between two clones.
+	if not OS.has_environment(SEED_VARIABLE):
+		_reseed(generators, _perform(Operation.ENTROPY))
+	return true
 
 
 ## Flushes and ends a clone, without the engine's teardown.
 func end_clone() -> void:
-	pass
+	_perform(Operation.END_CLONE)
+
+
+func _perform(operation: Operation, argument := 0) -> int:
+	return _library.call(operation, argument) if _library.is_valid() else 0
+
+
+func _top_nodes() -> Array[Node]:
+	return (Engine.get_main_loop() as SceneTree).root.get_children()
+
+
+## Clones cannot share their listening sockets. Each server closes its own when it leaves the tree.
+func _stop_editor_servers() -> void:
+	for editor in _top_nodes():
+		for plugin in editor.get_children():
+			if plugin.get_class() in EDITOR_SERVERS:
+				editor.remove_child(plugin)
+
+
+## The user's seed also holds when an autoload has called randomize().
+func _undo_randomize() -> void:
+	_reseed(_random_generators(), OS.get_environment(SEED_VARIABLE).to_int())
+
+
+func _reseed(generators: Array[RandomNumberGenerator], new_seed: int) -> void:
+	if not _was_chosen(_perform(Operation.CURRENT_SEED)):
+		seed(new_seed)
+	for generator in generators:
+		new_seed = rand_from_seed(new_seed)[0] << 31 ^ new_seed + 1
+		generator.seed = new_seed
+
+
+func _was_chosen(random_seed: int) -> bool:
+	return absi(random_seed) < LARGEST_CHOSEN_SEED
+
+
+## The randomly seeded generators that autoloads keep in variables, directly or through other scripted objects.
+func _random_generators() -> Array[RandomNumberGenerator]:
+	var found: Array[RandomNumberGenerator] = []
+	var seen := {}
+	var pending := []
+	pending.append_array(_top_nodes())
+	while not pending.is_empty():
+		var object: Variant = pending.pop_back()
+		if typeof(object) != TYPE_OBJECT or not is_instance_valid(object) or seen.has(object):
+			continue
+		seen[object] = true
+		if object is RandomNumberGenerator and not _was_chosen(object.seed):
+			found.append(object)
+		if object.get_script() is GDScript:
+			pending.append_array(_members(object))
+	return found
+
+
+func _members(object: Object) -> Array:
+	var members := []
+	if object is Node:
+		members.append_array(object.get_children())
+	for property: Dictionary in object.get_script().get_script_property_list():
+		var may_be_object: bool = (
+			property.usage & PROPERTY_USAGE_SCRIPT_VARIABLE and property.type in [TYPE_NIL, TYPE_OBJECT]
+		)
+		# A getter could have side effects.
+		if may_be_object and not object.has_method("@%s_getter" % property.name):
+			members.append(object.get(property.name))
+	return members

@@ -1,14 +1,52 @@
 //! Clones a booted engine. The engine's side is `src/snapshot/`.
 
-use std::io::PipeWriter;
-use std::process::ExitStatus;
+#[cfg(can_clone)]
+mod audit;
+#[cfg(can_clone)]
+mod home;
+#[cfg(can_clone)]
+mod libraries;
+#[cfg(can_clone)]
+mod paused;
+#[cfg(not(can_clone))]
+#[path = "unsupported.rs"]
+mod paused;
+#[cfg(can_clone)]
+mod wire;
 
-use anyhow::Result;
+use std::io::Write;
+
+use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
+
+pub use paused::{ClonedEngine, Snapshot};
+
+static LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/support_library"));
 
 /// The manifest of the library that clones the engine and records crashes. None where there is no such library.
 pub fn support_manifest() -> Result<Option<Utf8PathBuf>> {
-    Ok(None)
+    if LIBRARY.is_empty() {
+        return Ok(None);
+    }
+    let dir = crate::project::user_cache_dir()?.join("support").join(env!("GDEXTEST_SUPPORT_HASH"));
+    let manifest = dir.join("gdextest_snapshot.gdextension");
+    if !manifest.is_file() {
+        let text = crate::embedded::text("src/snapshot/gdextest_snapshot.gdextension");
+        write_whole(&dir.join(format!("libgdextest_snapshot{}", std::env::consts::DLL_SUFFIX)), LIBRARY)
+            .and_then(|()| write_whole(&manifest, text.as_bytes()))
+            .with_context(|| format!("cannot write to {dir}; set GDEXTEST_CACHE_DIR to a writable directory"))?;
+    }
+    Ok(Some(manifest))
+}
+
+/// Another run may be loading the file, so it never exists in part.
+fn write_whole(path: &Utf8Path, contents: &[u8]) -> std::io::Result<()> {
+    let dir = path.parent().expect("the path was joined");
+    std::fs::create_dir_all(dir)?;
+    let mut partial = tempfile::NamedTempFile::new_in(dir)?;
+    partial.write_all(contents)?;
+    partial.persist(path)?;
+    Ok(())
 }
 
 /// Why the engine will not be cloned.
@@ -20,29 +58,8 @@ pub struct Refusal {
     pub holds_resource: bool,
 }
 
-/// A booted engine that is paused, waiting to be cloned. Dropping this lets it carry on.
-pub struct Snapshot {}
-
-impl Snapshot {
-    /// Call after sending the `snapshot` command to the engine whose channel directory is `channel`.
-    pub fn connect(channel: &Utf8Path) -> Result<Snapshot, Refusal> {
-        Err(Refusal { reason: "not built".into(), holds_resource: false })
-    }
-
-    /// Starts a clone that leads its own process group, prints to `output` and has `environment` added to its own.
-    /// Any thread may call this.
-    pub fn clone_engine(&self, environment: &[(String, String)], output: PipeWriter) -> Result<ClonedEngine> {
-        anyhow::bail!("not built")
-    }
-}
-
-pub struct ClonedEngine {
-    pub pid: u32,
-}
-
-impl ClonedEngine {
-    /// Blocks until the clone has ended.
-    pub fn wait(self) -> std::io::Result<ExitStatus> {
-        Ok(ExitStatus::default())
+impl Refusal {
+    fn because(reason: impl Into<String>) -> Refusal {
+        Refusal { reason: reason.into(), holds_resource: false }
     }
 }

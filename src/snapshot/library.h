@@ -1,0 +1,56 @@
+// The library that the worker loads into an engine to record its crashes and, on Linux, to clone it.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// crash.c
+
+// From now on a fatal signal or exit() leaves a stack in the channel directory. A clone calls this again.
+void crash_watch(void);
+// The engine is shutting down, so the exit() that follows is expected.
+void crash_expect_exit(void);
+
+#ifdef CAN_CLONE
+
+// server.c
+
+void server_listen(void);
+// True in each clone; false in the original, once it may carry on.
+bool server_run(void);
+
+// clone.c
+
+// Turns a new child of the paused engine into a running engine, as `request` describes.
+void clone_start(int connection, char *request, size_t size);
+void clone_end(void);
+
+// threads.c
+
+// Stops every other thread wherever it is. Null on success, or the reason why not. Until threads_release() or
+// threads_restore(), any lock may be held, so nothing may allocate or use stdio.
+const char *threads_park(void);
+void threads_release(void);
+// fork(), except that the child keeps the parked threads' stacks and runs no atfork handlers.
+int threads_fork(void);
+// In that child, starts each parked thread again.
+bool threads_restore(void);
+
+// clock.c
+
+// Puts the engine's ticks under the control of the next two functions.
+bool clock_redirect(void);
+void clock_pause(void);
+// The engine's ticks carry on from where they were paused, plus `skip_ns`.
+void clock_resume(int64_t skip_ns);
+
+// random.c
+
+uint64_t random_entropy(void);
+// Finds the engine's global generator, which has just been given `seed`.
+void random_locate_seed(uint64_t seed);
+// What that generator was last seeded with.
+uint64_t random_current_seed(void);
+
+#endif

@@ -1,0 +1,164 @@
+//! Checks, through `/proc`, that a paused engine holds nothing that its clones would share.
+
+use std::fs;
+use std::os::fd::RawFd;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use super::wire::Request;
+use super::{Refusal, libraries};
+
+/// Devices without state, and the gamepads that the engine opens even when headless.
+const HARMLESS_DEVICES: [&str; 6] =
+    ["/dev/null", "/dev/zero", "/dev/random", "/dev/urandom", "/dev/input", "/dev/hidraw"];
+
+impl From<std::io::Error> for Refusal {
+    fn from(error: std::io::Error) -> Refusal {
+        Refusal::because(format!("cannot inspect the engine: {error}"))
+    }
+}
+
+fn holds(what: impl std::fmt::Display) -> Refusal {
+    Refusal { reason: format!("the project holds {what} after booting"), holds_resource: true }
+}
+
+/// What each clone of the process `pid` must do to share nothing with the others.
+pub fn inspect(pid: u32) -> Result<Request, Refusal> {
+    let process = PathBuf::from(format!("/proc/{pid}"));
+    let mut request = Request::default();
+    let maps = read_text(&process.join("maps"))?;
+    let mappings: Vec<_> = maps.lines().filter_map(Mapping::parse).collect();
+    check_children(&process)?;
+    // A runtime such as .NET holds files too, but is the better explanation.
+    libraries::inspect(&process, &mappings, &mut request)?;
+    for entry in fs::read_dir(process.join("fd"))? {
+        let number = entry?.file_name().to_string_lossy().parse().expect("descriptors are numbers");
+        check_descriptor(&process, number, &mut request)?;
+    }
+    if let Some(mapping) = mappings.iter().find(|mapping| mapping.is_shared_and_writable) {
+        return Err(holds(format_args!("shared memory ({})", mapping.path)));
+    }
+    if fs::read(process.join("timers")).is_ok_and(|timers| !timers.is_empty()) {
+        return Err(Refusal::because("the project has started a POSIX timer, which a clone would lose"));
+    }
+    if fs::read_link(process.join("ns/pid"))? != fs::read_link("/proc/self/ns/pid")? {
+        return Err(Refusal::because("the engine runs in a sandbox with its own process ids"));
+    }
+    Ok(request)
+}
+
+fn read_text(path: &Path) -> std::io::Result<String> {
+    Ok(String::from_utf8_lossy(&fs::read(path)?).into_owned())
+}
+
+/// A line of `/proc/<pid>/maps`.
+pub struct Mapping<'a> {
+    pub start: u64,
+    pub offset: u64,
+    pub is_executable: bool,
+    is_shared_and_writable: bool,
+    pub path: &'a str,
+}
+
+impl Mapping<'_> {
+    fn parse(line: &str) -> Option<Mapping<'_>> {
+        let mut fields = line.splitn(6, ' ');
+        let (range, mode, offset) = (fields.next()?, fields.next()?, fields.next()?);
+        Some(Mapping {
+            start: u64::from_str_radix(range.split_once('-')?.0, 16).ok()?,
+            offset: u64::from_str_radix(offset, 16).ok()?,
+            is_executable: mode.contains('x'),
+            is_shared_and_writable: mode.contains('s') && mode.contains('w'),
+            path: fields.nth(2).unwrap_or_default().trim_start(),
+        })
+    }
+}
+
+fn check_children(process: &Path) -> Result<(), Refusal> {
+    for task in fs::read_dir(process.join("task"))? {
+        if let Some(child) = read_text(&task?.path().join("children"))?.split_whitespace().next() {
+            let name = read_text(&Path::new("/proc").join(child).join("comm")).unwrap_or_default();
+            return Err(holds(format_args!("a child process ({})", name.trim_end())));
+        }
+    }
+    Ok(())
+}
+
+fn check_descriptor(process: &Path, number: RawFd, request: &mut Request) -> Result<(), Refusal> {
+    let link = process.join(format!("fd/{number}"));
+    let target = fs::read_link(&link)?;
+    let name = target.to_string_lossy();
+    // Fresh engines also share whatever they inherit from the tool, such as the pipe of a jobserver.
+    let is_inherited = || fs::read_link(format!("/proc/self/fd/{number}")).is_ok_and(|ours| ours == target);
+    if number <= libc::STDERR_FILENO || HARMLESS_DEVICES.iter().any(|device| name.starts_with(device)) || is_inherited()
+    {
+        return Ok(());
+    }
+    if let Some(inode) = name.strip_prefix("socket:[").and_then(|rest| rest.strip_suffix(']')) {
+        return check_socket(process, inode);
+    }
+    let info = read_text(&process.join(format!("fdinfo/{number}")))?;
+    match &*name {
+        // The server waits for its clones on one of these, and nothing else in an engine uses them.
+        "anon_inode:[signalfd]" if field(&info, "sigmask:") == Some("0000000000010000") => Ok(()),
+        "anon_inode:inotify" if watches_only_devices(&info) => Ok(()),
+        _ if name.starts_with("pipe:") => Err(holds("a pipe")),
+        _ => reopen_file(number, &target, &fs::metadata(link)?, &info, request),
+    }
+}
+
+fn field<'a>(info: &'a str, name: &str) -> Option<&'a str> {
+    info.lines().find_map(|line| line.strip_prefix(name)).map(str::trim)
+}
+
+/// Without udev, the engine finds new gamepads this way.
+fn watches_only_devices(info: &str) -> bool {
+    let devices = ["/dev", "/dev/input"].map(|dir| fs::metadata(dir).map(|dir| format!(" ino:{:x} ", dir.ino())));
+    let is_device_watch = |line: &str| devices.iter().flatten().any(|inode| line.contains(inode));
+    info.lines().filter(|line| line.starts_with("inotify ")).all(is_device_watch)
+}
+
+/// A file that is only read is opened again by each clone, which so gets an offset of its own.
+fn reopen_file(
+    number: RawFd,
+    path: &Path,
+    metadata: &fs::Metadata,
+    info: &str,
+    request: &mut Request,
+) -> Result<(), Refusal> {
+    let flags = field(info, "flags:").and_then(|octal| i32::from_str_radix(octal, 8).ok()).unwrap_or(libc::O_RDWR);
+    let offset = field(info, "pos:").and_then(|offset| offset.parse().ok()).unwrap_or_default();
+    let can_seek = metadata.is_file() || (metadata.is_dir() && offset == 0);
+    let objection = if !path.is_absolute() || !can_seek {
+        "open"
+    } else if flags & libc::O_ACCMODE != libc::O_RDONLY {
+        "open for writing"
+    } else if field(info, "lock:").is_some() {
+        "locked"
+    } else if metadata.nlink() == 0 {
+        "open"
+    } else {
+        request.open(number, flags & !(libc::O_NOFOLLOW | libc::O_CREAT | libc::O_TRUNC), offset, path);
+        return Ok(());
+    };
+    Err(holds(format_args!("{} {objection}", path.display())))
+}
+
+/// The engine's own sockets are the one that serves clones, and those on which udev announces devices.
+fn check_socket(process: &Path, inode: &str) -> Result<(), Refusal> {
+    let row = |table: &str, inode_column: usize| {
+        let text = read_text(&process.join("net").join(table)).ok()?;
+        let mut rows = text.lines().map(|line| line.split_whitespace().map(str::to_owned).collect::<Vec<_>>());
+        rows.find(|row| row.get(inode_column).is_some_and(|cell| cell == inode))
+    };
+    let is_udev = || row("netlink", 9).is_some_and(|row| row[1] == libc::NETLINK_KOBJECT_UEVENT.to_string());
+    let is_ours = || row("unix", 6).is_some_and(|row| row.get(7).is_some_and(|path| path.ends_with("/snapshot")));
+    if is_udev() || is_ours() {
+        return Ok(());
+    }
+    let port = ["tcp", "tcp6", "udp", "udp6"].iter().find_map(|table| {
+        let port = u16::from_str_radix(row(table, 9)?[1].rsplit(':').next()?, 16).ok()?;
+        Some(format!(" ({} port {port})", table.trim_end_matches('6').to_uppercase()))
+    });
+    Err(holds(format_args!("a socket{}", port.unwrap_or_default())))
+}

@@ -1,0 +1,103 @@
+//! Looks at the code that a paused engine has loaded: for runtimes that cannot be cloned, and for coverage counters.
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::path::Path;
+
+use object::read::ReadCache;
+use object::{Object, ObjectSegment, ObjectSymbol};
+
+use super::Refusal;
+use super::audit::Mapping;
+use super::wire::Request;
+
+/// The start of a library's file name, and what loading it means.
+const UNCLONABLE_RUNTIMES: [(&str, &str); 7] = [
+    ("libcoreclr.", "C#"),
+    ("libhostfxr.", "C#"),
+    ("libjvm.", "Java"),
+    ("libasan.", "a sanitizer"),
+    ("libtsan.", "a sanitizer"),
+    ("liblsan.", "a sanitizer"),
+    ("libclang_rt.", "a sanitizer"),
+];
+
+/// Sanitizer runtimes that are linked into a binary export these.
+const SANITIZER_SYMBOLS: [&str; 4] = ["__asan_init", "__tsan_init", "__msan_init", "__hwasan_init"];
+
+/// These hand glibc's record of a thread's id to the kernel, and in a clone that record is still the original's.
+const THREAD_ID_USERS: [&str; 9] = [
+    "pthread_kill",
+    "pthread_sigqueue",
+    "pthread_cancel",
+    "pthread_getcpuclockid",
+    "pthread_setaffinity_np",
+    "pthread_setschedparam",
+    "pthread_setschedprio",
+    "pthread_mutexattr_setrobust",
+    "pthread_mutexattr_setprotocol",
+];
+
+/// What gcov, Clang's gcov and LLVM's profile runtime call to write their counters when a process exits.
+const COUNTER_WRITERS: [&str; 3] = ["__gcov_exit", "llvm_writeout_and_clear", "__llvm_profile_write_file"];
+
+pub fn inspect(process: &Path, mappings: &[Mapping], request: &mut Request) -> Result<(), Refusal> {
+    let code: BTreeSet<_> =
+        mappings.iter().filter(|mapping| mapping.is_executable).map(|mapping| mapping.path).collect();
+    for path in &code {
+        if let Some((_, runtime)) = UNCLONABLE_RUNTIMES.iter().find(|(name, _)| file_name(path).starts_with(name)) {
+            return Err(uses(runtime));
+        }
+    }
+    let engine = std::fs::read_link(process.join("exe"))?;
+    let system_dir =
+        code.iter().find(|path| file_name(path).starts_with("libc.")).and_then(|libc| Path::new(libc).parent());
+    for &path in &code {
+        let is_system = system_dir.is_some_and(|dir| Path::new(path).starts_with(dir));
+        let start = mappings.iter().find(|mapping| mapping.path == path && mapping.offset == 0);
+        if let (false, Some(start), Ok(file)) = (is_system || !path.starts_with('/'), start, File::open(path)) {
+            let data = ReadCache::new(file);
+            let Ok(binary) = object::File::parse(&data) else { continue };
+            if binary.dynamic_symbols().any(|symbol| is_one_of(&symbol, &SANITIZER_SYMBOLS)) {
+                return Err(uses("a sanitizer"));
+            }
+            if Path::new(path) != engine {
+                inspect_extension(&binary, start, request)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn inspect_extension<'a>(binary: &impl Object<'a>, start: &Mapping, request: &mut Request) -> Result<(), Refusal> {
+    let library = file_name(start.path);
+    let is_thread_id_user = |symbol: &_| is_one_of(symbol, &THREAD_ID_USERS) && !ObjectSymbol::is_weak(symbol);
+    if let Some(symbol) = binary.dynamic_symbols().find(is_thread_id_user) {
+        let function = symbol.name().unwrap_or_default();
+        return Err(Refusal::because(format!("{library} uses {function}, which does not work in a clone")));
+    }
+    let has_counters = binary.section_by_name("__llvm_prf_cnts").is_some()
+        || binary.dynamic_symbols().any(|symbol| is_one_of(&symbol, &["__gcov_master", "__gcov_dump"]));
+    if !has_counters {
+        return Ok(());
+    }
+    let writers: Vec<_> = binary.symbols().filter(|symbol| is_one_of(symbol, &COUNTER_WRITERS)).collect();
+    if writers.is_empty() {
+        return Err(Refusal::because(format!("{library} is stripped, so a clone cannot write its coverage counters")));
+    }
+    let bias = start.start - binary.segments().next().map_or(0, |segment| segment.address());
+    writers.iter().for_each(|writer| request.call_before_ending(bias + writer.address()));
+    Ok(())
+}
+
+fn is_one_of<'a>(symbol: &impl ObjectSymbol<'a>, names: &[&str]) -> bool {
+    symbol.name().is_ok_and(|name| names.contains(&name))
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+fn uses(runtime: &str) -> Refusal {
+    Refusal::because(format!("the engine runs with {runtime}"))
+}
