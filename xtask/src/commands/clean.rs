@@ -1,7 +1,28 @@
+//! `gdextest clean`.
+
 use anyhow::Result;
 
 use crate::exit::Exit;
+use crate::project::{Project, ProjectArgs, owned};
+use crate::status;
 
-pub fn run(project: &crate::project::Project) -> Result<Exit> {
-    Ok(Exit::Error)
+pub fn run(project: &ProjectArgs) -> Result<Exit> {
+    let project = Project::find_root(project)?;
+    let build_dir = project.root.join(&project.config.build_dir);
+    if build_dir.is_dir() && project.is_earlier_build_dir(&build_dir) {
+        project.build_dir()?;
+    }
+    let mut exit = Exit::Green;
+    for dir in [build_dir, project.root.join(&project.config.fixture.directory), project.fallback_build_dir()?] {
+        if dir.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
+            match owned::remove(&dir) {
+                Ok(()) => status::note(format_args!("removed {}", project.relative(&dir))),
+                Err(error) => {
+                    status::error(format_args!("{error:#}"));
+                    exit = Exit::Error;
+                }
+            }
+        }
+    }
+    Ok(exit)
 }

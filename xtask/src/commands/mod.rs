@@ -13,6 +13,8 @@ mod schema;
 pub mod scons;
 mod test;
 
+use std::io::Write;
+
 use anyhow::Result;
 
 use crate::cli::{Cli, Command};
@@ -31,10 +33,18 @@ pub fn dispatch(cli: Cli) -> Result<Exit> {
         Command::Report(args) => report::merge(args),
         Command::Aggregate(args) => report::aggregate(args),
         Command::Migrate(args) => migrate::run(&project()?, args),
-        Command::InstallGodot(args) => install_godot::run(&project()?, args),
-        Command::Clean => clean::run(&project()?),
+        Command::InstallGodot(args) => install_godot::run(&cli.project, args),
+        Command::Clean => clean::run(&cli.project),
         Command::Completions(args) => completions::run(args),
         Command::Schema => schema::run(),
         Command::Scons(args) => scons::run(&cli.project, args),
+    }
+}
+
+/// Writes to stdout. A reader that has seen enough, such as `head`, is no error.
+fn print(text: impl std::fmt::Display) -> Result<()> {
+    match write!(std::io::stdout(), "{text}") {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
     }
 }

@@ -3,19 +3,40 @@
 use std::collections::BTreeMap;
 
 use camino::Utf8PathBuf;
-use clap::ValueEnum;
-use serde::{Deserialize, Serialize};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::choices::*;
+use super::rules;
+use crate::engine::{Source, VersionSpec};
 
 /// The `[gdextest]` table.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
+    /// The format of this file.
     pub version: String,
+    /// The oldest engine to accept, as `N.N` or `N.N.N`.
+    #[serde(deserialize_with = "rules::version")]
     pub minimum_required_godot_version: String,
+    /// The engine binary.
     pub godot: Option<String>,
+    /// The engine to use and install: `N.N` for any patch release, or `N.N.N`.
+    #[schemars(with = "Option<String>")]
+    pub godot_version: Option<VersionSpec>,
+    /// Where a missing engine comes from: `auto`, `official`, `debian` or the URL of a mirror of the releases.
+    #[schemars(with = "String")]
+    pub godot_source: Source,
+    /// Never download an engine.
+    pub offline: bool,
+    /// Where builds and caches go. `clean` deletes it.
+    #[serde(deserialize_with = "rules::subdirectory")]
+    #[schemars(with = "String")]
     pub build_dir: Utf8PathBuf,
-    pub ci_provider: String,
+    /// The workflow that `init --ci` writes.
+    pub ci_provider: CiProvider,
     /// The folder of `project.godot`, where the search would find none or several.
+    #[schemars(with = "Option<String>")]
     pub project_path: Option<Utf8PathBuf>,
     pub tests: Sources,
     pub test: TestConfig,
@@ -33,8 +54,11 @@ impl Default for Config {
             version: "1".into(),
             minimum_required_godot_version: "4.5".into(),
             godot: None,
+            godot_version: None,
+            godot_source: Source::Auto,
+            offline: false,
             build_dir: "build/gdextest".into(),
-            ci_provider: "github".into(),
+            ci_provider: CiProvider::default(),
             project_path: None,
             tests: Sources::default(),
             test: TestConfig::default(),
@@ -49,29 +73,40 @@ impl Default for Config {
 }
 
 /// The C and C++ files of the test library.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Sources {
     /// Unset means `tests/**/*.cpp` and the extension's own sources.
+    #[serde(deserialize_with = "rules::source_globs")]
     pub sources: Option<Vec<String>>,
+    /// Globs, files or directories to leave out.
+    #[serde(deserialize_with = "rules::globs")]
     pub exclude: Vec<String>,
 }
 
 /// How tests run. A profile, the environment and flags override these.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
+#[schemars(transform = allow_patterns)]
 pub struct TestConfig {
     /// Limit on one wait of a native async test.
+    #[serde(deserialize_with = "rules::positive")]
     pub timeout_ms: u64,
     /// Limit on a whole test, in seconds, unless `timeout` is set.
+    #[serde(deserialize_with = "rules::positive")]
     pub isolate_timeout_sec: u64,
     /// Limit on a whole test, in milliseconds.
+    #[serde(deserialize_with = "rules::optional_positive")]
     pub timeout: Option<u64>,
+    /// Warn about a test that runs for this many milliseconds.
+    #[serde(deserialize_with = "rules::optional_positive")]
     pub timeout_warn: Option<u64>,
     /// Extra attempts for a failing test that is tagged `flaky`.
     pub flaky_retries: u32,
     /// Extra attempts for any failing test.
     pub retries: u32,
+    /// Engines to run at once. Unset means one for each CPU.
+    #[serde(deserialize_with = "rules::optional_positive")]
     pub jobs: Option<usize>,
     pub isolation: Isolation,
     pub clock: Clock,
@@ -79,26 +114,46 @@ pub struct TestConfig {
     pub snapshot: bool,
     /// Group name to globs of suites or files. Suites of one group never run at the same time.
     pub serial_groups: BTreeMap<String, Vec<String>>,
+    /// Start nothing new after a failure.
     pub fail_fast: bool,
+    /// Kinds of result that fail the run.
     pub deny: Vec<Deny>,
     /// Regular expressions for engine errors that do not fail a test.
+    #[serde(deserialize_with = "rules::regexes")]
     pub allow_errors: Vec<String>,
+    /// Keep only the tests that have one of these tags.
     pub include_tags: Vec<String>,
+    /// Drop the tests that have one of these tags.
     pub exclude_tags: Vec<String>,
+    /// The seed of property tests. Unset means a random one.
     pub seed: Option<u64>,
+    /// Store new and changed value snapshots.
     pub update_snapshots: bool,
     /// Globs of GDScript suites, relative to the Godot project.
     #[serde(alias = "patterns")]
+    #[serde(deserialize_with = "rules::globs")]
     pub include: Vec<String>,
+    /// Globs of GDScript files that are not suites.
+    #[serde(deserialize_with = "rules::globs")]
     pub exclude: Vec<String>,
+    /// `res://` paths of scripts that every GDScript worker loads.
     pub plugins: Vec<String>,
+    /// A worker script to use in place of the built-in one.
     pub harness: Option<String>,
     pub display_mode: DisplayMode,
+    /// The engine binary.
     pub godot_exe: Option<String>,
     pub reporter: ReporterKind,
+    /// `cli`, `quiet` or `pretty`: the report of the C++ core.
+    #[serde(deserialize_with = "rules::report")]
     pub report: String,
     pub color: Color,
+    /// A `.log` file for everything that the engines print.
+    #[serde(deserialize_with = "rules::log_file")]
+    #[schemars(with = "Option<String>")]
     pub raw_log: Option<Utf8PathBuf>,
+    /// Globs of files to keep out of coverage.
+    #[serde(deserialize_with = "rules::globs")]
     pub coverage_exclude: Vec<String>,
 }
 
@@ -138,13 +193,19 @@ impl Default for TestConfig {
     }
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct HostConfig {
     /// Unset means `runtime`, unless a custom entry or `plugin_class` needs the editor.
     pub mode: Option<HostMode>,
+    /// The entry function of the test library.
+    #[serde(deserialize_with = "rules::identifier")]
     pub entry_symbol: String,
+    /// The class that the entry registers for the editor.
+    #[serde(deserialize_with = "rules::identifier")]
     pub plugin_class: String,
+    /// One more source file, skipped if it is absent.
+    #[schemars(with = "Option<String>")]
     pub bootstrap: Option<Utf8PathBuf>,
 }
 
@@ -159,15 +220,27 @@ impl Default for HostConfig {
     }
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct FixtureConfig {
+    /// Where a fixture that runs by hand is left.
+    #[serde(deserialize_with = "rules::subdirectory")]
+    #[schemars(with = "String")]
     pub directory: Utf8PathBuf,
+    /// The fixture's Godot project name.
     pub project_name: String,
+    /// The test manifest's file name. Unset means the output name.
+    #[serde(deserialize_with = "rules::optional_file_name")]
     pub manifest_name: Option<String>,
+    /// The test manifest's `[libraries]` key.
     pub library_key: Option<String>,
+    /// `res://` paths of more manifests to load.
     pub native_extensions: Vec<String>,
+    /// Globs of files that keep their path under `res://`.
+    #[serde(deserialize_with = "rules::inner_globs")]
     pub assets: Vec<String>,
+    /// Limit on the editor's first scan.
+    #[serde(deserialize_with = "rules::positive")]
     pub scan_timeout_ms: u64,
 }
 
@@ -185,10 +258,15 @@ impl Default for FixtureConfig {
     }
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct OutputConfig {
+    /// Where SCons puts the test library.
+    #[serde(deserialize_with = "rules::inner_path")]
+    #[schemars(with = "String")]
     pub directory: Utf8PathBuf,
+    /// The test library's base name.
+    #[serde(deserialize_with = "rules::file_name")]
     pub name: String,
 }
 
@@ -198,98 +276,48 @@ impl Default for OutputConfig {
     }
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct BuildConfig {
     /// Extra arguments for SCons or CMake, each `identifier=value`.
+    #[serde(deserialize_with = "rules::build_arguments")]
     pub args: Vec<String>,
     /// Include directories, for projects with no build system to ask.
+    #[schemars(with = "Vec<String>")]
     pub include_dirs: Vec<Utf8PathBuf>,
+    /// Preprocessor definitions, each `NAME` or `NAME=value`.
     pub defines: Vec<String>,
+    /// More libraries to link.
     pub libraries: Vec<String>,
     /// Size limit of the build cache that all checkouts share, in megabytes.
     pub cache_limit_mb: Option<u64>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct ConsumerExtension {
+    /// The project's built extension. Unset means the one that the manifest names.
+    #[schemars(with = "Option<String>")]
     pub library: Option<Utf8PathBuf>,
+    /// Its `.gdextension` file. Unset means the one near the library.
+    #[schemars(with = "Option<String>")]
     pub manifest: Option<Utf8PathBuf>,
 }
 
 /// Home-made suites: scenes or `SceneTree` scripts that print their own summary.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ExternalSuites {
     /// Relative to the Godot project.
     pub glob: String,
     /// A regular expression for the summary line, with the groups `pass` and `fail`.
+    #[serde(deserialize_with = "rules::summary")]
     pub summary: String,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Isolation {
-    /// Every test starts from a freshly booted engine
-    Test,
-    /// Every suite starts from a freshly booted engine
-    #[default]
-    #[serde(alias = "file")]
-    #[value(alias = "file")]
-    Suite,
-    /// Suites share their worker's engine
-    None,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Clock {
-    #[default]
-    Real,
-    /// Frames advance by a fixed delta without sleeping
-    Fixed,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum HostMode {
-    Runtime,
-    Editor,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Deny {
-    Risky,
-    Leaky,
-    Flaky,
-    Skipped,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum DisplayMode {
-    #[default]
-    Headless,
-    Windowed,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum ReporterKind {
-    #[default]
-    Pretty,
-    Tap,
-    Json,
-    Junit,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Color {
-    #[default]
-    Auto,
-    Always,
-    Never,
+/// The derived schema leaves aliases out.
+fn allow_patterns(schema: &mut schemars::Schema) {
+    if let Some(keys) = schema.get_mut("properties") {
+        keys["patterns"] = keys["include"].clone();
+    }
 }

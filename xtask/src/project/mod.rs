@@ -1,0 +1,221 @@
+//! Where the user's project is, and the directories that the tool may write to.
+
+mod godot_dir;
+pub mod owned;
+mod root;
+
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result, ensure};
+use camino::{Utf8Path, Utf8PathBuf};
+use sha2::{Digest, Sha256};
+
+use crate::config::{self, Config, Layers};
+use crate::status;
+
+#[derive(clap::Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Project")]
+pub struct ProjectArgs {
+    /// Start looking for the project here
+    #[arg(long, global = true, value_name = "DIR")]
+    pub project_root: Option<Utf8PathBuf>,
+    /// The folder of project.godot
+    #[arg(long, global = true, value_name = "DIR")]
+    pub project_path: Option<Utf8PathBuf>,
+    /// A gdextest checkout to take the C++ framework from, in place of the built-in copy
+    #[arg(long, global = true, value_name = "DIR")]
+    pub framework_dir: Option<Utf8PathBuf>,
+    /// Overlay [profile.NAME] of the config
+    #[arg(long, global = true, value_name = "NAME")]
+    pub profile: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Project {
+    /// Absolute, with links resolved.
+    pub root: Utf8PathBuf,
+    /// Final, except for flags.
+    pub config: Config,
+    /// The config files that were read.
+    pub config_files: Vec<Utf8PathBuf>,
+    /// The folder of the user's `project.godot`. None also where there are several and none has GDScript suites.
+    pub godot_dir: Option<Utf8PathBuf>,
+    /// The folders that `godot_dir` was chosen from.
+    pub godot_dirs: Vec<Utf8PathBuf>,
+    framework_dir: Option<Utf8PathBuf>,
+    build_dir: OnceLock<Utf8PathBuf>,
+}
+
+impl Project {
+    pub fn find(args: &ProjectArgs) -> Result<Project> {
+        let (project, with_suites) = Project::search(args)?;
+        ensure!(with_suites.len() < 2, project.ambiguity(&with_suites));
+        project.check_directories()?;
+        Ok(project)
+    }
+
+    /// For commands that can do without `godot_dir`: several Godot projects are no error.
+    pub fn find_root(args: &ProjectArgs) -> Result<Project> {
+        Ok(Project::search(args)?.0)
+    }
+
+    fn search(args: &ProjectArgs) -> Result<(Project, Vec<Utf8PathBuf>)> {
+        let flag = |name, dir: &Option<Utf8PathBuf>| dir.as_deref().map(|dir| directory(name, dir)).transpose();
+        let project_path = flag("--project-path", &args.project_path)?;
+        let start = match flag("--project-root", &args.project_root)?.or(project_path.clone()) {
+            Some(start) => start,
+            None => directory("the working directory", ".".into())?,
+        };
+        let root = root::find(&start);
+        let mut layers = Layers::read(&root)?;
+        let config = layers.without_profile()?;
+        let godot_dirs = godot_dir::candidates(&root, &start, project_path.as_deref(), &config)?;
+        let mut chosen = godot_dirs.clone();
+        if chosen.len() > 1 {
+            chosen.retain(|dir| godot_dir::has_suites(dir, &config));
+        }
+        let godot_dir = chosen.first().filter(|_| chosen.len() == 1).cloned();
+
+        let gdtest_file = gdtest_file(project_path.as_deref().unwrap_or(&start), godot_dir.as_deref(), &root);
+        if let Some(path) = &gdtest_file {
+            layers.add_gdtest_file(path)?;
+        }
+        let main_file = Some(root.join(config::FILE_NAME)).filter(|path| path.exists());
+        let mut config = layers.with_profile(args.profile.as_deref())?;
+        config.test.raw_log = config.test.raw_log.map(|path| root.join(path));
+
+        let framework_dir = flag("--framework-dir", &args.framework_dir)?;
+        if let Some(dir) = &framework_dir {
+            let is_checkout = dir.join("include/gdextest").is_dir();
+            ensure!(
+                is_checkout,
+                "--framework-dir: {dir} has no include/gdextest; leave it out to use the built-in copy"
+            );
+        }
+        let config_files = main_file.into_iter().chain(gdtest_file).collect();
+        let build_dir = OnceLock::new();
+        Ok((Project { root, config, config_files, godot_dir, godot_dirs, framework_dir, build_dir }, chosen))
+    }
+
+    /// `godot_dir`, or an error that says how to name one.
+    pub fn require_godot_dir(&self) -> Result<&Utf8Path> {
+        ensure!(self.godot_dir.is_some() || self.godot_dirs.is_empty(), self.ambiguity(&self.godot_dirs));
+        let missing = || format!("no project.godot in or below {}; name its folder with --project-path", self.root);
+        self.godot_dir.as_deref().with_context(missing)
+    }
+
+    fn ambiguity(&self, dirs: &[Utf8PathBuf]) -> String {
+        let names: Vec<_> = dirs.iter().map(|dir| self.relative(dir).as_str()).collect();
+        format!(
+            "{} holds several Godot projects ({}); choose one with --project-path, or with `project_path` under \
+             [gdextest] in {}",
+            self.root,
+            names.join(", "),
+            config::FILE_NAME
+        )
+    }
+
+    /// This checkout's cache, created on demand and hidden from git and Godot. A read-only checkout has it in the
+    /// user's cache.
+    pub fn build_dir(&self) -> Result<Utf8PathBuf> {
+        if let Some(dir) = self.build_dir.get().filter(|dir| owned::is_ours(dir)) {
+            return Ok(dir.clone());
+        }
+        let claim = |dir: Utf8PathBuf| -> Result<Utf8PathBuf> {
+            owned::claim(&dir, self.is_earlier_build_dir(&dir))?;
+            owned::write_once(&dir.join(".gdignore"), "")?;
+            Ok(dir)
+        };
+        let dir = match claim(self.root.join(&self.config.build_dir)) {
+            Err(error) if owned::is_read_only(&error) => claim(self.fallback_build_dir()?),
+            outcome => outcome,
+        };
+        let dir = dir.context("cannot use `build_dir`")?;
+        Ok(self.build_dir.get_or_init(|| dir).clone())
+    }
+
+    /// Refuses a `build_dir` or `fixture.directory` that holds the user's files, without creating either.
+    fn check_directories(&self) -> Result<()> {
+        let Config { build_dir, fixture, .. } = &self.config;
+        let dir = self.root.join(build_dir);
+        if !self.is_earlier_build_dir(&dir) {
+            owned::check_claimable(&dir).context("cannot use `build_dir`")?;
+        }
+        if !fixture.directory.starts_with(build_dir) && fixture.directory != Config::default().fixture.directory {
+            let dir = self.root.join(&fixture.directory);
+            owned::check_claimable(&dir).context("cannot use `directory` under [gdextest.fixture]")?;
+        }
+        Ok(())
+    }
+
+    /// Whether SCons, a CI cache or an earlier release made `dir` for gdextest, without the marker.
+    pub fn is_earlier_build_dir(&self, dir: &Utf8Path) -> bool {
+        let is_earlier_entry =
+            |entry: camino::Utf8DirEntry| ["user-data", "project", "obj"].contains(&entry.file_name());
+        let has_only_those = || dir.read_dir_utf8().is_ok_and(|entries| entries.flatten().all(is_earlier_entry));
+        !dir.is_symlink()
+            && (dir == self.root.join(Config::default().build_dir)
+                || dir.join("user-data").is_dir() && has_only_those())
+    }
+
+    pub fn fallback_build_dir(&self) -> Result<Utf8PathBuf> {
+        Ok(user_cache_dir()?.join("builds").join(hex::encode(&Sha256::digest(self.root.as_str())[..8])))
+    }
+
+    /// The configured `fixture.directory`, emptied. A directory that gdextest did not create is refused.
+    pub fn empty_fixture_dir(&self) -> Result<Utf8PathBuf> {
+        let configured = &self.config.fixture.directory;
+        let (dir, is_disposable) = match configured.strip_prefix(&self.config.build_dir) {
+            Ok(inside) => (self.build_dir()?.join(inside), true),
+            Err(_) => (self.root.join(configured), *configured == Config::default().fixture.directory),
+        };
+        let empty = || {
+            owned::claim(&dir, is_disposable && !dir.is_symlink())?;
+            owned::remove(&dir)?;
+            owned::claim(&dir, false)
+        };
+        empty().context("cannot use `directory` under [gdextest.fixture]")?;
+        Ok(dir)
+    }
+
+    /// The directory that holds gdextest's `include/`, `src/` and `templates/`.
+    pub fn framework_dir(&self) -> Result<Utf8PathBuf> {
+        self.framework_dir.clone().map_or_else(crate::embedded::unpacked, Ok)
+    }
+
+    /// `path` relative to the root where it lies inside, for messages and reports.
+    pub fn relative<'a>(&self, path: &'a Utf8Path) -> &'a Utf8Path {
+        path.strip_prefix(&self.root).unwrap_or(path)
+    }
+}
+
+/// The nearest `gdtest.toml` between `start` and the Godot project's folder, else the root's.
+fn gdtest_file(start: &Utf8Path, godot_dir: Option<&Utf8Path>, root: &Utf8Path) -> Option<Utf8PathBuf> {
+    let top = godot_dir.unwrap_or(root);
+    if top.join("gdsuite.toml").exists() {
+        status::warning("gdsuite.toml is not read; move the keys of its [test] table to gdtest.toml");
+    }
+    let folders = start.ancestors().take_while(|dir| dir.starts_with(top)).chain([top, root]);
+    folders.map(|dir| dir.join(config::GDTEST_FILE_NAME)).find(|path| path.is_file())
+}
+
+/// `dir` made absolute, with links resolved. `origin` says where the user gave it.
+fn directory(origin: &str, dir: &Utf8Path) -> Result<Utf8PathBuf> {
+    let resolved = dunce::canonicalize(dir).with_context(|| format!("{origin}: cannot open {dir}"))?;
+    ensure!(resolved.is_dir(), "{origin}: {dir} is not a directory");
+    resolved.try_into().with_context(|| format!("{origin}: Godot cannot open a path that is not Unicode"))
+}
+
+/// The cache that all of this user's checkouts share.
+pub fn user_cache_dir() -> Result<Utf8PathBuf> {
+    let dir = match std::env::var_os("GDEXTEST_CACHE_DIR").filter(|dir| !dir.is_empty()) {
+        Some(dir) => std::path::absolute(dir)?,
+        None => dirs::cache_dir().context("no cache directory is known; set GDEXTEST_CACHE_DIR")?.join("gdextest"),
+    };
+    if !dir.is_dir() {
+        // CI services can only cache what lies inside the checkout.
+        let create = || std::fs::create_dir_all(&dir).and_then(|()| std::fs::write(dir.join(".gdignore"), ""));
+        create().with_context(|| format!("cannot create {}; set GDEXTEST_CACHE_DIR", dir.display()))?;
+    }
+    Ok(dir.try_into()?)
+}

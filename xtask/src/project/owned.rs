@@ -1,0 +1,51 @@
+//! Directories that gdextest created. They carry a marker, and no other directory is ever emptied or deleted.
+
+use std::io::ErrorKind;
+
+use anyhow::{Context, Result, ensure};
+use camino::Utf8Path;
+
+const MARKER: &str = ".gdextest-owned";
+
+pub fn is_ours(dir: &Utf8Path) -> bool {
+    dir.join(MARKER).is_file()
+}
+
+/// Makes `dir` ours, writable and ignored by git. Unless `adopt` is set, it must be new, empty or ours already.
+pub fn claim(dir: &Utf8Path, adopt: bool) -> Result<()> {
+    std::fs::create_dir_all(dir).with_context(|| format!("cannot create {dir}"))?;
+    if !adopt {
+        check_claimable(dir)?;
+    }
+    write_once(&dir.join(MARKER), "gdextest created this directory, and may delete all of it.\n")?;
+    tempfile::tempfile_in(dir).with_context(|| format!("cannot write to {dir}"))?;
+    write_once(&dir.join(".gitignore"), "*\n")
+}
+
+pub(super) fn check_claimable(dir: &Utf8Path) -> Result<()> {
+    // In this order, because a run beside this one writes the marker before anything else.
+    let has_files = dir.read_dir().is_ok_and(|mut entries| entries.next().is_some());
+    ensure!(
+        !has_files || is_ours(dir),
+        "{dir} holds files that gdextest did not create; choose a new or empty directory"
+    );
+    Ok(())
+}
+
+/// Deletes a directory that is ours.
+pub fn remove(dir: &Utf8Path) -> Result<()> {
+    ensure!(is_ours(dir), "{dir} was not created by gdextest, so it stays");
+    std::fs::remove_dir_all(dir).with_context(|| format!("cannot delete {dir}"))
+}
+
+pub(super) fn write_once(path: &Utf8Path, text: &str) -> Result<()> {
+    if path.symlink_metadata().is_ok() {
+        return Ok(());
+    }
+    std::fs::write(path, text).with_context(|| format!("cannot write {path}"))
+}
+
+pub(super) fn is_read_only(error: &anyhow::Error) -> bool {
+    let kind = error.downcast_ref::<std::io::Error>().map(std::io::Error::kind);
+    matches!(kind, Some(ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem))
+}
