@@ -39,6 +39,13 @@ pub fn support_manifest() -> Result<Option<Utf8PathBuf>> {
     Ok(Some(manifest))
 }
 
+/// A variable to launch an engine with. Its heap then uses huge pages, which halves the cost of cloning an editor.
+pub fn launch_variable() -> (&'static str, String) {
+    // The later of two settings wins, so the user's come last.
+    let users = std::env::var("GLIBC_TUNABLES").map(|tunables| format!(":{tunables}")).unwrap_or_default();
+    ("GLIBC_TUNABLES", format!("glibc.malloc.hugetlb=1{users}"))
+}
+
 /// Another run may be loading the file, so it never exists in part.
 fn write_whole(path: &Utf8Path, contents: &[u8]) -> std::io::Result<()> {
     let dir = path.parent().expect("the path was joined");
