@@ -140,4 +140,14 @@ pub struct RunRecord {
     pub interrupted: bool,
     /// Advice for the summary, such as what the fixed clock would save.
     pub hints: Vec<String>,
+    /// Empty unless `--coverage` was given.
+    pub coverage: Vec<FileCoverage>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct FileCoverage {
+    /// Relative to the project root.
+    pub path: camino::Utf8PathBuf,
+    /// How often each executable line ran.
+    pub lines: std::collections::BTreeMap<u32, u64>,
 }

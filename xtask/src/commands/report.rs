@@ -7,7 +7,7 @@ use crate::config::Color;
 use crate::exit::Exit;
 use crate::report::pretty::Pretty;
 use crate::report::stdout::Stdout;
-use crate::report::{Report, files, json, junit, merge};
+use crate::report::{Report, files, html, json, junit, merge};
 use crate::results::RunRecord;
 use crate::status;
 
@@ -22,6 +22,9 @@ pub struct MergeArgs {
     /// Also write JUnit XML
     #[arg(long, value_name = "PATH")]
     junit: Option<Utf8PathBuf>,
+    /// Also write the HTML report
+    #[arg(long, value_name = "PATH", num_args = 0..=1, default_missing_value = html::DEFAULT_PATH)]
+    html_report: Option<Utf8PathBuf>,
     /// Print the report for people first
     #[arg(long)]
     console: bool,
@@ -31,7 +34,7 @@ pub struct MergeArgs {
 }
 
 pub fn merge(args: &MergeArgs) -> Result<Exit> {
-    let outputs: Vec<_> = [&args.json, &args.junit].into_iter().flatten().collect();
+    let outputs: Vec<_> = [&args.json, &args.junit, &args.html_report].into_iter().flatten().collect();
     let record = read(&args.paths, &outputs)?;
     let report = Report::of(&record);
     let mut stdout = Stdout::new(args.color);
@@ -44,6 +47,9 @@ pub fn merge(args: &MergeArgs) -> Result<Exit> {
     }
     if let Some(path) = &args.junit {
         files::write(path, |out| junit::write(&report, out))?;
+    }
+    if let Some(path) = &args.html_report {
+        html::write_merged(path, &report)?;
     }
     stdout.finish().map(|()| verdict(&report))
 }

@@ -6,6 +6,7 @@ use serde::Serialize;
 use similar::{ChangeTag, TextDiffConfig};
 
 use super::text::{reveal, shorten};
+use crate::results::Failure;
 
 /// Shorter values are easier to compare side by side.
 const SHORT: usize = 40;
@@ -23,8 +24,17 @@ pub struct Line {
     pub pieces: Vec<(bool, String)>,
 }
 
+/// Empty unless the failure compares two values.
+pub fn of(failure: &Failure) -> Vec<Line> {
+    failure
+        .expected
+        .as_ref()
+        .zip(failure.actual.as_ref())
+        .map_or(Vec::new(), |(expected, actual)| diff(expected, actual))
+}
+
 /// Empty where a diff would show no more than the two values do.
-pub fn diff(expected: &str, actual: &str) -> Vec<Line> {
+fn diff(expected: &str, actual: &str) -> Vec<Line> {
     let is_short = |value: &str| value.chars().count() <= SHORT && !value.contains('\n') && !value.contains("\\n");
     if expected == actual || (is_short(expected) && is_short(actual)) {
         return Vec::new();

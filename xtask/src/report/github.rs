@@ -40,7 +40,7 @@ fn annotation(result: &TestResult, sources: &Sources, workspace: &Utf8Path) -> S
 }
 
 fn data(text: &str) -> String {
-    text.replace('%', "%25").split('\n').map(text::reveal_prose).collect::<Vec<_>>().join("%0A")
+    text::reveal_lines(text).replace('%', "%25").replace('\n', "%0A")
 }
 
 fn property(text: &str) -> String {

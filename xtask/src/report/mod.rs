@@ -6,6 +6,7 @@ mod events;
 mod failure;
 pub mod files;
 mod github;
+pub mod html;
 pub mod json;
 pub mod junit;
 mod list;
@@ -13,6 +14,7 @@ pub mod merge;
 mod outcome;
 pub mod pretty;
 mod progress;
+mod rerun;
 mod sources;
 pub mod stdout;
 mod tap;
@@ -36,6 +38,7 @@ pub use list::print_list;
 pub use outcome::Report;
 use pretty::Pretty;
 use progress::Progress;
+use rerun::Rerun;
 use sources::Sources;
 use stdout::Stdout;
 
@@ -50,6 +53,9 @@ pub struct ReportArgs {
     /// Write the results as JUnit XML
     #[arg(long, alias = "gdextest-junit", value_name = "PATH")]
     pub junit: Option<Utf8PathBuf>,
+    /// Write one HTML file that needs no network, and add the run to the history
+    #[arg(long, value_name = "PATH", num_args = 0..=1, default_missing_value = html::DEFAULT_PATH)]
+    pub html_report: Option<Utf8PathBuf>,
     /// Write the JSON events to numbered files in DIR in place of stdout
     #[arg(long, value_name = "DIR")]
     pub output_dir: Option<Utf8PathBuf>,
@@ -102,6 +108,7 @@ pub enum Event {
 pub struct Reporters {
     args: ReportArgs,
     sources: Sources,
+    rerun: Rerun,
     format: Format,
     stdout: Stdout,
     progress: Progress,
@@ -119,7 +126,7 @@ enum Format {
 impl Reporters {
     /// Removes stale report files, so call it before anything that can fail.
     pub fn clear_stale(args: &ReportArgs) -> Result<()> {
-        for path in [&args.json, &args.junit, &args.raw_log].into_iter().flatten() {
+        for path in [&args.json, &args.junit, &args.html_report, &args.raw_log].into_iter().flatten() {
             files::clear(path)?;
         }
         args.output_dir.as_deref().map_or(Ok(()), events::clear_directory)
@@ -128,9 +135,9 @@ impl Reporters {
     /// `rerun` is the command, with its flags, that reruns a test when the test's id is added.
     pub fn new(project: &Project, args: &ReportArgs, rerun: Vec<String>) -> Result<Reporters> {
         let config = &project.config.test;
-        let sources = Sources::of(project);
+        let (sources, rerun) = (Sources::of(project), Rerun(rerun));
         let format = match args.kind(project) {
-            ReporterKind::Pretty => Format::Pretty(Pretty::new(rerun)),
+            ReporterKind::Pretty => Format::Pretty(Pretty::new(rerun.clone())),
             ReporterKind::Json => Format::Events(EventStream::new(args.output_dir.clone(), sources.clone())),
             ReporterKind::Tap => Format::Tap,
             ReporterKind::Junit => Format::Junit,
@@ -142,6 +149,7 @@ impl Reporters {
             log: EngineLog::new(project, args)?,
             args: args.clone(),
             sources,
+            rerun,
             format,
         })
     }
@@ -179,6 +187,10 @@ impl Reporters {
         let written = [
             self.args.json.as_deref().map(|path| files::write(path, |out| json::write(&report, out))),
             self.args.junit.as_deref().map(|path| files::write(path, |out| junit::write(&report, out))),
+            self.args
+                .html_report
+                .as_deref()
+                .map(|path| html::write_run(path, &report, &self.sources.root, &self.rerun)),
         ];
         let annotations = github::annotations(&report, &self.sources);
         let is_pretty = matches!(self.format, Format::Pretty(_));

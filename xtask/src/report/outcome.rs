@@ -78,6 +78,16 @@ impl Outcome {
             Status::Fail | Status::Crashed => Outcome::Error,
         }
     }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Outcome::Pass => "pass",
+            Outcome::Fail => "fail",
+            Outcome::Error => "error",
+            Outcome::Pending => "pending",
+            Outcome::Skip => "skip",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]

@@ -5,8 +5,9 @@ use std::io::{Result, Write};
 
 use anstyle::{AnsiColor, Style};
 
-use super::outcome::{self, Counts, OWN_SUITE, Outcome, Report, mark_name};
-use super::text::{self, Shell, reveal, reveal_prose, shorten};
+use super::outcome::{self, Counts, Outcome, Report, mark_name};
+use super::rerun::Rerun;
+use super::text::{self, reveal, reveal_prose, shorten};
 use super::{Event, diff, failure};
 use crate::results::{Failure, Mark, Status, TestResult};
 
@@ -28,15 +29,14 @@ const DIM: Style = Style::new().dimmed();
 
 #[derive(Default)]
 pub struct Pretty {
-    /// Empty when the results come from files.
-    rerun: Vec<String>,
+    rerun: Rerun,
     total: usize,
     finished: usize,
     seen_of_kind: HashMap<&'static str, usize>,
 }
 
 impl Pretty {
-    pub fn new(rerun: Vec<String>) -> Pretty {
+    pub fn new(rerun: Rerun) -> Pretty {
         Pretty { rerun, ..Pretty::default() }
     }
 
@@ -108,8 +108,7 @@ impl Pretty {
             write_omission(lines.len(), MOST_LINES, "earlier line", out)?;
             write_quoted(&lines[lines.len().saturating_sub(MOST_LINES)..], out)?;
         }
-        if !self.rerun.is_empty() && result.suite != OWN_SUITE {
-            let command = Shell::HOST.join(self.rerun.iter().chain([&id]).map(String::as_str));
+        if let Some(command) = self.rerun.command(result) {
             writeln!(out, "  {DIM}rerun:{DIM:#} {}", reveal(&command))?;
         }
         Ok(())
@@ -160,9 +159,7 @@ fn write_failure(result: &TestResult, failure: &Failure, out: &mut dyn Write) ->
     let lines: Vec<_> = message.lines().collect();
     write_quoted(&lines[..lines.len().min(MOST_LINES)], out)?;
     write_omission(lines.len(), MOST_LINES, "more line", out)?;
-    if let (Some(expected), Some(actual)) = (&failure.expected, &failure.actual) {
-        write_diff(&diff::diff(expected, actual), out)?;
-    }
+    write_diff(&diff::of(failure), out)?;
     for frame in failure.stack.iter().take(MOST_FRAMES) {
         writeln!(out, "    {}", reveal(&shorten(&failure::frame(frame), LONGEST_LINE)))?;
     }

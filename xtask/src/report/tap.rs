@@ -60,6 +60,5 @@ fn escape(text: &str) -> String {
 
 /// A JSON string is a YAML string, once the characters that YAML forbids are spelled out.
 fn yaml(text: &str) -> String {
-    let lines: Vec<_> = text.split('\n').map(text::reveal_prose).collect();
-    serde_json::Value::from(lines.join("\n")).to_string()
+    serde_json::Value::from(text::reveal_lines(text)).to_string()
 }

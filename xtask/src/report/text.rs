@@ -29,6 +29,10 @@ pub fn reveal_prose(line: &str) -> String {
     reveal(&line.replace('\t', "    ")).into_owned()
 }
 
+pub fn reveal_lines(text: &str) -> String {
+    text.split('\n').map(reveal_prose).collect::<Vec<_>>().join("\n")
+}
+
 /// What an engine printed, without its colours.
 pub fn uncolored(output: &str) -> String {
     anstream::adapter::strip_str(output).to_string()
@@ -57,28 +61,4 @@ pub fn count(number: usize, noun: &str) -> String {
 /// `file:line`, or as much of it as is known.
 pub fn location(file: &str, line: u32) -> String {
     if line == 0 || file.is_empty() { file.into() } else { format!("{file}:{line}") }
-}
-
-#[derive(Clone, Copy)]
-pub enum Shell {
-    Posix,
-    /// PowerShell, whose single quotes keep every character.
-    Windows,
-}
-
-impl Shell {
-    pub const HOST: Shell = if cfg!(windows) { Shell::Windows } else { Shell::Posix };
-
-    pub fn join<'a>(self, words: impl IntoIterator<Item = &'a str>) -> String {
-        words.into_iter().map(|word| self.quote(word)).collect::<Vec<_>>().join(" ")
-    }
-
-    fn quote(self, word: &str) -> Cow<'_, str> {
-        let is_plain = |character: char| character.is_alphanumeric() || r"-_./:=\".contains(character);
-        match self {
-            Shell::Posix => shlex::try_quote(word).unwrap_or(word.into()),
-            Shell::Windows if !word.is_empty() && word.chars().all(is_plain) => word.into(),
-            Shell::Windows => format!("'{}'", word.replace('\'', "''")).into(),
-        }
-    }
 }

@@ -1,0 +1,132 @@
+//! The HTML report: one page that carries its data, style and script.
+
+mod history;
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use camino::Utf8Path;
+use minijinja::{Environment, Value, context};
+use serde::Serialize;
+
+use super::outcome::{self, Outcome, Report};
+use super::rerun::Rerun;
+use super::{diff, failure, files, text};
+use crate::results::{Failure, FileCoverage, Mark, Status, TestResult};
+use crate::{embedded, status};
+use history::History;
+
+pub const DEFAULT_PATH: &str = "gdtest-report.html";
+
+#[derive(Serialize)]
+struct Data<'a> {
+    tests: Vec<Test<'a>>,
+    history: History,
+    coverage: Vec<CoveredFile<'a>>,
+}
+
+#[derive(Serialize)]
+struct Test<'a> {
+    status: &'static str,
+    suite: &'a str,
+    name: &'a str,
+    place: String,
+    us: u64,
+    start: u64,
+    worker: usize,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    marks: &'a [Mark],
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<&'a String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    failures: Vec<ShownFailure>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    output: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rerun: Option<String>,
+}
+
+#[derive(Serialize)]
+struct ShownFailure {
+    place: String,
+    message: String,
+    diff: Vec<diff::Line>,
+    stack: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct CoveredFile<'a> {
+    path: &'a Utf8Path,
+    hits: &'a BTreeMap<u32, u64>,
+    source: String,
+}
+
+/// Also adds the run to the history of the project at `root`.
+pub(super) fn write_run(path: &Utf8Path, report: &Report, root: &Utf8Path, rerun: &Rerun) -> Result<()> {
+    let history = history::record(report, root)
+        .inspect_err(|error| status::warning(format_args!("the HTML report has no history: {error:#}")));
+    let coverage = report.record.coverage.iter().map(|file| covered(file, root)).collect();
+    let data = Data { tests: tests(report, rerun), history: history.unwrap_or_default(), coverage };
+    write(path, report, root.file_name().unwrap_or("Tests"), &data)?;
+    status::note(format_args!("wrote {path}"));
+    Ok(())
+}
+
+pub fn write_merged(path: &Utf8Path, report: &Report) -> Result<()> {
+    let data = Data { tests: tests(report, &Rerun::default()), history: History::default(), coverage: Vec::new() };
+    write(path, report, "Merged results", &data)
+}
+
+fn write(path: &Utf8Path, report: &Report, title: &str, data: &Data) -> Result<()> {
+    let asset = |name| Value::from_safe_string(embedded::text(name).into());
+    let values = context! {
+        title,
+        green => report.is_green(),
+        shortfall => outcome::shortfall(report.record),
+        total => report.counts().total(),
+        passed => report.counts().pass,
+        failed => report.counts().red(),
+        skipped => report.counts().all_skipped(),
+        duration => text::duration(report.record.duration),
+        style => asset("templates/report/report.css"),
+        script => asset("templates/report/report.js"),
+        // With no `<` in it, no text of the user's can end the element that holds the data.
+        data => Value::from_safe_string(serde_json::to_string(data)?.replace('<', "\\u003c")),
+    };
+    let page =
+        Environment::new().render_named_str("report.html", embedded::text("templates/report/report.html"), values)?;
+    files::write(path, |out| out.write_all(page.as_bytes()))
+}
+
+fn tests<'a>(report: &'a Report, rerun: &Rerun) -> Vec<Test<'a>> {
+    let test = |result: &'a TestResult| Test {
+        status: if result.status == Status::Crashed { "crashed" } else { Outcome::of(result).name() },
+        suite: &result.suite,
+        name: &result.name,
+        place: text::location(&result.file, result.line),
+        us: outcome::duration(result).as_micros() as u64,
+        start: result.started_us,
+        worker: result.worker,
+        marks: &result.marks,
+        notes: std::iter::once(&result.reason).chain(&result.notes).filter(|note| !note.is_empty()).collect(),
+        failures: result.failures.iter().map(shown).collect(),
+        output: text::uncolored(&result.output),
+        rerun: result.is_red().then(|| rerun.command(result)).flatten(),
+    };
+    report.results().map(test).collect()
+}
+
+fn shown(failure: &Failure) -> ShownFailure {
+    ShownFailure {
+        place: text::location(&failure.file, failure.line),
+        message: text::reveal_lines(&failure::message_with_values(failure)),
+        diff: diff::of(failure),
+        stack: failure.stack.iter().map(failure::frame).collect(),
+    }
+}
+
+fn covered<'a>(file: &'a FileCoverage, root: &Utf8Path) -> CoveredFile<'a> {
+    // A generated file may be gone by now; its counts are still worth showing.
+    let source = std::fs::read(root.join(&file.path)).unwrap_or_default();
+    CoveredFile { path: &file.path, hits: &file.lines, source: String::from_utf8_lossy(&source).into() }
+}
