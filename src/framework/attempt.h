@@ -1,0 +1,73 @@
+// One attempt of one test: its body, its waits, its teardowns and its leak checks.
+#pragma once
+
+#include "gdextest/async.h"
+
+namespace gdextest::detail {
+
+struct Moment {
+    int64_t wall_us = 0;
+    /// What timers count. It differs from the wall only under the fixed clock.
+    int64_t game_us = 0;
+};
+
+class Attempt {
+public:
+    struct Setup {
+        /// Empty for a body that is no registered test.
+        std::string id{};
+        const char *file = "";
+        int line = 0;
+        const void *parameter = nullptr;
+        std::function<Moment()> clock{};
+        /// Limit on the whole of an async body in milliseconds, or zero. Asked at each frame.
+        std::function<int64_t()> budget_ms{};
+    };
+
+    Attempt(TestContext &ctx, Setup setup);
+    Attempt(const Attempt &) = delete;
+    ~Attempt();
+
+    /// The innermost attempt that has started and not finished; a nested one counts only while its code runs.
+    static Attempt *running() { return running_; }
+
+    void run(void (*body)(TestContext &));
+    /// These two return true while the body is waiting.
+    bool start(std::function<Task(TestContext &)> body);
+    bool poll(bool is_physics);
+    /// Cleans up without resuming the body.
+    void cancel();
+
+    TestContext &context() const { return ctx_; }
+    bool is_async() const { return static_cast<bool>(body_); }
+
+    /// Sees each failure as it happens, so that a later crash loses none.
+    std::function<void(const Failure &)> on_failure;
+
+private:
+    friend class Wait;
+    class Scope;
+
+    bool suspend(Wait &wait, std::coroutine_handle<> waiter);
+    void advance_wait();
+    bool settle();
+    void give_up(const std::string &reason);
+    void record_exception();
+    void finish();
+
+    static inline Attempt *running_ = nullptr;
+
+    TestContext &ctx_;
+    Setup setup_;
+    Attempt *outer_attempt_;
+    /// A lambda's captures must outlive its coroutine.
+    std::function<Task(TestContext &)> body_;
+    Task task_;
+    Wait *wait_ = nullptr;
+    std::coroutine_handle<> waiter_;
+    Moment started_, wait_started_;
+    bool is_physics_tick_ = false;
+    bool is_finished_ = false;
+};
+
+} // namespace gdextest::detail

@@ -1,0 +1,166 @@
+// The C++ provider of docs/protocol.md: runs what the tool's worker asks for, and sends facts.
+#include "error_log.h"
+#include "flags.h"
+#include "fronts.h"
+#include "results.h"
+#include "session.h"
+
+#include <cstdio>
+#include <cstdlib>
+
+namespace gdextest::detail {
+namespace {
+
+constexpr char kProviderMeta[] = "gdextest_provider_cpp";
+
+std::string tags_json(const TestCase &test) {
+    std::vector<std::string> tags;
+    uint32_t bit = 1;
+    for (const char *name : {"unit", "integration", "async", "slow", "flaky"}) {
+        if (test.tags & bit) {
+            tags.push_back(json_string(name));
+        }
+        bit <<= 1;
+    }
+    for (const std::string &tag : test.traits.tags) {
+        tags.push_back(json_string(tag));
+    }
+    return json_array(tags);
+}
+
+class Provider : public ErrorLog {
+public:
+    explicit Provider(void *host_node) : session_(host_node) {}
+
+    EngineValue dispatch(const std::string &method, const EngineValue &argument) {
+        if (method == "attach") {
+            attach(argument);
+        } else if (method == "list") {
+            return list();
+        } else if (method == "start") {
+            return conclude_unless(start(argument.to_string()));
+        } else if (method == "poll") {
+            return conclude_unless(session_.poll(argument.to_string() == "physics"));
+        } else if (method == "cancel") {
+            session_.cancel();
+        } else if (method == "finish") {
+            finish(argument.to_string() == "clone");
+        }
+        return {};
+    }
+
+    int64_t count() override { return worker_.call("error_count").to_int(); }
+
+    int64_t claim(int64_t since, const std::string &text) override {
+        return worker_.call("claim_errors", since, text).to_int();
+    }
+
+private:
+    void attach(const EngineValue &worker) {
+        // The engine frees its metadata only after it has unloaded this library.
+        EngineValue::singleton("Engine").call("remove_meta", kProviderMeta);
+        worker_ = worker;
+        ErrorLog::current = this;
+        const EngineValue options = EngineValue::singleton("ClassDB").call("class_call_static", "JSON", "parse_string",
+                                                                           worker.call("options_json"));
+        const auto read = [&](const char *key, int &budget) {
+            const int64_t value = options.call("get", key, budget).to_int();
+            budget = static_cast<int>(value < INT32_MAX ? value : INT32_MAX);
+        };
+        read("timeout_ms", runtime_config().timeout_ms);
+        read("isolate_timeout_sec", runtime_config().isolate_timeout_sec);
+        read("flaky_retries", runtime_config().flaky_retries);
+        tool_budget_sec_ = runtime_config().isolate_timeout_sec;
+        session_.has_fixed_clock = options.call("get", "clock", "").to_string() == "fixed";
+        // Budgets on the command line win.
+        read_flags();
+    }
+
+    std::string list() {
+        std::vector<std::string> items;
+        for (const ListedTest &test : session_.tests()) {
+            JsonObject item;
+            item.text("key", key_of(items.size())).text("suite", test.suite).text("name", test.name);
+            item.text("file", test.file).number("line", test.line).json("tags", tags_json(test));
+            item.json("async", test.async_fn ? "true" : "false").text_if_any("isolation", test.traits.isolation);
+            item.text_if_any("clock", test.traits.clock).text_if_any("serial", test.traits.serial);
+            if (test.traits.timeout_ms > 0) {
+                item.number("timeout_ms", test.traits.timeout_ms);
+            }
+            items.push_back(item.str());
+        }
+        return json_array(items);
+    }
+
+    /// The position tells apart tests that share an id. The id exposes a table that differs between engines.
+    std::string key_of(size_t position) { return std::to_string(position) + ":" + session_.tests()[position].id(); }
+
+    bool start(const std::string &key) {
+        const auto position = static_cast<size_t>(std::strtoull(key.c_str(), nullptr, 10));
+        const bool is_known = position < session_.tests().size() && json_string(key_of(position)) == json_string(key);
+        if (!is_known) {
+            stand_in_.defect =
+                "this engine lists other tests than the first did: every table must be the same each time";
+        }
+        // The tool enforces its own limit. Only one that a test has set is ours.
+        const auto budget_ms = [this] {
+            const int budget_sec = runtime_config().isolate_timeout_sec;
+            return budget_sec == tool_budget_sec_ ? 0 : budget_sec * int64_t{1000};
+        };
+        return session_.start(is_known ? session_.tests()[position] : stand_in_, budget_ms,
+                              [this](const Failure &failure) { send_failure(failure); });
+    }
+
+    bool conclude_unless(bool is_running) {
+        if (!is_running) {
+            const TestContext &ctx = session_.context();
+            if (ctx.skipped()) {
+                send("skip", JsonObject().text("reason", ctx.skip_reason()));
+            }
+            send("assertions", JsonObject().number("count", ctx.assertion_count()));
+        }
+        // What the test printed belongs to its own piece of the output.
+        std::fflush(stdout);
+        return is_running;
+    }
+
+    void finish(bool is_clone) {
+        session_.cancel();
+        if (const std::string problem = shut_down_host(); !problem.empty()) {
+            send_failure({"", 0, problem});
+        }
+        ErrorLog::current = nullptr;
+        delete this;
+        if (is_clone) {
+            run_exit_handlers();
+        }
+    }
+
+    void send_failure(const Failure &failure) {
+        send("failure", failure_json(failure).json("crashed", failure.crashed ? "true" : "false"));
+    }
+
+    void send(const char *fact, JsonObject fields) { worker_.call("report_json", fields.text("fact", fact).str()); }
+
+    Session session_;
+    EngineValue worker_;
+    ListedTest stand_in_{{"", "", nullptr, nullptr, 0, "", 0}};
+    int tool_budget_sec_ = 0;
+};
+
+} // namespace
+
+void publish_provider(void *host_node) {
+    if (const Flags flags = read_flags(); !flags.error.empty()) {
+        quit_with_error(host_node, "usage error: " + flags.error);
+        return;
+    }
+    // It frees itself at `finish`. If the engine ends without that, its values must not be touched any more.
+    auto *provider = new Provider(host_node);
+    const EngineValue dispatch = EngineValue::callable([provider](const std::vector<EngineValue> &arguments) {
+        return provider->dispatch(arguments.at(0).to_string(), arguments.at(1));
+    });
+    EngineValue::singleton("Engine").call("set_meta", kProviderMeta, dispatch);
+}
+
+} // namespace gdextest::detail

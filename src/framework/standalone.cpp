@@ -1,0 +1,173 @@
+// `--gdextest-run` without the tool: all tests in this engine, one after another.
+#include "bindings.h"
+#include "connection.h"
+#include "engine_logger.h"
+#include "flags.h"
+#include "fronts.h"
+#include "results.h"
+#include "selection.h"
+#include "session.h"
+
+#include <cstdio>
+#include <cstdlib>
+#include <utility>
+
+namespace gdextest::detail {
+namespace {
+
+/// A test that calls `exit(0)` or `quit()` must not leave a green exit code.
+struct UnfinishedRun {
+    ~UnfinishedRun() {
+        if (!test_id.empty()) {
+            print_line("gdextest: the engine ended during " + test_id);
+            std::_Exit(kRed);
+        }
+    }
+
+    std::string test_id;
+} unfinished_run;
+
+class StandaloneRun {
+public:
+    StandaloneRun(void *host_node, const Flags &flags)
+        : host_node_(host_node), flags_(flags), session_(host_node), logger_(flags.allowed_errors) {}
+
+    /// Like every member that can end the run, this may delete the object.
+    void begin() {
+        std::vector<const TestCase *> tests;
+        for (const ListedTest &test : session_.tests()) {
+            tests.push_back(&test);
+        }
+        selected_ = select(tests, flags_.filter);
+        if (flags_.filter.list_only) {
+            print_line("# gdextest list: " + std::to_string(selected_.size()) + " tests selected");
+            for (const TestCase *test : selected_) {
+                print_line(static_cast<const ListedTest *>(test)->id());
+            }
+            return end(kGreen);
+        }
+        if (select(tests, {flags_.filter.patterns}).empty()) {
+            print_line("gdextest: no test is selected; --gdextest-list without a filter shows them all");
+            return end(kNothingSelected);
+        }
+        void *tree = bindings::unwrap(session_.host().call("get_tree").to_object());
+        process_ = std::make_unique<Connection>(tree, "process_frame", [this](const auto &) { tick(false); });
+        physics_ = std::make_unique<Connection>(tree, "physics_frame", [this](const auto &) { tick(true); });
+        run_until_a_wait();
+    }
+
+private:
+    const ListedTest &current() const { return *static_cast<const ListedTest *>(selected_[results_.size()]); }
+
+    void tick(bool is_physics) {
+        if (is_waiting_ && !(is_waiting_ = session_.poll(is_physics))) {
+            conclude_attempt();
+        }
+        if (!is_waiting_ && !is_physics) {
+            run_until_a_wait();
+        }
+    }
+
+    void run_until_a_wait() {
+        while (results_.size() < selected_.size()) {
+            if ((is_waiting_ = start_attempt())) {
+                return;
+            }
+            conclude_attempt();
+        }
+        report();
+    }
+
+    bool start_attempt() {
+        const ListedTest &test = current();
+        unfinished_run.test_id = test.id();
+        if (retries_ == 0) {
+            started_us_ = session_.now().wall_us;
+        }
+        if (flags_.shows_progress) {
+            std::fprintf(stderr, "gdextest: running %s\n", test.id().c_str());
+        }
+        return session_.start(test, [&test] {
+            const int64_t own_budget = test.traits.timeout_ms;
+            return own_budget > 0 ? own_budget : runtime_config().isolate_timeout_sec * int64_t{1000};
+        });
+    }
+
+    void conclude_attempt() {
+        const ListedTest &test = current();
+        Result result(test.suite, test.name, session_.context());
+        for (const Failure &error : logger_.take_unexpected()) {
+            result.failures.push_back(error);
+        }
+        if (result.is_red() && (test.tags & TAG_FLAKY) && retries_ < runtime_config().flaky_retries) {
+            ++retries_;
+            return;
+        }
+        result.retries = std::exchange(retries_, 0);
+        result.duration_ms = (session_.now().wall_us - started_us_) / 1000;
+        results_.push_back(result);
+    }
+
+    void report() {
+        ExitCode code = kGreen;
+        for (const Result &result : results_) {
+            code = result.is_red() ? kRed : code;
+        }
+        const std::string document = results_json(results_).str() + "\n";
+        std::vector<std::string> unwritten;
+        for (const std::string &path : flags_.json_paths) {
+            if (!write_file(path, document)) {
+                unwritten.push_back(path);
+            }
+        }
+        print_summary(results_);
+        for (const std::string &path : unwritten) {
+            print_line("gdextest: cannot write " + path);
+            code = kError;
+        }
+        end(code);
+    }
+
+    void end(ExitCode code) {
+        if (const std::string problem = shut_down_host(); !problem.empty()) {
+            print_line("gdextest: " + problem);
+            code = code == kGreen ? kRed : code;
+        }
+        unfinished_run.test_id.clear();
+        quit(host_node_, code);
+        delete this;
+    }
+
+    void *host_node_;
+    Flags flags_;
+    Session session_;
+    EngineLogger logger_;
+    std::unique_ptr<Connection> process_, physics_;
+    std::vector<const TestCase *> selected_;
+    std::vector<Result> results_;
+    bool is_waiting_ = false;
+    int retries_ = 0;
+    int64_t started_us_ = 0;
+};
+
+} // namespace
+
+void run_standalone(void *host_node) {
+    Flags flags = read_flags();
+    for (std::string &path : flags.json_paths) {
+        path = EngineValue::singleton("ProjectSettings").call("globalize_path", path).to_string();
+        // A run that dies must not leave an earlier run's results behind.
+        const EngineValue classes = EngineValue::singleton("ClassDB");
+        if (!flags.filter.list_only && classes.call("class_call_static", "FileAccess", "file_exists", path).to_bool()) {
+            classes.call("class_call_static", "DirAccess", "remove_absolute", path);
+        }
+    }
+    if (flags.error.empty()) {
+        (new StandaloneRun(host_node, flags))->begin();
+    } else {
+        shut_down_host();
+        quit_with_error(host_node, "usage error: " + flags.error);
+    }
+}
+
+} // namespace gdextest::detail

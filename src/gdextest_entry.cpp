@@ -1,0 +1,126 @@
+// The default entry of the test library. With GDEXTEST_CHAINED_ENTRY it also runs the project's own entry.
+#include "framework/bindings.h"
+#include "framework/fronts.h"
+#include "framework/text.h"
+#include "gdextest/adapter.h"
+#include "gdextest/runner.h"
+
+#include <cstdlib>
+
+#ifdef _WIN32
+#define GDEXTEST_EXPORT __declspec(dllexport)
+#else
+#define GDEXTEST_EXPORT __attribute__((visibility("default")))
+#endif
+
+#ifdef GDEXTEST_CHAINED_ENTRY
+extern "C" uint8_t GDEXTEST_CHAINED_ENTRY(gdextest::c_interface::GetProcAddress, void *,
+                                          gdextest::c_interface::Initialization *);
+#endif
+
+namespace gdextest::entry {
+namespace {
+
+using c_interface::Initialization;
+using c_interface::Level;
+
+Initialization own{};
+Initialization chained{};
+int initialized_levels = 0;
+/// False in a clone, which ends with the host node still in the tree.
+bool unregisters_hosts = true;
+
+void start_from(void *host_node) {
+    try {
+        gdextest_adapter::maybe_run(static_cast<godot::Node *>(host_node));
+    } catch (...) {
+        detail::quit_with_error(host_node, "exception before the first test: " + detail::describe_exception());
+    }
+}
+
+void notify_host(void *object, int32_t what, uint8_t) {
+    constexpr int32_t kReady = 13;
+    if (what == kReady) {
+        // The tree is busy during `ready`, and quitting there can tear it down under the editor.
+        EngineValue::callable([object](const std::vector<EngineValue> &) {
+            start_from(bindings::wrap(object));
+            return EngineValue();
+        }).call("call_deferred");
+    }
+}
+
+// Made through the C interface, so that a build profile need not keep Node or EditorPlugin.
+const c_interface::NativeClass runtime_host{"GdextestHost", "Node", notify_host, nullptr};
+const c_interface::NativeClass editor_host{"GdextestPlugin", "EditorPlugin", notify_host, nullptr};
+
+void dispatch(void (AdapterRegistry::*hook)(godot::ModuleInitializationLevel), Level level) {
+    try {
+        (AdapterRegistry::instance().*hook)(static_cast<godot::ModuleInitializationLevel>(level));
+    } catch (...) {
+        // There is no tree to quit and no test to fail.
+        detail::print_line("gdextest: an adapter threw an exception: " + detail::describe_exception());
+        std::abort();
+    }
+}
+
+void initialize_own(void *, Level level) {
+    if (level == c_interface::Scene) {
+        runtime_host.add();
+    } else if (level == c_interface::Editor) {
+        editor_host.add();
+    }
+    dispatch(&AdapterRegistry::dispatch_initialize, level);
+}
+
+void deinitialize_own(void *, Level level) {
+    dispatch(&AdapterRegistry::dispatch_uninitialize, level);
+    if (unregisters_hosts && level == c_interface::Scene) {
+        runtime_host.remove();
+    } else if (unregisters_hosts && level == c_interface::Editor) {
+        editor_host.remove();
+    }
+}
+
+void initialize(void *, Level level) {
+    if (chained.initialize) {
+        chained.initialize(chained.userdata, level);
+    }
+    own.initialize(own.userdata, level);
+    initialized_levels = level + 1;
+}
+
+void deinitialize(void *, Level level) {
+    initialized_levels = level;
+    own.deinitialize(own.userdata, level);
+    if (chained.deinitialize) {
+        chained.deinitialize(chained.userdata, level);
+    }
+}
+
+void deinitialize_clone() {
+    unregisters_hosts = false;
+    while (initialized_levels > 0) {
+        deinitialize(nullptr, static_cast<Level>(initialized_levels - 1));
+    }
+}
+
+} // namespace
+
+extern "C" GDEXTEST_EXPORT uint8_t gdextest_library_init(c_interface::GetProcAddress get_proc_address, void *library,
+                                                         Initialization *initialization) {
+    connect_engine(get_proc_address, library);
+    own = {c_interface::Core, nullptr, initialize_own, deinitialize_own};
+    if (!bindings::initialize(get_proc_address, library, own)) {
+        return false;
+    }
+#ifdef GDEXTEST_CHAINED_ENTRY
+    if (!GDEXTEST_CHAINED_ENTRY(get_proc_address, library, &chained)) {
+        return false;
+    }
+#endif
+    detail::deinitialize_library = deinitialize_clone;
+    *initialization = {c_interface::Core, nullptr, initialize, deinitialize};
+    return true;
+}
+
+} // namespace gdextest::entry
