@@ -5,8 +5,7 @@ extends RefCounted
 
 const Run := preload("runtime/run.gd")
 const Group := preload("runtime/group.gd")
-# Compiled with the provider, so that clones of the engine inherit it.
-const Api := preload("gdt.gd")
+const MANY_SUITES := 8
 
 ## The suite's own class under "", and its `describe_` classes under their names.
 var _groups: Dictionary[String, Group] = {}
@@ -18,6 +17,12 @@ var _running := false
 func attach(worker: Node, options: Dictionary) -> void:
 	Run.worker = worker
 	Run.options = options
+	# Clones of this engine inherit what is compiled here. A small run is faster if it compiles only what it uses.
+	load(Run.ADDON + "gd_test.gd")
+	if options.get("suites", 1) >= MANY_SUITES:
+		load(Run.ADDON + "gdt.gd")
+		for module: StringName in [&"describe", &"measure", &"signals", &"cases"]:
+			Run.module(module)
 
 
 func open(suite: String, total: int) -> Variant:
@@ -44,13 +49,14 @@ func start(key: String) -> bool:
 
 func poll(tick: String) -> bool:
 	if Run.waits and tick == "process":
-		Run.module(&"wait").settle(false)
+		Run.module(&"clock").settle(false)
 	return _running
 
 
 func cancel() -> void:
 	Run.waits.clear()
 	Run.clean_up_to(0)
+	_run_exit_hooks()
 
 
 func close() -> void:
@@ -68,7 +74,14 @@ func finish(_how: String) -> void:
 	if _plugins:
 		_plugins.end_run()
 	_plugins = null
+	Run.clean_up_to(0)
+	_run_exit_hooks()
 	Run.worker = null
+
+
+func _run_exit_hooks() -> void:
+	while Run.exit_hooks:
+		Run.exit_hooks.pop_back().call()
 
 
 func _find_tests(suite_class: GDScript) -> Array:

@@ -3,12 +3,14 @@ extends RefCounted
 ##
 ## A failure is recorded and the test goes on. Each returns whether it held, and `msg` replaces the default text.
 
-# gdlint: disable=max-public-methods
 @warning_ignore_start("unsafe_method_access", "return_value_discarded", "inferred_declaration")
 
 # Suites inherit these names, so they must not be ones that a suite would choose.
 const _GDT_RUN := preload("../runtime/run.gd")
 const _GDT_COMPARE := preload("../runtime/compare.gd")
+# The engine keeps the parsed form of scripts that refer to each other in a cycle. Without this one, it would parse
+# the whole API again for each suite that it loads.
+const _GDT_CYCLE := preload("../gd_test.gd")
 
 
 ## `actual == expected`. `{actual}` and `{expected}` in `msg` are filled in, as in the other comparisons.

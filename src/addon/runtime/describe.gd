@@ -9,13 +9,29 @@ const MAX_DIFFERENCES := 50
 
 
 ## The fact for a failure, placed at the innermost line of `stack` that the user wrote.
+## Files named `*_support.gd` hold the user's own assertions, so their caller is the better place.
 static func failure(message: String, stack: Array) -> Dictionary:
 	var frames := stack.filter(func(frame: Dictionary) -> bool: return _is_users(frame["source"]))
-	var place: Dictionary = frames.pop_front() if frames else {"source": Run.suite, "line": 0}
+	while frames.size() > 1 and frames[0]["source"].ends_with("_support.gd"):
+		frames.pop_front()
+	var place: Dictionary = frames.pop_front() if frames else definition_of(Run.test.get_slice("[", 0).get_file())[0]
 	for frame: Dictionary in frames:
 		if frame["source"] != place["source"] or frame["line"] != place["line"]:
 			message += "\ncalled from %s:%d" % [frame["source"], frame["line"]]
 	return {"fact": "failure", "message": message, "file": place["source"], "line": place["line"]}
+
+
+## A stack that points at `function` in the running suite, for failures that no line of it raised.
+static func definition_of(function: String) -> Array:
+	var declaring: GDScript = load(Run.suite) if Run.suite else null
+	var pattern := RegEx.create_from_string(r"(?m)^[ \t]*(static )?func +%s *\(" % function)
+	while declaring:
+		var found := pattern.search(declaring.source_code)
+		if found:
+			var line := declaring.source_code.left(found.get_start()).count("\n") + 1
+			return [{"source": declaring.resource_path, "line": line}]
+		declaring = declaring.get_base_script()
+	return [{"source": Run.suite, "line": 1}]
 
 
 static func fill(template: String, values: Array) -> String:

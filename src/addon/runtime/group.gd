@@ -16,6 +16,8 @@ var methods: Dictionary = {}
 var hooks: Dictionary = {}
 ## The skip that `before_all` asked for, which holds for every test.
 var skipped: Dictionary = {}
+## What each `get_*_cases` returned, where it can be used again.
+var cases: Dictionary = {}
 var _class: GDScript
 var _shared: Object
 var _cleanup_mark := 0

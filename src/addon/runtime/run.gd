@@ -20,6 +20,8 @@ static var orphans_at_start: int = 0
 static var heap_at_start: int = 0
 ## The waits that have not ended.
 static var waits: Array[RefCounted] = []
+## What to do before the engine ends.
+static var exit_hooks: Array[Callable] = []
 static var _cleanups: Array[Callable] = []
 static var _modules: Dictionary = {}
 
@@ -60,7 +62,7 @@ static func intercept(checks: Callable) -> Array:
 	var outer: Variant = intercepted
 	var caught: Array = []
 	intercepted = caught
-	_call_to_its_end(checks)
+	call_now(checks)
 	intercepted = outer
 	return caught
 
@@ -121,6 +123,13 @@ static func keep(make: Callable) -> Variant:
 	return made
 
 
-## Using the result makes the engine refuse a coroutine, whose later checks would be lost.
-static func _call_to_its_end(checks: Callable) -> Variant:
-	return checks.call()
+static func call_now(function: Callable, arguments: Array = []) -> Variant:
+	var result: Variant = function.callv(arguments)
+	return false if refuse_coroutine(result) else result
+
+
+## Fails if `result` comes from a function that is still waiting, because what it checked later would be lost.
+static func refuse_coroutine(result: Variant) -> bool:
+	if is_instance_valid(result) and result.get_class() == "GDScriptFunctionState":
+		return not fail("the function given here must not await, because nothing waits for it")
+	return false

@@ -1,0 +1,27 @@
+extends RefCounted
+## The emissions of one signal, from `watch_signal` until the test ends.
+
+static var _emissions_so_far: int = 0
+
+## The arguments of each emission.
+var emissions: Array = []
+var count: int:
+	get:
+		return emissions.size()
+var last_args: Array:
+	get:
+		return emissions.back() if emissions else []
+## The place of the first emission among those of all watched signals, or -1.
+var first_order: int = -1
+
+
+func reset() -> void:
+	emissions.clear()
+	first_order = -1
+
+
+func _record(...args: Array) -> void:
+	if emissions.is_empty():
+		first_order = _emissions_so_far
+	_emissions_so_far += 1
+	emissions.append(args)

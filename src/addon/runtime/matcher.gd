@@ -1,0 +1,52 @@
+extends RefCounted
+## Stands for any value that its predicate accepts, in the arguments of a stub, a call or a signal.
+
+@warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
+
+const Compare := preload("compare.gd")
+
+var _label: String
+var _accepts: Callable
+
+
+func _init(label: String, accepts: Callable) -> void:
+	_label = label
+	_accepts = accepts
+
+
+static func anything() -> RefCounted:
+	return new("any()", func(_value: Variant) -> bool: return true)
+
+
+static func of_type(type: int) -> RefCounted:
+	var accepts := func(value: Variant) -> bool:
+		return Compare.is_text(value) if type == TYPE_STRING else typeof(value) == type
+	return new("any %s" % type_string(type), accepts)
+
+
+static func matching(pattern: Variant) -> RefCounted:
+	var regex: RegEx = pattern if pattern is RegEx else RegEx.create_from_string(pattern)
+	var accepts := func(value: Variant) -> bool: return Compare.is_text(value) and regex.search(value) != null
+	return new("matching(/%s/)" % regex.get_pattern(), accepts)
+
+
+static func is_matcher(value: Variant) -> bool:
+	return is_instance_valid(value) and value.has_method(&"_gdt_accepts")
+
+
+static func all_match(wanted: Array, given: Array) -> bool:
+	if wanted.size() != given.size():
+		return false
+	for index in wanted.size():
+		var pattern: Variant = wanted[index]
+		if not (pattern._gdt_accepts(given[index]) if is_matcher(pattern) else Compare.equal(pattern, given[index])):
+			return false
+	return true
+
+
+func _gdt_accepts(value: Variant) -> bool:
+	return true if _accepts.call(value) else false
+
+
+func _to_string() -> String:
+	return _label

@@ -1,0 +1,71 @@
+extends RefCounted
+## The reporters and fixtures that the `plugins` setting names.
+
+@warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
+
+const Run := preload("run.gd")
+const Api := preload("../gdt.gd")
+const Errors := preload("errors.gd")
+
+var _reporters: Array[Api.GdtReporter] = []
+var _fixtures: Array[Api.GdtFixture] = []
+var _totals := {"passed": 0, "failed": 0, "skipped": 0}
+var _started_us := 0
+
+
+func _init(paths: Array, total: int) -> void:
+	for path: String in paths:
+		var errors_before := Errors.all().size()
+		var plugin: Variant = Run.keep(_instantiate.bind(path))
+		if plugin is Api.GdtReporter:
+			_reporters.append(plugin)
+		elif plugin is Api.GdtFixture:
+			_fixtures.append(plugin)
+		else:
+			Run.release([plugin])
+			Errors.claim(Errors.unclaimed(errors_before))
+			Run.note("ignored the plugin %s: it must load, and extend Gdt.GdtReporter or Gdt.GdtFixture" % path)
+	_tell(&"on_run_start", [total])
+
+
+func call_fixtures(callback: StringName) -> void:
+	for fixture in _fixtures:
+		await fixture.call(callback)
+		Run.end_waits(callback)
+
+
+func begin_test() -> void:
+	_tell(&"on_test_start", [Run.suite, Run.test])
+	_started_us = Time.get_ticks_usec()
+
+
+func end_test() -> void:
+	var us := Time.get_ticks_usec() - _started_us
+	var errors := Errors.unclaimed()
+	if Run.skipped:
+		_conclude("skipped", &"on_test_skip", [Run.skipped["reason"]])
+	elif Run.failures:
+		_conclude("failed", &"on_test_fail", [us, Array(Run.failures.duplicate())])
+	elif errors:
+		_conclude("failed", &"on_test_error", [errors[0]["message"]])
+	else:
+		_conclude("passed", &"on_test_pass", [us])
+
+
+func end_run() -> void:
+	_tell(&"on_run_end", _totals.values())
+
+
+static func _instantiate(path: String) -> Variant:
+	var script := load(path) as GDScript if ResourceLoader.exists(path) else null
+	return script.new() if script and script.can_instantiate() else null
+
+
+func _conclude(total: String, callback: StringName, details: Array) -> void:
+	_totals[total] += 1
+	_tell(callback, [Run.suite, Run.test] + details)
+
+
+func _tell(callback: StringName, arguments: Array) -> void:
+	for reporter in _reporters:
+		reporter.callv(callback, arguments)

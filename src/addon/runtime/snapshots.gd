@@ -1,0 +1,60 @@
+extends RefCounted
+## Compares a value with the text stored beside its suite.
+
+@warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
+
+const Run := preload("run.gd")
+const Files := preload("files.gd")
+
+## The first test that used each file in this engine, and its text.
+static var _first_use: Dictionary[String, Dictionary] = {}
+
+
+static func check(actual: Variant, name: String, script_path: String) -> bool:
+	if not Run.worker:
+		return true
+	var earlier_calls: int = Run.state.get("snapshots", 0)
+	Run.state["snapshots"] = earlier_calls + 1
+	var key := name if name else str(earlier_calls)
+	var suite := (script_path if script_path else Run.suite).trim_prefix("res://")
+	if not Files.is_safe_name(key) or not Files.is_safe_name(suite):
+		return Run.check(false, "", "%s of %s cannot name a snapshot file in the project", [key, suite])
+	var path := suite.get_base_dir().path_join("__snapshots__/%s/%s.gdsnap" % [suite.get_file().get_basename(), key])
+	var text := var_to_str(actual)
+	var first: Dictionary = _first_use.get_or_add(path, {"test": Run.test, "text": text})
+	if first["test"] != Run.test and first["text"] != text:
+		return Run.fail("%s also uses the snapshot res://%s: give each snapshot its own name" % [first["test"], path])
+	return _compare(text, path)
+
+
+static func _compare(text: String, path: String) -> bool:
+	# res:// is a private view of the project, which does not outlive the run.
+	var file := str(Run.options.get("project_dir", "res://")).path_join(path)
+	var update: bool = Run.options.get("update_snapshots", false)
+	if not FileAccess.file_exists(file):
+		if Run.options.get("ci", false) and not update:
+			return Run.fail("the snapshot res://%s is missing, and CI creates none: run the test and commit it" % path)
+		return _store(text, file, "created the snapshot res://" + path)
+	var stored := FileAccess.get_file_as_string(file)
+	# Git may check the file out with CRLF.
+	if stored == text or stored.replace("\r\n", "\n") == text:
+		return Run.check(true, "", "")
+	if update:
+		return _store(text, file, "updated the snapshot res://" + path)
+	var message := "the value differs from res://%s; if it is right, run with --update-snapshots" % path
+	return Run.fail(message, {"expected": stored, "actual": text})
+
+
+static func _store(text: String, file: String, note: String) -> bool:
+	DirAccess.make_dir_recursive_absolute(file.get_base_dir())
+	var draft := "%s.%d.tmp" % [file, OS.get_process_id()]
+	var writer := FileAccess.open(draft, FileAccess.WRITE)
+	if writer == null:
+		return Run.fail("cannot write %s: %s" % [file, error_string(FileAccess.get_open_error())])
+	var written := writer.store_string(text)
+	writer.close()
+	if not written or DirAccess.rename_absolute(draft, file) != OK:
+		DirAccess.remove_absolute(draft)
+		return Run.fail("cannot write " + file)
+	Run.note(note)
+	return Run.check(true, "", "")

@@ -1,0 +1,127 @@
+extends RefCounted
+## One wait in progress. Callers get a signal and not a coroutine, so a missing `await` shows: nothing listens.
+
+@warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
+
+signal ended(result: Variant)
+
+const Run := preload("run.gd")
+const Clock := preload("clock.gd")
+const NO_LIMIT := -1
+
+var physics := false
+var _stack := get_stack()
+var _condition: Callable
+var _verdict: Callable
+var _timeout_ms := NO_LIMIT
+var _started_ms := Time.get_ticks_msec()
+var _started_time := Clock.unscaled_time
+
+
+## Ends when `condition` holds or the time is up. `verdict` then gets whether it held, and returns a failure or "".
+static func until(condition: Callable, timeout_ms: int, verdict := Callable()) -> Signal:
+	var wait: Variant = _begin(condition)
+	wait._timeout_ms = maxi(timeout_ms, 0)
+	wait._verdict = verdict
+	if wait._holds():
+		wait._end.call_deferred(true)
+	return wait.ended
+
+
+static func predicate(pred: Callable, wanted: bool, timeout_ms: int) -> Signal:
+	var failure := "timed out after %d ms: the condition %s" % [timeout_ms, "never held" if wanted else "still holds"]
+	var condition := func() -> bool: return pred.is_valid() and (true if Run.call_now(pred) else false) == wanted
+	return until(condition, timeout_ms, func(held: bool) -> String: return "" if held else failure)
+
+
+static func physics_frames(count: int) -> Signal:
+	var last := Clock.physics_steps + count
+	var wait: Variant = _begin(func() -> bool: return Clock.physics_steps >= last)
+	wait.physics = true
+	if count <= 0:
+		wait._end.call_deferred(true)
+	return wait.ended
+
+
+static func process_frames(count: int) -> Signal:
+	var last := Clock.process_steps + count
+	var wait: Variant = _begin(func() -> bool: return Clock.process_steps >= last)
+	if count <= 0:
+		wait._end.call_deferred(true)
+	return wait.ended
+
+
+static func seconds(duration: float) -> Signal:
+	var end := Clock.game_time + duration
+	return _begin(func() -> bool: return Clock.game_time >= end).ended
+
+
+## Runs `checks` to its end, and gives the failures that it recorded.
+static func intercept(checks: Callable) -> Signal:
+	var wait: Variant = _begin(func() -> bool: return false)
+	wait._intercept(checks)
+	return wait.ended
+
+
+## Fails at once, and still gives the caller something to await.
+static func refuse(message: String) -> Signal:
+	Run.fail(message)
+	return process_frames(0)
+
+
+static func _begin(condition: Callable) -> Variant:
+	Clock.ensure_running()
+	var wait: Variant = Run.module(&"wait").new()
+	wait._condition = condition
+	Run.waits.append(wait)
+	return wait
+
+
+func end_if_due() -> void:
+	if self in Run.waits:
+		var held := _holds()
+		if held or _is_out_of_time():
+			_end(held)
+
+
+func abandon(function: String) -> void:
+	Run.waits.erase(self)
+	Run.intercepted = null
+	Run.fail("missing await: %s ended while this call was still waiting" % function, {}, _stack)
+
+
+func _intercept(checks: Callable) -> void:
+	var outer: Variant = Run.intercepted
+	var caught := []
+	Run.intercepted = caught
+	await checks.call()
+	Run.intercepted = outer
+	_end.call_deferred(caught)
+
+
+func _holds() -> bool:
+	return _condition.call()
+
+
+# On a busy machine game time lags behind the wall clock, and the code under test is owed both.
+func _is_out_of_time() -> bool:
+	if _timeout_ms == NO_LIMIT or (Clock.unscaled_time - _started_time) * 1000.0 < _timeout_ms:
+		return false
+	return Run.options.get("virtual_time", false) or Time.get_ticks_msec() - _started_ms >= _timeout_ms
+
+
+func _end(result: Variant) -> void:
+	if self not in Run.waits:
+		return
+	# The list held the only reference.
+	var wait: RefCounted = self
+	Run.waits.erase(wait)
+	if not ended.has_connections():
+		Run.fail("missing await: the test went on without waiting for this call", {}, _stack)
+	elif _verdict.is_valid():
+		var failure: String = _verdict.call(result)
+		if failure:
+			Run.fail(failure, {}, _stack)
+		else:
+			Run.assertions += 1
+	ended.emit(result)
