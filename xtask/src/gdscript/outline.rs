@@ -41,6 +41,12 @@ pub struct Class {
     pub preloads: Vec<(String, String)>,
 }
 
+impl Class {
+    pub fn extends_line(&self) -> u32 {
+        self.extends.as_ref().map_or(1, |extends| extends.line)
+    }
+}
+
 impl Role {
     fn of(name: &str) -> Option<Role> {
         match name.split_once('_').map(|(prefix, _)| prefix) {

@@ -1,5 +1,6 @@
 //! Turns a script's outline into its tests.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use anyhow::Result;
@@ -32,11 +33,24 @@ impl Suite {
             ..Suite::default()
         };
         let script = Located { file: file.into(), script: Rc::new(outline), nesting: Vec::new() };
-        let mut tests = suite.tests_of(&ancestry.chain(script.clone())?, "");
-        let groups = script.class().classes.iter().filter(|class| class.name.starts_with(GROUP_PREFIX));
-        for group in groups.filter(|group| !group.is_abstract).filter_map(|group| script.inner(&group.name)) {
-            let key_prefix = format!("{}/", group.class().name);
-            tests.extend(suite.tests_of(&ancestry.chain(group)?, &key_prefix));
+        let chain = ancestry.chain(script)?;
+        let extends_line = chain[0].class().extends_line();
+        let mut tests = suite.tests_of(&chain, "");
+        let mut group_names = HashSet::new();
+        for (depth, owner) in chain.iter().enumerate() {
+            let names = owner.class().classes.iter().map(|class| &class.name);
+            let names = names.filter(|name| name.starts_with(GROUP_PREFIX) && group_names.insert(*name));
+            for group in names.filter_map(|name| owner.inner(name)) {
+                let (key_prefix, is_abstract) = (format!("{}/", group.class().name), group.class().is_abstract);
+                for (role, test) in suite.tests_of(&ancestry.chain(group)?, &key_prefix) {
+                    if is_abstract {
+                        suite.ignored_keys.push(test.key);
+                    } else {
+                        tests
+                            .push((role, TestCase { line: if depth == 0 { test.line } else { extends_line }, ..test }));
+                    }
+                }
+            }
         }
         tests.sort_by_key(|(_, test)| test.line);
 
@@ -54,11 +68,10 @@ impl Suite {
 
     /// The tests of `chain[0]`. An inherited one stands at the line of `extends`.
     fn tests_of(&self, chain: &[Located], key_prefix: &str) -> Vec<(Role, TestCase)> {
-        let class = chain[0].class();
-        let extends_line = class.extends.as_ref().map_or(1, |extends| extends.line);
+        let extends_line = chain[0].class().extends_line();
         let shared = (chain.iter().map(Located::class).chain([&*chain[0].script]))
             .fold(Annotations::default(), |inner, outer| inner.within(&outer.annotations));
-        let mut names = std::collections::HashSet::new();
+        let mut names = HashSet::new();
         let functions: Vec<(&Function, u32)> = (chain.iter().enumerate())
             .flat_map(|(depth, ancestor)| ancestor.class().functions.iter().map(move |function| (function, depth)))
             .filter(|(function, _)| names.insert(&function.name))

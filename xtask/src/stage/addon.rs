@@ -1,7 +1,5 @@
 //! Puts the embedded addon in a staged project, in place of any that the user has installed.
 
-use std::collections::BTreeSet;
-
 use anyhow::{Result, bail};
 use camino::Utf8Path;
 
@@ -19,8 +17,8 @@ pub fn add(view: &mut View, project_dir: &Utf8Path, classes: &mut Vec<GlobalClas
     check_installed_version(project_dir)?;
     let unpacked = embedded::unpacked()?.join(EMBEDDED_FOLDER);
     view.set(FOLDER, Content::Hidden);
-    for name in files().filter_map(|(file, _)| file.split('/').next()).collect::<BTreeSet<_>>() {
-        view.set(format!("{FOLDER}{name}"), Content::Link(unpacked.join(name)));
+    for (file, _) in files() {
+        view.set(format!("{FOLDER}{file}"), Content::Link(unpacked.join(file)));
     }
     let scripts = files().filter(|(file, _)| file.ends_with(".gd"));
     for ours in scripts.filter_map(|(file, source)| GlobalClass::declared_by(&format!("{FOLDER}{file}"), source)) {

@@ -3,28 +3,23 @@
 use anyhow::{Result, bail};
 use camino::Utf8Path;
 
+use super::tree::Tree;
 use super::view::{Content, View};
-use crate::gdscript::file_of;
-use crate::godot::{Features, Manifest, res_path};
+use crate::godot::{Features, Manifest};
 use crate::host::{Extension, RequiredExtension};
 
 pub const FILE: &str = "extension_list.cfg";
 
-/// Points each manifest among `files` at its library by an absolute path, which holds wherever the view is.
-pub fn add(
-    view: &mut View,
-    project_dir: &Utf8Path,
-    files: &[String],
-    fresh: &[Extension],
-) -> Result<Vec<RequiredExtension>> {
+/// Points each manifest at its library by an absolute path, which holds wherever the view is.
+pub fn add(view: &mut View, tree: &Tree, fresh: &[Extension], features: &Features) -> Result<Vec<RequiredExtension>> {
     let mut required = Vec::new();
     let mut require = |view: &mut View, file: &str, text: String, description: String| {
         view.set(file, Content::text(text));
         required.push(RequiredExtension { manifest: format!("res://{file}"), description });
     };
     let mut placed = vec![false; fresh.len()];
-    for file in files.iter().filter(|file| file.ends_with(".gdextension")) {
-        let manifest = Manifest::read(&project_dir.join(file))?;
+    for file in tree.files.iter().filter(|file| file.ends_with(".gdextension")) {
+        let manifest = Manifest::read(&tree.dir.join(file))?;
         let real_path = manifest.path.canonicalize_utf8().ok();
         let replaces = |extension: &Extension| {
             extension.manifests.iter().any(|replaced| replaced.canonicalize_utf8().ok() == real_path)
@@ -38,7 +33,7 @@ pub fn add(
                 require(view, file, text, description);
             }
             None => {
-                let (text, description) = for_own_library(&manifest, project_dir)?;
+                let (text, description) = for_own_library(&manifest, tree.dir, features)?;
                 require(view, file, text, description);
             }
         }
@@ -61,14 +56,13 @@ fn for_fresh_library(manifest: &Manifest, extension: &Extension) -> (String, Str
     (manifest.with_library(library.as_str(), entry_symbol).to_string(), description)
 }
 
-fn for_own_library(manifest: &Manifest, project_dir: &Utf8Path) -> Result<(String, String)> {
+fn for_own_library(manifest: &Manifest, project_dir: &Utf8Path, features: &Features) -> Result<(String, String)> {
     let entry_symbol = manifest.entry_symbol()?;
-    let Some(library) = manifest.library(&Features::host(), project_dir) else {
-        let name = res_path(&manifest.path, project_dir).unwrap_or_default();
+    let Some(library) = manifest.library(features, project_dir) else {
         bail!(manifest.hash_warning().unwrap_or_else(|| format!(
             "{} names no library for a debug build on this machine: add one under [libraries], or put a .gdignore \
              file in its folder",
-            file_of(&name)
+            manifest.path
         )));
     };
     let state = if library.path.exists() { "" } else { ", which does not exist: build it first" };

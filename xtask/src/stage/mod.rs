@@ -5,24 +5,29 @@
 mod addon;
 mod class_cache;
 mod extensions;
-pub mod uids;
+mod import;
+mod tree;
+mod uids;
 mod view;
 
 use std::collections::BTreeMap;
 
 use anyhow::Result;
 use camino::Utf8Path;
+use sha2::{Digest, Sha256};
 
+use self::import::{Demand, Imports};
+use self::tree::{SETTINGS_FILE, Tree};
 use self::view::{Content, View};
 use crate::config::HostMode;
 use crate::engine::Engine;
 use crate::gdscript::{file_of, global_classes};
-use crate::godot::{ConfigFile, Scope, data_folder, walk};
+use crate::godot::{ConfigFile, Value};
 use crate::host::{Extension, Host};
 use crate::project::Project;
 use crate::test_case::Language;
 
-const SETTINGS_FILE: &str = "project.godot";
+const IMPORT_CACHE: &str = "import";
 
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct StageArgs {
@@ -45,39 +50,48 @@ pub struct StageRequest<'a> {
 
 /// Stages the project in the empty directory `dir`, importing first where that is needed.
 pub fn stage(project: &Project, engine: &Engine, request: &StageRequest, dir: &Utf8Path) -> Result<Host> {
-    let source = request.godot_dir.unwrap_or(dir);
-    let settings = match request.godot_dir {
-        Some(_) => ConfigFile::read(&source.join(SETTINGS_FILE))?,
-        None => ConfigFile::parse("config_version=5")?,
+    let tree = match request.godot_dir {
+        Some(source) => Tree::scan(source, ConfigFile::read(&source.join(SETTINGS_FILE))?),
+        None => Tree::scan(dir, blank_settings()),
     };
-    let mut files = walk(source, Scope::Everything);
-    files.retain(|file| !file.starts_with(addon::FOLDER));
-    let (mut classes, mut uids) = rayon::join(|| global_classes(source, &files), || uids::scan(source, &files));
+    let (mut classes, mut uids) = rayon::join(|| global_classes(tree.dir, &tree.files), || uids::scan(&tree));
 
     // The view spans the whole checkout, so that `res://../` leads where it does outside a run.
-    let top = if source.starts_with(&project.root) && request.godot_dir.is_some() { &project.root } else { source };
-    let inside = source.strip_prefix(top)?;
+    let top = request.godot_dir.map(|source| if source.starts_with(&project.root) { &project.root } else { source });
+    let inside = tree.dir.strip_prefix(top.unwrap_or(dir))?;
+    let build_dir = project.build_dir()?;
     let mut whole = View::default();
-    if let Ok(build_dir) = project.build_dir()?.strip_prefix(top) {
+    if let Ok(build_dir) = build_dir.strip_prefix(top.unwrap_or(dir)) {
         whole.set(build_dir, Content::Hidden);
     }
     let view = whole.at(inside);
-    // The engine takes a byte order mark for part of the first key.
-    view.set(SETTINGS_FILE, Content::text(settings.to_string()));
-    addon::add(view, source, &mut classes)?;
+    // The engine would take a byte order mark for part of the first key.
+    view.set(SETTINGS_FILE, Content::text(tree.settings.to_string()));
+    addon::add(view, tree.dir, &mut classes)?;
     uids.extend(addon::uids());
-    let extensions = extensions::add(view, source, &files, request.extensions)?;
+    let extensions = extensions::add(view, &tree, request.extensions, &engine.features())?;
 
-    let data = Utf8Path::new(data_folder(&settings));
+    let data = tree.data_folder();
     view.set(data, Content::Hidden);
-    view.set(data.join(class_cache::FILE), Content::text(class_cache::render(&classes, source, &uids)));
+    view.set(data.join(class_cache::FILE), Content::text(class_cache::render(&classes, tree.dir, &uids)));
     view.set(data.join(extensions::FILE), Content::text(extensions::render_list(&extensions)));
+
+    let demand = match request.language {
+        _ if request.args.no_auto_import => Demand::Nothing,
+        Language::Gdscript if request.extensions.is_empty() => Demand::ForScripts,
+        _ => Demand::Everything,
+    };
+    // One checkout may hold several projects.
+    let name = hex::encode(&Sha256::digest(project.relative(tree.dir).as_str())[..6]);
+    let imports = Imports::update(&tree, build_dir.join(IMPORT_CACHE).join(name), engine, view, demand)?;
+    imports.add_to(view);
+    uids.extend(imports.uids());
     view.set(data.join(uids::FILE), Content::Bytes(uids::render(&uids)));
+
     for (path, text) in request.overlay {
         view.set(file_of(path), Content::text(text));
     }
-    whole.create(request.godot_dir.map(|_| top), dir)?;
-
+    whole.create(top, dir)?;
     Ok(Host {
         language: request.language,
         project_dir: dir.join(inside).components().collect(),
@@ -87,4 +101,34 @@ pub fn stage(project: &Project, engine: &Engine, request: &StageRequest, dir: &U
         user_arguments: Vec::new(),
         options: request.godot_dir.map(|dir| ("project_dir".into(), dir.as_str().into())).into_iter().collect(),
     })
+}
+
+/// Makes the assets, classes and uids of the generated project in `dir` usable, in place.
+///
+/// The importer sees none of its settings or extensions, so it starts no test.
+pub fn import_assets(project: &Project, engine: &Engine, dir: &Utf8Path) -> Result<()> {
+    let tree = Tree::scan(dir, blank_settings());
+    let data = tree.data_folder();
+    let mut bare = View::default();
+    for hidden in tree.files.iter().map(String::as_str).filter(|file| file.ends_with(".gdextension")) {
+        bare.set(hidden, Content::Hidden);
+    }
+    bare.set(data, Content::Hidden);
+    let cache = project.build_dir()?.join(IMPORT_CACHE).join("fixture");
+    let imports = Imports::update(&tree, cache, engine, &bare, Demand::Everything)?;
+
+    let mut uids = uids::scan(&tree);
+    uids.extend(imports.uids());
+    let classes = class_cache::render(&global_classes(dir, &tree.files), dir, &uids);
+    let mut additions = View::default();
+    imports.add_to(&mut additions);
+    additions.set(data.join(class_cache::FILE), Content::text(classes));
+    additions.set(data.join(uids::FILE), Content::Bytes(uids::render(&uids)));
+    additions.create_over(dir)
+}
+
+fn blank_settings() -> ConfigFile {
+    let mut settings = ConfigFile::default();
+    settings.set("", "config_version", Value::Bare("5".into()));
+    settings
 }

@@ -3,8 +3,9 @@
 use std::fs::File;
 use std::io::Read;
 
-use camino::Utf8Path;
 use rayon::prelude::*;
+
+use super::tree::Tree;
 
 pub const FILE: &str = "uid_cache.bin";
 
@@ -12,11 +13,11 @@ const DIGITS: &[u8; 34] = b"abcdefghijklmnopqrstuvwxy012345678";
 /// A file's own uid is always this near its start.
 const HEAD_LENGTH: u64 = 1024;
 
-/// The uid and the path of each of `files` that has one, other than imported assets.
-pub fn scan(project_dir: &Utf8Path, files: &[String]) -> Vec<(String, String)> {
-    let open = |file: &str| File::open(project_dir.join(file)).ok();
+/// The uid and the path of each file that has one, other than imported assets.
+pub fn scan(tree: &Tree) -> Vec<(String, String)> {
+    let open = |file: &str| File::open(tree.dir.join(file)).ok();
     let uid_of = |file: &String| match file.rsplit_once('.')? {
-        (owner, "uid") if files.binary_search_by(|file| file.as_str().cmp(owner)).is_ok() => {
+        (owner, "uid") if tree.has(owner) => {
             Some((first_in(&String::from_utf8_lossy(&head(open(file)?)?))?.to_owned(), owner.to_owned()))
         }
         (_, "tscn" | "tres") => {
@@ -27,7 +28,7 @@ pub fn scan(project_dir: &Utf8Path, files: &[String]) -> Vec<(String, String)> {
         (_, extension) if is_binary_resource(extension) => Some((of_binary(open(file)?)?, file.clone())),
         _ => None,
     };
-    files.par_iter().filter_map(uid_of).collect()
+    tree.files.par_iter().filter_map(uid_of).collect()
 }
 
 pub fn is_binary_resource(extension: &str) -> bool {

@@ -9,13 +9,13 @@ use camino::{Utf8Path, Utf8PathBuf};
 use rayon::prelude::*;
 
 /// The changes at one path and below it. Only a folder that has some becomes a real one.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct View {
     content: Content,
     children: BTreeMap<String, View>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub enum Content {
     #[default]
     Original,
@@ -38,6 +38,20 @@ impl View {
 
     pub fn at(&mut self, path: &Utf8Path) -> &mut View {
         path.iter().fold(self, |view, name| view.children.entry(name.into()).or_default())
+    }
+
+    pub fn is_original(&self) -> bool {
+        matches!(self.content, Content::Original)
+    }
+
+    /// Makes the changes in `dir` itself. Its folders have to be real ones; its files may be links.
+    pub fn create_over(&self, dir: &Utf8Path) -> Result<()> {
+        if self.children.is_empty() {
+            let _ = fs::remove_file(dir);
+            return self.create(None, dir);
+        }
+        fs::create_dir_all(dir).with_context(|| format!("cannot create {dir}"))?;
+        self.children.iter().try_for_each(|(name, child)| child.create_over(&dir.join(name)))
     }
 
     /// Creates the view of `original` as `destination`.
