@@ -232,13 +232,18 @@ static func capture_failures_async(checks: Callable) -> Signal:
 
 
 ## What `assert(cond, msg)` in a suite is rewritten to.
-static func _assert(cond: Variant, source: String, msg: Variant = "") -> void:
+static func _assert(cond: Variant, source: String, msg := "") -> void:
 	if cond:
 		pass_test()
 	else:
-		fail(_GDT_RUN.module(&"describe").assert_heading(source, str(msg)))
+		fail(_GDT_RUN.module(&"describe").assert_heading(source, msg))
 
 
 ## What `assert(left == right, msg)` and the other comparisons are rewritten to.
-static func _assert_compare(left: Variant, operator: String, right: Variant, source: String, msg: Variant = "") -> void:
-	_GDT_COMPARE.check(left, operator, right, str(msg), source)
+static func _assert_compare(left: Variant, operator: String, right: Variant, source: String, msg := "") -> void:
+	_GDT_COMPARE.check(left, operator, right, msg, source)
+
+
+## What a test's call of one of the suite's own coroutines is rewritten to, when it lacks `await`.
+static func _unawaited(coroutine: Callable) -> void:
+	_GDT_RUN.module(&"wait").background(coroutine)

@@ -63,6 +63,11 @@ static func intercept(checks: Callable) -> Signal:
 	return wait.ended
 
 
+## Starts `coroutine`, which only has to end before the test does.
+static func background(coroutine: Callable) -> void:
+	_begin(func() -> bool: return false)._follow(coroutine)
+
+
 ## Fails at once, and still gives the caller something to await.
 static func refuse(message: String) -> Signal:
 	Run.fail(message)
@@ -88,6 +93,11 @@ func abandon(function: String) -> void:
 	Run.waits.erase(self)
 	Run.intercepted = null
 	Run.fail("missing await: %s ended while this call was still waiting" % function, {}, _stack)
+
+
+func _follow(coroutine: Callable) -> void:
+	await coroutine.call()
+	Run.waits.erase(self)
 
 
 func _intercept(checks: Callable) -> void:
