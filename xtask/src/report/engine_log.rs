@@ -17,7 +17,8 @@ pub struct EngineLog {
 
 impl EngineLog {
     pub fn new(project: &Project, args: &ReportArgs) -> Result<EngineLog> {
-        let configured = project.config.test.raw_log.as_deref().filter(|path| *path != "");
+        // An empty setting means none.
+        let configured = project.config.test.raw_log.as_deref().filter(|path| *path != project.root);
         let path = match &args.raw_log {
             Some(path) => Some(path.clone()),
             None => configured.map(|path| configured_path(&project.root, path)).transpose()?,
@@ -58,7 +59,7 @@ impl EngineLog {
 }
 
 /// A config comes with a checkout, so it may only replace a log, and only inside the project.
-fn configured_path(root: &Utf8Path, configured: &Utf8Path) -> Result<Utf8PathBuf> {
+pub(super) fn configured_path(root: &Utf8Path, configured: &Utf8Path) -> Result<Utf8PathBuf> {
     let path = root.join(configured);
     let existing = path.ancestors().find(|ancestor| ancestor.symlink_metadata().is_ok()).unwrap_or(root);
     let is_inside = existing.canonicalize_utf8().is_ok_and(|real| real.starts_with(root))

@@ -8,6 +8,7 @@ const LONGEST_VALUE: usize = 400;
 /// The message, followed by the compared values unless it shows them itself.
 pub fn message_with_values(failure: &Failure) -> String {
     let mut text = failure.message.trim_end().to_owned();
+    let shows = |text: &str, value: &str| shows(text, value) || text.contains(&serde_json::json!(value).to_string());
     if let (Some(expected), Some(actual)) = (&failure.expected, &failure.actual)
         && !(shows(&text, expected) && shows(&text, actual))
     {
