@@ -1,41 +1,29 @@
 //! Lists the files that `embedded.rs` includes, and hashes them.
 
-use std::fmt::Write;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Result;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-const EMBEDDED: [&str; 5] = ["include", "src", "templates", "site_scons", "SConscript"];
-const BUILD_PRODUCTS: [&str; 5] = ["target", "__pycache__", ".godot", ".mypy_cache", "Cargo.lock"];
+use crate::sources;
 
 pub fn write_table(checkout: &Path, out_dir: &Path) -> Result<()> {
-    let mut files = Vec::new();
-    for name in EMBEDDED {
+    for name in sources::EMBEDDED {
         println!("cargo::rerun-if-changed={}", checkout.join(name).display());
-        collect(checkout.join(name), &mut files)?;
     }
-    files.sort();
-    let mut hasher = DefaultHasher::new();
-    let mut table = String::new();
-    for file in files {
-        let name = file.strip_prefix(checkout).expect("collected below it").to_string_lossy().replace('\\', "/");
-        (&name, std::fs::read(&file)?).hash(&mut hasher);
-        writeln!(table, "({name:?}, include_bytes!({file:?})),").expect("writing to a string");
-    }
-    println!("cargo::rustc-env=GDEXTEST_EMBEDDED_HASH={:016x}", hasher.finish());
+    let files = sources::files(checkout, &sources::EMBEDDED)?;
+    println!("cargo::rustc-env=GDEXTEST_EMBEDDED_HASH={}", sources::hash(&files)?);
+    let table: String = files.iter().map(|(name, path)| format!("({name:?}, include_bytes!({path:?})),\n")).collect();
     std::fs::write(out_dir.join("embedded.rs"), format!("&[{table}]"))
 }
 
-fn collect(path: PathBuf, files: &mut Vec<PathBuf>) -> Result<()> {
-    if path.is_file() {
-        files.push(path);
-    } else if path.is_dir() {
-        for entry in std::fs::read_dir(path)? {
-            let entry = entry?;
-            if !BUILD_PRODUCTS.iter().any(|name| entry.file_name() == *name) {
-                collect(entry.path(), files)?;
-            }
-        }
+pub fn record_fingerprint(checkout: &Path, package: &Path) -> Result<()> {
+    for name in sources::COMPILED.into_iter().chain(["Cargo.toml"]) {
+        println!("cargo::rerun-if-changed={name}");
     }
+    if checkout.join("Cargo.lock").exists() {
+        println!("cargo::rerun-if-changed={}", checkout.join("Cargo.lock").display());
+    }
+    // The launcher changes this to force a rebuild.
+    println!("cargo::rerun-if-env-changed=GDEXTEST_BUILD_STAMP");
+    println!("cargo::rustc-env=GDEXTEST_FINGERPRINT={}", sources::fingerprint(checkout, package)?);
     Ok(())
 }

@@ -14,6 +14,7 @@ mod fixture;
 mod gdscript;
 mod godot;
 mod host;
+mod launcher;
 mod project;
 mod report;
 mod results;
@@ -21,6 +22,7 @@ mod run;
 mod rust;
 mod select;
 mod snapshot;
+mod sources;
 mod stack;
 mod stage;
 mod status;
@@ -38,6 +40,10 @@ use std::process::ExitCode;
 /// }
 /// ```
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
-    let cli = cli::parse(arguments.into_iter().map(Into::into).collect());
+    let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
+    if let Some(answer) = launcher::answer(&arguments) {
+        return answer;
+    }
+    let cli = cli::parse(arguments);
     exit::conclude(commands::dispatch(cli))
 }

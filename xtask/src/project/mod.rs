@@ -48,7 +48,7 @@ pub struct Project {
 
 impl Project {
     pub fn find(args: &ProjectArgs) -> Result<Project> {
-        let (project, with_suites) = Project::search(args)?;
+        let (project, with_suites) = Project::search(args, Layers::read)?;
         ensure!(with_suites.len() < 2, project.ambiguity(&with_suites));
         project.check_directories()?;
         Ok(project)
@@ -56,10 +56,15 @@ impl Project {
 
     /// For commands that can do without `godot_dir`: several Godot projects are no error.
     pub fn find_root(args: &ProjectArgs) -> Result<Project> {
-        Ok(Project::search(args)?.0)
+        Ok(Project::search(args, Layers::read)?.0)
     }
 
-    fn search(args: &ProjectArgs) -> Result<(Project, Vec<Utf8PathBuf>)> {
+    /// As if there were no `.gdextest.toml`.
+    pub fn find_ignoring_config(args: &ProjectArgs) -> Result<Project> {
+        Ok(Project::search(args, |_| Ok(Layers::default()))?.0)
+    }
+
+    fn search(args: &ProjectArgs, read: fn(&Utf8Path) -> Result<Layers>) -> Result<(Project, Vec<Utf8PathBuf>)> {
         let flag = |name, dir: &Option<Utf8PathBuf>| dir.as_deref().map(|dir| directory(name, dir)).transpose();
         let project_path = flag("--project-path", &args.project_path)?;
         let start = match flag("--project-root", &args.project_root)?.or(project_path.clone()) {
@@ -67,7 +72,7 @@ impl Project {
             None => directory("the working directory", ".".into())?,
         };
         let root = root::find(&start);
-        let mut layers = Layers::read(&root)?;
+        let mut layers = read(&root)?;
         let config = layers.without_profile()?;
         let godot_dirs = godot_dir::candidates(&root, &start, project_path.as_deref(), &config)?;
         let mut chosen = godot_dirs.clone();

@@ -71,6 +71,10 @@ fn loads_crate(godot_dir: &Utf8Path, crate_dir: &Utf8Path) -> bool {
     }
     let crates = members(crate_dir).into_iter().chain([crate_dir.into()]);
     let names: Vec<_> = crates.filter_map(|dir| extension_crate(&dir)).collect();
+    // The usual layout of godot-rust says enough, even before there is a manifest.
+    if !names.is_empty() && godot_dir.ends_with("godot") && crate_dir.ends_with("rust") {
+        return true;
+    }
     // Unrelated checkouts may well lie side by side, and have crates of the same name.
     let is_built_here = |library: &Utf8Path| {
         let target_parent = library.ancestors().find(|dir| dir.ends_with("target")).and_then(Utf8Path::parent);

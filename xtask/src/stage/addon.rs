@@ -53,9 +53,7 @@ fn check_installed_version(project_dir: &Utf8Path) -> Result<()> {
         let Ok(plugin) = ConfigFile::read(&project_dir.join(FOLDER).join(name)) else { continue };
         let installed = plugin.string("plugin", "version").unwrap_or(ours);
         if !installed.split('.').take(2).eq(ours.split('.').take(2)) {
-            bail!(
-                "res://{FOLDER} is version {installed}, but this is gdextest {ours}: update it with `gdextest init --force`"
-            );
+            bail!("res://{FOLDER} is version {installed}, but this is gdextest {ours}: update it with `gdextest init`");
         }
     }
     Ok(())

@@ -1,0 +1,47 @@
+use super::project_with_suite;
+use crate::support::{Run, Sandbox};
+
+#[test]
+fn a_run_leaves_nothing_for_git_and_clean_removes_what_it_built() {
+    let sandbox = project_with_suite();
+    sandbox.write("build/mine.txt", "").write(".gdextest.toml", "[gdextest]\nbuild_dir = 'build/tests'");
+    let git = |arguments: &[&str]| Run::of(sandbox.program("git").args(arguments)).stdout;
+    git(&["init", "--quiet"]);
+    let before = git(&["status", "--porcelain", "--untracked-files=all"]);
+    sandbox.test(&[]).exits(0).passed("test_it");
+    assert_eq!(git(&["status", "--porcelain", "--untracked-files=all"]), before);
+    assert!(sandbox.exists("build/tests/.gdignore"));
+
+    sandbox.run(&["clean"]).exits(0).says("removed");
+    assert!(!sandbox.exists("build/tests") && sandbox.exists("build/mine.txt"));
+    sandbox.run(&["clean"]).exits(0);
+}
+
+#[test]
+fn clean_removes_a_build_directory_of_the_earlier_tool() {
+    let sandbox = Sandbox::new();
+    sandbox.write("build/gdextest/obj/a.os", "").write("bin/libgdextest.so", "");
+    sandbox.run(&["clean"]).exits(0);
+    assert!(!sandbox.exists("build/gdextest") && sandbox.exists("bin/libgdextest.so"));
+}
+
+#[test]
+fn doctor_marks_what_is_wrong_and_writes_nothing() {
+    let sandbox = project_with_suite();
+    sandbox.run(&["doctor"]).exits(0).says("[ok] Godot: ").says("[ok] GDScript suites: files: 1, tests: 1");
+    assert!(!sandbox.exists("build") && !sandbox.exists(".gdextest.toml"));
+    sandbox.run(&["doctor", "--godot", "./nothing"]).exits(2).says("[!!] Godot: ");
+    sandbox.write("x.gdextension", "# mine\n[configuration]\nentry_symbol = \"x\"\n");
+    sandbox.run(&["doctor"]).exits(2).says("only `;` starts a comment");
+    sandbox.write(".gdextest.toml", "[gdextest]\ngodott = 'x'");
+    sandbox.run(&["doctor"]).exits(2).says("[!!] configuration: ").says("did you mean `godot`?");
+}
+
+#[cfg(unix)]
+#[test]
+fn bash_completes_commands() {
+    let sandbox = Sandbox::new();
+    sandbox.write("completions", sandbox.run(&["completions", "bash"]).stdout);
+    let script = ". ./completions; COMP_WORDS=(gdextest inst); COMP_CWORD=1; _gdextest gdextest inst gdextest; echo $COMPREPLY";
+    assert_eq!(Run::of(sandbox.program("bash").args(["-c", script])).stdout, "install-godot\n");
+}

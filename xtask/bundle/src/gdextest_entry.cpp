@@ -1,0 +1,1 @@
+../../../src/gdextest_entry.cpp

@@ -1,0 +1,93 @@
+//! `cargo xtask lint`.
+
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+use rayon::prelude::*;
+use xshell::cmd;
+
+use crate::api_floor;
+use crate::tools::{RUST_API, TOOL, Tools};
+
+/// Test data is broken on purpose, and templates have holes.
+const NOT_LINTED: [&str; 2] = [":!testdata", ":!*.jinja"];
+const WARNINGS: [&str; 4] = ["-fsyntax-only", "-Wall", "-Wextra", "-Werror"];
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum Check {
+    Rustfmt,
+    Clippy,
+    ClangFormat,
+    /// Compile the C and C++ code with warnings as errors
+    Warnings,
+    Ruff,
+    Mypy,
+    Gdformat,
+    Gdlint,
+    Shellcheck,
+    /// In-engine code uses only what Godot 4.5 has
+    Api,
+}
+
+pub fn run(tools: &Tools, checks: &[Check]) -> Result<()> {
+    let mut failed = Vec::new();
+    for check in if checks.is_empty() { Check::value_variants() } else { checks } {
+        let name = check.to_possible_value().expect("none is skipped").get_name().to_owned();
+        eprintln!("xtask: {name}");
+        if let Err(error) = perform(tools, *check) {
+            eprintln!("xtask: {name} failed: {:.300}", format!("{error:#}"));
+            failed.push(name);
+        }
+    }
+    ensure!(failed.is_empty(), "these checks failed: {}", failed.join(", "));
+    Ok(())
+}
+
+fn perform(tools: &Tools, check: Check) -> Result<()> {
+    let shell = &tools.shell;
+    let files = |patterns: &[&str]| tools.files(&[patterns, &NOT_LINTED].concat());
+    let python = || files(&["*.py", "*SConscript", "*SConstruct"]);
+    let gdtoolkit = |program| tools.python_program(program, "gdtoolkit");
+    match check {
+        Check::Rustfmt => cmd!(shell, "rustfmt --check --edition 2024").args(files(&["*.rs"])?).quiet().run()?,
+        Check::Clippy => {
+            for workspace in [TOOL, RUST_API] {
+                tools.cargo("clippy", workspace).args(["--all-targets", "--", "-D", "warnings"]).run()?;
+            }
+        }
+        Check::ClangFormat => {
+            cmd!(shell, "clang-format --dry-run --Werror").args(files(&["*.c", "*.cpp", "*.h"])?).quiet().run()?;
+        }
+        Check::Warnings => compile_with_warnings(tools)?,
+        Check::Ruff => {
+            tools.python_program("ruff", "ruff")?.args(["check", "--quiet", "--no-cache"]).args(python()?).run()?;
+            tools.python_program("ruff", "ruff")?.args(["format", "--check", "--no-cache"]).args(python()?).run()?;
+        }
+        Check::Mypy => {
+            let source = files(&["*.py", ":!tests", ":!examples"])?;
+            tools.python_program("mypy", "mypy")?.args(["--cache-dir", "target/mypy"]).args(source).run()?;
+        }
+        Check::Gdformat => gdtoolkit("gdformat")?.arg("--check").args(files(&["*.gd"])?).run()?,
+        Check::Gdlint => gdtoolkit("gdlint")?.args(files(&["*.gd"])?).run()?,
+        Check::Shellcheck => cmd!(shell, "shellcheck gdextest .ci/run").quiet().run()?,
+        Check::Api => api_floor::check(tools)?,
+    }
+    Ok(())
+}
+
+fn compile_with_warnings(tools: &Tools) -> Result<()> {
+    let c = ["-std=gnu11", "-D_GNU_SOURCE", "-DCAN_CLONE", "-Wno-unused-parameter"];
+    let cpp = ["-std=c++20", "-Iinclude", "-DGDEXTEST_ENABLED", "-DGDEXTEST_BUILDING"];
+    let languages = [("src/*.c", ["gcc", "clang"], c), ("src/*.cpp", ["g++", "clang++"], cpp)];
+    let mut commands: Vec<std::process::Command> = Vec::new();
+    for (pattern, compilers, flags) in languages {
+        for compiler in compilers {
+            for file in tools.files(&[pattern])? {
+                commands.push(cmd!(tools.shell, "{compiler} {WARNINGS...} {flags...} {file}").into());
+            }
+        }
+    }
+    let statuses = commands.into_par_iter().map(|mut command| command.status()).collect::<Result<Vec<_>, _>>();
+    let statuses = statuses.map_err(|error| anyhow::anyhow!("GCC and Clang are both needed: {error}"))?;
+    ensure!(statuses.iter().all(|status| status.success()), "a compiler warned");
+    Ok(())
+}
