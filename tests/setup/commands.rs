@@ -42,6 +42,7 @@ fn doctor_marks_what_is_wrong_and_writes_nothing() {
 fn bash_completes_commands() {
     let sandbox = Sandbox::new();
     sandbox.write("completions", sandbox.run(&["completions", "bash"]).stdout);
-    let script = ". ./completions; COMP_WORDS=(gdextest inst); COMP_CWORD=1; _gdextest gdextest inst gdextest; echo $COMPREPLY";
+    let script =
+        ". ./completions; COMP_WORDS=(gdextest inst); COMP_CWORD=1; _gdextest gdextest inst gdextest; echo $COMPREPLY";
     assert_eq!(Run::of(sandbox.program("bash").args(["-c", script])).stdout, "install-godot\n");
 }

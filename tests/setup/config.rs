@@ -101,9 +101,12 @@ fn the_committed_schema_is_current_and_every_key_is_documented() {
     let read = |path| std::fs::read_to_string(checkout().join(path)).unwrap();
     assert!(schema == read("docs/gdextest.schema.json"), "the schema is stale: run `cargo xtask schema`");
 
-    let (schema, manual): (serde_json::Value, _) = (serde_json::from_str(&schema).unwrap(), read("docs/configuration.md"));
-    let tables = schema["definitions"].as_object().unwrap().values().filter_map(|table| table["properties"].as_object());
-    let is_documented = |key: &&String| manual.contains(&format!("`{key}`")) || manual.contains(&format!("[gdextest.{key}]"));
+    let (schema, manual): (serde_json::Value, _) =
+        (serde_json::from_str(&schema).unwrap(), read("docs/configuration.md"));
+    let tables =
+        schema["definitions"].as_object().unwrap().values().filter_map(|table| table["properties"].as_object());
+    let is_documented =
+        |key: &&String| manual.contains(&format!("`{key}`")) || manual.contains(&format!("[gdextest.{key}]"));
     let missing: Vec<_> = tables.flat_map(|keys| keys.keys()).filter(|key| !is_documented(key)).collect();
     assert!(missing.is_empty(), "docs/configuration.md lacks {missing:?}");
 }

@@ -20,7 +20,9 @@ fn finds(sandbox: &Sandbox, starts: &[&str], root: &str, godot_dir: &str) {
 
 #[test]
 fn a_native_build_is_the_root_and_dependencies_are_passed_over() {
-    for (marker, text) in [("SConstruct", ""), (".gdextest.toml", ""), ("CMakeLists.txt", "add_subdirectory(godot-cpp)")] {
+    for (marker, text) in
+        [("SConstruct", ""), (".gdextest.toml", ""), ("CMakeLists.txt", "add_subdirectory(godot-cpp)")]
+    {
         let sandbox = Sandbox::new();
         sandbox.write(marker, text).write("src/a/b.txt", "").write("apps/demo/project.godot", "");
         sandbox.write("lib/bindings/SConstruct", "").write("lib/bindings/test/project.godot", "");

@@ -33,7 +33,10 @@ fn command(sandbox: &Sandbox, arguments: &[&str]) -> Command {
         command.env_remove(name);
     }
     let home = sandbox.root.join(".home");
-    command.env("PATH", format!("{}/bin:/usr/bin:/bin", home.display())).env("HOME", &home).env("NO_PROXY", "127.0.0.1");
+    command
+        .env("PATH", format!("{}/bin:/usr/bin:/bin", home.display()))
+        .env("HOME", &home)
+        .env("NO_PROXY", "127.0.0.1");
     command.env("GDEXTEST_CACHE_DIR", home.join("cache")).env("GDEXTEST_OFFLINE", "1");
     command
 }
@@ -64,11 +67,17 @@ fn the_search_takes_the_engine_nearest_to_the_project_and_asks_it_once() {
 #[test]
 fn a_named_engine_must_work_and_the_strongest_name_wins() {
     let sandbox = machine();
-    for (name, version) in [(".home/bin/godot", "4.50"), ("a", "4.51"), ("b", "4.52"), ("c", "4.53"), ("old", "4.4.1")] {
+    for (name, version) in [(".home/bin/godot", "4.50"), ("a", "4.51"), ("b", "4.52"), ("c", "4.53"), ("old", "4.4.1")]
+    {
         write_script(&sandbox, name, &wrapper(version));
     }
     let doctor = |arguments: &[&str], variables: &[(&str, &str)]| {
-        Run::of(command(&sandbox, &["doctor"]).args(arguments).envs(variables.iter().copied()).current_dir(sandbox.root.join("test")))
+        Run::of(
+            command(&sandbox, &["doctor"])
+                .args(arguments)
+                .envs(variables.iter().copied())
+                .current_dir(sandbox.root.join("test")),
+        )
     };
     for name in ["GODOT", "GODOT_EXE", "GODOT_BIN", "GODOT4_BIN"] {
         doctor(&[], &[(name, "../a")]).exits(0).says("(4.51.");
@@ -100,7 +109,8 @@ fn serve_release(entry: &str, alter_sum: bool) -> String {
     let url = format!("http://{}", listener.local_addr().unwrap());
     std::thread::spawn(move || {
         for mut stream in listener.incoming().flatten() {
-            let request: Vec<_> = BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+            let request: Vec<_> =
+                BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
             let path = request[0].split(' ').nth(1).unwrap();
             let file = path.strip_prefix("/4.50-stable/").and_then(|name| files.get(name));
             let (status, body) = file.map_or(("404 Not Found", &[][..]), |body| ("200 OK", body));

@@ -11,14 +11,19 @@ fn the_editor_knows_the_addon_even_where_gdtest_was() {
     let sandbox = project_with_suite();
     let old = "class_name GdTest\nextends RefCounted\n";
     sandbox.write("addons/gdtest/gdtest.gd", old);
-    sandbox.write("test/by_path.gd", "extends \"res://addons/gdtest/gdtest.gd\"\nfunc test_path():\n\tassert_true(true)\n");
+    sandbox.write(
+        "test/by_path.gd",
+        "extends \"res://addons/gdtest/gdtest.gd\"\nfunc test_path():\n\tassert_true(true)\n",
+    );
     sandbox.run(&["init"]).exits(0).says("gdextest: wrote .gdextest.toml");
     assert_eq!(sandbox.read("addons/gdtest/gdtest.gd.bak"), old);
     sandbox.test(&[]).exits(0).passed("test_it").passed("test_path");
 
     let home = tempfile::tempdir().unwrap();
     let mut editor = sandbox.program(godot());
-    editor.envs(["HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "APPDATA"].map(|name| (name, home.path())));
+    editor.envs(
+        ["HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "APPDATA"].map(|name| (name, home.path())),
+    );
     let import = Run::of(editor.args(["--headless", "--import", "--lsp-port", "0", "--dap-port", "0"]));
     assert!(!import.stderr.contains("SCRIPT ERROR"), "{import}");
     let classes = sandbox.read(".godot/global_script_class_cache.cfg");
@@ -45,7 +50,8 @@ fn edited_files_stop_init_and_force_keeps_them() {
 
     sandbox.write(".gdextest.toml", "not toml").write(".gdextest.toml.bak", "older");
     sandbox.run(&["init", "--force"]).exits(0);
-    let kept = [".gdextest.toml.bak", ".gdextest.toml.2.bak", &format!("{BASE_CLASS}.bak")].map(|path| sandbox.read(path));
+    let kept =
+        [".gdextest.toml.bak", ".gdextest.toml.2.bak", &format!("{BASE_CLASS}.bak")].map(|path| sandbox.read(path));
     assert_eq!((kept, sandbox.read(BASE_CLASS)), (["older", "not toml", "mine"].map(String::from), original));
     sandbox.run(&["doctor"]).exits(0);
 }

@@ -24,7 +24,7 @@ pub fn write(project: &Project, provider: CiProvider, force: bool) -> Result<()>
     let mut environment = Environment::new();
     // GitHub's own expressions have the usual braces.
     let mut syntax = SyntaxConfig::builder();
- syntax.variable_delimiters("<<<", ">>>").keep_trailing_newline(true).trim_blocks(true);
+    syntax.variable_delimiters("<<<", ">>>").keep_trailing_newline(true).trim_blocks(true);
     environment.set_syntax(syntax.build()?);
     // A JSON string is a YAML string. The scripts get these as variables, so no shell parses them.
     let (quoted_root, quoted_submodule) =
