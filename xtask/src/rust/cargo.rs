@@ -1,0 +1,104 @@
+//! Runs Cargo.
+
+use std::io::BufReader;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, bail, ensure};
+use camino::{Utf8Path, Utf8PathBuf};
+use cargo_metadata::{Artifact, Message, Metadata};
+
+use super::{Crate, TEST_CRATE, Workspace, diagnosis};
+use crate::cli::BuildArgs;
+
+const CANNOT_START: &str = "cannot start cargo, which the project's Rust extension needs; install Rust, or put cargo on PATH";
+
+/// Cargo, started in `dir` so that the config and the toolchain file found from there apply.
+fn command(dir: &Utf8Path) -> Command {
+    let mut command = Command::new("cargo");
+    command.current_dir(dir).stdin(Stdio::null());
+    // `cargo xtask` sets these, and a build script that watches one would run again after every plain `cargo build`.
+    let is_about_xtask = |name: &str| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_");
+    for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_about_xtask)) {
+        command.env_remove(name);
+    }
+    command
+}
+
+pub fn metadata(manifest: &Utf8Path) -> Result<Metadata> {
+    let mut command = command(manifest.parent().expect("a manifest is a file"));
+    let output = command.args(["metadata", "--format-version", "1", "--no-deps"]).output().context(CANNOT_START)?;
+    ensure!(output.status.success(), "cargo cannot read {manifest}:\n{}", String::from_utf8_lossy(&output.stderr).trim());
+    serde_json::from_slice(&output.stdout).context("cannot understand the output of `cargo metadata`")
+}
+
+/// Builds `crates` in one go, and gives the library of each.
+pub fn build(
+    workspace: &Workspace,
+    crates: &[&Crate],
+    is_tested: impl Fn(&Crate) -> bool,
+    args: &BuildArgs,
+) -> Result<Vec<Utf8PathBuf>> {
+    let mut command = match crates {
+        [] => return Ok(Vec::new()),
+        [only] => build_command(workspace, only.dir(), args),
+        _ => build_command(workspace, &workspace.root, args),
+    };
+    for source in crates {
+        command.args(["--package", &source.package.id.repr]);
+        if is_tested(source) && source.has_feature() {
+            command.args(["--features", &format!("{}/{TEST_CRATE}", source.name)]);
+        }
+    }
+    let mut child = command.stdout(Stdio::piped()).spawn().context(CANNOT_START)?;
+    let messages = Message::parse_stream(BufReader::new(child.stdout.take().expect("piped above")));
+    let artifacts: Vec<Artifact> = (messages.map_while(Result::ok))
+        .filter_map(|message| if let Message::CompilerArtifact(artifact) = message { Some(artifact) } else { None })
+        .collect();
+    let has_built = child.wait()?.success();
+
+    // With two copies the build may even succeed, and then the tests call into a `godot` that never started.
+    let copies = artifacts.iter().filter(|artifact| artifact.target.name == "godot_core").count();
+    if !has_built || copies > 1 {
+        let tested = crates.iter().filter(|source| is_tested(source));
+        if let Some(problem) = tested.filter_map(|source| diagnosis::two_copies(workspace, source)).next() {
+            bail!(problem);
+        }
+    }
+    ensure!(has_built, "cargo could not build the Rust extension");
+    crates.iter().map(|source| library_of(source, &artifacts)).collect()
+}
+
+/// Every flag and variable of the build, whichever crates it covers.
+fn build_command(workspace: &Workspace, dir: &Utf8Path, args: &BuildArgs) -> Command {
+    let mut command = command(dir);
+    command.args(["build", "--lib", "--message-format", "json-render-diagnostics"]);
+    // The finished libraries go to a folder of ours, so that the one that the editor loads never gains test code.
+    // Everything before that stays in the usual build directory, so no dependency is compiled twice.
+    let Metadata { target_directory, build_directory, .. } = &workspace.metadata;
+    command.arg("--target-dir").arg(target_directory.join("gdextest"));
+    command.env("CARGO_BUILD_BUILD_DIR", build_directory.as_ref().unwrap_or(target_directory));
+
+    let cargo = &args.cargo;
+    let switches = [
+        (args.release, "--release"),
+        (args.explain, "--verbose"),
+        (cargo.all_features, "--all-features"),
+        (cargo.no_default_features, "--no-default-features"),
+        (cargo.locked, "--locked"),
+    ];
+    command.args(switches.iter().filter(|(is_on, _)| *is_on).map(|(_, flag)| flag));
+    command.args(cargo.features.iter().map(|features| format!("--features={features}")));
+    command
+}
+
+fn library_of(source: &Crate, artifacts: &[Artifact]) -> Result<Utf8PathBuf> {
+    let own = artifacts.iter().filter(|it| it.package_id == source.package.id && it.target.is_cdylib());
+    let mut files = own.flat_map(|artifact| &artifact.filenames);
+    files.find(|path| path.extension() == Some(std::env::consts::DLL_EXTENSION)).cloned().with_context(|| {
+        format!(
+            "cargo built no library of {} for this machine; if Cargo's config sets `build.target`, override it with \
+             CARGO_BUILD_TARGET=host-tuple",
+            source.name
+        )
+    })
+}
