@@ -7,7 +7,7 @@ use std::task::{Context, Poll, Waker};
 use godot::prelude::*;
 
 use crate::context::{Skipped, TestContext};
-use crate::panics::{self, Panic};
+use crate::panics::{self, Mode, Panic};
 use crate::registry::{Run, Test, TestFuture};
 use crate::wait::Tick;
 use crate::worker::{Place, worker};
@@ -26,7 +26,8 @@ impl Attempt {
     pub fn start(test: &'static Test, run: Run) -> Option<Attempt> {
         // The user's code may have set a hook of its own since.
         panics::install_hook();
-        panics::set_fatal(test.aborts_on_panic);
+        panics::report_strays();
+        panics::set_mode(if test.aborts_on_panic { Mode::Aborting } else { Mode::Unwinding });
         // `assert!` cannot be counted.
         worker().report(vdict! { "fact" => "assertions", "count" => 1 });
         let context = TestContext::new();
@@ -100,6 +101,7 @@ impl Attempt {
         }
         report_unexpected(&context, panics::take());
         context.check_expectations();
+        panics::set_mode(Mode::BetweenTests);
     }
 
     fn place(&self) -> Place {

@@ -8,11 +8,22 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::worker::{self, Place, worker};
 
-static STATE: Mutex<State> = Mutex::new(State { panics: Vec::new(), is_fatal: false });
+static STATE: Mutex<State> = Mutex::new(State { panics: Vec::new(), mode: Mode::BetweenTests });
 
 struct State {
     panics: Vec<Panic>,
-    is_fatal: bool,
+    mode: Mode,
+}
+
+/// When a panic on the main thread is reported. One on another thread waits for the worker's next call.
+#[derive(Clone, Copy)]
+pub enum Mode {
+    /// At once, so that a call that a test deferred still counts against that test.
+    BetweenTests,
+    /// When the test has had its chance to expect it.
+    Unwinding,
+    /// At once, because with `panic = "abort"` the hook is the last chance.
+    Aborting,
 }
 
 pub struct Panic {
@@ -41,9 +52,12 @@ pub fn install_hook() {
     std::panic::set_hook(Box::new(record));
 }
 
-/// With `panic = "abort"` the hook is the last chance to report.
-pub fn set_fatal(is_fatal: bool) {
-    state().is_fatal = is_fatal;
+pub fn set_mode(mode: Mode) {
+    state().mode = mode;
+}
+
+pub fn report_strays() {
+    take().iter().for_each(|panic| panic.report("\n(panicked while no test function was running)"));
 }
 
 /// The panics since the last call.
@@ -61,14 +75,17 @@ fn record(info: &PanicHookInfo) {
     let _ = writeln!(std::io::stderr(), "{info}");
     let place = info.location().map_or_else(Place::of_caller, Place::from);
     let message = message_of(info.payload());
-    let is_fatal = state().is_fatal;
-    if is_fatal && worker::is_reachable() {
-        let mut fact = worker().failure(&place, &format!("{message}\n(the build has panic = \"abort\")"));
-        fact.set("crashed", true);
-        worker().report(fact);
-    }
     let panic = Panic { message, place, backtrace: Backtrace::capture() };
+    let mode = worker::is_reachable().then(|| state().mode);
+    if let Some(Mode::Aborting) = mode {
+        let mut fact = worker().failure(&panic.place, &format!("{}\n(the build has panic = \"abort\")", panic.message));
+        fact.set("crashed", true);
+        return worker().report(fact);
+    }
     state().panics.push(panic);
+    if let Some(Mode::BetweenTests) = mode {
+        report_strays();
+    }
 }
 
 fn state() -> MutexGuard<'static, State> {

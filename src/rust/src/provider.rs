@@ -3,7 +3,6 @@
 use std::cell::Cell;
 use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::rc::Rc;
 
 use godot::prelude::*;
 
@@ -20,13 +19,12 @@ struct Provider {
 }
 
 pub fn callable() -> Callable {
-    let provider = Rc::new(Provider { tests: registry::tests(), running: Cell::new(None) });
+    let provider = Provider { tests: registry::tests(), running: Cell::new(None) };
     Callable::from_fn("gdextest", move |arguments| {
-        let provider = Rc::clone(&provider);
         let answer = catch_unwind(AssertUnwindSafe(|| provider.dispatch(&arguments[0].to_string(), arguments[1])));
         let _ = std::io::stdout().flush();
         answer.unwrap_or_else(|_| {
-            report_stray_panics();
+            panics::report_strays();
             false.to_variant()
         })
     })
@@ -37,7 +35,7 @@ impl Provider {
         match method {
             "attach" => {
                 worker::attach(argument.to());
-                report_stray_panics();
+                panics::report_strays();
             }
             "list" => return self.list(),
             "start" => return self.start(&argument.to_string()).to_variant(),
@@ -46,7 +44,7 @@ impl Provider {
                 return self.running.take().is_some_and(|attempt| self.keep(attempt.resume(tick))).to_variant();
             }
             "cancel" => self.running.take().into_iter().for_each(Attempt::end),
-            "finish" => report_stray_panics(),
+            "finish" => panics::report_strays(),
             _ => panic!("the worker called the unknown method {method}"),
         }
         Variant::nil()
@@ -112,10 +110,4 @@ fn describe(index: usize, test: &Test) -> VarDictionary {
         entry.set("timeout_ms", limit);
     }
     entry
-}
-
-fn report_stray_panics() {
-    for panic in panics::take() {
-        panic.report("\n(panicked outside any test)");
-    }
 }

@@ -41,3 +41,15 @@ impl INode for Bomb {
 #[derive(GodotClass)]
 #[class(init, rename = Sprite2D)]
 struct Impostor {}
+
+/// A suite of its own, so that no later test is there to take the blame.
+#[cfg(feature = "gdextest")]
+mod late {
+    use godot::prelude::*;
+
+    #[gdextest::test]
+    fn leaves_a_thread_behind() {
+        let spawn = |_: &[&Variant]| drop(std::thread::spawn(|| panic!("boom after the last test")).join());
+        Callable::from_fn("spawn", spawn).call_deferred(&[]);
+    }
+}

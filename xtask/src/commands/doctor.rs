@@ -88,6 +88,7 @@ pub fn examine(project: &Project, engine: &EngineArgs) -> Result<Exit> {
         Some(HostMode::Editor) => "editor",
         None => "runtime, unless the entry needs the editor",
     };
+    let search = engine::find(project, engine);
     let mut checks = vec![
         Check::fact("project root", &project.root),
         project
@@ -95,8 +96,10 @@ pub fn examine(project: &Project, engine: &EngineArgs) -> Result<Exit> {
             .map_or_else(|error| Check::failed("framework", error), |dir| Check::fact("framework", dir)),
         Check::fact("host mode", mode),
         Check::ok("configuration", if files.is_empty() { "defaults".into() } else { files.join(", ") }),
-        check_engine(project, engine),
+        check_engine(project, &search),
     ];
+    let engine = if let Ok(Search::Found(engine)) = &search { Some(engine) } else { None };
+    checks.extend(crate::rust::diagnose(project, engine));
     checks.extend(check_godot_project(project));
     conclude(checks)
 }
@@ -107,8 +110,8 @@ fn conclude(mut checks: Vec<Check>) -> Result<Exit> {
     Ok(if checks.iter().any(|check| check.mark == Mark::Failed) { Exit::Error } else { Exit::Green })
 }
 
-fn check_engine(project: &Project, args: &EngineArgs) -> Check {
-    match engine::find(project, args) {
+fn check_engine(project: &Project, search: &Result<Search>) -> Check {
+    match search {
         Ok(Search::Found(engine)) => Check::ok("Godot", format_args!("{} ({})", engine.path, engine.build)),
         Ok(Search::Missing(searched)) => {
             let release = Wanted::by(project).release();

@@ -10,7 +10,8 @@ use cargo_metadata::{Artifact, Message, Metadata};
 use super::{Crate, TEST_CRATE, Workspace, diagnosis};
 use crate::cli::BuildArgs;
 
-const CANNOT_START: &str = "cannot start cargo, which the project's Rust extension needs; install Rust, or put cargo on PATH";
+const CANNOT_START: &str =
+    "cannot start cargo, which the project's Rust extension needs; install Rust, or put cargo on PATH";
 
 /// Cargo, started in `dir` so that the config and the toolchain file found from there apply.
 fn command(dir: &Utf8Path) -> Command {
@@ -27,7 +28,11 @@ fn command(dir: &Utf8Path) -> Command {
 pub fn metadata(manifest: &Utf8Path) -> Result<Metadata> {
     let mut command = command(manifest.parent().expect("a manifest is a file"));
     let output = command.args(["metadata", "--format-version", "1", "--no-deps"]).output().context(CANNOT_START)?;
-    ensure!(output.status.success(), "cargo cannot read {manifest}:\n{}", String::from_utf8_lossy(&output.stderr).trim());
+    ensure!(
+        output.status.success(),
+        "cargo cannot read {manifest}:\n{}",
+        String::from_utf8_lossy(&output.stderr).trim()
+    );
     serde_json::from_slice(&output.stdout).context("cannot understand the output of `cargo metadata`")
 }
 

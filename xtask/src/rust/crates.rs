@@ -18,6 +18,14 @@ pub struct Workspace {
     pub crates: Vec<Crate>,
 }
 
+impl Workspace {
+    /// The workspace of the package `manifest`, as yet without crates.
+    pub fn read(manifest: &Utf8Path) -> Result<Workspace> {
+        let metadata = cargo::metadata(manifest)?;
+        Ok(Workspace { root: metadata.workspace_root.clone(), metadata, crates: Vec::new() })
+    }
+}
+
 /// A `cdylib` that depends on `godot` or on `gdextest`.
 #[derive(Clone, Debug)]
 pub struct Crate {
@@ -85,10 +93,11 @@ pub fn discover(project: &Project) -> Result<Vec<Workspace>> {
         if known.any(|package| is_same_file(&package.manifest_path, path)) {
             continue;
         }
-        let metadata = cargo::metadata(path)?;
-        let is_found = |package: &&Package| cargo_manifests.iter().any(|path| is_same_file(&package.manifest_path, path));
-        let crates = metadata.packages.iter().filter(is_found).filter_map(as_extension).collect();
-        workspaces.push(Workspace { root: metadata.workspace_root.clone(), metadata, crates });
+        let mut workspace = Workspace::read(path)?;
+        let is_found =
+            |package: &&Package| cargo_manifests.iter().any(|path| is_same_file(&package.manifest_path, path));
+        workspace.crates = workspace.metadata.packages.iter().filter(is_found).filter_map(as_extension).collect();
+        workspaces.push(workspace);
     }
     workspaces.retain(|workspace| !workspace.crates.is_empty());
     if !workspaces.is_empty() {
@@ -117,7 +126,8 @@ fn search(project: &Project) -> Vec<Utf8PathBuf> {
         }
         _ => entry.file_name() == "Cargo.toml",
     };
-    let walk = ignore::WalkBuilder::new(&project.root).max_depth(Some(MAX_DEPTH)).parents(false).filter_entry(is_own).build();
+    let walk =
+        ignore::WalkBuilder::new(&project.root).max_depth(Some(MAX_DEPTH)).parents(false).filter_entry(is_own).build();
     let mut paths: Vec<Utf8PathBuf> = walk.flatten().filter_map(|entry| entry.into_path().try_into().ok()).collect();
     paths.retain(|path| {
         let text = std::fs::read_to_string(path).unwrap_or_default();
@@ -130,7 +140,8 @@ fn search(project: &Project) -> Vec<Utf8PathBuf> {
 fn as_extension(package: &Package) -> Option<Crate> {
     let library = package.targets.iter().find(|target| target.is_cdylib())?.clone();
     let name = package.name.to_string();
-    let found = Crate { name, package: package.clone(), library, godot_dir: None, manifests: Vec::new(), entry_symbol: None };
+    let found =
+        Crate { name, package: package.clone(), library, godot_dir: None, manifests: Vec::new(), entry_symbol: None };
     (found.dependency("godot").is_some() || found.has_tests()).then_some(found)
 }
 
@@ -150,7 +161,8 @@ fn assign_manifests(crates: &mut [&mut Crate], godot_dirs: &[Utf8PathBuf]) -> Re
     }
     // A build script may rename the library. Third-party Rust extensions are under addons.
     unclaimed.retain(|(dir, manifest)| {
-        manifest.entry_symbol().is_ok_and(|entry| entry == DEFAULT_ENTRY) && !manifest.path.starts_with(dir.join("addons"))
+        manifest.entry_symbol().is_ok_and(|entry| entry == DEFAULT_ENTRY)
+            && !manifest.path.starts_with(dir.join("addons"))
     });
     let mut homeless = crates.iter_mut().filter(|source| source.manifests.is_empty() && !source.is_test_crate());
     if let ([(dir, manifest)], Some(source), None) = (&unclaimed[..], homeless.next(), homeless.next()) {

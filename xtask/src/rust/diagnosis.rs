@@ -1,6 +1,8 @@
 //! Explains what goes wrong between godot-rust and the engine.
 
 use anyhow::Result;
+use cargo_metadata::Dependency;
+use cargo_metadata::semver::Version;
 use regex::Regex;
 use serde::Deserialize;
 
@@ -9,9 +11,7 @@ use crate::commands::doctor::Check;
 use crate::engine::Engine;
 use crate::project::Project;
 
-/// The release of `godot` that the test crate is built on.
-pub const GODOT_RELEASE: cargo_metadata::semver::Version = cargo_metadata::semver::Version::new(0, 5, 999);
-/// The minor version of the engine that this release targets without an `api-*` feature.
+/// The minor version of the engine that godot 0.5 targets without an `api-*` feature.
 const DEFAULT_API_LEVEL: u32 = 6;
 const REGISTRATION_FAILED: i32 = 111;
 
@@ -65,7 +65,8 @@ pub fn diagnose(project: &Project, engine: Option<&Engine>) -> Vec<Check> {
 fn api_level(workspace: &Workspace, source: &Crate) -> Option<u32> {
     // Features add up, so one that a crate of the workspace sets on behalf of this one counts.
     let linked = workspace.metadata.packages.iter().filter(|package| source.dependency(&package.name).is_some());
-    let direct = linked.chain([&source.package]).flat_map(|package| &package.dependencies).filter(|it| it.name == "godot");
+    let direct =
+        linked.chain([&source.package]).flat_map(|package| &package.dependencies).filter(|it| it.name == "godot");
     let defaults = source.package.features.get("default").into_iter().flatten();
     let mut features = (direct.flat_map(|godot| &godot.features).map(String::as_str))
         .chain(defaults.filter_map(|feature| feature.strip_prefix("godot/")));
@@ -73,12 +74,17 @@ fn api_level(workspace: &Workspace, source: &Crate) -> Option<u32> {
         Some(level) => level.strip_prefix("4-")?.split('-').next()?.parse().ok(),
         None => {
             let godot = source.dependency("godot")?;
-            (is_from_registry(godot) && godot.req.matches(&GODOT_RELEASE)).then_some(DEFAULT_API_LEVEL)
+            (is_from_registry(godot) && is_supported(godot)).then_some(DEFAULT_API_LEVEL)
         }
     }
 }
 
-pub fn is_from_registry(dependency: &cargo_metadata::Dependency) -> bool {
+/// Whether a requirement on `godot` admits a 0.5 release, which the test crate is built on.
+pub fn is_supported(godot: &Dependency) -> bool {
+    (0..100).any(|patch| godot.req.matches(&Version::new(0, 5, patch)))
+}
+
+pub fn is_from_registry(dependency: &Dependency) -> bool {
     dependency.source.as_ref().is_some_and(|source| !source.repr.starts_with("git+"))
 }
 
@@ -97,7 +103,8 @@ struct Locked {
 
 /// Explains it if the crate and the test crate resolved to different copies of `godot`.
 pub fn two_copies(workspace: &Workspace, source: &Crate) -> Option<String> {
-    let read = || -> Result<Lockfile> { Ok(toml::from_str(&std::fs::read_to_string(workspace.root.join("Cargo.lock"))?)?) };
+    let read =
+        || -> Result<Lockfile> { Ok(toml::from_str(&std::fs::read_to_string(workspace.root.join("Cargo.lock"))?)?) };
     let lockfile = read().ok().filter(|_| source.has_tests())?;
     let godot_of = |name: &str| {
         let package = lockfile.package.iter().find(|package| package.name == name)?;

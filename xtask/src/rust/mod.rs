@@ -9,9 +9,8 @@ use anyhow::{Context, Result, bail};
 use camino::{Utf8Path, Utf8PathBuf};
 use serde_json::json;
 
-pub use self::cargo::metadata;
 pub use self::crates::{Crate, Workspace, discover};
-pub use self::diagnosis::{GODOT_RELEASE, diagnose, explain_boot_failure, is_from_registry};
+pub use self::diagnosis::{diagnose, explain_boot_failure, is_from_registry, is_supported};
 use self::exports::{Exports, PROVIDER_ENTRY};
 use crate::cli::BuildArgs;
 use crate::engine::Engine;
@@ -122,12 +121,18 @@ pub fn stage(
         let source = &library.source;
         let godot_dir = source.godot_dir.as_deref();
         let extensions = extensions_of_host(library, build, others);
-        let request =
-            StageRequest { language: Language::Rust, godot_dir, extensions: &extensions, overlay: &Overlay::new(), args };
+        let request = StageRequest {
+            language: Language::Rust,
+            godot_dir,
+            extensions: &extensions,
+            overlay: &Overlay::new(),
+            args,
+        };
         let dir = dir.join(&source.name);
         std::fs::create_dir_all(&dir).with_context(|| format!("cannot create {dir}"))?;
         let mut host = crate::stage::stage(project, engine, &request, &dir)?;
-        let other_packages: Vec<_> = tested().map(|other| &other.source.name).filter(|name| **name != source.name).collect();
+        let other_packages: Vec<_> =
+            tested().map(|other| &other.source.name).filter(|name| **name != source.name).collect();
         host.options.extend([
             ("other_packages".into(), json!(other_packages)),
             ("workspace_root".into(), json!(library.workspace_root)),
@@ -141,13 +146,17 @@ pub fn stage(
 /// The tested library, its neighbours in the same Godot project, and its second entry point, which is the provider.
 fn extensions_of_host(tested: &Library, build: &RustBuild, others: &[Extension]) -> Vec<Extension> {
     let neighbours = build.libraries.iter().filter(|library| library.source.loads_beside(&tested.source));
-    let is_in_project = |manifest: &Utf8PathBuf| tested.source.godot_dir.as_ref().is_some_and(|dir| manifest.starts_with(dir));
+    let is_in_project =
+        |manifest: &Utf8PathBuf| tested.source.godot_dir.as_ref().is_some_and(|dir| manifest.starts_with(dir));
     let others = others.iter().filter(|other| {
         let is_rust = build.libraries.iter().any(|library| library.extension.library == other.library);
         !is_rust && (other.manifests.is_empty() || other.manifests.iter().any(is_in_project))
     });
-    let provider =
-        Extension { library: tested.extension.library.clone(), entry_symbol: PROVIDER_ENTRY.into(), manifests: Vec::new() };
+    let provider = Extension {
+        library: tested.extension.library.clone(),
+        entry_symbol: PROVIDER_ENTRY.into(),
+        manifests: Vec::new(),
+    };
     let natives = [tested].into_iter().chain(neighbours).map(|library| &library.extension);
     natives.chain(others).cloned().chain([provider]).collect()
 }
