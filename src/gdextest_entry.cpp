@@ -66,6 +66,7 @@ void dispatch(void (AdapterRegistry::*hook)(godot::ModuleInitializationLevel), L
 void initialize_own(void *, Level level) {
     if (level == c_interface::Scene) {
         runtime_host.add();
+        bindings::register_signal_monitor();
     } else if (level == c_interface::Editor) {
         editor_host.add();
     }

@@ -17,6 +17,8 @@ struct Site {
     int line;
     const char *left;
     const char *right = "";
+    /// A C string prints in quotes and other strings do not, which is no difference to show in a diff.
+    bool has_c_string = false;
 };
 
 enum class TextCheck { Equal, NotEqual, Contains, StartsWith, EndsWith, Empty, NotEmpty };
@@ -28,7 +30,8 @@ void check_text(TestContext &ctx, const Site &site, TextCheck check, const std::
                 const std::string &right = {});
 void check_error_since(TestContext &ctx, const Site &site, int64_t since, const std::string &text);
 
-bool fail_comparison(TestContext &ctx, const Site &site, const char *op, std::string left, std::string right);
+bool fail_comparison(TestContext &ctx, const Site &site, const char *op, const std::string &left,
+                     const std::string &right);
 int64_t engine_error_count();
 
 /// Inside a catch block: `what()`, or a stand-in for it. Rethrows the end of the test.
@@ -45,6 +48,9 @@ struct Integer {
 template <typename A, typename B>
 concept MixedSigns = std::is_integral_v<A> && std::is_integral_v<B> && std::is_signed_v<A>
 != std::is_signed_v<B>;
+
+template <typename... Ts>
+concept HasCString = (IsCString<std::remove_reference_t<Ts>> || ...);
 
 // These two let `size()` be compared with a literal without a warning.
 template <typename T, typename Other>
@@ -76,8 +82,11 @@ decltype(auto) orderable(const T &value, const Other &) {
         using ::gdextest::stringify;                                                                                   \
         return gdextest_ctx.check(prefix static_cast<bool>(::gdextest::detail::adapt(                                  \
                    gdextest_a, gdextest_b) test ::gdextest::detail::adapt(gdextest_b, gdextest_a))) ||                 \
-               ::gdextest::detail::fail_comparison(gdextest_ctx, GDEXTEST_SITE(a_text, b_text), op,                    \
-                                                   stringify(gdextest_a), stringify(gdextest_b));                      \
+               ::gdextest::detail::fail_comparison(                                                                    \
+                   gdextest_ctx,                                                                                       \
+                   GDEXTEST_SITE(a_text, b_text,                                                                       \
+                                 ::gdextest::detail::HasCString<decltype(gdextest_a), decltype(gdextest_b)>),          \
+                   op, stringify(gdextest_a), stringify(gdextest_b));                                                  \
     }(ctx, __VA_ARGS__)
 #define GDEXTEST_THAT(passed, text, complaint)                                                                         \
     ::gdextest::detail::check_that(ctx, GDEXTEST_SITE(text), static_cast<bool>(passed), complaint)

@@ -34,6 +34,8 @@ public:
         std::exception_ptr exception;
         std::coroutine_handle<> caller = std::noop_coroutine();
         bool started = false;
+        /// Whether anything has looked at the task since the call that made it.
+        bool is_noticed = false;
     };
 
     Task() = default;
@@ -41,7 +43,7 @@ public:
     Task &operator=(Task &&other) noexcept;
     ~Task();
 
-    bool done() const { return !handle_ || handle_.done(); }
+    bool done() const;
     void resume();
     std::exception_ptr exception() const;
 

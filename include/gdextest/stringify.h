@@ -43,6 +43,10 @@ concept IsEngineValue = false;
 #endif
 
 template <typename T>
+concept IsCString = std::is_same_v < std::decay_t<T>,
+const char * > || std::is_same_v<std::decay_t<T>, char *>;
+
+template <typename T>
 concept IsStreamable = !IsVariant<T> && requires(std::ostream & stream, const T &value) {
     stream << value;
 };
@@ -95,12 +99,11 @@ std::string print_composite(const T &value) {
 
 template <typename T>
 std::string stringify(const T &value) {
-    using Decayed = std::decay_t<const T>;
     if constexpr (std::is_same_v<T, bool>) {
         return value ? "true" : "false";
     } else if constexpr (std::is_null_pointer_v<T>) {
         return "nullptr";
-    } else if constexpr (std::is_same_v<Decayed, const char *> || std::is_same_v<Decayed, char *>) {
+    } else if constexpr (detail::IsCString<T>) {
         const char *text = value;
         return text ? '"' + std::string(text) + '"' : "(null)";
     } else if constexpr (std::is_integral_v<T> && !std::is_same_v<T, char>) {

@@ -13,11 +13,16 @@ bool check_that(TestContext &ctx, const Site &site, bool passed, const char *com
     return passed;
 }
 
-bool fail_comparison(TestContext &ctx, const Site &site, const char *op, std::string left, std::string right) {
+bool fail_comparison(TestContext &ctx, const Site &site, const char *op, const std::string &left,
+                     const std::string &right) {
     const std::string a = site.left, b = site.right;
     if (std::string(op) == "==") {
         const std::string message = "expected " + a + " == " + b + "\n  expected: " + left + "\n  actual:   " + right;
-        ctx.fail({site.file, site.line, message, std::move(left), std::move(right)});
+        const auto bare = [&](const std::string &text) {
+            const bool is_quoted = site.has_c_string && text.size() >= 2 && text.front() == '"' && text.back() == '"';
+            return is_quoted ? text.substr(1, text.size() - 2) : text;
+        };
+        ctx.fail({site.file, site.line, message, bare(left), bare(right)});
     } else {
         ctx.fail(site.file, site.line,
                  "expected (" + a + ") " + op + " (" + b + ")\n  lhs: " + left + "\n  rhs: " + right);

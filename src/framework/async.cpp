@@ -1,5 +1,6 @@
 #include "gdextest/async.h"
 
+#include "attempt.h"
 #include "bindings.h"
 #include "connection.h"
 
@@ -13,7 +14,11 @@
 
 namespace gdextest {
 
-Task::Task(Task &&other) noexcept : handle_(std::exchange(other.handle_, {})) {}
+Task::Task(Task &&other) noexcept : handle_(std::exchange(other.handle_, {})) {
+    if (handle_) {
+        handle_.promise().is_noticed = true;
+    }
+}
 
 Task &Task::operator=(Task &&other) noexcept {
     Task taken(std::move(other));
@@ -22,9 +27,22 @@ Task &Task::operator=(Task &&other) noexcept {
 }
 
 Task::~Task() {
-    if (handle_) {
-        handle_.destroy();
+    if (!handle_) {
+        return;
     }
+    // Otherwise a forgotten `co_await` would skip the task's assertions, and the test would pass.
+    const detail::Attempt *attempt = detail::Attempt::running();
+    if (!handle_.promise().is_noticed && attempt && attempt->context().ok() && !attempt->context().skipped()) {
+        attempt->fail("a Task was made but never run: co_await it, inside GDEX_TEST_ASYNC");
+    }
+    handle_.destroy();
+}
+
+bool Task::done() const {
+    if (handle_) {
+        handle_.promise().is_noticed = true;
+    }
+    return !handle_ || handle_.done();
 }
 
 void Task::resume() {

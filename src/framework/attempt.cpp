@@ -94,8 +94,7 @@ void Attempt::cancel() {
 
 bool Attempt::suspend(Wait &wait, std::coroutine_handle<> waiter) {
     if (wait_) {
-        ctx_.fail(setup_.file, setup_.line,
-                  wait.description_ + " began during " + wait_->description_ + ": co_await one Task at a time");
+        fail(wait.description_ + " began during " + wait_->description_ + ": co_await one Task at a time");
         return false;
     }
     wait_ = &wait;
@@ -136,7 +135,7 @@ bool Attempt::settle() {
 }
 
 void Attempt::give_up(const std::string &reason) {
-    ctx_.fail(setup_.file, setup_.line, "async test " + (setup_.id.empty() ? "" : "'" + setup_.id + "' ") + reason);
+    fail("async test " + (setup_.id.empty() ? "" : "'" + setup_.id + "' ") + reason);
     task_ = {};
     if (wait_) {
         std::exchange(wait_, nullptr)->attempt_ = nullptr;
@@ -180,7 +179,9 @@ bool Wait::await_suspend(std::coroutine_handle<> waiter) {
         return attempt->suspend(*this, waiter);
     }
     const std::string name = description_.substr(0, description_.find('('));
-    ctx_.fail("", 0, "co_await ctx." + name + "(...) used outside an async test run (GDEX_TEST_ASYNC)");
+    const Attempt::Setup place = attempt ? attempt->setup_ : Attempt::Setup();
+    ctx_.fail(place.file, place.line,
+              "co_await ctx." + name + "(...) used outside an async test run (GDEX_TEST_ASYNC)");
     return false;
 }
 

@@ -38,6 +38,9 @@ public:
     /// Cleans up without resuming the body.
     void cancel();
 
+    /// Records a failure at the line that registers the test.
+    void fail(const std::string &message) const { ctx_.fail(setup_.file, setup_.line, message); }
+
     TestContext &context() const { return ctx_; }
     bool is_async() const { return static_cast<bool>(body_); }
 

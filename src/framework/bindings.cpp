@@ -38,11 +38,7 @@ bool initialize(c_interface::GetProcAddress get_proc_address, void *library,
     return init.init();
 }
 
-void register_classes() {
-    if (!EngineValue::singleton("ClassDB").call("class_exists", "SignalMonitor").to_bool()) {
-        GDREGISTER_CLASS(SignalMonitor);
-    }
-}
+void register_signal_monitor() { GDREGISTER_CLASS(SignalMonitor); }
 
 void *unwrap(void *object) { return object ? static_cast<godot::Object *>(object)->_owner : nullptr; }
 
@@ -68,7 +64,7 @@ void connect_engine() {}
 
 bool initialize(c_interface::GetProcAddress, void *, c_interface::Initialization &) { return true; }
 
-void register_classes() {}
+void register_signal_monitor() {}
 
 void *unwrap(void *object) { return object; }
 

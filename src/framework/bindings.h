@@ -16,8 +16,8 @@ void connect_engine();
 bool initialize(c_interface::GetProcAddress get_proc_address, void *library,
                 c_interface::Initialization &initialization);
 
-/// Registers the classes that godot-cpp implements, unless the entry has.
-void register_classes();
+/// Needs godot-cpp, and does nothing without it.
+void register_signal_monitor();
 
 /// From the pointer that tests use to the engine's own, and back.
 void *unwrap(void *object);

@@ -51,6 +51,11 @@ void NativeClass::add() const {
 
 void NativeClass::remove() const { api().classdb_unregister_extension_class(api().library, InternedName(name)); }
 
+EngineValue NativeClass::instantiate() const {
+    void *object = create_instance(const_cast<NativeClass *>(this), true);
+    return from_type(Instance, &object);
+}
+
 } // namespace c_interface
 
 void connect_engine(c_interface::GetProcAddress get_proc_address, void *library) {

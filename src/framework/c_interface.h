@@ -120,6 +120,8 @@ struct NativeClass {
 
     void add() const;
     void remove() const;
+    /// Unlike ClassDB, this also serves a class that was added after the engine started.
+    EngineValue instantiate() const;
 };
 
 } // namespace gdextest::c_interface

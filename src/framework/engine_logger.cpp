@@ -24,7 +24,7 @@ EngineLogger::EngineLogger(const std::vector<std::string> &allowed_errors) {
         return c_interface::from_type(c_interface::Name, name).to_string() == "_log_error" ? &log_error : nullptr;
     };
     logger_class.add();
-    logger_ = EngineValue::instantiate(logger_class.name);
+    logger_ = logger_class.instantiate();
     current = this;
     EngineValue::singleton("OS").call("add_logger", logger_);
 }

@@ -5,10 +5,9 @@
 #include <link.h>
 
 extern "C" {
-// The linker defines these for each library. The last two exist only in builds with coverage counters.
+// The linker defines the first for each library. The second exists only with Clang's coverage counters.
 extern const char __ehdr_start[] __attribute__((visibility("hidden")));
-void __gcov_exit() __attribute__((weak, visibility("hidden")));
-int __llvm_profile_write_file() __attribute__((weak, visibility("hidden")));
+void __llvm_profile_reset_counters() __attribute__((weak, visibility("hidden")));
 }
 
 namespace gdextest::detail {
@@ -33,15 +32,15 @@ void run_finalizers() {
 } // namespace
 
 void run_exit_handlers() {
-    // Static destructors may rely on the library's terminator, as one that joins a thread. A custom entry's is out
-    // of reach, so there only the counters are saved.
-    if (deinitialize_library) {
-        deinitialize_library();
-        run_finalizers();
-    } else if (__gcov_exit) {
-        __gcov_exit();
-    } else if (__llvm_profile_write_file) {
-        __llvm_profile_write_file();
+    // Static destructors may rely on the library's terminator, say to join a thread. A custom entry's is out of reach.
+    if (!deinitialize_library) {
+        return;
+    }
+    deinitialize_library();
+    run_finalizers();
+    // The finalizers wrote the counters, and the end of the clone writes them again.
+    if (__llvm_profile_reset_counters) {
+        __llvm_profile_reset_counters();
     }
 }
 

@@ -53,8 +53,10 @@ void run_all_and_quit(void *tree_node) {
         return;
     }
     try {
-        bindings::register_classes();
-        // A custom adapter may have called it already.
+        // A custom entry or adapter may have done either already.
+        if (!EngineValue::singleton("ClassDB").call("class_exists", "SignalMonitor").to_bool()) {
+            bindings::register_signal_monitor();
+        }
         if (!has_bootstrapped) {
             bootstrap_host();
         }

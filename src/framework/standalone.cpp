@@ -108,12 +108,22 @@ private:
         results_.push_back(result);
     }
 
+    std::string results_document() const {
+        JsonObject document = results_json(results_);
+        if (const Filter &filter = flags_.filter; filter.shard_count > 1) {
+            JsonObject shard;
+            shard.text("scheme", "shard").number("index", filter.shard_index).number("count", filter.shard_count);
+            document.json("shard", shard.str());
+        }
+        return document.str() + "\n";
+    }
+
     void report() {
         ExitCode code = kGreen;
         for (const Result &result : results_) {
             code = result.is_red() ? kRed : code;
         }
-        const std::string document = results_json(results_).str() + "\n";
+        const std::string document = results_document();
         std::vector<std::string> unwritten;
         for (const std::string &path : flags_.json_paths) {
             if (!write_file(path, document)) {
