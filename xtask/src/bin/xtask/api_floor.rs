@@ -120,9 +120,10 @@ impl Checker {
                 let is_use = found[0] != *name
                     || name.starts_with(char::is_uppercase)
                     || code[found.get_match().end()..].starts_with('(');
+                let is_our_method = !is_script && !receiver.is_empty() && !self.newest.classes.contains_key(receiver);
                 if self.newest.has(class, name) && !self.floor.has(class, name) {
                     findings.push((number, format!("{class}.{name}")));
-                } else if is_use && self.new_names.contains(name) {
+                } else if is_use && !is_our_method && self.new_names.contains(name) {
                     findings.push((number, name.into()));
                 }
             }
@@ -142,6 +143,9 @@ mod tests {
         let checker = Checker::new(&[script.into()]).unwrap();
         let expected = [(1, "IKModifier3D"), (2, "SceneTree.change_scene_to_node"), (4, "change_scene_to_node")];
         assert_eq!(checker.too_new(script, true), expected.map(|(line, name)| (line, name.into())));
-        assert_eq!(checker.too_new("load(\"mem_alloc\");\nload(\"mem_alloc2\");", false), [(2, "mem_alloc2".into())]);
+        assert_eq!(
+            checker.too_new("Task::resume(load(\"mem_alloc\"));\nload(\"mem_alloc2\");", false),
+            [(2, "mem_alloc2".into())]
+        );
     }
 }
