@@ -41,7 +41,7 @@ static func claim(errors: Array) -> void:
 ## `text` is a /regex/, or else the whole message or a part of it.
 static func check_message(text: String, warning: bool, whole: bool, msg: String) -> bool:
 	var errors := _of_kind(warning)
-	var matching := errors.filter(func(error: Dictionary) -> bool: return _matches(error["message"], text, whole))
+	var matching := errors.filter(_matches.bind(text, whole))
 	claim(matching)
 	var template := "expected %s %s %%s, got %%s" % ["a warning" if warning else "an error", _relation(whole)]
 	return Run.check(not matching.is_empty(), msg, template, [text, _messages(errors)])
@@ -67,9 +67,10 @@ static func _messages(errors: Array) -> Array:
 	return errors.map(func(error: Dictionary) -> String: return error["message"])
 
 
-static func _matches(message: String, text: String, whole: bool) -> bool:
+static func _matches(error: Dictionary, text: String, whole: bool) -> bool:
+	var message: String = error["message"]
 	if message == text:
 		return true
 	if text.length() > 2 and text.begins_with("/") and text.ends_with("/"):
 		return RegEx.create_from_string(text.substr(1, text.length() - 2)).search(message) != null
-	return not whole and text in message
+	return not whole and (text in message or text in error.get("condition", ""))

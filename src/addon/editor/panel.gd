@@ -1,0 +1,195 @@
+@tool
+extends VBoxContainer
+## The bottom panel: its buttons, its two tabs, and the runs behind them.
+
+@warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
+
+const Invocation := preload("invocation.gd")
+const ResultsTree := preload("results_tree.gd")
+const WATCH_DELAY_SECONDS := 1.5
+const STATUS_OF := {
+	"test_start": "running",
+	"test_pass": "passed",
+	"test_fail": "failed",
+	"test_error": "error",
+	"test_pending": "pending",
+	"test_skip": "skipped",
+}
+
+var _run := Invocation.new()
+var _listing := Invocation.new()
+var _results := ResultsTree.new()
+var _output := RichTextLabel.new()
+var _count := Label.new()
+var _tabs := TabContainer.new()
+var _after_change := Timer.new()
+var _buttons: Dictionary[String, Button] = {}
+var _listed: Array[Dictionary] = []
+var _counts: Dictionary[String, int] = {}
+var _last_targets: PackedStringArray = []
+var _is_listing_stale := true
+var _is_rerun_due := false
+
+
+func _init() -> void:
+	name = "Tests"
+	custom_minimum_size.y = 240 * EditorInterface.get_editor_scale()
+	_build_toolbar()
+	_results.name = "Results"
+	_output.name = "Output"
+	_output.scroll_following = true
+	_output.selection_enabled = true
+	_output.context_menu_enabled = true
+	_tabs.size_flags_vertical = SIZE_EXPAND_FILL
+	_tabs.add_child(_results)
+	_tabs.add_child(_output)
+	_after_change.one_shot = true
+	for child: Node in [_tabs, _run, _listing, _after_change]:
+		add_child(child)
+	_results.run_requested.connect(_start)
+	_run.event_received.connect(_on_event)
+	_run.line_printed.connect(_print)
+	_run.ended.connect(_on_run_ended)
+	_listing.event_received.connect(_on_listed)
+	_listing.line_printed.connect(_print)
+	_listing.ended.connect(_on_listing_ended)
+	_after_change.timeout.connect(_on_changes_settled)
+	visibility_changed.connect(_catch_up)
+	_update_buttons()
+
+
+func on_files_changed() -> void:
+	_after_change.start(WATCH_DELAY_SECONDS)
+
+
+func _build_toolbar() -> void:
+	var toolbar := HBoxContainer.new()
+	var actions := {
+		"Run All": _start.bind(PackedStringArray()),
+		"Run File": _run_file,
+		"Re-run Failed": func() -> void: _start(_results.failed_targets()),
+		"Kill": _run.kill,
+		"Watch": _catch_up,
+		"Clear Output": _output.clear,
+	}
+	for label: String in actions:
+		var button: Button = CheckButton.new() if label == "Watch" else Button.new()
+		button.name = label
+		button.text = label
+		button.pressed.connect(actions[label])
+		toolbar.add_child(button)
+		_buttons[label] = button
+	_buttons["Watch"].tooltip_text = "Repeat the last run when a file changes"
+	_count.name = "Count"
+	_count.size_flags_horizontal = SIZE_EXPAND_FILL
+	_count.horizontal_alignment = HORIZONTAL_ALIGNMENT_RIGHT
+	toolbar.add_child(_count)
+	add_child(toolbar)
+
+
+## The suite in the script editor, or else the file of the selected row.
+func _run_file() -> void:
+	var script := EditorInterface.get_script_editor().get_current_script()
+	var open := script.resource_path if script else ""
+	var file := open if _results.has_file(open) or not _results.selected_file() else _results.selected_file()
+	if file:
+		_start([file])
+	else:
+		_count.text = "Open a suite, or select a row"
+
+
+func _start(targets: PackedStringArray) -> void:
+	if _run.is_running():
+		return
+	_last_targets = targets
+	_counts.clear()
+	_results.clear_results(targets)
+	_print("$ " + _run.start(PackedStringArray(["test"]) + targets), &"accent_color")
+	_show_count("Running")
+	_update_buttons()
+
+
+func _on_event(event: Dictionary) -> void:
+	if event["kind"] == "stderr_noise":
+		_print(event["line"])
+	elif event["kind"] == "worker_crashed":
+		_print("Engine %s crashed" % str(event["worker"]).trim_suffix(".0"), &"error_color")
+	if not STATUS_OF.has(event["kind"]):
+		return
+	var status: String = STATUS_OF[event["kind"]]
+	var details: String = "\n".join(event.get("failures", [event.get("message") if event.get("message") else ""]))
+	_results.show_result(event, status, details)
+	if status == "running":
+		return
+	_counts[status] = _counts.get(status, 0) + 1
+	_show_count("Running")
+	_print("%s %s" % [status, event["id"]], ResultsTree.COLORS.get(status, &"warning_color"))
+	if details:
+		_print(details.indent("    "))
+
+
+# Only the exit code says that a run is green: a build error or a gate fails it without any failed test.
+func _on_run_ended(code: int) -> void:
+	var verdict: String = {0: "Passed", 1: "Failed", 4: "No test matched", 130: "Stopped"}.get(code, "Did not finish")
+	_results.clear_running()
+	_show_count(verdict, &"success_color" if code == 0 else &"error_color")
+	_print(_count.text)
+	if code != 0 and _results.failed_targets().is_empty():
+		_tabs.current_tab = _output.get_index()
+	_update_buttons()
+	_catch_up()
+
+
+func _on_listed(event: Dictionary) -> void:
+	if event["kind"] == "test":
+		_listed.append(event)
+
+
+func _on_listing_ended(code: int) -> void:
+	if code == 0 or code == 4 or _listed:
+		_results.show_listing(_listed)
+	elif not _run.is_running():
+		_count.text = "Cannot list the tests: see Output"
+	_update_buttons()
+	_catch_up()
+
+
+func _on_changes_settled() -> void:
+	_is_listing_stale = true
+	_is_rerun_due = _buttons["Watch"].button_pressed
+	_catch_up()
+
+
+## Starts what is due. Listing native tests builds them, so it waits until someone looks at the panel.
+func _catch_up() -> void:
+	if _run.is_running() or not is_inside_tree():
+		return
+	if _is_rerun_due and _buttons["Watch"].button_pressed:
+		_is_rerun_due = false
+		_start(_last_targets)
+	elif _is_listing_stale and is_visible_in_tree() and not _listing.is_running():
+		_is_listing_stale = false
+		_listed = []
+		_listing.start(["test", "--list"])
+
+
+func _update_buttons() -> void:
+	_buttons["Run All"].disabled = _run.is_running()
+	_buttons["Run File"].disabled = _run.is_running()
+	_buttons["Re-run Failed"].disabled = _run.is_running() or _results.failed_targets().is_empty()
+	_buttons["Kill"].disabled = not _run.is_running()
+
+
+func _show_count(state: String, color := &"font_color") -> void:
+	var parts: PackedStringArray = []
+	for status in ResultsTree.STATUSES:
+		if _counts.has(status):
+			parts.append("%d %s" % [_counts[status], status])
+	_count.text = "%s: %s" % [state, ", ".join(parts)] if parts else state
+	_count.add_theme_color_override(&"font_color", get_theme_color(color, &"Editor"))
+
+
+func _print(text: String, color := &"font_color") -> void:
+	_output.push_color(get_theme_color(color, &"Editor"))
+	_output.add_text(text + "\n")
+	_output.pop()

@@ -1,0 +1,187 @@
+@tool
+extends Tree
+## The Results tab: a row for each file, and below it one for each test.
+
+@warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
+
+signal run_requested(targets: PackedStringArray)
+
+enum Column { NAME, STATUS, TIME }
+enum MenuItem { RUN, OPEN }
+
+## From the worst to the best. A file shows the worst among its tests.
+const STATUSES: Array[String] = ["error", "failed", "running", "passed", "pending", "skipped", ""]
+const ICONS := {"error": &"StatusError", "failed": &"StatusError", "passed": &"StatusSuccess", "running": &"Play"}
+const COLORS := {"error": &"error_color", "failed": &"error_color", "passed": &"success_color"}
+
+var _files: Dictionary[String, TreeItem] = {}
+var _tests: Dictionary[String, TreeItem] = {}
+var _stale_files: Dictionary[TreeItem, bool] = {}
+var _menu := PopupMenu.new()
+
+
+func _init() -> void:
+	columns = Column.size()
+	hide_root = true
+	select_mode = SELECT_ROW
+	allow_rmb_select = true
+	auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
+	for column: int in [Column.STATUS, Column.TIME]:
+		set_column_expand(column, false)
+		set_column_custom_minimum_width(column, int(110 * EditorInterface.get_editor_scale()))
+	create_item()
+	_menu.add_item("Run", MenuItem.RUN)
+	_menu.add_item("Open", MenuItem.OPEN)
+	_menu.id_pressed.connect(_on_menu_item)
+	add_child(_menu)
+	item_activated.connect(_on_menu_item.bind(MenuItem.OPEN))
+	item_mouse_selected.connect(_on_clicked)
+
+
+## Shows exactly the `listed` tests, and keeps the results of those that were there before.
+func show_listing(listed: Array[Dictionary]) -> void:
+	var ids := {}
+	for test in listed:
+		ids[test["id"]] = true
+		_row(test)
+	for id: String in _tests.keys():
+		var test: Dictionary = _tests[id].get_metadata(Column.NAME)
+		if not ids.has(id) and not ids.has(_function_id(test)):
+			_touch(_tests[id].get_parent())
+			_tests[id].free()
+			_tests.erase(id)
+	_update_files()
+
+
+func show_result(test: Dictionary, status: String, details: String) -> void:
+	var row := _row(test)
+	_paint(row, status, test.get("us", 0))
+	row.set_tooltip_text(Column.NAME, details)
+	# A parametrised function is listed as one test, and reported as one for each case.
+	var function := _function_id(test)
+	if function != test["id"] and _tests.has(function):
+		_tests[function].visible = false
+		_paint(_tests[function], "", 0)
+
+
+## Forgets the results of the tests that `targets` name, or of all if there are none.
+func clear_results(targets: PackedStringArray) -> void:
+	for row: TreeItem in _tests.values():
+		var test: Dictionary = row.get_metadata(Column.NAME)
+		if targets.is_empty() or _function_id(test) in targets or _file_target(test) in targets:
+			_paint(row, "", 0)
+
+
+func clear_running() -> void:
+	for row in _rows_with(["running"]):
+		_paint(row, "", 0)
+
+
+func failed_targets() -> PackedStringArray:
+	var targets := {}
+	for row in _rows_with(["failed", "error"]):
+		targets[_target(row)] = true
+	return targets.keys()
+
+
+## The target for the file of the selected row. Empty if there is none.
+func selected_file() -> String:
+	return _file_target(get_selected().get_metadata(Column.NAME)) if get_selected() else ""
+
+
+func has_file(file: String) -> bool:
+	return _files.has(file)
+
+
+static func _function_id(test: Dictionary) -> String:
+	var title: String = test["name"]
+	var is_case: bool = test["language"] == "gdscript" and "[" in title
+	return test["id"].trim_suffix(title) + title.get_slice("[", 0) if is_case else test["id"]
+
+
+static func _file_target(test: Dictionary) -> String:
+	return test["file"] if test["language"] == "gdscript" or not test["path"] else test["path"]
+
+
+## A result such as that of a suite that does not load is no test, so its whole file is the target.
+func _target(row: TreeItem) -> String:
+	var test: Dictionary = row.get_metadata(Column.NAME)
+	var is_listed: bool = _tests.has(_function_id(test)) and _tests[_function_id(test)].has_meta(&"listed")
+	return _function_id(test) if is_listed and row.get_parent() != get_root() else _file_target(test)
+
+
+func _rows_with(statuses: Array) -> Array[TreeItem]:
+	var rows: Array[TreeItem] = []
+	rows.assign(_tests.values().filter(func(row: TreeItem) -> bool: return row.get_text(Column.STATUS) in statuses))
+	return rows
+
+
+func _row(test: Dictionary) -> TreeItem:
+	var file: String = test["file"]
+	if not _files.has(file):
+		_files[file] = create_item()
+		_files[file].set_text(Column.NAME, file if file else test["suite"])
+		_files[file].set_metadata(Column.NAME, test.merged({"line": 1}, true))
+	if not _tests.has(test["id"]):
+		_tests[test["id"]] = create_item(_files[file])
+	var row := _tests[test["id"]]
+	row.set_text(Column.NAME, test["name"] if test["language"] == "gdscript" else test["id"])
+	row.set_metadata(Column.NAME, test)
+	if test["kind"] == "test":
+		row.set_meta(&"listed", true)
+	else:
+		row.visible = true
+	return row
+
+
+func _paint(row: TreeItem, status: String, us: int) -> void:
+	var theme_source := EditorInterface.get_editor_theme()
+	row.set_text(Column.STATUS, status)
+	row.set_icon(
+		Column.NAME, theme_source.get_icon(ICONS.get(status, &"StatusWarning"), &"EditorIcons") if status else null
+	)
+	row.set_custom_color(Column.STATUS, theme_source.get_color(COLORS.get(status, &"warning_color"), &"Editor"))
+	row.set_text(Column.TIME, "" if us == 0 else "%d µs" % us if us < 1000 else "%.2f ms" % (us / 1000.0))
+	row.set_metadata(Column.TIME, us)
+	if row.get_parent() != get_root():
+		_touch(row.get_parent())
+
+
+func _touch(file: TreeItem) -> void:
+	if _stale_files.is_empty():
+		_update_files.call_deferred()
+	_stale_files[file] = true
+
+
+func _update_files() -> void:
+	for file in _stale_files:
+		var worst := STATUSES.size() - 1
+		var us := 0
+		for row in file.get_children():
+			worst = mini(worst, STATUSES.find(row.get_text(Column.STATUS)))
+			us += row.get_metadata(Column.TIME) if row.get_text(Column.TIME) else 0
+		_paint(file, STATUSES[worst], us)
+	var touched := _stale_files.keys()
+	_stale_files.clear()
+	for file: TreeItem in touched:
+		if file.get_child_count() == 0:
+			_files.erase(file.get_metadata(Column.NAME)["file"])
+			file.free()
+
+
+func _on_clicked(at: Vector2, button: int) -> void:
+	if button == MOUSE_BUTTON_RIGHT:
+		_menu.popup(Rect2i(Vector2i(get_screen_position() + at), Vector2i.ZERO))
+
+
+func _on_menu_item(item: int) -> void:
+	if get_selected() == null:
+		return
+	var test: Dictionary = get_selected().get_metadata(Column.NAME)
+	if item == MenuItem.RUN:
+		run_requested.emit(PackedStringArray([_target(get_selected())]))
+	elif test["language"] == "gdscript":
+		EditorInterface.set_main_screen_editor("Script")
+		EditorInterface.edit_script(load(test["file"]), maxi(test["line"], 1))
+	elif test["path"]:
+		OS.shell_open(test["path"])
