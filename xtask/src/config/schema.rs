@@ -291,6 +291,10 @@ pub struct BuildConfig {
     pub libraries: Vec<String>,
     /// Size limit of the build cache that all checkouts share, in megabytes.
     pub cache_limit_mb: Option<u64>,
+    /// A program that starts the compiler, such as `ccache` or `sccache`.
+    pub launcher: Option<String>,
+    /// Load the project's C or C++ extension as it is on disk, and never build it.
+    pub prebuilt_extension: bool,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]

@@ -1,12 +1,42 @@
-//! Builds the C and C++ test library.
+//! Builds the C and C++ test library, and the project's own extension.
+//!
+//! `probe` asks the project's build system what it would do, `plan` decides what to build from that, and `execute`
+//! builds it. All three look at files through the `ledger`, which lets the next run skip them while nothing changes.
+
+mod context;
+mod database;
+mod dialect;
+mod digest;
+mod execute;
+mod exports;
+mod flags;
+mod ledger;
+mod manifests;
+mod paths;
+mod plan;
+mod probe;
+mod shared_sources;
+mod sources;
+mod stamp;
+mod store;
+mod symbols;
+mod toolchain;
+
+use std::sync::Mutex;
 
 use anyhow::Result;
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
+use serde::{Deserialize, Serialize};
 
 use crate::cli::BuildArgs;
 use crate::config::HostMode;
 use crate::host::Extension;
 use crate::project::Project;
+use context::Context;
+pub use exports::Exports;
+use ledger::{Ledger, Saved};
+use plan::Plan;
+use store::{Lease, Store};
 
 #[derive(Debug, Default)]
 pub struct CppBuild {
@@ -16,7 +46,7 @@ pub struct CppBuild {
     pub extensions: Vec<Extension>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TestLibrary {
     /// Stays as it is for the whole run, whatever another run builds meanwhile.
     pub library: Utf8PathBuf,
@@ -24,9 +54,74 @@ pub struct TestLibrary {
     pub mode: HostMode,
     /// The entry symbol of the project's extension, if that is compiled in and initialised by the test entry.
     pub chained_entry: Option<String>,
+    pub exports: Exports,
+    /// A fresh build of the configured consumer extension, to load instead of the configured library.
+    #[serde(skip)]
+    pub consumer: Option<Extension>,
 }
+
+/// The result of a build, as the ledger keeps it.
+#[derive(Default, Serialize, Deserialize)]
+struct Built {
+    tests: Option<TestLibrary>,
+    extensions: Vec<BuiltExtension>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct BuiltExtension {
+    library: Utf8PathBuf,
+    entry_symbol: String,
+    is_consumer: bool,
+}
+
+/// Keeps other runs from deleting the libraries of this process's latest build.
+static LIBRARIES_IN_USE: Mutex<Vec<Lease>> = Mutex::new(Vec::new());
 
 /// Builds the suites, if there are any. `needs_extension` asks for the project's extension even without them.
 pub fn build(project: &Project, args: &BuildArgs, needs_extension: bool) -> Result<CppBuild> {
-    Ok(CppBuild::default())
+    let needs_extension = needs_extension && !project.config.build.prebuilt_extension;
+    let dir = project.root.join(&project.config.build_dir).join("cpp");
+    let (ledger_file, libraries) = (dir.join("ledger"), Store { dir: dir.join("lib") });
+    let saved = Saved::load(&ledger_file);
+    let key = request_key(project, args, needs_extension)?;
+    let unchanged = saved.current_result(&key, &ledger_file).and_then(|result| serde_json::from_str(result).ok());
+    if let Some(built) = unchanged
+        && hold_libraries(&built, &libraries)?
+    {
+        return Ok(manifests::attach(project, built));
+    }
+
+    let ledger = Ledger::after(&saved);
+    if !probe::has_work(project, &ledger, needs_extension)? {
+        return Ok(CppBuild::default());
+    }
+    let context = Context::open(project, args, ledger)?;
+    let description = probe::describe(&context, &probe::Request::for_tool(project))?;
+    let plan = Plan::new(&context, &description, needs_extension)?;
+    let built = execute::run(&context, &plan, &libraries)?;
+    hold_libraries(&built, &libraries)?;
+    libraries.evict(0)?;
+    context.ledger.save(&ledger_file, &key, &serde_json::to_string(&built)?)?;
+    Ok(manifests::attach(project, built))
+}
+
+/// All that a build depends on and that the ledger does not see.
+fn request_key(project: &Project, args: &BuildArgs, needs_extension: bool) -> Result<String> {
+    let config = &project.config;
+    let settings = (&config.tests, &config.host, &config.output, &config.build, &config.consumer_extension);
+    let places = (&project.root, &project.godot_dirs, std::env::var_os("GDEXTEST_CACHE_DIR"));
+    let tool = std::env::current_exe()?.metadata()?;
+    let tool = (tool.len(), tool.modified()?, project.framework_dir()?);
+    let request = (args.release, plan::instrumentation(args), needs_extension);
+    Ok(digest::of_bytes(format!("{settings:?}{places:?}{tool:?}{request:?}")))
+}
+
+/// False if another run has deleted one of them.
+fn hold_libraries(built: &Built, store: &Store) -> Result<bool> {
+    let tests = built.tests.iter().map(|tests| &tests.library);
+    let files: Vec<_> = tests.chain(built.extensions.iter().map(|extension| &extension.library)).collect();
+    let entries = files.iter().filter_map(|file| file.parent().and_then(Utf8Path::file_name));
+    let leases = entries.map(|entry| store.lease(entry)).collect::<Result<_>>()?;
+    *LIBRARIES_IN_USE.lock().unwrap() = leases;
+    Ok(files.iter().all(|file| file.is_file()))
 }

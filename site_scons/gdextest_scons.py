@@ -1,1 +1,0 @@
-"""The little Python that must run inside SCons."""

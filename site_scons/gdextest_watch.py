@@ -1,0 +1,119 @@
+"""Notes what an SConstruct looks at while it is read, so that the tool knows when to read it again."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+import sysconfig
+from collections.abc import Iterator
+from types import FrameType
+from typing import Any
+
+import SCons
+import SCons.Node.FS
+
+# They differ from shell to shell, and a script that copies the whole environment reads them too.
+NOISY_VARIABLES = ("_", "OLDPWD", "PWD", "SHLVL")
+# These only report on the machine.
+STEADY_COMMAND = re.compile(r"pkg-?conf|-config\b|xcrun|uname|--version|-dumpversion|-dumpmachine")
+GIT_STATE = ("HEAD", "index", "packed-refs", "logs/HEAD")
+SCONS_DIR = os.path.dirname(SCons.__file__)
+# A second copy of SCons or Python would be found through PATH, which the tool watches.
+UNWATCHED_DIRS = (SCONS_DIR, sysconfig.get_path("stdlib"), os.path.dirname(__file__), "/dev", "/proc", "/sys")
+LIBRARY_CODE = (*(path + os.sep for path in UNWATCHED_DIRS), "<frozen")
+TOOL_CODE = (os.path.join(SCONS_DIR, "Tool"), os.path.join(SCONS_DIR, "Platform"))
+
+
+def callers() -> Iterator[Any]:
+    frame: FrameType | None = sys._getframe(2)
+    while frame:
+        yield frame.f_code
+        frame = frame.f_back
+
+
+def is_housekeeping() -> bool:
+    """Whether Python is looking for a module, or SCons for a tool or a name clash."""
+    for code in callers():
+        if code.co_name in ("entry_exists_on_disk", "_fill_cache", "WhereIs") or code.co_filename.startswith(TOOL_CODE):
+            return True
+        if not code.co_filename.startswith(LIBRARY_CODE):
+            return False
+    return False
+
+
+class Watcher:
+    def __init__(self) -> None:
+        self.inputs: set[tuple[str, str]] = set()
+        self.outputs: set[str] = set()
+        self.unrepeatable: str | None = None
+        self.is_watching = True
+        sys.addaudithook(self.audit)
+        stat, get_variable = os.stat, type(os.environ).__getitem__
+
+        def watched_stat(path: Any, *arguments: Any, **keywords: Any) -> Any:
+            if self.is_watching and not is_housekeeping():
+                self.add("kind", path)
+            return stat(path, *arguments, **keywords)
+
+        def watched_variable(environ: Any, name: Any) -> Any:
+            if self.is_watching and isinstance(name, str) and name not in NOISY_VARIABLES:
+                self.inputs.add(("variable", name))
+            return get_variable(environ, name)
+
+        for supported in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
+            if stat in supported:
+                supported.add(watched_stat)
+        os.stat = watched_stat
+        type(os.environ).__getitem__ = watched_variable  # type: ignore[method-assign,assignment]
+
+    def stop(self) -> None:
+        self.is_watching = False
+
+    def add(self, aspect: str, path: Any) -> None:
+        if not isinstance(path, int):
+            self.inputs.add((aspect, os.path.abspath(os.fsdecode(path or "."))))
+
+    def audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if not self.is_watching:
+            return
+        if event == "open" and not isinstance(arguments[0], int):
+            if arguments[2] & (os.O_WRONLY | os.O_RDWR):
+                self.outputs.add(os.path.abspath(os.fsdecode(arguments[0])))
+            else:
+                self.add("contents", arguments[0])
+        elif event in ("os.listdir", "os.scandir") and not is_housekeeping():
+            self.add("listing", arguments[0])
+        elif event in ("subprocess.Popen", "os.system") and not is_housekeeping():
+            command = arguments[1] if event == "subprocess.Popen" else arguments[0]
+            words = [command] if isinstance(command, (str, bytes)) else command
+            self.add_command(" ".join(map(os.fsdecode, words)))
+
+    def add_command(self, command: str) -> None:
+        if re.search(r"(^|[\s/\\])git(\.exe)? ", command) and os.path.isdir(".git"):
+            for name in GIT_STATE:
+                self.add("contents", os.path.join(".git", name))
+        elif not STEADY_COMMAND.search(command):
+            self.unrepeatable = f"it runs `{command}`, whose result may change"
+
+    def add_node(self, node: Any, is_godot_cpp: bool) -> None:
+        """For a node that SCons built, or built from."""
+        if node.always_build:
+            self.unrepeatable = f"{node} is always built"
+        if isinstance(node, SCons.Node.FS.File) and not is_godot_cpp:
+            if node.has_builder():
+                self.outputs.add(node.abspath)
+            else:
+                self.add("contents", node.srcnode().abspath)
+
+    def report(self, gen_dir: str | None) -> dict[str, Any]:
+        for module in list(sys.modules.values()):
+            if getattr(module, "__file__", None):
+                self.add("contents", module.__file__)
+        unwatched = tuple(path + os.sep for path in (*UNWATCHED_DIRS, gen_dir) if path)
+
+        def matters(name: str) -> bool:
+            return not (name + os.sep).startswith(unwatched) and "__pycache__" not in name
+
+        inputs = sorted(entry for entry in self.inputs if matters(entry[1]) and entry[1] not in self.outputs)
+        return {"inputs": inputs, "outputs": sorted(filter(matters, self.outputs)), "unrepeatable": self.unrepeatable}

@@ -1,0 +1,18 @@
+//! Writes `compile_commands.json`, through which clangd understands the suites.
+
+use anyhow::Result;
+
+use super::context::Context;
+use super::execute::Step;
+use super::{paths, store};
+
+pub fn write<'a>(context: &Context, steps: impl Iterator<Item = &'a Step>) -> Result<()> {
+    let root = context.root();
+    let entries = steps.map(|step| {
+        let flags = step.flags.words(step.compiler.platform.dialect, root);
+        let arguments = [step.compiler.words.clone(), flags, vec!["-c".into(), paths::argument(root, &step.source)]];
+        serde_json::json!({ "directory": root, "file": step.source, "arguments": arguments.concat() }).to_string()
+    });
+    let text = format!("[\n{}\n]\n", entries.collect::<Vec<_>>().join(",\n"));
+    store::write_if_changed(&context.project.build_dir()?.join("compile_commands.json"), &text)
+}

@@ -1,0 +1,35 @@
+//! SHA-256 digests of files and of values.
+
+use std::io::Read;
+
+use camino::Utf8Path;
+use serde::Serialize;
+use sha2::{Digest as _, Sha256};
+
+/// In hexadecimal.
+pub type Digest = String;
+
+pub fn of_bytes(bytes: impl AsRef<[u8]>) -> Digest {
+    hex::encode(Sha256::digest(bytes))
+}
+
+pub fn of_value(value: impl Serialize) -> Digest {
+    of_bytes(serde_json::to_vec(&value).expect("keys are plain data"))
+}
+
+/// Enough of a value's digest to name a directory after it, and short enough for Windows paths.
+pub fn name_for(value: impl Serialize) -> String {
+    of_value(value)[..24].to_owned()
+}
+
+pub fn of_file(path: &Utf8Path) -> std::io::Result<Digest> {
+    let mut file = std::fs::File::open(path)?;
+    let mut hasher = Sha256::new();
+    let mut buffer = vec![0; 1 << 16];
+    loop {
+        match file.read(&mut buffer)? {
+            0 => return Ok(hex::encode(hasher.finalize())),
+            count => hasher.update(&buffer[..count]),
+        }
+    }
+}

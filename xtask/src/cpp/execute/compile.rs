@@ -1,0 +1,101 @@
+//! Runs the compiler once, and finds out which files it read.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Context, Result, anyhow, bail};
+use camino::{Utf8Path, Utf8PathBuf};
+
+use super::schedule::Header;
+use super::{Kind, Step};
+use crate::cpp::paths;
+use crate::cpp::toolchain::{self, Family};
+use crate::status;
+
+const MSVC_INCLUDE_NOTE: &str = "Note: including file:";
+
+/// Writes the step's output, and returns the source and every header.
+pub fn compile(root: &Utf8Path, step: &Step, header: Option<&Header>, scratch: &Utf8Path) -> Result<BTreeSet<Utf8PathBuf>> {
+    let partial = scratch.join(step.output.file_name().context("an output has a name")?);
+    let depfile = scratch.join("inputs.d");
+    let attempt = |header: Option<&Header>| {
+        let words = arguments(root, step, header.map(|header| header.source.as_path()), &partial, &depfile);
+        toolchain::run(step.compiler.compile_command(root).args(words))
+    };
+    let (mut succeeded, mut output) = attempt(header)?;
+    if !succeeded && header.is_some() && could_be_caused_by_header(&output) {
+        (succeeded, output) = attempt(None)?;
+    }
+    let (noted, messages) = split_include_notes(&output, &step.source);
+    if !succeeded {
+        bail!("{} does not compile:\n{}", step.name, messages.trim_end());
+    }
+    if !messages.trim().is_empty() {
+        status::note(format_args!("while compiling {}:\n{}", step.name, messages.trim_end()));
+    }
+    let inputs = if step.compiler.family == Family::Msvc { noted } else { parse_depfile(&std::fs::read_to_string(depfile)?)? };
+    std::fs::rename(&partial, &step.output).with_context(|| format!("cannot write {}", step.output))?;
+    Ok(inputs.iter().map(|input| paths::absolute(root, input)).chain([step.source.clone()]).collect())
+}
+
+fn arguments(root: &Utf8Path, step: &Step, header: Option<&Utf8Path>, output: &Utf8Path, depfile: &Utf8Path) -> Vec<String> {
+    let mut words = step.flags.words(step.compiler.platform.dialect, root);
+    let mut add = |more: &[&str]| words.extend(more.iter().map(|word| word.to_string()));
+    if let Some(header) = header {
+        add(&["-include", header.as_str()]);
+    }
+    match (step.compiler.family, step.kind) {
+        (Family::Msvc, _) => add(&["/showIncludes", &format!("/Fo{output}"), "/c"]),
+        (family, kind) => {
+            if kind == Kind::Header {
+                add(&["-x", "c++-header"]);
+            }
+            if kind == Kind::Header && family == Family::Clang {
+                add(&["-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp"]);
+            }
+            add(&["-MD", "-MF", depfile.as_str(), "-MT", "output", "-o", output.as_str(), "-c"]);
+        }
+    }
+    add(&[&paths::argument(root, &step.source)]);
+    words
+}
+
+/// The header declares more than the file asked for. A name that is missing is no such clash.
+fn could_be_caused_by_header(output: &str) -> bool {
+    let first_error = output.lines().find(|line| line.contains("error")).unwrap_or_default();
+    let missing = ["not declared", "undeclared", "no member named", "No such file", "file not found"];
+    !missing.iter().any(|text| first_error.contains(text))
+}
+
+/// Separates MSVC's list of headers, and its echo of the file's name, from the messages for the user.
+fn split_include_notes(output: &str, source: &Utf8Path) -> (Vec<String>, String) {
+    let (notes, messages): (Vec<_>, Vec<_>) = output.lines().partition(|line| line.starts_with(MSVC_INCLUDE_NOTE));
+    let messages: Vec<_> = messages.into_iter().filter(|line| Some(*line) != source.file_name()).collect();
+    (notes.iter().map(|note| note[MSVC_INCLUDE_NOTE.len()..].trim().to_owned()).collect(), messages.join("\n"))
+}
+
+/// The prerequisites of the rule `output`, in Make's syntax as GCC and Clang write it.
+fn parse_depfile(text: &str) -> Result<Vec<String>> {
+    let text = text.replace("\\\r\n", " ").replace("\\\n", " ");
+    let rule = text.lines().next().and_then(|line| line.split_once(": "));
+    let (_, list) = rule.ok_or_else(|| anyhow!("the compiler wrote no list of headers"))?;
+    let list = list.replace("\\ ", "\0").replace("\\#", "#").replace("\\:", ":").replace("$$", "$");
+    Ok(list.split_ascii_whitespace().map(|path| path.replace('\0', " ")).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_depfile_keeps_awkward_names_whole() {
+        let text = "output: a.cpp my\\ projé/b.h \\\r\n C:\\dir\\c\\#.h d$$.h\r\nb.h:\r\n";
+        assert_eq!(parse_depfile(text).unwrap(), ["a.cpp", "my projé/b.h", "C:\\dir\\c#.h", "d$.h"]);
+    }
+
+    #[test]
+    fn msvc_notes_become_inputs_and_the_rest_stays() {
+        let output = "a.cpp\r\nNote: including file:  C:\\a b\\c.h\r\na.cpp(3): warning C4100\r\n";
+        let (inputs, messages) = split_include_notes(output, "src/a.cpp".into());
+        assert_eq!((inputs, messages.as_str()), (vec!["C:\\a b\\c.h".to_owned()], "a.cpp(3): warning C4100"));
+    }
+}

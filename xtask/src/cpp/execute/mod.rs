@@ -1,0 +1,96 @@
+//! The tool's own executor: builds a plan on all cores, and only what is stale.
+
+mod classes;
+mod compile;
+mod link;
+mod schedule;
+mod shared;
+mod staleness;
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use camino::Utf8PathBuf;
+
+use super::context::Context;
+use super::flags::Flags;
+use super::plan::{Library, Plan, Role, Unit};
+use super::shared_sources::Bindings;
+use super::store::Store;
+use super::toolchain::Compiler;
+use super::{Built, BuiltExtension, database, paths};
+use schedule::Scheduler;
+use shared::Shared;
+
+/// One run of the compiler.
+pub struct Step {
+    /// For messages.
+    name: String,
+    pub source: Utf8PathBuf,
+    output: Utf8PathBuf,
+    pub compiler: Arc<Compiler>,
+    pub flags: Arc<Flags>,
+    kind: Kind,
+    /// Its output is in the cache of all checkouts.
+    is_shared: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Object,
+    /// An object that may start from the precompiled header.
+    ObjectWithHeader,
+    Header,
+}
+
+pub(super) fn run(context: &Context, plan: &Plan, libraries: &Store) -> Result<Built> {
+    let mut built = Built::default();
+    if plan.tests.is_none() && plan.extensions.is_empty() {
+        return Ok(built);
+    }
+    let bindings = plan.godot_cpp.as_ref().map(|godot_cpp| Bindings::provide(context, godot_cpp)).transpose()?;
+    let mut grew = false;
+    let mut build = |library: &Library, is_tests: bool| {
+        let shared = Shared::new(context, library, bindings.as_ref())?;
+        let own = library.units.iter().filter(|unit| matches!(unit.role, Role::Test | Role::Shipped));
+        let own: Vec<_> = own.map(|unit| own_step(context, unit, &shared)).collect();
+        if is_tests {
+            database::write(context, own.iter())?;
+        }
+        let scheduler = Scheduler::new(context, shared.header()?);
+        let mut objects = scheduler.run(shared.steps(library)?.into_iter().chain(own).collect())?;
+        classes::add_needed(context, &shared, &scheduler, library, &mut objects)?;
+        grew |= scheduler.has_filled_the_shared_cache();
+        link::link(context, library, &objects, libraries)
+    };
+    if let Some(tests) = &plan.tests {
+        built.tests = Some(tests.built_as(build(&tests.library, true)?, plan));
+    }
+    for own in &plan.extensions {
+        let (library, entry_symbol) = (build(&own.library, false)?, own.library.entry_symbol.clone());
+        built.extensions.push(BuiltExtension { library, entry_symbol, is_consumer: own.is_consumer });
+    }
+    if grew {
+        context.trim_shared_cache()?;
+    }
+    Ok(built)
+}
+
+fn own_step(context: &Context, unit: &Unit, shared: &Shared) -> Step {
+    let variant = match (unit.role, context.args.release) {
+        (Role::Shipped, false) => "shipped-quick",
+        (Role::Shipped, true) => "shipped-release",
+        (_, false) => "quick",
+        (_, true) => "release",
+    };
+    let object = format!("{}.{}", paths::mirrored(context.root(), &unit.source), unit.compiler.platform.dialect.object_suffix);
+    Step {
+        name: context.project.relative(&unit.source).to_string(),
+        source: unit.source.clone(),
+        output: context.dir.join(variant).join(object),
+        compiler: unit.compiler.clone(),
+        flags: shared.relocated(&unit.flags),
+        kind: if shared.header_suits(unit) { Kind::ObjectWithHeader } else { Kind::Object },
+        is_shared: false,
+    }
+}

@@ -1,0 +1,108 @@
+//! Brings steps up to date on all cores.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Mutex, OnceLock};
+
+use anyhow::{Result, anyhow};
+use camino::Utf8PathBuf;
+
+use super::staleness::{self, Record};
+use super::{Kind, Step, compile};
+use crate::cpp::context::Context;
+use crate::cpp::digest::Digest;
+use crate::cpp::{stamp, store};
+
+pub struct Object {
+    pub name: String,
+    pub path: Utf8PathBuf,
+    pub digest: Digest,
+    pub is_shared: bool,
+    /// The classes in namespace `godot` whose symbols it lacks.
+    pub wanted_classes: Vec<String>,
+}
+
+/// The precompiled header, ready for use.
+pub struct Header {
+    pub source: Utf8PathBuf,
+    pub record: Record,
+    pub signature: Digest,
+}
+
+pub struct Scheduler<'a> {
+    context: &'a Context<'a>,
+    header_step: Option<Step>,
+    header: OnceLock<Result<Header>>,
+    has_filled_the_shared_cache: AtomicBool,
+}
+
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+impl<'a> Scheduler<'a> {
+    pub fn new(context: &'a Context, header_step: Option<Step>) -> Scheduler<'a> {
+        Scheduler { context, header_step, header: OnceLock::new(), has_filled_the_shared_cache: false.into() }
+    }
+
+    pub fn has_filled_the_shared_cache(&self) -> bool {
+        self.has_filled_the_shared_cache.load(Ordering::Relaxed)
+    }
+
+    /// The objects, in the order of `steps`. After a failure no further step starts.
+    pub fn run(&self, steps: Vec<Step>) -> Result<Vec<Object>> {
+        let mut queue: Vec<_> = steps.iter().enumerate().collect();
+        // One step starts the header at once. Those that need none keep the other cores busy meanwhile.
+        queue.sort_by_key(|(_, step)| step.kind == Kind::ObjectWithHeader);
+        if let Some(first_user) = queue.iter().position(|(_, step)| step.kind == Kind::ObjectWithHeader) {
+            queue[..=first_user].rotate_right(1);
+        }
+        let (next, results) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
+        let work = || {
+            while let Some((index, step)) = queue.get(next.fetch_add(1, Ordering::Relaxed)) {
+                let result = self.object(step);
+                if result.is_err() {
+                    next.store(queue.len(), Ordering::Relaxed);
+                }
+                results.lock().unwrap().push((*index, result));
+            }
+        };
+        std::thread::scope(|scope| (0..cores().min(queue.len())).for_each(|_| _ = scope.spawn(work)));
+        let mut results = results.into_inner().unwrap();
+        results.sort_by_key(|(index, _)| *index);
+        results.into_iter().map(|(_, result)| result).collect()
+    }
+
+    fn object(&self, step: &Step) -> Result<Object> {
+        let header = match &self.header_step {
+            Some(header_step) if step.kind == Kind::ObjectWithHeader => {
+                let header = self.header.get_or_init(|| {
+                    let record = self.update(header_step, None)?;
+                    Ok(Header { source: header_step.source.clone(), signature: record.signature(), record })
+                });
+                Some(header.as_ref().map_err(|error| anyhow!("{error:#}"))?)
+            }
+            _ => None,
+        };
+        let Record { output, wanted_classes, .. } = self.update(step, header)?;
+        let (name, path) = (step.name.clone(), step.output.clone());
+        Ok(Object { name, path, digest: output, is_shared: step.is_shared, wanted_classes })
+    }
+
+    fn update(&self, step: &Step, header: Option<&Header>) -> Result<Record> {
+        let context = self.context;
+        // Another checkout may be compiling the same step.
+        let _lock = step.is_shared.then(|| store::lock(&step.output.with_extension("lock"))).transpose()?;
+        let reason = match staleness::check(context, step, header) {
+            Ok(record) => return Ok(record),
+            Err(reason) => reason,
+        };
+        context.announce("compiling C++", format_args!("compile {}", step.name), &reason);
+        // The compiler of a killed build may still be writing, so each one gets a directory of its own.
+        let dir = store::create_parent(&step.output)?;
+        let scratch = if step.is_shared { tempfile::tempdir_in(dir)? } else { context.scratch()? };
+        let start = stamp::now(scratch.path())?;
+        let inputs = compile::compile(context.root(), step, header, scratch.path().try_into()?)?;
+        self.has_filled_the_shared_cache.fetch_or(step.is_shared, Ordering::Relaxed);
+        staleness::record(context, step, header, inputs, start)
+    }
+}

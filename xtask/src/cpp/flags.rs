@@ -1,0 +1,199 @@
+//! A project's compiler flags, taken apart and adapted to a test build.
+
+use camino::{Utf8Path, Utf8PathBuf};
+
+use super::dialect::{Dialect, MSVC, Platform, STRIPPING};
+use super::paths;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Flags {
+    /// Absolute, like the next two.
+    pub include_dirs: Vec<Utf8PathBuf>,
+    pub system_dirs: Vec<Utf8PathBuf>,
+    /// Files that are included before every source.
+    pub forced_includes: Vec<Utf8PathBuf>,
+    /// `NAME` or `NAME=value`.
+    pub defines: Vec<String>,
+    pub other: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Optimisation {
+    Quick,
+    /// The project's own level.
+    Release,
+}
+
+impl Flags {
+    /// Relative paths among `words` start at `base`.
+    pub fn parse(words: &[String], dialect: &Dialect, base: &Utf8Path) -> Flags {
+        let mut flags = Flags::default();
+        let mut words = words.iter().map(|word| respell(word, dialect));
+        while let Some(word) = words.next() {
+            let mut value_of = |flag: &str| match word.strip_prefix(flag)? {
+                "" => words.next(),
+                value => Some(value.to_owned()),
+            };
+            let (undefine, force) = if *dialect == MSVC { ("/U", "/FI") } else { ("-U", "-include") };
+            if let Some(dir) = value_of(dialect.include).or_else(|| value_of("-iquote")) {
+                flags.include_dirs.push(paths::absolute(base, dir));
+            } else if let Some(dir) = value_of(dialect.system_include) {
+                flags.system_dirs.push(paths::absolute(base, dir));
+            } else if let Some(define) = value_of(dialect.define) {
+                flags.defines.push(define);
+            } else if let Some(name) = value_of(undefine) {
+                flags.defines.retain(|define| macro_name(define) != name);
+                flags.other.push(format!("{undefine}{name}"));
+            } else if let Some(file) = value_of(force) {
+                let found = Some(paths::absolute(base, &file)).filter(|path| path.is_file());
+                flags.forced_includes.push(found.unwrap_or_else(|| file.into()));
+            } else {
+                flags.other.push(word);
+            }
+        }
+        flags
+    }
+
+    /// Keeps what the code means, and adds what tests need: line tables, and for C++ exceptions and C++20.
+    pub fn adapt(mut self, platform: &Platform, optimisation: Optimisation, is_cxx: bool) -> Flags {
+        let dialect = platform.dialect;
+        self.other.retain(|flag| !starts_with_any(flag, dialect.unwanted));
+        self.defines.retain(|define| macro_name(define) != "_HAS_EXCEPTIONS");
+        if optimisation == Optimisation::Quick {
+            self.other.retain(|flag| !starts_with_any(flag, dialect.optimisation));
+            self.add(dialect.quick);
+        }
+        if *dialect != MSVC && !self.other.iter().any(|flag| flag.starts_with("-g")) {
+            self.add(&["-g1"]);
+        }
+        if is_cxx {
+            let standard = self.other.iter().rfind(|flag| flag.starts_with(dialect.standard)).cloned();
+            self.other.retain(|flag| !flag.starts_with(dialect.standard));
+            self.other.push(match standard {
+                Some(flag) if dialect.recent_standards.iter().any(|recent| flag.ends_with(recent)) => flag,
+                Some(flag) if flag.contains("gnu++") => "-std=gnu++20".into(),
+                _ => dialect.cxx20.into(),
+            });
+            self.add(dialect.exceptions);
+        }
+        self.add(dialect.always);
+        self.add(platform.compile);
+        self
+    }
+
+    pub fn add(&mut self, flags: &[&str]) {
+        self.other.extend(flags.iter().map(|flag| flag.to_string()));
+    }
+
+    pub fn search_dirs(&self) -> impl Iterator<Item = &Utf8PathBuf> {
+        self.include_dirs.iter().chain(&self.system_dirs)
+    }
+
+    /// For a compiler that runs in `base`. Paths below it are relative, and so is `__FILE__`.
+    pub fn words(&self, dialect: &Dialect, base: &Utf8Path) -> Vec<String> {
+        let force = if *dialect == MSVC { "/FI" } else { "-include" };
+        let mut words = self.other.clone();
+        words.extend(self.defines.iter().map(|define| format!("{}{define}", dialect.define)));
+        let lists = [
+            (dialect.include, &self.include_dirs),
+            (dialect.system_include, &self.system_dirs),
+            (force, &self.forced_includes),
+        ];
+        for (flag, list) in lists {
+            words.extend(list.iter().flat_map(|path| [flag.to_owned(), paths::argument(base, path)]));
+        }
+        words
+    }
+}
+
+/// A project's link flags without those that lose symbols or need objects of another kind.
+pub fn adapt_link(words: &[String], platform: &Platform) -> Vec<String> {
+    let is_unwanted = |word: &str| {
+        STRIPPING.contains(&word) || platform.link.contains(&word) || starts_with_any(word, platform.dialect.unwanted)
+    };
+    let own = words.iter().map(String::as_str).filter(|word| !is_unwanted(word));
+    platform.link.iter().copied().chain(own).map(String::from).collect()
+}
+
+pub fn macro_name(define: &str) -> &str {
+    define.split(['=', '(']).next().unwrap_or(define)
+}
+
+pub fn is_warning(flag: &str) -> bool {
+    starts_with_any(flag, &["-W", "/W", "/w", "-pedantic"]) && !starts_with_any(flag, &["-Wa,", "-Wp,"]) || flag == "-w"
+}
+
+fn starts_with_any(flag: &str, beginnings: &[&str]) -> bool {
+    beginnings.iter().any(|beginning| flag.starts_with(beginning))
+}
+
+/// MSVC takes `-` for `/`, and CMake uses both.
+fn respell(word: &str, dialect: &Dialect) -> String {
+    match word.strip_prefix('-') {
+        Some(rest) if *dialect == MSVC && starts_with_any(rest, &["I", "D", "U", "std:", "external:", "EH", "O", "Z"]) => {
+            format!("/{rest}")
+        }
+        _ => word.to_owned(),
+    }
+}
+
+/// The words of a command line that a build system wrote for this platform's shell.
+pub fn split(line: &str) -> anyhow::Result<Vec<String>> {
+    let words = if cfg!(windows) { split_for_windows(line) } else { shlex::split(line) };
+    words.ok_or_else(|| anyhow::anyhow!("these flags have an unclosed quote: {line}"))
+}
+
+/// There a backslash escapes only a double quote, and a single quote is a letter.
+fn split_for_windows(line: &str) -> Option<Vec<String>> {
+    let escaped = line.replace('\\', "\\\\").replace("\\\\\"", "\\\"").replace('\'', "\0");
+    Some(shlex::split(&escaped)?.iter().map(|word| word.replace('\0', "'")).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::dialect::{ELF, MACOS, MINGW, WINDOWS};
+    use super::*;
+
+    fn adapted(line: &str, platform: &Platform, optimisation: Optimisation) -> String {
+        let (words, base) = (shlex::split(line).unwrap(), Utf8Path::new("/p"));
+        let flags = Flags::parse(&words, platform.dialect, base).adapt(platform, optimisation, true);
+        flags.words(platform.dialect, base).join(" ")
+    }
+
+    #[test]
+    fn a_quick_build_keeps_the_meaning_and_drops_the_optimiser() {
+        let line = "-std=c++17 -fno-exceptions -O2 -flto -Werror -DA=1 -D B -UB -Isrc/../inc -isystem /opt/x -m64";
+        assert_eq!(
+            adapted(line, &ELF, Optimisation::Quick),
+            "-UB -m64 -O0 -g1 -std=c++20 -fexceptions -fno-omit-frame-pointer -fPIC -DA=1 -I inc -isystem /opt/x"
+        );
+    }
+
+    #[test]
+    fn a_release_build_keeps_the_level_and_a_newer_standard() {
+        assert_eq!(
+            adapted("-std=gnu++23 -O3 -g2", &MINGW, Optimisation::Release),
+            "-O3 -g2 -std=gnu++23 -fexceptions -fno-omit-frame-pointer -Wa,-mbig-obj"
+        );
+    }
+
+    #[test]
+    fn msvc_gets_its_own_spelling() {
+        assert_eq!(
+            adapted("/std:c++17 /O2 /Zi /FS /MT -DA /D_HAS_EXCEPTIONS=0 -Isrc", &WINDOWS, Optimisation::Quick),
+            "/MT /Od /std:c++20 /EHsc /nologo /Z7 /bigobj /external:W0 /DA /I src"
+        );
+    }
+
+    #[test]
+    fn a_link_never_strips() {
+        let words = shlex::split("-dynamiclib -Wl,-S -Wl,-x -s -framework Cocoa").unwrap();
+        assert_eq!(adapt_link(&words, &MACOS), ["-dynamiclib", "-framework", "Cocoa"]);
+    }
+
+    #[test]
+    fn windows_lines_keep_their_backslashes() {
+        let words = split_for_windows(r#"/IC:\it's\inc "/IC:\a b\c" /DV=\"1\""#).unwrap();
+        assert_eq!(words, [r"/IC:\it's\inc", r"/IC:\a b\c", r#"/DV="1""#]);
+    }
+}

@@ -1,0 +1,119 @@
+//! Reads the symbols of ELF, Mach-O and PE files. Names come without Mach-O's leading underscore.
+
+use std::collections::HashSet;
+
+use anyhow::{Context, Result};
+use camino::{Utf8Path, Utf8PathBuf};
+use object::read::archive::ArchiveFile;
+use object::read::elf::{ElfFile, FileHeader};
+use object::{BinaryFormat, File, Object, ObjectSymbol, ReadCache, ReadRef, SymbolFlags};
+
+/// What a library asks of the loader.
+#[derive(Default)]
+pub struct Linkage {
+    /// Without those that are optional, or that the linker has already found in a system library.
+    pub imports: Vec<Import>,
+    pub dependencies: Vec<String>,
+    pub search_dirs: Vec<Utf8PathBuf>,
+}
+
+pub struct Import {
+    pub symbol: String,
+    /// The only library that may supply it.
+    pub library: Option<String>,
+}
+
+/// The symbols that an object, or the members of an archive, use without defining them.
+pub fn undefined_in_objects(path: &Utf8Path) -> Result<Vec<String>> {
+    let bytes = std::fs::read(path).with_context(|| format!("cannot read {path}"))?;
+    let objects: Vec<&[u8]> = match ArchiveFile::parse(&*bytes) {
+        Ok(archive) => archive.members().filter_map(|member| member.ok()?.data(&*bytes).ok()).collect(),
+        Err(_) => vec![&bytes],
+    };
+    let mut symbols = Vec::new();
+    // An import library or an archive of bitcode has members of other kinds.
+    for file in objects.into_iter().filter_map(|object| File::parse(object).ok()) {
+        let undefined = file.symbols().filter(|symbol| symbol.is_undefined());
+        symbols.extend(undefined.filter_map(|symbol| Some(plain_name(file.format(), symbol.name_bytes().ok()?))));
+    }
+    symbols.retain(|symbol| !symbol.is_empty());
+    Ok(symbols)
+}
+
+pub fn linkage(path: &Utf8Path) -> Result<Linkage> {
+    with_file(path, |file| match file {
+        File::Elf32(elf) => elf_linkage(elf),
+        File::Elf64(elf) => elf_linkage(elf),
+        _ if file.format() == BinaryFormat::MachO => {
+            let is_looked_up = |symbol: &object::Symbol<_>| {
+                let SymbolFlags::MachO { n_desc, .. } = symbol.flags() else { return false };
+                symbol.is_undefined() && !symbol.is_weak() && n_desc.0 >> 8 == 0xfe
+            };
+            let names = file.symbols().filter(is_looked_up).filter_map(|symbol| symbol.name_bytes().ok());
+            // The name of the loader's own helper is left undefined when nothing links the system library.
+            let names = names.filter(|name| *name != b"dyld_stub_binder");
+            let imports = names.map(|name| Import { symbol: plain_name(file.format(), name), library: None });
+            Ok(Linkage { imports: imports.collect(), ..Linkage::default() })
+        }
+        _ => {
+            let mut linkage = Linkage::default();
+            for import in file.imports()? {
+                let import = import?;
+                let library = String::from_utf8_lossy(import.library()).into_owned();
+                let object::NameOrOrdinal::Name(name) = import.name() else { continue };
+                linkage.dependencies.push(library.clone());
+                linkage.imports.push(Import { symbol: plain_name(file.format(), name), library: Some(library) });
+            }
+            Ok(linkage)
+        }
+    })
+}
+
+fn elf_linkage<'data, Elf: FileHeader, R: ReadRef<'data>>(elf: &ElfFile<'data, Elf, R>) -> Result<Linkage> {
+    let (endian, data, sections) = (elf.endian(), elf.data(), elf.elf_section_table());
+    let mut linkage = Linkage::default();
+    let versions = sections.versions(endian, data)?;
+    for symbol in elf.dynamic_symbols().filter(|symbol| symbol.is_undefined() && !symbol.is_weak()) {
+        let version = versions.as_ref().map(|all| all.version(all.version_index(endian, symbol.index()).index()));
+        if !matches!(version, Some(Ok(Some(_)))) && !symbol.name()?.is_empty() {
+            linkage.imports.push(Import { symbol: symbol.name()?.into(), library: None });
+        }
+    }
+    let table = sections.dynamic_table(endian, data)?;
+    for entry in &table {
+        let text = || table.string(entry).map(String::from_utf8_lossy);
+        match entry.tag {
+            object::elf::DT_NEEDED => linkage.dependencies.push(text()?.into_owned()),
+            object::elf::DT_RPATH | object::elf::DT_RUNPATH => linkage.search_dirs.extend(text()?.split(':').map(Into::into)),
+            _ => {}
+        }
+    }
+    Ok(linkage)
+}
+
+pub fn exports(path: &Utf8Path, symbol: &str) -> Result<bool> {
+    Ok(all_exports(path)?.contains(symbol))
+}
+
+pub fn all_exports(path: &Utf8Path) -> Result<HashSet<String>> {
+    with_file(path, |file| {
+        let mut names = HashSet::new();
+        for export in file.exports()? {
+            if let object::NameOrOrdinal::Name(name) = export?.name() {
+                names.insert(plain_name(file.format(), name));
+            }
+        }
+        Ok(names)
+    })
+}
+
+/// Reads only the parts that `read` asks for, because debug information makes libraries large.
+fn with_file<T>(path: &Utf8Path, read: impl for<'a> FnOnce(&File<'a, &'a ReadCache<std::fs::File>>) -> Result<T>) -> Result<T> {
+    let cache = ReadCache::new(std::fs::File::open(path).with_context(|| format!("cannot open {path}"))?);
+    File::parse(&cache).map_err(Into::into).and_then(|file| read(&file)).with_context(|| format!("cannot read the symbols of {path}"))
+}
+
+fn plain_name(format: BinaryFormat, name: &[u8]) -> String {
+    let name = name.strip_prefix(b"_").filter(|_| format == BinaryFormat::MachO).unwrap_or(name);
+    String::from_utf8_lossy(name).into_owned()
+}
