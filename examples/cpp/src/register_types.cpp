@@ -10,7 +10,9 @@ static void initialize(ModuleInitializationLevel level) {
     }
 }
 
-extern "C" GDExtensionBool GDE_EXPORT countdown_library_init(GDExtensionInterfaceGetProcAddress get_proc_address, GDExtensionClassLibraryPtr library, GDExtensionInitialization *initialization) {
+extern "C" GDExtensionBool GDE_EXPORT countdown_library_init(GDExtensionInterfaceGetProcAddress get_proc_address,
+                                                             GDExtensionClassLibraryPtr library,
+                                                             GDExtensionInitialization *initialization) {
     GDExtensionBinding::InitObject init(get_proc_address, library, initialization);
     init.register_initializer(initialize);
     init.set_minimum_library_initialization_level(MODULE_INITIALIZATION_LEVEL_SCENE);

@@ -130,7 +130,9 @@ fn starts_with_any(flag: &str, beginnings: &[&str]) -> bool {
 /// MSVC takes `-` for `/`, and CMake uses both.
 fn respell(word: &str, dialect: &Dialect) -> String {
     match word.strip_prefix('-') {
-        Some(rest) if *dialect == MSVC && starts_with_any(rest, &["I", "D", "U", "std:", "external:", "EH", "O", "Z"]) => {
+        Some(rest)
+            if *dialect == MSVC && starts_with_any(rest, &["I", "D", "U", "std:", "external:", "EH", "O", "Z"]) =>
+        {
             format!("/{rest}")
         }
         _ => word.to_owned(),

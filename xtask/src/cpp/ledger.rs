@@ -99,7 +99,9 @@ impl Saved {
 
     fn to_entries(&self) -> Entries {
         let entries = self.entries().flatten();
-        entries.map(|(aspect, stamp, digest, name)| ((aspect, name.into()), Entry { stamp, digest: digest.into() })).collect()
+        entries
+            .map(|(aspect, stamp, digest, name)| ((aspect, name.into()), Entry { stamp, digest: digest.into() }))
+            .collect()
     }
 }
 
@@ -219,7 +221,8 @@ fn list(dir: &Utf8Path) -> Listing {
     let visible = entries.filter(|entry| !entry.file_name().starts_with('.') && !entry.file_name().ends_with('~'));
     visible
         .map(|entry| {
-            let is_dir = entry.file_type().is_ok_and(|kind| kind.is_dir() || kind.is_symlink() && entry.path().is_dir());
+            let is_dir =
+                entry.file_type().is_ok_and(|kind| kind.is_dir() || kind.is_symlink() && entry.path().is_dir());
             (entry.file_name().to_owned(), is_dir)
         })
         .collect()

@@ -72,7 +72,8 @@ impl Bindings {
             python.args([dir.as_str(), tree.as_str(), &serde_json::to_string(generator)?]);
             toolchain::run_or(&mut python, &format!("the binding generator in {dir} failed"))
         })?;
-        let macros = store::read_json(&tree.join(MACROS_FILE)).with_context(|| format!("{tree} is damaged; delete it"))?;
+        let macros =
+            store::read_json(&tree.join(MACROS_FILE)).with_context(|| format!("{tree} is damaged; delete it"))?;
         Ok(Bindings { tree, macros, original: godot_cpp.clone() })
     }
 
@@ -93,7 +94,8 @@ impl Bindings {
 
 /// The sources and headers in some `folders` of `dir`, by their path from `dir`.
 fn files_in(context: &Context, dir: &Utf8Path, folders: &[&str]) -> BTreeMap<Utf8PathBuf, Utf8PathBuf> {
-    let files = folders.iter().flat_map(|folder| sources::files_below(&context.ledger, &dir.join(folder), usize::MAX, dir));
+    let files =
+        folders.iter().flat_map(|folder| sources::files_below(&context.ledger, &dir.join(folder), usize::MAX, dir));
     files
         .filter(|file| matches!(file.extension(), Some("h" | "hpp" | "inc" | "inl" | "cpp")))
         .map(|file| (file.strip_prefix(dir).expect("found below it").to_owned(), file))

@@ -69,9 +69,10 @@ fn matcher(pattern: &str) -> Result<globset::GlobMatcher> {
 /// The files in `dir` and up to `depth` directories below it, except in `skipped`.
 pub fn files_below(ledger: &Ledger, dir: &Utf8Path, depth: usize, skipped: &Utf8Path) -> Vec<Utf8PathBuf> {
     let leads_back = |link: &Utf8Path| {
-        link.is_symlink() && link.canonicalize_utf8().is_ok_and(|target| {
-            dir.ancestors().any(|above| above.canonicalize_utf8().is_ok_and(|above| above == target))
-        })
+        link.is_symlink()
+            && link.canonicalize_utf8().is_ok_and(|target| {
+                dir.ancestors().any(|above| above.canonicalize_utf8().is_ok_and(|above| above == target))
+            })
     };
     let mut files = Vec::new();
     for (name, is_dir) in ledger.listing(dir).iter() {
@@ -183,7 +184,8 @@ fn scan(text: &str) -> Scanned {
     if text.contains("GDExtensionInitialization") {
         static COMMENT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"//.*|/\*(?s:.*?)\*/").unwrap());
         static ENTRY: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"[\s*]([[:word:]]+)\s*\([^(){};]*GDExtensionInitialization\s*\*[^(){};,]*\)[[:word:]\s]*\{").unwrap()
+            Regex::new(r"[\s*]([[:word:]]+)\s*\([^(){};]*GDExtensionInitialization\s*\*[^(){};,]*\)[[:word:]\s]*\{")
+                .unwrap()
         });
         let code = COMMENT.replace_all(text, " ");
         scanned.entry_symbols = ENTRY.captures_iter(&code).map(|found| found[1].to_owned()).collect();

@@ -35,7 +35,10 @@ pub fn add_needed(
         classes.iter().filter_map(|class| unbuilt.remove(&class.to_lowercase().replace('_', ""))).collect()
     };
     let mut from_archives = Vec::new();
-    for archive in link::input_files(context, library).iter().filter(|file| matches!(file.extension(), Some("a" | "lib" | "o" | "os"))) {
+    for archive in link::input_files(context, library)
+        .iter()
+        .filter(|file| matches!(file.extension(), Some("a" | "lib" | "o" | "os")))
+    {
         from_archives.extend(symbols::wanted_classes(archive)?);
     }
     let batches_dir = shared.dir.join("batches");
@@ -79,7 +82,8 @@ fn into_batches(mut wanted: Batch, known: &[Batch], parts: usize) -> Vec<Batch> 
             batches.push(batch.clone());
         }
     }
-    let mut sized: Vec<_> = wanted.into_iter().map(|file| (file.metadata().map_or(0, |found| found.len()), file)).collect();
+    let mut sized: Vec<_> =
+        wanted.into_iter().map(|file| (file.metadata().map_or(0, |found| found.len()), file)).collect();
     sized.sort_by(|a, b| b.cmp(a));
     let total: u64 = sized.iter().map(|(size, _)| size).sum();
     let mut new = vec![(0, Batch::new()); ((total / SMALLEST_BATCH_BYTES) as usize).clamp(1, parts)];

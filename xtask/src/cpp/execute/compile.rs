@@ -14,7 +14,12 @@ use crate::status;
 const MSVC_INCLUDE_NOTE: &str = "Note: including file:";
 
 /// Writes the step's output, and returns the source and every header.
-pub fn compile(root: &Utf8Path, step: &Step, header: Option<&Header>, scratch: &Utf8Path) -> Result<BTreeSet<Utf8PathBuf>> {
+pub fn compile(
+    root: &Utf8Path,
+    step: &Step,
+    header: Option<&Header>,
+    scratch: &Utf8Path,
+) -> Result<BTreeSet<Utf8PathBuf>> {
     let partial = scratch.join(step.output.file_name().context("an output has a name")?);
     let depfile = scratch.join("inputs.d");
     let attempt = |header: Option<&Header>| {
@@ -32,12 +37,19 @@ pub fn compile(root: &Utf8Path, step: &Step, header: Option<&Header>, scratch: &
     if !messages.trim().is_empty() {
         status::note(format_args!("while compiling {}:\n{}", step.name, messages.trim_end()));
     }
-    let inputs = if step.compiler.family == Family::Msvc { noted } else { parse_depfile(&std::fs::read_to_string(depfile)?)? };
+    let inputs =
+        if step.compiler.family == Family::Msvc { noted } else { parse_depfile(&std::fs::read_to_string(depfile)?)? };
     std::fs::rename(&partial, &step.output).with_context(|| format!("cannot write {}", step.output))?;
     Ok(inputs.iter().map(|input| paths::absolute(root, input)).chain([step.source.clone()]).collect())
 }
 
-fn arguments(root: &Utf8Path, step: &Step, header: Option<&Utf8Path>, output: &Utf8Path, depfile: &Utf8Path) -> Vec<String> {
+fn arguments(
+    root: &Utf8Path,
+    step: &Step,
+    header: Option<&Utf8Path>,
+    output: &Utf8Path,
+    depfile: &Utf8Path,
+) -> Vec<String> {
     let mut words = step.flags.words(step.compiler.platform.dialect, root);
     let mut add = |more: &[&str]| words.extend(more.iter().map(|word| word.to_string()));
     if let Some(header) = header {

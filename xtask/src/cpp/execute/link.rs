@@ -82,7 +82,9 @@ fn response_file(paths: impl Iterator<Item = String>) -> String {
 
 /// The library is not where the project's build puts it, so it must be told where its neighbours are.
 fn run_time_dirs(library: &Library, files: &[Utf8PathBuf]) -> Vec<Utf8PathBuf> {
-    let is_shared = |file: &&Utf8PathBuf| [".so", ".dylib", ".dll"].iter().any(|end| file.file_name().is_some_and(|name| name.contains(end)));
+    let is_shared = |file: &&Utf8PathBuf| {
+        [".so", ".dylib", ".dll"].iter().any(|end| file.file_name().is_some_and(|name| name.contains(end)))
+    };
     let mut dirs: Vec<_> = files.iter().filter(is_shared).filter_map(|file| Some(file.parent()?.to_owned())).collect();
     if !dirs.is_empty() {
         dirs.push(library.origin.clone());
@@ -93,7 +95,8 @@ fn run_time_dirs(library: &Library, files: &[Utf8PathBuf]) -> Vec<Utf8PathBuf> {
 
 /// The files besides objects that the link reads, except those that the linker finds in the system's directories.
 pub fn input_files(context: &Context, library: &Library) -> Vec<Utf8PathBuf> {
-    let words: Vec<_> = library.link_flags.iter().chain(&library.libraries).filter(|word| !is_godot_cpp(word)).collect();
+    let words: Vec<_> =
+        library.link_flags.iter().chain(&library.libraries).filter(|word| !is_godot_cpp(word)).collect();
     let dir_after = |(index, word): (usize, &&String)| {
         let dir = ["-L", "/LIBPATH:"].iter().find_map(|flag| word.strip_prefix(flag))?;
         Some(paths::absolute(context.root(), if dir.is_empty() { words.get(index + 1)? } else { dir }))
@@ -107,10 +110,14 @@ pub fn input_files(context: &Context, library: &Library) -> Vec<Utf8PathBuf> {
             None if word.ends_with(".lib") && !word.contains(['/', '\\']) => vec![word.clone()],
             None => Vec::new(),
         };
-        let in_dir = |dir: &Utf8PathBuf| names.iter().filter_map(|name| sources::find_in(&context.ledger, dir, name)).collect::<Vec<_>>();
+        let in_dir = |dir: &Utf8PathBuf| {
+            names.iter().filter_map(|name| sources::find_in(&context.ledger, dir, name)).collect::<Vec<_>>()
+        };
         files.extend(dirs.iter().flat_map(in_dir));
         let mentioned = word.split([',', '=']).filter(|part| !part.is_empty() && !part.starts_with('-'));
-        files.extend(mentioned.map(|part| paths::absolute(context.root(), part)).filter(|file| context.ledger.is_file(file)));
+        files.extend(
+            mentioned.map(|part| paths::absolute(context.root(), part)).filter(|file| context.ledger.is_file(file)),
+        );
     }
     files
 }

@@ -83,7 +83,8 @@ fn own_step(context: &Context, unit: &Unit, shared: &Shared) -> Step {
         (_, false) => "quick",
         (_, true) => "release",
     };
-    let object = format!("{}.{}", paths::mirrored(context.root(), &unit.source), unit.compiler.platform.dialect.object_suffix);
+    let object =
+        format!("{}.{}", paths::mirrored(context.root(), &unit.source), unit.compiler.platform.dialect.object_suffix);
     Step {
         name: context.project.relative(&unit.source).to_string(),
         source: unit.source.clone(),

@@ -137,7 +137,8 @@ impl<'a> Shared<'a> {
     }
 
     fn unity_in(&self, dir: &Utf8Path, name: &str, files: &[Utf8PathBuf], flags: Arc<Flags>) -> Result<Step> {
-        let lines: Vec<_> = files.iter().map(|file| format!("#include \"{}\"\n", file.as_str().replace('\\', "/"))).collect();
+        let lines: Vec<_> =
+            files.iter().map(|file| format!("#include \"{}\"\n", file.as_str().replace('\\', "/"))).collect();
         let source = dir.join(format!("unity-{}.cpp", digest::name_for(&lines)));
         store::write_if_changed(&source, &lines.concat())?;
         Ok(Step {

@@ -18,7 +18,6 @@ use crate::cli::BuildArgs;
 use crate::config::{HostConfig, HostMode};
 use crate::project::Project;
 use recipes::{Purpose, Recipes};
-pub use selection::explicit_sources;
 use selection::Selection;
 
 pub const DEFAULT_ENTRY: &str = "src/gdextest_entry.cpp";
@@ -149,7 +148,8 @@ impl Planner<'_> {
             _ => (passed.expect("a description has a target or a test environment"), None),
         };
         let mut units = Vec::new();
-        let own_recipe = |source: &Utf8Path| selection.main?.sources.iter().find(|own| own.0 == source).map(|own| own.1);
+        let own_recipe =
+            |source: &Utf8Path| selection.main?.sources.iter().find(|own| own.0 == source).map(|own| own.1);
         for source in selection.suites.iter().chain(&selection.replacements) {
             units.push(match own_recipe(source) {
                 Some(recipe) if !self.is_suite(source) => self.unit(source, recipe, Purpose::UnderTest, None)?,

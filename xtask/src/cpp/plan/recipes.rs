@@ -58,8 +58,14 @@ impl<'a> Recipes<'a> {
         Ok((compiler, self.adapted[&key].clone()))
     }
 
-    fn adapt(&self, compiler: &Compiler, (index, is_cxx, purpose): (usize, bool, Purpose), extra: Option<&Target>) -> Flags {
-        let (root, config, dialect) = (self.context.root(), &self.context.project.config.build, compiler.platform.dialect);
+    fn adapt(
+        &self,
+        compiler: &Compiler,
+        (index, is_cxx, purpose): (usize, bool, Purpose),
+        extra: Option<&Target>,
+    ) -> Flags {
+        let (root, config, dialect) =
+            (self.context.root(), &self.context.project.config.build, compiler.platform.dialect);
         let parse = |index: usize| Flags::parse(&self.description.recipes[index].flags.0, dialect, root);
         let mut flags = parse(index);
         if let Some(extra) = extra.map(|extra| parse(extra.cxx_recipe)) {
@@ -106,7 +112,9 @@ impl<'a> Recipes<'a> {
         let mut libraries = target.libraries.0.clone();
         add_missing(&mut libraries, extra.iter().flat_map(|extra| extra.libraries.0.clone()));
         libraries.extend(self.context.project.config.build.libraries.iter().map(|library| match library {
-            path if path.starts_with('-') || self.context.ledger.is_file(&self.context.root().join(path)) => path.clone(),
+            path if path.starts_with('-') || self.context.ledger.is_file(&self.context.root().join(path)) => {
+                path.clone()
+            }
             path if Utf8Path::new(path).components().count() > 1 => path.clone(),
             name if compiler.family == Family::Msvc => format!("{}.lib", name.trim_end_matches(".lib")),
             name => format!("-l{name}"),

@@ -45,8 +45,12 @@ impl<'a> Selection<'a> {
     ) -> Result<Selection<'a>> {
         let existing = |path: &Utf8PathBuf| {
             let file = paths::absolute(&project.root, path);
-            let is_generated = || description.targets.iter().flat_map(|target| &target.sources).any(|own| own.0 == file);
-            ensure!(ledger.is_file(&file) || is_generated(), "the SConstruct passes {path} to gdextest, but it is missing");
+            let is_generated =
+                || description.targets.iter().flat_map(|target| &target.sources).any(|own| own.0 == file);
+            ensure!(
+                ledger.is_file(&file) || is_generated(),
+                "the SConstruct passes {path} to gdextest, but it is missing"
+            );
             Ok(file)
         };
         let suites = match &project.config.tests.sources {
@@ -80,7 +84,8 @@ impl<'a> Selection<'a> {
         let is_compiled = |source: &Utf8Path| {
             suites.contains(source) || !left_out.contains(source) || scanner.included_sources.contains(source)
         };
-        let chainable = extensions.first().filter(|own| !loads_main && !has_custom_entry && is_compiled(own.entry_source));
+        let chainable =
+            extensions.first().filter(|own| !loads_main && !has_custom_entry && is_compiled(own.entry_source));
         Ok(Selection {
             chainable_entry: chainable.map(|own| own.entry_symbol.clone()),
             replacements: replacements.difference(&suites).cloned().collect(),
@@ -125,7 +130,8 @@ fn find_extensions<'a>(
     let consumer = &project.config.consumer_extension;
     let consumer_manifest = consumer.manifest.as_ref().map(|path| project.root.join(path));
     let consumer_symbol = known.iter().find(|(path, _)| Some(path) == consumer_manifest.as_ref()).map(|found| &found.1);
-    let library_stem = |path: &Utf8Path| path.file_name()?.trim_start_matches("lib").split('.').next().map(String::from);
+    let library_stem =
+        |path: &Utf8Path| path.file_name()?.trim_start_matches("lib").split('.').next().map(String::from);
 
     let mut extensions = Vec::new();
     for target in &description.targets {
@@ -136,8 +142,10 @@ fn find_extensions<'a>(
         entries.retain(|(symbol, _)| *symbol != project.config.host.entry_symbol);
         if entries.is_empty() {
             // A macro may define it.
-            let named_in = |symbol: &String| target.sources.iter().find(|(source, _)| has_word(&ledger.text(source), symbol));
-            entries.extend(known.iter().filter_map(|(_, symbol)| Some((symbol.clone(), named_in(symbol)?.0.as_path()))));
+            let named_in =
+                |symbol: &String| target.sources.iter().find(|(source, _)| has_word(&ledger.text(source), symbol));
+            entries
+                .extend(known.iter().filter_map(|(_, symbol)| Some((symbol.clone(), named_in(symbol)?.0.as_path()))));
         }
         entries.sort_by_key(|(symbol, _)| !is_known(symbol));
         let Some((entry_symbol, entry_source)) = entries.into_iter().next() else { continue };
@@ -155,5 +163,6 @@ fn find_extensions<'a>(
 }
 
 fn has_word(text: &str, word: &str) -> bool {
-    text.contains(word) && text.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|found| found == word)
+    text.contains(word)
+        && text.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|found| found == word)
 }

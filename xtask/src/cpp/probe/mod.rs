@@ -112,10 +112,12 @@ fn cached(context: &Context, request: &Request, script: &Utf8Path, ask: Ask) -> 
         None => "it was not read before".to_owned(),
         Some(cached) if cached.key != key => "the build arguments or gdextest changed".to_owned(),
         Some(Cached { unrepeatable: Some(reason), .. }) => reason,
-        Some(cached) => match cached.observations.iter().find(|(aspect, name, old)| ledger.observe(*aspect, name) != *old) {
-            Some((_, name, _)) => format!("{} changed", context.project.relative(Utf8Path::new(name))),
-            None => return Ok(cached.description),
-        },
+        Some(cached) => {
+            match cached.observations.iter().find(|(aspect, name, old)| ledger.observe(*aspect, name) != *old) {
+                Some((_, name, _)) => format!("{} changed", context.project.relative(Utf8Path::new(name))),
+                None => return Ok(cached.description),
+            }
+        }
     };
     context.announce("reading the project's build", format_args!("read {}", context.project.relative(script)), &reason);
 
@@ -131,7 +133,8 @@ fn cached(context: &Context, request: &Request, script: &Utf8Path, ask: Ask) -> 
             None => unrepeatable = Some(format!("{name} changed while the build was read")),
         }
     }
-    observations.extend(outputs.into_iter().map(|name| (Aspect::Contents, name.clone(), ledger.contents(name.as_ref()))));
+    observations
+        .extend(outputs.into_iter().map(|name| (Aspect::Contents, name.clone(), ledger.contents(name.as_ref()))));
     if unrepeatable.is_some() {
         ledger.mark_unrepeatable();
     }

@@ -37,7 +37,10 @@ pub fn describe(context: &Context) -> Result<Description> {
     let with_recipe = |file: Utf8PathBuf| (file.clone(), usize::from(file.extension() != Some("c")));
     let target = Target {
         output: "extension".into(),
-        sources: sources::matching(context.project, &context.ledger, OWN_SOURCES)?.into_iter().map(with_recipe).collect(),
+        sources: sources::matching(context.project, &context.ledger, OWN_SOURCES)?
+            .into_iter()
+            .map(with_recipe)
+            .collect(),
         c_recipe: 0,
         cxx_recipe: 1,
         link_flags: Words(variable("LDFLAGS")?),
@@ -55,7 +58,7 @@ fn find_compilers(context: &Context) -> Result<(Vec<String>, Vec<String>, Enviro
     {
         let text = |text: &std::ffi::OsStr| text.to_string_lossy().into_owned();
         let words = vec![text(cl.path().as_os_str())];
-        return Ok((words.clone(), words, cl.env().iter().map(|(name, value)| (text(name), text(value))).collect()));
+        return Ok((words.clone(), words, cl.get_envs().map(|(name, value)| (text(name), text(value))).collect()));
     }
     let environment = Environment::new();
     let is_installed = |name: &str| !toolchain::find_all(context, name, &environment).is_empty();

@@ -38,14 +38,20 @@ pub fn describe(context: &Context, library: &Library, missing: &BTreeSet<String>
         return Ok(text);
     }
     // Naming any source turns the default off, so the line must list what is compiled now too.
-    let mut patterns = context.project.config.tests.sources.clone().unwrap_or_else(|| current_patterns(context, library));
+    let mut patterns =
+        context.project.config.tests.sources.clone().unwrap_or_else(|| current_patterns(context, library));
     patterns.extend(suppliers);
-    write!(text, "\nCompile it in with this in .gdextest.toml:\n  [gdextest.tests]\n  sources = {}", serde_json::to_string(&patterns)?.replace("\",\"", "\", \""))?;
+    write!(
+        text,
+        "\nCompile it in with this in .gdextest.toml:\n  [gdextest.tests]\n  sources = {}",
+        serde_json::to_string(&patterns)?.replace("\",\"", "\", \"")
+    )?;
     Ok(text)
 }
 
 fn current_patterns(context: &Context, library: &Library) -> Vec<String> {
-    let own = library.units.iter().filter(|unit| unit.role == Role::Test).map(|unit| context.project.relative(&unit.source));
+    let own =
+        library.units.iter().filter(|unit| unit.role == Role::Test).map(|unit| context.project.relative(&unit.source));
     let pattern = |file: &Utf8Path| match file.extension() {
         Some("cpp") if file.starts_with("tests") => sources::DEFAULT_SUITES.to_owned(),
         _ => file.as_str().replace('\\', "/"),
@@ -55,7 +61,9 @@ fn current_patterns(context: &Context, library: &Library) -> Vec<String> {
 
 /// Path from the root and text of the project's sources that are not in the library.
 fn uncompiled_sources(context: &Context, library: &Library) -> Vec<(Utf8PathBuf, String)> {
-    let is_foreign = |dir: &std::path::Path| ["binding_generator.py", "src/gdextest_entry.cpp"].iter().any(|file| dir.join(file).exists());
+    let is_foreign = |dir: &std::path::Path| {
+        ["binding_generator.py", "src/gdextest_entry.cpp"].iter().any(|file| dir.join(file).exists())
+    };
     let mut walk = ignore::WalkBuilder::new(context.root());
     walk.sort_by_file_name(Ord::cmp).filter_entry(move |entry| !is_foreign(entry.path()));
     let files = walk.build().flatten().filter_map(|entry| Utf8PathBuf::try_from(entry.into_path()).ok());

@@ -43,7 +43,12 @@ pub fn check(
     dirs.extend(SYSTEM_LIBRARY_DIRS.map(Utf8PathBuf::from));
 
     let missing = unresolved(file, &dirs)?;
-    ensure!(missing.is_empty(), "{} would not load:{}", library.file_name, advice::describe(context, library, &missing, objects)?);
+    ensure!(
+        missing.is_empty(),
+        "{} would not load:{}",
+        library.file_name,
+        advice::describe(context, library, &missing, objects)?
+    );
     let (name, entry) = (&library.file_name, &library.entry_symbol);
     ensure!(
         read::exports(file, entry)?,

@@ -38,7 +38,8 @@ pub fn declared_name(readable: &str) -> (Option<&str>, &str) {
 pub fn is_named_in(line: &str, name: &str) -> bool {
     let is_part = |letter: char| letter.is_alphanumeric() || letter == ':';
     line.match_indices(name).any(|(start, _)| {
-        !line[..start].ends_with(is_part) && !line[start + name.len()..].starts_with(|next| is_part(next) || next == '_')
+        !line[..start].ends_with(is_part)
+            && !line[start + name.len()..].starts_with(|next| is_part(next) || next == '_')
     })
 }
 

@@ -84,7 +84,9 @@ fn elf_linkage<'data, Elf: FileHeader, R: ReadRef<'data>>(elf: &ElfFile<'data, E
         let text = || table.string(entry).map(String::from_utf8_lossy);
         match entry.tag {
             object::elf::DT_NEEDED => linkage.dependencies.push(text()?.into_owned()),
-            object::elf::DT_RPATH | object::elf::DT_RUNPATH => linkage.search_dirs.extend(text()?.split(':').map(Into::into)),
+            object::elf::DT_RPATH | object::elf::DT_RUNPATH => {
+                linkage.search_dirs.extend(text()?.split(':').map(Into::into))
+            }
             _ => {}
         }
     }
@@ -108,9 +110,15 @@ pub fn all_exports(path: &Utf8Path) -> Result<HashSet<String>> {
 }
 
 /// Reads only the parts that `read` asks for, because debug information makes libraries large.
-fn with_file<T>(path: &Utf8Path, read: impl for<'a> FnOnce(&File<'a, &'a ReadCache<std::fs::File>>) -> Result<T>) -> Result<T> {
+fn with_file<T>(
+    path: &Utf8Path,
+    read: impl for<'a> FnOnce(&File<'a, &'a ReadCache<std::fs::File>>) -> Result<T>,
+) -> Result<T> {
     let cache = ReadCache::new(std::fs::File::open(path).with_context(|| format!("cannot open {path}"))?);
-    File::parse(&cache).map_err(Into::into).and_then(|file| read(&file)).with_context(|| format!("cannot read the symbols of {path}"))
+    File::parse(&cache)
+        .map_err(Into::into)
+        .and_then(|file| read(&file))
+        .with_context(|| format!("cannot read the symbols of {path}"))
 }
 
 fn plain_name(format: BinaryFormat, name: &[u8]) -> String {
