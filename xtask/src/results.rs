@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::test_case::Language;
 
+/// The suite of results that belong to the run itself, not to any of the user's suites.
+pub const OWN_SUITE: &str = "gdextest";
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TestResult {
     pub suite: String,

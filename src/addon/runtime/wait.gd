@@ -117,7 +117,7 @@ func _holds() -> bool:
 func _is_out_of_time() -> bool:
 	if _timeout_ms == NO_LIMIT or (Clock.unscaled_time - _started_time) * 1000.0 < _timeout_ms:
 		return false
-	return Run.options.get("virtual_time", false) or Time.get_ticks_msec() - _started_ms >= _timeout_ms
+	return Run.options.get("clock") == "fixed" or Time.get_ticks_msec() - _started_ms >= _timeout_ms
 
 
 func _end(result: Variant) -> void:

@@ -7,8 +7,7 @@ use serde::Serialize;
 use crate::results::{Failure, FailureKind, Mark, RunRecord, Status, TestResult};
 use crate::test_case::Language;
 
-/// The suite of results that belong to no test.
-pub const OWN_SUITE: &str = "gdextest";
+pub use crate::results::OWN_SUITE;
 
 pub struct Report<'a> {
     pub record: &'a RunRecord,

@@ -1,1 +1,29 @@
 //! Runs the selected tests in a pool of engines.
+
+mod boot;
+mod context;
+mod dispatcher;
+mod external;
+mod history;
+pub mod interrupt;
+mod job;
+mod launch;
+mod load;
+mod nursery;
+mod output;
+mod plan;
+mod process;
+mod protocol;
+mod running;
+mod scratch;
+mod tally;
+mod verdict;
+mod worker;
+
+pub use context::{Context, Notice};
+pub use dispatcher::{Pool, execute};
+pub use history::History;
+pub use launch::hermetic_environment;
+pub use plan::Plan;
+pub use process::run_with_timeout;
+pub use scratch::Scratch;

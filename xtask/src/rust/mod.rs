@@ -50,6 +50,12 @@ pub struct RustBuild {
     libraries: Vec<Library>,
 }
 
+impl RustBuild {
+    pub fn has_tests(&self) -> bool {
+        self.libraries.iter().any(|library| library.runs_tests)
+    }
+}
+
 #[derive(Debug)]
 struct Library {
     source: Crate,

@@ -66,7 +66,7 @@ pub fn stage(project: &Project, engine: &Engine, request: &StageRequest, dir: &U
     }
     let view = whole.at(inside);
     // The engine would take a byte order mark for part of the first key.
-    view.set(SETTINGS_FILE, Content::text(tree.settings.to_string()));
+    view.set(SETTINGS_FILE, Content::text(without_log_file(tree.settings.clone()).to_string()));
     addon::add(view, tree.dir, &mut classes)?;
     uids.extend(addon::uids());
     let extensions = extensions::add(view, &tree, request.extensions, &engine.features())?;
@@ -127,7 +127,15 @@ pub fn import_assets(project: &Project, engine: &Engine, dir: &Utf8Path) -> Resu
     additions.create_over(dir)
 }
 
-fn blank_settings() -> ConfigFile {
+/// The tool captures the engine's output. A log would be shared by clones, and leave `user://` not empty.
+pub fn without_log_file(mut settings: ConfigFile) -> ConfigFile {
+    for key in ["file_logging/enable_file_logging", "file_logging/enable_file_logging.pc"] {
+        settings.set("debug", key, Value::Bare("false".into()));
+    }
+    settings
+}
+
+pub fn blank_settings() -> ConfigFile {
     let mut settings = ConfigFile::default();
     settings.set("", "config_version", Value::Bare("5".into()));
     settings

@@ -1,0 +1,69 @@
+@tool
+extends Logger
+## Captures engine and script errors. The engine calls it from any thread.
+
+@warning_ignore_start("return_value_discarded", "unsafe_call_argument", "unsafe_method_access", "unsafe_cast")
+
+## An endless flood must not fill the disk.
+const MOST_ERRORS: int = 10000
+const MOST_FRAMES: int = 32
+const LONGEST_MESSAGE: int = 4000
+
+var errors: Array[Dictionary] = []
+
+var _report: Callable
+var _lock: Mutex = Mutex.new()
+var _overflowed: bool = false
+
+
+func _init(report: Callable) -> void:
+	_report = report
+
+
+func clear() -> void:
+	_lock.lock()
+	errors = []
+	_overflowed = false
+	_lock.unlock()
+
+
+func _log_error(
+	_function: String,
+	file: String,
+	line: int,
+	code: String,
+	rationale: String,
+	_editor_notify: bool,
+	error_type: int,
+	script_backtraces: Array[ScriptBacktrace]
+) -> void:
+	var is_warning: bool = error_type == ERROR_TYPE_WARNING
+	_lock.lock()
+	if errors.size() < MOST_ERRORS:
+		var message: String = code if rationale.is_empty() else rationale
+		var error: Dictionary = {
+			"fact": "error",
+			"index": errors.size(),
+			"message": message.left(LONGEST_MESSAGE),
+			"condition": "" if rationale.is_empty() else code,
+			"file": file,
+			"line": line,
+			"warning": is_warning,
+			"script": error_type == ERROR_TYPE_SCRIPT,
+			"stack": _frames(script_backtraces),
+		}
+		errors.append(error)
+		_report.call(error)
+	elif not is_warning and not _overflowed:
+		_overflowed = true
+		_report.call({"fact": "failure", "message": "more than %d engine errors and warnings" % MOST_ERRORS})
+	_lock.unlock()
+
+
+func _frames(backtraces: Array[ScriptBacktrace]) -> Array[Dictionary]:
+	var frames: Array[Dictionary] = []
+	for trace: ScriptBacktrace in backtraces:
+		for at: int in mini(trace.get_frame_count(), MOST_FRAMES):
+			var function: String = trace.get_frame_function(at)
+			frames.append({"function": function, "file": trace.get_frame_file(at), "line": trace.get_frame_line(at)})
+	return frames

@@ -1,0 +1,23 @@
+extends SceneTree
+## The main loop of a runtime engine. It only carries the worker.
+
+@warning_ignore_start("return_value_discarded", "unsafe_call_argument", "unsafe_method_access", "unsafe_cast")
+
+var _worker: Node
+
+
+func _init() -> void:
+	# Made before the autoloads, so that their errors are captured.
+	var path: String = OS.get_environment("GDEXTEST_CHANNEL").path_join("setup.json")
+	var setup: Dictionary = JSON.parse_string(FileAccess.get_file_as_string(path))
+	var script: GDScript = load(setup["worker"])
+	if script != null and script.can_instantiate():
+		_worker = script.new() as Node
+
+
+func _initialize() -> void:
+	if _worker == null or not _worker.has_method("report"):
+		printerr("The harness must be a script that extends res://addons/gdextest/worker.gd.")
+		quit(2)
+		return
+	root.add_child(_worker, false, Node.INTERNAL_MODE_BACK)

@@ -1,0 +1,208 @@
+@tool
+extends Node
+## Runs the tool's commands inside the engine, for every language. See docs/protocol.md.
+
+@warning_ignore_start("return_value_discarded", "unsafe_call_argument", "unsafe_method_access", "unsafe_cast")
+@warning_ignore_start("untyped_declaration", "redundant_await", "unsafe_property_access")
+
+const Channel = preload("channel.gd")
+const ErrorLog = preload("error_log.gd")
+const Frames = preload("frames.gd")
+const NativeProvider = preload("native_provider.gd")
+const Snapshot = preload("snapshot.gd")
+
+const GDSCRIPT_PROVIDER: String = "res://addons/gdextest/provider.gd"
+## How long a custom adapter may take to start the run.
+const PROVIDER_WAIT_MSEC: int = 10000
+
+var _channel: Channel = Channel.new()
+var _snapshot: Snapshot = Snapshot.new()
+var _log: ErrorLog = ErrorLog.new(report)
+var _frames: Frames
+var _provider: RefCounted
+var _is_clone: bool = false
+var _needs_decision: bool = false
+var _excused_objects: int = 0
+## The frame in which the last provisional result was sent.
+var _provisional_frame: int = -1
+
+
+func _init() -> void:
+	OS.add_logger(_log)
+	_snapshot.load_library(_channel.setup["snapshot"])
+
+
+func _ready() -> void:
+	_frames = Frames.new(get_tree())
+	_frames.ticked.connect(_confirm_results)
+	await _boot()
+	await _serve()
+
+
+func _exit_tree() -> void:
+	_channel.send('{"event":"quitting"}')
+	OS.remove_logger(_log)
+
+
+func report(fact: Dictionary) -> void:
+	var kind: String = fact["fact"]
+	if kind == "failure" or kind == "cases" or (kind == "error" and not fact["warning"]):
+		_needs_decision = true
+	_channel.send(JSON.stringify(fact))
+
+
+func report_json(fact: String) -> void:
+	report(JSON.parse_string(fact))
+
+
+func options_json() -> String:
+	return _channel.setup["options_json"]
+
+
+func errors() -> Array[Dictionary]:
+	return _log.errors
+
+
+func error_count() -> int:
+	return _log.errors.size()
+
+
+func expect_error(index: int) -> void:
+	report({"fact": "expected", "index": index})
+
+
+func claim_errors(since: int, text: String) -> int:
+	var claimed: int = 0
+	for error: Dictionary in _log.errors.slice(since):
+		if text.is_empty() or text in error["message"] or text in error["condition"]:
+			expect_error(error["index"])
+			claimed += 1
+	return claimed
+
+
+## Objects that a provider made for itself during a test are not that test's leak.
+func excuse_objects(count: int) -> void:
+	_excused_objects += count
+
+
+func _boot() -> void:
+	# A whole frame, so that what the autoloads deferred has run, and a quit() of theirs has taken effect.
+	await _frames.skip(1)
+	var extensions: PackedStringArray = GDExtensionManager.get_loaded_extensions()
+	var is_loaded: bool = _channel.setup["extensions"].all(func(path: String) -> bool: return path in extensions)
+	var options: Dictionary = JSON.parse_string(options_json())
+	var listing: Variant = null
+	if is_loaded and _channel.setup["provider"] == "gdscript":
+		_provider = load(GDSCRIPT_PROVIDER).new()
+		_provider.attach(self, options)
+		listing = "[]"
+	elif is_loaded:
+		var native: NativeProvider = NativeProvider.new()
+		var deadline: int = Time.get_ticks_msec() + PROVIDER_WAIT_MSEC
+		while Time.get_ticks_msec() < deadline:
+			if native.find(_channel.setup["provider"], options):
+				_provider = native
+				_provider.attach(self, options)
+				listing = _provider.list()
+				break
+			await _frames.skip(1)
+	_channel.ring({"event": "hello", "extensions": extensions, "listing": listing})
+
+
+func _serve() -> void:
+	while true:
+		var command: Dictionary = _channel.receive()
+		match command["op"]:
+			"snapshot":
+				_channel.close()
+				_is_clone = _snapshot.serve()
+				_channel.open()
+			"open":
+				_begin_step()
+				var keys: Variant = await _provider.open(command["suite"], int(command["total"]))
+				await _frames.skip(1)
+				_channel.ring({"event": "opened", "keys": keys})
+			"run":
+				await _run(command["tests"], command["a_frame_apart"])
+				_channel.ring({"event": "idle"})
+			"close":
+				await _frames.skip(1)
+				_begin_step()
+				await _provider.close()
+				await _frames.skip(1)
+				_channel.ring({"event": "closed"})
+			"exit":
+				_exit(command["teardown"] or not _is_clone)
+				return
+
+
+func _run(tests: Array, a_frame_apart: bool) -> void:
+	# A coroutine keeps its first suspension alive, which must not count as the first test's leak.
+	await _frames.drain()
+	for test: Dictionary in tests:
+		if test["async"] or a_frame_apart:
+			# The second frame has a delta near zero, so the test's first timer gets its full time.
+			await _frames.skip(2)
+		await _frames.drain()
+		_begin_step()
+		var before: Vector3i = _count_objects()
+		_channel.send('{"event":"started"}')
+		var started: int = Time.get_ticks_usec()
+		var is_running: bool = _provider.start(test["key"])
+		var suspended: int = Time.get_ticks_usec()
+		while is_running and Time.get_ticks_usec() - started < test["timeout_ms"] * 1000:
+			is_running = _provider.poll(await _frames.ticked)
+		var ended: int = Time.get_ticks_usec()
+		if is_running:
+			_provider.cancel()
+		await _frames.drain()
+		var after: Vector3i = _count_objects()
+		if after.x > before.x or after.y > before.y or Engine.is_in_physics_frame():
+			# Queued frees happen when the frame ends.
+			await _frames.skip(1)
+			await _frames.drain()
+			after = _count_objects()
+		var left: Vector3i = after - before
+		_provisional_frame = Engine.get_process_frames()
+		var finished: Dictionary = {
+			"event": "finished",
+			"us": ended - started,
+			"waited_us": ended - suspended,
+			"cancelled": is_running,
+			"orphans": left.x,
+			"objects": left.y,
+			"resources": left.z,
+		}
+		_channel.ring(finished)
+		if _needs_decision or is_running:
+			return
+
+
+func _begin_step() -> void:
+	_log.clear()
+	_needs_decision = false
+	_excused_objects = 0
+
+
+## Orphan nodes, objects other than cached resources, and cached resources.
+func _count_objects() -> Vector3i:
+	var orphans: int = int(Performance.get_monitor(Performance.OBJECT_ORPHAN_NODE_COUNT))
+	var resources: int = int(Performance.get_monitor(Performance.OBJECT_RESOURCE_COUNT))
+	var objects: int = int(Performance.get_monitor(Performance.OBJECT_COUNT))
+	return Vector3i(orphans, objects - resources - _excused_objects, resources)
+
+
+func _confirm_results(_tick: String) -> void:
+	if _provisional_frame >= 0 and Engine.get_process_frames() > _provisional_frame:
+		_provisional_frame = -1
+		_channel.send('{"event":"frame"}')
+
+
+func _exit(with_teardown: bool) -> void:
+	_provider.finish("quit" if with_teardown else "clone")
+	_provider = null
+	if with_teardown:
+		OS.low_processor_usage_mode_sleep_usec = 0
+		get_tree().quit()
+	else:
+		_snapshot.end_clone()

@@ -1,0 +1,96 @@
+//! Builds the native code, and stages a host for each language.
+
+use anyhow::Result;
+
+use super::selection::Candidates;
+use crate::cli::TestArgs;
+use crate::config::Isolation;
+use crate::cpp::{self, CppBuild};
+use crate::engine::Engine;
+use crate::host::Host;
+use crate::project::Project;
+use crate::run::Scratch;
+use crate::rust::{self, RustBuild};
+use crate::stage::{self, Overlay, StageRequest};
+use crate::test_case::Language;
+use crate::{fixture, gdscript};
+
+#[derive(Default)]
+pub struct Builds {
+    pub cpp: CppBuild,
+    rust: RustBuild,
+    /// The targets name only scripts, so the native code is there only for them to call.
+    serves_scripts_only: bool,
+}
+
+impl Builds {
+    /// `runs_scripts` asks for the project's extensions even where they have no tests of their own.
+    pub fn make(project: &Project, args: &TestArgs, candidates: &Candidates, runs_scripts: bool) -> Result<Builds> {
+        let serves_scripts_only = candidates.names_only_scripts();
+        if serves_scripts_only && !runs_scripts {
+            return Ok(Builds::default());
+        }
+        let mut cpp = cpp::build(project, &args.build, runs_scripts)?;
+        let rust = rust::build(project, &args.build, runs_scripts || cpp.tests.is_some())?;
+        if rust.has_tests() && !runs_scripts && cpp.tests.is_none() {
+            cpp = cpp::build(project, &args.build, true)?;
+        }
+        Ok(Builds { cpp, rust, serves_scripts_only })
+    }
+
+    pub fn has_tests(&self) -> bool {
+        !self.serves_scripts_only && (self.cpp.tests.is_some() || self.rust.has_tests())
+    }
+
+    pub fn stage_native(
+        &self,
+        project: &Project,
+        engine: &Engine,
+        args: &TestArgs,
+        scratch: &Scratch,
+    ) -> Result<Vec<Host>> {
+        let mut hosts = Vec::new();
+        if !self.has_tests() {
+            return Ok(hosts);
+        }
+        if let Some(tests) = &self.cpp.tests {
+            let mut host = fixture::stage(project, engine, tests, &self.rust.extensions, &scratch.directory("cpp")?)?;
+            host.user_arguments.extend(args.engine_flags.iter().cloned());
+            hosts.push(host);
+        }
+        let dir = scratch.directory("rust")?;
+        hosts.extend(rust::stage(project, engine, &self.rust, &self.cpp.extensions, &args.stage, &dir)?);
+        Ok(hosts)
+    }
+
+    pub fn stage_scripts(
+        &self,
+        project: &Project,
+        engine: &Engine,
+        args: &TestArgs,
+        candidates: &Candidates,
+        scratch: &Scratch,
+    ) -> Result<Host> {
+        let suites = candidates.wanted_suites();
+        let mut overlay = Overlay::new();
+        if !args.no_rewrite {
+            gdscript::rewrite_asserts(project, &suites, &mut overlay)?;
+        }
+        let request = StageRequest {
+            language: Language::Gdscript,
+            godot_dir: project.godot_dir.as_deref(),
+            extensions: &[self.cpp.extensions.as_slice(), &self.rust.extensions].concat(),
+            overlay: &overlay,
+            args: &args.stage,
+        };
+        let mut host = stage::stage(project, engine, &request, &scratch.directory("gdscript")?)?;
+        let config = &project.config.test;
+        if config.snapshot {
+            let engines =
+                |suite: &&gdscript::Suite| if config.isolation == Isolation::Test { suite.tests.len() } else { 1 };
+            let clones = suites.iter().map(engines).sum::<usize>() * args.run.repeat.unwrap_or(1) as usize;
+            host.options.insert("suites".into(), clones.into());
+        }
+        Ok(host)
+    }
+}

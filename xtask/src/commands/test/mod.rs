@@ -1,0 +1,135 @@
+//! `gdextest test` and `gdextest list`: the pipeline from the config to the verdict.
+
+mod hosts;
+mod selection;
+
+use anyhow::{Result, ensure};
+
+use self::hosts::Builds;
+use self::selection::Candidates;
+use crate::cli::TestArgs;
+use crate::config::TestConfig;
+use crate::exit::Exit;
+use crate::project::{Project, ProjectArgs};
+use crate::report::{self, ReportArgs, Reporters};
+use crate::results::{RunRecord, TestResult};
+use crate::run::{self, Context, History, Plan, Pool, Scratch, interrupt};
+use crate::{engine, fixture, status};
+
+pub fn run(project_args: &ProjectArgs, args: &TestArgs) -> Result<Exit> {
+    if args.selection.list {
+        return list(project_args, args);
+    }
+    Reporters::clear_stale(&args.report)?;
+    let project = configure(project_args, args)?;
+    let history = History::load(&project);
+    let candidates = Candidates::discover(&project, args, &history)?;
+    let builds = Builds::make(&project, args, &candidates, candidates.needs_engine())?;
+    if !builds.has_tests() && !candidates.needs_engine() {
+        return Ok(candidates.explain_empty_selection(&project, &[]));
+    }
+    let outcome = run_tests(&project, args, &candidates, &builds, history, rerun_command(project_args, args));
+    if let Some(tests) = builds.cpp.tests.as_ref().filter(|_| args.keep_fixture && !matches!(outcome, Ok(Exit::Green)))
+    {
+        status::note(format_args!("fixture kept for debugging at {}", fixture::keep(&project, tests)?));
+    }
+    if interrupt::requested() { Ok(Exit::Interrupted) } else { outcome }
+}
+
+fn run_tests(
+    project: &Project,
+    args: &TestArgs,
+    candidates: &Candidates,
+    builds: &Builds,
+    history: History,
+    rerun: Vec<String>,
+) -> Result<Exit> {
+    let engine = engine::find_or_install(project, &args.engine)?;
+    let scratch = Scratch::create()?;
+    let mut hosts = builds.stage_native(project, &engine, args, &scratch)?;
+    let script_host = hosts.len();
+    if candidates.needs_engine() {
+        hosts.push(builds.stage_scripts(project, &engine, args, candidates, &scratch)?);
+    }
+    let report_args =
+        ReportArgs { no_capture: args.report.no_capture || candidates.is_single_test(), ..args.report.clone() };
+    let mut reporters = Reporters::new(project, &report_args, rerun)?;
+    interrupt::listen();
+    let (context, notices) = Context::new(project, &engine, &scratch, reporters.wants_output())?;
+    let pool = Pool::new(&context, notices, &hosts);
+    let native = pool.list(|event| reporters.event(event))?;
+    let Some(selection) = candidates.select(&native, script_host) else {
+        return Ok(candidates.explain_empty_selection(project, &native));
+    };
+
+    let plan = Plan {
+        tests: selection.tests,
+        suites: selection.suites,
+        selector: &candidates.selector,
+        repeat: args.run.repeat.unwrap_or(1) as usize,
+        keeps_order: args.selection.shuffle.is_some() || project.config.test.jobs == Some(1),
+    };
+    let (record, outcome) = run::execute(&pool, &plan, &history, &mut reporters);
+    let record = RunRecord { shard: candidates.shard(), ..record };
+    let is_red = record.results.iter().any(TestResult::is_red) || record.not_run > 0;
+    if !is_red && outcome.is_ok() && !record.interrupted && !candidates.is_satisfied(&native, &plan, &record.results) {
+        return Ok(candidates.explain_empty_selection(project, &native));
+    }
+    if outcome.is_ok() || !record.results.is_empty() {
+        reporters.finish(&record)?;
+    }
+    if let Err(error) = history.record(project, &record.results) {
+        status::warning(format_args!("cannot record this run for --failed: {error:#}"));
+    }
+    outcome.map(|()| if is_red { Exit::Red } else { Exit::Green })
+}
+
+pub fn list(project_args: &ProjectArgs, args: &TestArgs) -> Result<Exit> {
+    let project = configure(project_args, args)?;
+    let candidates = Candidates::discover(&project, args, &History::load(&project))?;
+    let print = |native: &[_]| {
+        let selection = candidates.select(native, 0);
+        let Some(selection) = selection.filter(|selection| !selection.tests.is_empty() || candidates.shard().is_some())
+        else {
+            return Ok(candidates.explain_empty_selection(&project, native));
+        };
+        let tests: Vec<_> = selection.tests.iter().map(|(_, test)| *test).collect();
+        report::print_list(&project, &args.report, &tests, args.selection.list).map(|()| Exit::Green)
+    };
+    let builds = Builds::make(&project, args, &candidates, false)?;
+    if !builds.has_tests() {
+        return print(&[]);
+    }
+    let engine = engine::find_or_install(&project, &args.engine)?;
+    let scratch = Scratch::create()?;
+    let hosts = builds.stage_native(&project, &engine, args, &scratch)?;
+    let (context, notices) = Context::new(&project, &engine, &scratch, false)?;
+    print(&Pool::new(&context, notices, &hosts).list(|_| Ok(()))?)
+}
+
+fn configure(project_args: &ProjectArgs, args: &TestArgs) -> Result<Project> {
+    let mut project = Project::find(project_args)?;
+    args.override_config(&mut project.config.test);
+    let TestConfig { timeout, timeout_warn, isolate_timeout_sec, .. } = project.config.test;
+    let limit = timeout.unwrap_or(isolate_timeout_sec.saturating_mul(1000));
+    ensure!(timeout_warn < Some(limit), "--timeout-warn must be less than the timeout, which is {limit} ms");
+    Ok(project)
+}
+
+/// The command as the user would type it, with the flags that decide how a test behaves.
+fn rerun_command(project: &ProjectArgs, args: &TestArgs) -> Vec<String> {
+    let program = std::env::var("GDEXTEST_INVOKED_AS").ok().and_then(|words| shlex::split(&words));
+    let is_xtask = std::env::args_os().nth(1).is_some_and(|first| first == "gdextest");
+    let default = if is_xtask { "cargo xtask gdextest" } else { "gdextest" };
+    let mut words = program.unwrap_or_else(|| default.split(' ').map(String::from).collect());
+    words.push("test".into());
+    let valued = [
+        ("--project-root", project.project_root.as_ref().map(ToString::to_string)),
+        ("--project-path", project.project_path.as_ref().map(ToString::to_string)),
+        ("--profile", project.profile.clone()),
+        ("--godot", args.engine.godot.clone()),
+    ];
+    words.extend(valued.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?])).flatten());
+    words.extend(args.behaviour_flags());
+    words
+}

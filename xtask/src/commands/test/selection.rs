@@ -1,0 +1,200 @@
+//! From the command line and the project's sources to the tests of this run.
+
+use std::collections::{HashMap, HashSet};
+
+use anyhow::Result;
+
+use crate::cli::TestArgs;
+use crate::exit::Exit;
+use crate::gdscript::{self, Suite};
+use crate::project::Project;
+use crate::results::{Shard, TestResult};
+use crate::run::{History, Plan};
+use crate::select::{self, Division, Filter, Selector, Target};
+use crate::test_case::{Language, TestCase};
+use crate::{report, status};
+
+/// A test, and the index of the host that runs it.
+type Hosted<'a> = (usize, &'a TestCase);
+
+/// What is known without an engine.
+pub struct Candidates {
+    pub selector: Selector,
+    suites: Vec<Suite>,
+    external: Vec<TestCase>,
+    division: Option<Division>,
+    shuffle: Option<u32>,
+    filter_text: Vec<String>,
+}
+
+pub struct Selection<'a> {
+    pub tests: Vec<Hosted<'a>>,
+    pub suites: Vec<(usize, &'a Suite)>,
+}
+
+impl Candidates {
+    pub fn discover(project: &Project, args: &TestArgs, history: &History) -> Result<Candidates> {
+        let args = &args.selection;
+        let selector = Selector {
+            targets: args.targets.iter().map(|text| Target::parse(project, text)).collect::<Result<_>>()?,
+            filter: Filter::parse(&args.filter),
+            include_tags: project.config.test.include_tags.clone(),
+            exclude_tags: project.config.test.exclude_tags.clone(),
+            bench: args.bench,
+            failed: args.failed.then(|| select::Failed::of(&history.failed)),
+        };
+        let external = find_external(project)?;
+        let paths: Vec<_> = selector.targets.iter().filter_map(Target::path).map(ToOwned::to_owned).collect();
+        let mut suites = gdscript::discover(project, &paths)?;
+        suites.retain(|suite| !external.iter().any(|test| test.suite == suite.path));
+
+        let mut division = args.shard.clone().or_else(|| args.partition.clone());
+        if let Some(path) = &args.balance {
+            let earlier = report::merge::merge(std::slice::from_ref(path))?.results;
+            division = division.map(|division| division.balanced_by(&earlier));
+        }
+        let shuffle = args.shuffle.map(|seed| seed as u32);
+        Ok(Candidates { selector, suites, external, division, shuffle, filter_text: args.filter.clone() })
+    }
+
+    pub fn shard(&self) -> Option<Shard> {
+        self.division.as_ref().map(Division::label)
+    }
+
+    pub fn names_only_scripts(&self) -> bool {
+        !self.selector.targets.is_empty() && self.selector.targets.iter().all(Target::is_script)
+    }
+
+    pub fn is_single_test(&self) -> bool {
+        matches!(self.selector.targets.as_slice(), [target] if target.is_function()) && self.filter_text.is_empty()
+    }
+
+    /// Whether anything has to run in the user's Godot project.
+    pub fn needs_engine(&self) -> bool {
+        self.suites.iter().any(|suite| self.wants(suite))
+            || self.external.iter().any(|test| self.selector.accepts(test))
+    }
+
+    pub fn wanted_suites(&self) -> Vec<&Suite> {
+        self.suites.iter().filter(|suite| self.wants(suite)).collect()
+    }
+
+    /// Also a file in which discovery found nothing, or not what a target names: the engine has the last word.
+    fn wants(&self, suite: &Suite) -> bool {
+        let is_unmatched = |target: &Target| {
+            target.is_function()
+                && target.touches_file(&suite.path)
+                && !suite.tests.iter().any(|test| target.names(test))
+        };
+        suite.tests.iter().any(|test| self.selector.accepts(test))
+            || suite.tests.is_empty() && self.selector.covers_file(&suite.path)
+            || self.selector.targets.iter().any(is_unmatched)
+    }
+
+    fn all<'a>(&'a self, native: &[Hosted<'a>], script_host: usize) -> impl Iterator<Item = Hosted<'a>> {
+        let scripts = self.suites.iter().flat_map(|suite| &suite.tests).chain(&self.external);
+        native.iter().copied().chain(scripts.map(move |test| (script_host, test)))
+    }
+
+    fn unmatched_targets(&self, native: &[Hosted]) -> impl Iterator<Item = &Target> {
+        self.selector.targets.iter().filter(move |target| !self.all(native, 0).any(|(_, test)| target.names(test)))
+    }
+
+    /// None if nothing is selected, or a target names nothing. A part of a divided run may be empty.
+    pub fn select<'a>(&'a self, native: &[Hosted<'a>], script_host: usize) -> Option<Selection<'a>> {
+        let mut tests: Vec<_> = self.all(native, script_host).filter(|(_, test)| self.selector.accepts(test)).collect();
+        let mut suites = self.wanted_suites();
+        if tests.is_empty() && suites.is_empty() || self.unmatched_targets(native).any(|target| !target.is_script()) {
+            return None;
+        }
+        if let Some(division) = &self.division {
+            let kept = division.keeps(&tests.iter().map(|(_, test)| *test).collect::<Vec<_>>());
+            // A file is checked as a whole by the part that has its first test.
+            let mut has_first_test = HashMap::new();
+            for ((_, test), &is_kept) in tests.iter().zip(&kept) {
+                has_first_test.entry(test.suite.as_str()).or_insert(is_kept);
+            }
+            suites.retain(|suite| has_first_test.get(suite.path.as_str()).copied().unwrap_or(division.is_first()));
+            tests = tests.into_iter().zip(kept).filter_map(|(test, is_kept)| is_kept.then_some(test)).collect();
+        }
+        if let Some(seed) = self.shuffle {
+            select::shuffle(&mut tests, seed);
+        }
+        Some(Selection { tests, suites: suites.into_iter().map(|suite| (script_host, suite)).collect() })
+    }
+
+    /// Whether a run without failures tested what was asked for, now that the engine has had its say.
+    pub fn is_satisfied(&self, native: &[Hosted], plan: &Plan, results: &[TestResult]) -> bool {
+        let ids: HashSet<_> = results.iter().map(|result| (&result.suite, &result.name)).collect();
+        let is_answered = |target: &Target| {
+            let as_test = |(suite, name): &(&String, &String)| TestCase {
+                suite: suite.to_string(),
+                name: name.to_string(),
+                ..TestCase::default()
+            };
+            ids.iter().any(|id| target.names(&as_test(id)))
+        };
+        let could_run = |(_, test): Hosted| test.skip.is_none() && self.selector.accepts(test);
+        let never_started = plan.tests.iter().filter(|(_, test)| test.skip.is_some()).count() * plan.repeat;
+        let something_ran =
+            results.len() > never_started || self.division.is_some() && self.all(native, 0).any(could_run);
+        something_ran && self.unmatched_targets(native).all(is_answered)
+    }
+
+    pub fn explain_empty_selection(&self, project: &Project, native: &[Hosted]) -> Exit {
+        let all = || self.all(native, 0).map(|(_, test)| test);
+        let unmatched = self.unmatched_targets(native).next().map(|target| &target.text);
+        if all().next().is_none() && unmatched.is_none() {
+            status::error(format_args!(
+                "no tests found in {}. C++ suites go in tests/**/*.cpp, GDScript suites in {} of the Godot project, \
+                 and Rust tests behind the Cargo feature `gdextest`",
+                project.root,
+                project.config.test.include.join(" or "),
+            ));
+        } else if let Some(wanted) = unmatched.or(self.filter_text.first()) {
+            let nearest = select::nearest_ids(wanted, all());
+            let hint = if nearest.is_empty() {
+                String::new()
+            } else {
+                format!("; the nearest are:\n  {}", nearest.join("\n  "))
+            };
+            status::error(format_args!("no test selected by {wanted}{hint}"));
+        } else if all().any(|test| self.selector.accepts(test)) {
+            status::error("no test ran: every selected one is marked as skipped");
+        } else if self.selector.failed.is_some() {
+            status::error("no test selected: none of them failed when it last ran");
+        } else {
+            let mut tags: Vec<_> =
+                all().flat_map(|test| &test.tags).map(String::as_str).collect::<HashSet<_>>().into_iter().collect();
+            tags.sort_unstable();
+            status::error(format_args!(
+                "no test selected; `gdextest list` shows them all, and their tags are [{}]",
+                tags.join(", ")
+            ));
+        }
+        Exit::NothingSelected
+    }
+}
+
+fn find_external(project: &Project) -> Result<Vec<TestCase>> {
+    let mut tests: Vec<TestCase> = Vec::new();
+    for external in &project.config.external {
+        let files = gdscript::find_files(project, &external.glob)?;
+        let suites: Vec<_> =
+            files.into_iter().filter(|file| [".gd", ".tscn", ".scn"].iter().any(|end| file.ends_with(end))).collect();
+        anyhow::ensure!(
+            !suites.is_empty(),
+            "the glob {} in [[gdextest.external]] matches no scene or script",
+            external.glob
+        );
+        tests.extend(suites.into_iter().map(|file| TestCase {
+            language: Language::External,
+            key: external.summary.clone(),
+            suite: file.clone(),
+            name: "summary".into(),
+            file,
+            ..TestCase::default()
+        }));
+    }
+    Ok(tests)
+}

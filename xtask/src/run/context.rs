@@ -1,0 +1,116 @@
+//! What every thread of a run shares.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context as _, Result};
+use camino::Utf8PathBuf;
+use regex::Regex;
+
+use super::Scratch;
+use super::load::Load;
+use crate::config::TestConfig;
+use crate::engine::Engine;
+use crate::project::Project;
+use crate::report::Event;
+use crate::results::TestResult;
+use crate::test_case::TestCase;
+
+/// When the reporters fall this far behind, engines wait for them.
+const NOTICE_BACKLOG: usize = 256;
+/// A short `--timeout` is meant for tests, not for a project's boot.
+const SHORTEST_BOOT_TIMEOUT: Duration = Duration::from_secs(60);
+
+pub struct Context<'a> {
+    pub project: &'a Project,
+    pub config: &'a TestConfig,
+    pub engine: &'a Engine,
+    pub scratch: &'a Scratch,
+    pub seed: u64,
+    pub(super) started: Instant,
+    pub(super) addon_dir: Utf8PathBuf,
+    pub(super) support_manifest: Option<Utf8PathBuf>,
+    pub(super) bell: String,
+    pub(super) echoes_output: bool,
+    pub(super) load: Load,
+    pub(super) notices: SyncSender<Notice>,
+    allowed_errors: Vec<Regex>,
+    is_stopping: AtomicBool,
+}
+
+/// What the threads of a run tell the dispatcher.
+pub enum Notice {
+    Event(Event),
+    /// A test has its result.
+    Result(TestResult),
+    /// A failure outside any test. Several engines may run into the same one.
+    Incident(TestResult),
+    /// There are this many more results to expect.
+    MoreTests(isize),
+    Waited(Duration),
+    JobEnded(usize, Result<()>),
+}
+
+impl<'a> Context<'a> {
+    pub fn new(
+        project: &'a Project,
+        engine: &'a Engine,
+        scratch: &'a Scratch,
+        echoes_output: bool,
+    ) -> Result<(Context<'a>, Receiver<Notice>)> {
+        let config = &project.config.test;
+        let compile = |pattern: &String| Regex::new(pattern).context("`allow_errors` holds regular expressions");
+        let (notices, receiver) = mpsc::sync_channel(NOTICE_BACKLOG);
+        let context = Context {
+            project,
+            config,
+            engine,
+            scratch,
+            // Small enough to survive JSON readers that only have floats.
+            seed: config.seed.unwrap_or_else(|| fastrand::u32(..).into()),
+            started: Instant::now(),
+            addon_dir: crate::embedded::unpacked()?.join("src/addon"),
+            support_manifest: crate::snapshot::support_manifest()?,
+            bell: format!("<gdextest {:016x}>", fastrand::u64(..)),
+            echoes_output,
+            load: Load::default(),
+            notices,
+            allowed_errors: config.allow_errors.iter().map(compile).collect::<Result<_>>()?,
+            is_stopping: AtomicBool::new(false),
+        };
+        Ok((context, receiver))
+    }
+
+    pub(super) fn timeout(&self, test: &TestCase) -> Duration {
+        let default = self.config.isolate_timeout_sec.saturating_mul(1000);
+        // Bounded so that a deadline cannot overflow.
+        Duration::from_millis(test.timeout_ms.or(self.config.timeout).unwrap_or(default).min(u32::MAX.into()))
+    }
+
+    pub(super) fn boot_timeout(&self) -> Duration {
+        self.timeout(&TestCase::default()).max(SHORTEST_BOOT_TIMEOUT)
+    }
+
+    pub(super) fn allows_error(&self, message: &str) -> bool {
+        !message.is_empty() && self.allowed_errors.iter().any(|pattern| pattern.is_match(message))
+    }
+
+    pub(super) fn tell(&self, notice: Notice) {
+        // The dispatcher only goes away when the run is over.
+        let _ = self.notices.send(notice);
+    }
+
+    pub(super) fn note(&self, text: String) {
+        self.tell(Notice::Event(Event::Note(text)));
+    }
+
+    /// No further test starts.
+    pub(super) fn stop(&self) {
+        self.is_stopping.store(true, Ordering::SeqCst);
+    }
+
+    pub(super) fn is_stopping(&self) -> bool {
+        self.is_stopping.load(Ordering::SeqCst) || super::interrupt::requested()
+    }
+}

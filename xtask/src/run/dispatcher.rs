@@ -1,0 +1,129 @@
+//! Starts jobs as cores come free, and passes what they find to the reporters.
+
+use std::collections::{HashMap, VecDeque};
+use std::sync::mpsc::Receiver;
+
+use anyhow::Result;
+
+use super::nursery::Nursery;
+use super::plan::Plan;
+use super::tally::Tally;
+use super::{Context, History, Notice, external, job, verdict};
+use crate::config::Clock;
+use crate::host::Host;
+use crate::report::{Event, Reporters};
+use crate::results::{RunRecord, Status, TestResult};
+use crate::test_case::{Language, TestCase};
+
+/// Engines that only wait still cost memory, and wake up for every frame.
+const MOST_JOBS_PER_CORE: usize = 8;
+
+/// The engines of a run, by host and clock.
+pub struct Pool<'a> {
+    context: &'a Context<'a>,
+    notices: Receiver<Notice>,
+    nurseries: HashMap<(usize, Clock), Nursery<'a>>,
+}
+
+impl<'a> Pool<'a> {
+    pub fn new(context: &'a Context<'a>, notices: Receiver<Notice>, hosts: &'a [Host]) -> Pool<'a> {
+        let of_host = |(index, host)| {
+            [Clock::Real, Clock::Fixed].map(|clock| ((index, clock), Nursery::new(context, host, clock)))
+        };
+        Pool { context, notices, nurseries: hosts.iter().enumerate().flat_map(of_host).collect() }
+    }
+
+    /// Boots the native hosts side by side, and returns their tests, each with the index of its host.
+    pub fn list(&self, mut on_event: impl FnMut(&Event) -> Result<()>) -> Result<Vec<(usize, &TestCase)>> {
+        let mut native: Vec<_> = self.nurseries.iter().collect();
+        native.retain(|((_, clock), nursery)| {
+            *clock == self.context.config.clock && nursery.host.language != Language::Gdscript
+        });
+        native.sort_by_key(|((index, _), _)| *index);
+        let context = self.context;
+        let mut outcome = Ok(());
+        std::thread::scope(|scope| {
+            for &(_, nursery) in &native {
+                scope.spawn(move || context.tell(Notice::JobEnded(0, nursery.list().map(drop))));
+            }
+            let mut booting = native.len();
+            while booting > 0 {
+                match self.notices.recv().expect("the context holds a sender") {
+                    Notice::Event(event) if outcome.is_ok() => outcome = on_event(&event),
+                    Notice::JobEnded(..) => booting -= 1,
+                    _ => {}
+                }
+            }
+        });
+        outcome?;
+        let mut tests = Vec::new();
+        for ((index, _), nursery) in native {
+            tests.extend(nursery.list()?.iter().map(|test| (*index, test)));
+        }
+        Ok(tests)
+    }
+}
+
+/// Runs the plan. The record holds whatever was found, even if the run then broke off with an error.
+pub fn execute(pool: &Pool<'_>, plan: &Plan, history: &History, reporters: &mut Reporters) -> (RunRecord, Result<()>) {
+    let context = pool.context;
+    let mut tally = Tally::new(context, reporters, plan.tests.len() * plan.repeat);
+    for (_, test) in &plan.tests {
+        if let Some(reason) = &test.skip {
+            let skipped = TestResult { status: Status::Skipped, reason: reason.clone(), ..verdict::blank_result(test) };
+            (0..plan.repeat).for_each(|_| tally.hear(Notice::Result(skipped.clone())));
+        }
+    }
+    let jobs = plan.jobs(context.config, history);
+    jobs.iter().for_each(|job| pool.nurseries[&(job.host, job.clock)].expect_job());
+
+    std::thread::scope(|scope| {
+        let mut waiting: VecDeque<usize> = (0..jobs.len()).collect();
+        let mut running: Vec<usize> = Vec::new();
+        while !running.is_empty() || !(waiting.is_empty() || context.is_stopping()) {
+            while !waiting.is_empty() && !context.is_stopping() && has_room(context, running.len()) {
+                let is_free = |next: &usize| {
+                    running.iter().all(|&other| jobs[other].serial_groups.is_disjoint(&jobs[*next].serial_groups))
+                };
+                let Some(index) = waiting.iter().position(is_free).and_then(|at| waiting.remove(at)) else { break };
+                let job = &jobs[index];
+                let nursery = &pool.nurseries[&(job.host, job.clock)];
+                let work = move || match job.language {
+                    Language::External => external::run(context, nursery.host, job),
+                    _ => job::run(context, nursery, plan.selector, job),
+                };
+                scope.spawn(move || context.tell(Notice::JobEnded(index, catch_panic(work))));
+                running.push(index);
+            }
+            tally.listen(&pool.notices, |ended| running.retain(|&index| index != ended));
+        }
+
+        let used: Vec<_> = pool.nurseries.values().flat_map(Nursery::take_used).collect();
+        let mut ending = used.len();
+        for worker in used {
+            scope.spawn(move || {
+                context.tell(Notice::JobEnded(0, catch_panic(|| job::shut_down(context, worker, true))))
+            });
+        }
+        while ending > 0 {
+            tally.listen(&pool.notices, |_| ending -= 1);
+        }
+    });
+    tally.into_record()
+}
+
+/// Otherwise the dispatcher would wait for that job for ever.
+fn catch_panic(work: impl FnOnce() -> Result<()>) -> Result<()> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work))
+        .unwrap_or_else(|_| anyhow::bail!("gdextest has a bug; see above"))
+}
+
+fn has_room(context: &Context, running: usize) -> bool {
+    static CORES: std::sync::LazyLock<usize> =
+        std::sync::LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+    match context.config.jobs {
+        Some(jobs) => running < jobs,
+        None if running < *CORES => true,
+        None => running < *CORES * MOST_JOBS_PER_CORE && context.load.demand(running) < *CORES as f64 - 0.5,
+    }
+}

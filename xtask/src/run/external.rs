@@ -1,0 +1,80 @@
+//! Runs a home-made suite: a scene or `SceneTree` script that prints its own summary line.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context as _, Result, ensure};
+use regex::{Regex, RegexBuilder};
+
+use super::plan::Job;
+use super::running::Running;
+use super::verdict::{self, Step};
+use super::{Context, Notice, interrupt, launch};
+use crate::host::Host;
+use crate::report::Event;
+use crate::results::{Failure, FailureKind, TestResult};
+
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
+
+/// The job's one test has the summary's regular expression as its key.
+pub fn run(context: &Context, host: &Host, job: &Job) -> Result<()> {
+    let test = job.tests[0];
+    let summary = summary_pattern(&test.key)?;
+    let main: &[&str] = if job.suite.ends_with(".gd") { &["-s", job.suite] } else { &[job.suite] };
+    let command = launch::command(context, host, job.clock, main);
+    let started = Instant::now();
+    let mut engine = Running::spawn(context, context.scratch.directory("engine")?, command)?;
+    let worker = engine.slot.number;
+    context.tell(Notice::Event(Event::TestStarted { worker, test: test.clone() }));
+    while engine.death().is_none() && started.elapsed() < context.timeout(test) {
+        if interrupt::requested() {
+            return Ok(());
+        }
+        engine.wait(POLL_INTERVAL);
+    }
+    let (death, duration) = (engine.death(), started.elapsed());
+    let output = engine.end();
+    let mishap = match death {
+        None => Some(verdict::timed_out(context.timeout(test))),
+        Some(death) if death.is_crash() => Some(Failure::new(FailureKind::Crash, format!("the engine {death}"))),
+        Some(_) => script_error(context, &output).or_else(|| read_summary(&summary, &output)),
+    };
+    context.tell(Notice::Result(TestResult {
+        duration_ms: duration.as_millis() as u64,
+        duration_us: duration.as_micros() as u64,
+        started_us: started.duration_since(context.started).as_micros() as u64,
+        worker,
+        ..verdict::judge(context, test, Step { output, mishap, ..Step::default() })
+    }));
+    Ok(())
+}
+
+fn summary_pattern(pattern: &str) -> Result<Regex> {
+    let summary = RegexBuilder::new(pattern).multi_line(true).crlf(true).build();
+    let summary = summary.context("`summary` in [[gdextest.external]] is not a regular expression")?;
+    ensure!(
+        summary.captures_len() > 2,
+        "`summary` in [[gdextest.external]] needs two groups, such as '(?<pass>\\d+) passed, (?<fail>\\d+) failed'"
+    );
+    Ok(summary)
+}
+
+/// A script error ends only its function, so the suite's own count may have missed it.
+fn script_error(context: &Context, output: &str) -> Option<Failure> {
+    let mut errors = output.lines().filter_map(|line| line.strip_prefix("SCRIPT ERROR: "));
+    errors.find(|error| !context.allows_error(error)).map(|error| Failure::new(FailureKind::Error, error))
+}
+
+fn read_summary(summary: &Regex, output: &str) -> Option<Failure> {
+    let counts = |line: regex::Captures| {
+        let count = |name, position| line.name(name).or_else(|| line.get(position))?.as_str().parse::<u64>().ok();
+        Some((count("pass", 1)?, count("fail", 2)?))
+    };
+    let lines: Vec<_> = summary.captures_iter(output).filter_map(counts).collect();
+    let message = match lines.iter().rev().find(|(_, failed)| *failed > 0).or(lines.last()) {
+        None => format!("it printed no summary line that matches {summary}"),
+        Some((0, 0)) => "its summary counts no tests".into(),
+        Some((_, 0)) => return None,
+        Some((passed, failed)) => format!("its summary counts {failed} failed and {passed} passed"),
+    };
+    Some(Failure::new(FailureKind::Assertion, message))
+}

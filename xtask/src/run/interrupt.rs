@@ -1,0 +1,20 @@
+//! Ctrl-C. The first stops the engines and lets the reports be written; the second ends the tool at once.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::exit::Exit;
+
+static REQUESTED: AtomicBool = AtomicBool::new(false);
+
+pub fn listen() {
+    // Fails only if a handler exists: ours from an earlier run, or that of the xtask which embeds the tool.
+    let _ = ctrlc::set_handler(|| {
+        if REQUESTED.swap(true, Ordering::SeqCst) {
+            std::process::exit(Exit::Interrupted as i32);
+        }
+    });
+}
+
+pub fn requested() -> bool {
+    REQUESTED.load(Ordering::SeqCst)
+}
