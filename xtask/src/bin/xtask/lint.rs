@@ -48,7 +48,10 @@ fn perform(tools: &Tools, check: Check) -> Result<()> {
     let python = || files(&["*.py", "*SConscript", "*SConstruct"]);
     let gdtoolkit = |program| tools.python_program(program, "gdtoolkit");
     match check {
-        Check::Rustfmt => cmd!(shell, "rustfmt --check --edition 2024").args(files(&["*.rs"])?).quiet().run()?,
+        Check::Rustfmt => {
+            // Templates land in users' crates, which have rustfmt's default style.
+            cmd!(shell, "rustfmt --check --edition 2024").args(files(&["*.rs", ":!templates"])?).quiet().run()?;
+        }
         Check::Clippy => {
             for workspace in [TOOL, RUST_API] {
                 tools.cargo("clippy", workspace).args(["--all-targets", "--", "-D", "warnings"]).run()?;

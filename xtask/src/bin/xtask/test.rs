@@ -22,8 +22,9 @@ pub fn examples(tools: &Tools, names: &[String]) -> Result<()> {
         ensure!(known.contains(name), "there is no example `{name}`; there are {}", known.join(", "));
     }
     prepare(tools)?;
-    // The Rust examples then compile godot-rust once.
-    let target_dir = tools.shell.current_dir().join("target/examples");
+    // As in the tests, so that godot-rust is compiled once for both.
+    tools.shell.set_var("CARGO_TARGET_DIR", tools.shell.current_dir().join("target/tmp/rust"));
+    tools.shell.set_var("CARGO_PROFILE_DEV_DEBUG", "false");
     let mut summary = Vec::new();
     for name in if names.is_empty() { &known } else { names } {
         let verdict = if tools.godot_cpp().is_none() && needs_godot_cpp(tools, name)? {
@@ -31,7 +32,7 @@ pub fn examples(tools: &Tools, names: &[String]) -> Result<()> {
         } else {
             eprintln!("xtask: examples/{name}");
             let _inside = tools.shell.push_dir(format!("examples/{name}"));
-            let outcome = tools.gdextest()?.arg("test").env("CARGO_TARGET_DIR", &target_dir).run();
+            let outcome = tools.gdextest()?.arg("test").run();
             if outcome.is_ok() { "passed" } else { "failed" }
         };
         summary.push((name, verdict));
