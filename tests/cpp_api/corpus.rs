@@ -46,7 +46,8 @@ fn expectations(corpus: &str) -> Vec<Expectation> {
             for (kind, text) in pending.drain(..) {
                 let expectation = found.last_mut().unwrap();
                 match kind.as_str() {
-                    "fails" => expectation.failures.push((Some(index + 1), text)),
+                    // First, so that a looser `reports` cannot take their failure.
+                    "fails" => expectation.failures.insert(0, (Some(index + 1), text)),
                     "reports" => expectation.failures.push((None, text)),
                     "skips" => expectation.skip = Some(text),
                     "crashes" => expectation.crashes = true,
