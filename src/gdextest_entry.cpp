@@ -13,6 +13,15 @@
 #define GDEXTEST_EXPORT __attribute__((visibility("default")))
 #endif
 
+#ifndef GDEXTEST_ENTRY_SYMBOL
+#define GDEXTEST_ENTRY_SYMBOL gdextest_library_init
+#endif
+#ifndef GDEXTEST_PLUGIN_CLASS
+#define GDEXTEST_PLUGIN_CLASS GdextestPlugin
+#endif
+#define GDEXTEST_QUOTE(name) #name
+#define GDEXTEST_NAME_OF(macro) GDEXTEST_QUOTE(macro)
+
 #ifdef GDEXTEST_CHAINED_ENTRY
 extern "C" uint8_t GDEXTEST_CHAINED_ENTRY(gdextest::c_interface::GetProcAddress, void *,
                                           gdextest::c_interface::Initialization *);
@@ -51,7 +60,8 @@ void notify_host(void *object, int32_t what, uint8_t) {
 
 // Made through the C interface, so that a build profile need not keep Node or EditorPlugin.
 const c_interface::NativeClass runtime_host{"GdextestHost", "Node", notify_host, nullptr};
-const c_interface::NativeClass editor_host{"GdextestPlugin", "EditorPlugin", notify_host, nullptr};
+const c_interface::NativeClass editor_host{GDEXTEST_NAME_OF(GDEXTEST_PLUGIN_CLASS), "EditorPlugin", notify_host,
+                                           nullptr};
 
 void dispatch(void (AdapterRegistry::*hook)(godot::ModuleInitializationLevel), Level level) {
     try {
@@ -107,7 +117,7 @@ void deinitialize_clone() {
 
 } // namespace
 
-extern "C" GDEXTEST_EXPORT uint8_t gdextest_library_init(c_interface::GetProcAddress get_proc_address, void *library,
+extern "C" GDEXTEST_EXPORT uint8_t GDEXTEST_ENTRY_SYMBOL(c_interface::GetProcAddress get_proc_address, void *library,
                                                          Initialization *initialization) {
     connect_engine(get_proc_address, library);
     own = {c_interface::Core, nullptr, initialize_own, deinitialize_own};

@@ -11,8 +11,6 @@
 namespace gdextest::detail {
 namespace {
 
-constexpr char kProviderMeta[] = "gdextest_provider_cpp";
-
 std::string tags_json(const TestCase &test) {
     std::vector<std::string> tags;
     uint32_t bit = 1;
@@ -57,8 +55,6 @@ public:
 
 private:
     void attach(const EngineValue &worker) {
-        // The engine frees its metadata only after it has unloaded this library.
-        EngineValue::singleton("Engine").call("remove_meta", kProviderMeta);
         worker_ = worker;
         ErrorLog::current = this;
         const EngineValue options = EngineValue::singleton("ClassDB").call("class_call_static", "JSON", "parse_string",
@@ -160,7 +156,7 @@ void publish_provider(void *host_node) {
     const EngineValue dispatch = EngineValue::callable([provider](const std::vector<EngineValue> &arguments) {
         return provider->dispatch(arguments.at(0).to_string(), arguments.at(1));
     });
-    EngineValue::singleton("Engine").call("set_meta", kProviderMeta, dispatch);
+    EngineValue::singleton("Engine").call("set_meta", "gdextest_provider_cpp", dispatch);
 }
 
 } // namespace gdextest::detail

@@ -6,6 +6,7 @@ use crate::support::{Run, Sandbox, checkout};
 const KEPT: &str = "build/gdextest/project";
 const MANIFEST: &str = "game/addons/door/door.gdextension";
 const LIBRARY: &str = "game/addons/door/bin/libdoor.so";
+const RENAMED_EDITOR: &str = "[gdextest.host]\nmode = \"editor\"\nentry_symbol = \"mine\"\nplugin_class = \"Mine\"\n";
 const REAL_MANIFEST: &str = "\u{feff}; As an addon ships it.\r
 [configuration]\r
 entry_symbol = \"door_init\"\r
@@ -111,7 +112,7 @@ fn a_kept_fixture_stands_alone_and_forgets_its_last_configuration() {
     let flags = ["--gdextest-run", "--gdextest-filter=consumer"];
     run_by_hand(&sandbox, KEPT, &[], &flags, &[("EVENTS", "events")]).exits(0).passed("is_loaded");
 
-    let editor = test(&sandbox, "[gdextest.host]\nmode = \"editor\"\n", &["host", "consumer", "--keep-fixture"]);
+    let editor = test(&sandbox, RENAMED_EDITOR, &["host", "consumer", "--keep-fixture"]);
     editor.exits(1).passed("is_the_editor").has("is_loaded", "fail", "");
     assert!(!sandbox.exists(&format!("{KEPT}/addons/consumer")));
     assert!(!sandbox.exists(&format!("{KEPT}/addons/gdextest/runtime.gd")));
