@@ -23,7 +23,7 @@ fn a_mistake_names_its_line_and_the_remedy() {
         ("gdextest.test", "allow_errors = ['(']", "regex parse error"),
         ("gdextest.test", "allow_errors = ['']", "every error"),
         ("gdextest.test", "include = ['[']", "glob"),
-        ("gdextest.test", "raw_log = 'src/main.cpp'", "must end in .log"),
+        ("gdextest.test", "raw_log = '../x.log'", "inside the project"),
         ("gdextest.tests", "sources = []", "must not be empty"),
         ("gdextest.host", "entry_symbol = '1st'", "identifier"),
         ("gdextest.fixture", "directory = '..'", "inside the project"),

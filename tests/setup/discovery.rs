@@ -93,6 +93,8 @@ fn a_read_only_checkout_runs_from_the_users_cache() {
     const CAP_DAC_OVERRIDE: libc::c_ulong = 1;
 
     let sandbox = project_with_suite();
+    sandbox
+        .write("tests/a.cpp", format!("{}GDEX_TEST(native, runs) {{ GDEX_EXPECT_EQ(1, 1); }}\n", super::CPP_HEADERS));
     let chmod = |mode| Run::of(sandbox.program("chmod").args(["-R", mode, "."])).code;
     assert_eq!(chmod("a-w"), 0);
     let run = sandbox.test_with(&[], |command| {
@@ -100,7 +102,7 @@ fn a_read_only_checkout_runs_from_the_users_cache() {
         unsafe { command.pre_exec(|| Ok(_ = libc::prctl(libc::PR_CAPBSET_DROP, CAP_DAC_OVERRIDE))) };
     });
     assert_eq!(chmod("u+w"), 0);
-    run.exits(0).passed("test_it");
+    run.exits(0).passed("test_it").passed("native.runs");
     assert!(!sandbox.exists("build"));
     sandbox.run(&["clean"]).exits(0);
 }

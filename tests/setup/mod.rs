@@ -1,5 +1,6 @@
 //! Finding the project, its settings and an engine; the small commands; the launcher.
 
+mod archive;
 mod commands;
 mod config;
 mod discovery;
@@ -11,6 +12,7 @@ mod launcher;
 
 use crate::support::Sandbox;
 
+const CPP_HEADERS: &str = "#include \"gdextest/assert.h\"\n#include \"gdextest/registry.h\"\n";
 const SUITE: &str = "extends GdTest\n\n\nfunc test_it():\n\tassert_true(true)\n";
 
 /// A Godot project with one passing test.

@@ -29,7 +29,7 @@ pub struct RequiredExtension {
 }
 
 /// A library that was just built, for a host to load.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Extension {
     pub library: Utf8PathBuf,
     pub entry_symbol: String,

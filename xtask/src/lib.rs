@@ -3,6 +3,7 @@
 //! An existing xtask adopts it with one call to [`run`]. Nothing else in this crate is a stable interface.
 #![allow(dead_code, unused_variables)]
 
+mod archive;
 mod cli;
 mod commands;
 mod config;

@@ -30,6 +30,8 @@ pub enum Command {
     List(TestArgs),
     /// Build the native tests without running them
     Build(BuildArgs),
+    /// Build the tests and pack them, to run elsewhere with `test --archive`
+    Archive(commands::archive::ArchiveArgs),
     /// Write a starter config, install the GDScript addon, and optionally a CI workflow
     Init(commands::init::InitArgs),
     /// Wire gdextest into the project's build

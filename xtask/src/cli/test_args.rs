@@ -21,6 +21,9 @@ pub struct TestArgs {
     pub engine: crate::engine::EngineArgs,
     #[command(flatten)]
     pub stage: crate::stage::StageArgs,
+    /// Run the tests that `gdextest archive` packed, and build nothing
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["update_snapshots", "release", "packages", "features"])]
+    pub archive: Option<Utf8PathBuf>,
     /// After a failure, leave the C++ fixture in `fixture.directory`
     #[arg(long)]
     pub keep_fixture: bool,

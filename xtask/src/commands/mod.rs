@@ -1,5 +1,6 @@
 //! One module for each command.
 
+pub mod archive;
 mod build;
 mod clean;
 pub mod completions;
@@ -27,6 +28,7 @@ pub fn dispatch(cli: Cli) -> Result<Exit> {
         Command::Test(args) => test::run(&cli.project, args),
         Command::List(args) => test::list(&cli.project, args),
         Command::Build(args) => build::run(&project()?, args),
+        Command::Archive(args) => archive::run(&project()?, args),
         Command::Init(args) => init::run(&cli.project, args),
         Command::Scaffold(args) => scaffold::run(&project()?, args),
         Command::Doctor(args) => doctor::run(&cli.project, args),

@@ -56,14 +56,9 @@ pub fn optional_positive<'de, D: Deserializer<'de>, T: TryFrom<u64>>(deserialize
     T::try_from(positive(deserializer)?).map(Some).map_err(|_| D::Error::custom("is too large"))
 }
 
-/// The file is overwritten by every run, so the name must not be that of a source file.
-pub fn log_file<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Utf8PathBuf>, D::Error> {
-    let path = inner_path(deserializer)?;
-    match path.extension() {
-        _ if path == "" => Ok(None),
-        Some("log") => Ok(Some(path)),
-        _ => Err(D::Error::custom("must end in .log, because every run overwrites it")),
-    }
+/// An empty path means none.
+pub fn optional_inner_path<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Utf8PathBuf>, D::Error> {
+    Ok(Some(inner_path(deserializer)?).filter(|path| path != ""))
 }
 
 fn require(holds: bool, complaint: &str) -> Result<(), String> {

@@ -148,8 +148,8 @@ pub struct TestConfig {
     #[serde(deserialize_with = "rules::report")]
     pub report: String,
     pub color: Color,
-    /// A `.log` file for everything that the engines print.
-    #[serde(deserialize_with = "rules::log_file")]
+    /// A file for everything that the engines print.
+    #[serde(deserialize_with = "rules::optional_inner_path")]
     #[schemars(with = "Option<String>")]
     pub raw_log: Option<Utf8PathBuf>,
     /// Globs of files to keep out of coverage.

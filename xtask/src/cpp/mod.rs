@@ -38,7 +38,7 @@ use ledger::{Ledger, Saved};
 use plan::Plan;
 use store::{Lease, Store};
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct CppBuild {
     /// None when the project has no C++ suites.
     pub tests: Option<TestLibrary>,
@@ -56,7 +56,6 @@ pub struct TestLibrary {
     pub chained_entry: Option<String>,
     pub exports: Exports,
     /// A fresh build of the configured consumer extension, to load instead of the configured library.
-    #[serde(skip)]
     pub consumer: Option<Extension>,
 }
 

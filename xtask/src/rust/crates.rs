@@ -27,7 +27,7 @@ impl Workspace {
 }
 
 /// A `cdylib` that depends on `godot` or on `gdextest`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Crate {
     pub name: String,
     pub package: Package,

@@ -7,6 +7,7 @@ mod exports;
 
 use anyhow::{Context, Result, bail};
 use camino::{Utf8Path, Utf8PathBuf};
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 pub use self::crates::{Crate, Workspace, discover};
@@ -43,7 +44,7 @@ pub struct CargoArgs {
     pub locked: bool,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct RustBuild {
     /// The project's extensions, freshly built, for the hosts of other languages.
     pub extensions: Vec<Extension>,
@@ -56,7 +57,7 @@ impl RustBuild {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 struct Library {
     source: Crate,
     workspace_root: Utf8PathBuf,

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::selection::Candidates;
-use crate::cli::TestArgs;
+use crate::cli::{BuildArgs, TestArgs};
 use crate::config::Isolation;
 use crate::cpp::{self, CppBuild};
 use crate::engine::Engine;
@@ -15,7 +15,7 @@ use crate::stage::{self, Overlay, StageRequest};
 use crate::test_case::Language;
 use crate::{fixture, gdscript};
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Builds {
     pub cpp: CppBuild,
     rust: RustBuild,
@@ -24,18 +24,30 @@ pub struct Builds {
 }
 
 impl Builds {
-    /// `runs_scripts` asks for the project's extensions even where they have no tests of their own.
-    pub fn make(project: &Project, args: &TestArgs, candidates: &Candidates, runs_scripts: bool) -> Result<Builds> {
+    /// `packed` are the builds of an archive, which need no compiler.
+    pub(super) fn make(
+        project: &Project,
+        args: &TestArgs,
+        candidates: &Candidates,
+        runs_scripts: bool,
+        packed: Option<Builds>,
+    ) -> Result<Builds> {
         let serves_scripts_only = candidates.names_only_scripts();
         if serves_scripts_only && !runs_scripts {
             return Ok(Builds::default());
         }
-        let mut cpp = cpp::build(project, &args.build, runs_scripts)?;
-        let rust = rust::build(project, &args.build, runs_scripts || cpp.tests.is_some())?;
+        let builds = packed.map_or_else(|| Builds::compile(project, &args.build, runs_scripts), Ok)?;
+        Ok(Builds { serves_scripts_only, ..builds })
+    }
+
+    /// `runs_scripts` asks for the project's extensions even where they have no tests of their own.
+    pub fn compile(project: &Project, args: &BuildArgs, runs_scripts: bool) -> Result<Builds> {
+        let mut cpp = cpp::build(project, args, runs_scripts)?;
+        let rust = rust::build(project, args, runs_scripts || cpp.tests.is_some())?;
         if rust.has_tests() && !runs_scripts && cpp.tests.is_none() {
-            cpp = cpp::build(project, &args.build, true)?;
+            cpp = cpp::build(project, args, true)?;
         }
-        Ok(Builds { cpp, rust, serves_scripts_only })
+        Ok(Builds { cpp, rust, serves_scripts_only: false })
     }
 
     pub fn has_tests(&self) -> bool {
@@ -63,7 +75,7 @@ impl Builds {
         Ok(hosts)
     }
 
-    pub fn stage_scripts(
+    pub(super) fn stage_scripts(
         &self,
         project: &Project,
         engine: &Engine,

@@ -5,7 +5,7 @@ mod selection;
 
 use anyhow::{Result, ensure};
 
-use self::hosts::Builds;
+pub use self::hosts::Builds;
 use self::selection::Candidates;
 use crate::cli::TestArgs;
 use crate::config::TestConfig;
@@ -14,17 +14,17 @@ use crate::project::{Project, ProjectArgs};
 use crate::report::{self, ReportArgs, Reporters};
 use crate::results::{RunRecord, TestResult};
 use crate::run::{self, Context, History, Plan, Pool, Scratch, interrupt};
-use crate::{engine, fixture, status};
+use crate::{archive, engine, fixture, status};
 
 pub fn run(project_args: &ProjectArgs, args: &TestArgs) -> Result<Exit> {
     if args.selection.list {
         return list(project_args, args);
     }
     Reporters::clear_stale(&args.report)?;
-    let project = configure(project_args, args)?;
+    let (project, packed) = configure(project_args, args)?;
     let history = History::load(&project);
     let candidates = Candidates::discover(&project, args, &history)?;
-    let builds = Builds::make(&project, args, &candidates, candidates.needs_engine())?;
+    let builds = Builds::make(&project, args, &candidates, candidates.needs_engine(), packed)?;
     if !builds.has_tests() && !candidates.needs_engine() {
         return Ok(candidates.explain_empty_selection(&project, &[]));
     }
@@ -85,7 +85,7 @@ fn run_tests(
 }
 
 pub fn list(project_args: &ProjectArgs, args: &TestArgs) -> Result<Exit> {
-    let project = configure(project_args, args)?;
+    let (project, packed) = configure(project_args, args)?;
     let candidates = Candidates::discover(&project, args, &History::load(&project))?;
     let print = |native: &[_]| {
         let selection = candidates.select(native, 0);
@@ -96,7 +96,7 @@ pub fn list(project_args: &ProjectArgs, args: &TestArgs) -> Result<Exit> {
         let tests: Vec<_> = selection.tests.iter().map(|(_, test)| *test).collect();
         report::print_list(&project, &args.report, &tests, args.selection.list).map(|()| Exit::Green)
     };
-    let builds = Builds::make(&project, args, &candidates, false)?;
+    let builds = Builds::make(&project, args, &candidates, false, packed)?;
     if !builds.has_tests() {
         return print(&[]);
     }
@@ -107,13 +107,17 @@ pub fn list(project_args: &ProjectArgs, args: &TestArgs) -> Result<Exit> {
     print(&Pool::new(&context, notices, &hosts).list(|_| Ok(()))?)
 }
 
-fn configure(project_args: &ProjectArgs, args: &TestArgs) -> Result<Project> {
-    let mut project = Project::find(project_args)?;
+/// With `--archive` the project is the packed one, and its builds come with it.
+fn configure(project_args: &ProjectArgs, args: &TestArgs) -> Result<(Project, Option<Builds>)> {
+    let (mut project, packed) = match &args.archive {
+        Some(path) => archive::unpack(project_args, path)?,
+        None => (Project::find(project_args)?, None),
+    };
     args.override_config(&mut project.config.test);
     let TestConfig { timeout, timeout_warn, isolate_timeout_sec, .. } = project.config.test;
     let limit = timeout.unwrap_or(isolate_timeout_sec.saturating_mul(1000));
     ensure!(timeout_warn < Some(limit), "--timeout-warn must be less than the timeout, which is {limit} ms");
-    Ok(project)
+    Ok((project, packed))
 }
 
 /// The command as the user would type it, with the flags that decide how a test behaves.
@@ -127,6 +131,7 @@ fn rerun_command(project: &ProjectArgs, args: &TestArgs) -> Vec<String> {
         ("--project-root", project.project_root.as_ref().map(ToString::to_string)),
         ("--project-path", project.project_path.as_ref().map(ToString::to_string)),
         ("--profile", project.profile.clone()),
+        ("--archive", args.archive.as_ref().map(ToString::to_string)),
         ("--godot", args.engine.godot.clone()),
     ];
     words.extend(valued.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?])).flatten());

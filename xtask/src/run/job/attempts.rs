@@ -148,7 +148,9 @@ impl JobRun<'_> {
     fn lose_engine(&mut self, worker: &mut Worker, silence: Silence, running: Option<Attempt>) {
         match (silence, running) {
             (Silence::Interrupted, _) => self.confirm(),
-            (Silence::Quit, running) if !self.provisional.is_empty() && (running.is_none() || self.hunt.is_none()) => self.blame_quit(worker, running),
+            (Silence::Quit, running) if !self.provisional.is_empty() && (running.is_none() || self.hunt.is_none()) => {
+                self.blame_quit(worker, running)
+            }
             (_, Some(attempt)) => {
                 self.confirm();
                 self.hunt = self.hunt.take().filter(|_| silence != Silence::Quit);

@@ -1,0 +1,66 @@
+//! Writes an archive.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Context, Result};
+use camino::{Utf8Path, Utf8PathBuf};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use serde::Serialize;
+
+use super::{INDEX, Index, LINKED, PROJECT, contents, this_tool, visit_strings};
+use crate::project::Project;
+
+/// In `builds`, every field called `library` names a file to take along, and every `godot_dir` a Godot project.
+pub fn pack(project: &Project, builds: &impl Serialize, output: &Utf8Path) -> Result<()> {
+    let mut builds = serde_json::to_value(builds)?;
+    let mut built = BTreeSet::new();
+    let mut godot_dirs: BTreeSet<_> = project.godot_dir.iter().cloned().collect();
+    visit_strings("", &mut builds, &mut |field, path| match field {
+        "library" => _ = built.insert(Utf8PathBuf::from(&*path)),
+        "godot_dir" => _ = godot_dirs.insert(Utf8PathBuf::from(&*path)),
+        _ => {}
+    });
+
+    let mut entries = BTreeMap::new();
+    let mut libraries = BTreeMap::new();
+    for (number, library) in built.iter().enumerate() {
+        let name = format!("libraries/{number}/{}", library.file_name().unwrap_or_default());
+        // A macOS framework is a directory.
+        for file in contents::files_below(library)? {
+            entries.insert(
+                file.strip_prefix(library)?.iter().fold(Utf8PathBuf::from(&name), |path, part| path.join(part)),
+                file,
+            );
+        }
+        for linked in contents::linked_libraries(project, library)? {
+            entries.insert(Utf8Path::new(LINKED).join(linked.file_name().unwrap_or_default()), linked);
+        }
+        libraries.insert(library.to_string(), name);
+    }
+    for file in contents::project_files(project, &godot_dirs)? {
+        if !built.contains(&file) {
+            entries.insert(Utf8Path::new(PROJECT).join(project.relative(&file)), file);
+        }
+    }
+    let godot_dir = project.godot_dir.as_ref().map(|dir| project.relative(dir).to_owned());
+    let index = Index { made_by: this_tool(), root: project.root.clone(), godot_dir, libraries, builds };
+    write(&index, &entries, output).with_context(|| format!("cannot write {output}"))
+}
+
+fn write(index: &Index, entries: &BTreeMap<Utf8PathBuf, Utf8PathBuf>, output: &Utf8Path) -> Result<()> {
+    let dir = camino::absolute_utf8(output)?.with_file_name("");
+    std::fs::create_dir_all(&dir)?;
+    let partial = tempfile::Builder::new().make_in(dir, |path| std::fs::File::create_new(path))?;
+    let mut tar = tar::Builder::new(GzEncoder::new(partial, Compression::fast()));
+    let index = serde_json::to_vec(index)?;
+    let mut header = tar::Header::new_gnu();
+    header.set_size(index.len() as u64);
+    header.set_mode(0o644);
+    tar.append_data(&mut header, INDEX, index.as_slice())?;
+    for (name, file) in entries {
+        tar.append_path_with_name(file, name).with_context(|| format!("cannot pack {file}"))?;
+    }
+    tar.into_inner()?.finish()?.persist(output)?;
+    Ok(())
+}
