@@ -79,7 +79,7 @@ static LIBRARIES_IN_USE: Mutex<Vec<Lease>> = Mutex::new(Vec::new());
 /// Builds the suites, if there are any. `needs_extension` asks for the project's extension even without them.
 pub fn build(project: &Project, args: &BuildArgs, needs_extension: bool) -> Result<CppBuild> {
     let needs_extension = needs_extension && !project.config.build.prebuilt_extension;
-    let dir = project.root.join(&project.config.build_dir).join("cpp");
+    let dir = project.build_dir_path()?.join("cpp");
     let (ledger_file, libraries) = (dir.join("ledger"), Store { dir: dir.join("lib") });
     let saved = Saved::load(&ledger_file);
     let key = request_key(project, args, needs_extension)?;

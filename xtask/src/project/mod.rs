@@ -43,7 +43,7 @@ pub struct Project {
     /// The folders that `godot_dir` was chosen from.
     pub godot_dirs: Vec<Utf8PathBuf>,
     framework_dir: Option<Utf8PathBuf>,
-    build_dir: OnceLock<Utf8PathBuf>,
+    is_read_only: OnceLock<bool>,
 }
 
 impl Project {
@@ -98,8 +98,8 @@ impl Project {
             );
         }
         let config_files = main_file.into_iter().chain(gdtest_file).collect();
-        let build_dir = OnceLock::new();
-        Ok((Project { root, config, config_files, godot_dir, godot_dirs, framework_dir, build_dir }, chosen))
+        let is_read_only = OnceLock::new();
+        Ok((Project { root, config, config_files, godot_dir, godot_dirs, framework_dir, is_read_only }, chosen))
     }
 
     /// `godot_dir`, or an error that says how to name one.
@@ -123,20 +123,23 @@ impl Project {
     /// This checkout's cache, created on demand and hidden from git and Godot. A read-only checkout has it in the
     /// user's cache.
     pub fn build_dir(&self) -> Result<Utf8PathBuf> {
-        if let Some(dir) = self.build_dir.get().filter(|dir| owned::is_ours(dir)) {
-            return Ok(dir.clone());
-        }
-        let claim = |dir: Utf8PathBuf| -> Result<Utf8PathBuf> {
-            owned::claim(&dir, self.is_earlier_build_dir(&dir))?;
+        let dir = self.build_dir_path()?;
+        // Looked at every time, because `clean` may run while a watcher waits.
+        if !(owned::is_ours(&dir) && dir.join(".gdignore").exists()) {
+            owned::claim(&dir, self.is_earlier_build_dir(&dir)).context("cannot use `build_dir`")?;
             owned::write_once(&dir.join(".gdignore"), "")?;
-            Ok(dir)
-        };
-        let dir = match claim(self.root.join(&self.config.build_dir)) {
-            Err(error) if owned::is_read_only(&error) => claim(self.fallback_build_dir()?),
-            outcome => outcome,
-        };
-        let dir = dir.context("cannot use `build_dir`")?;
-        Ok(self.build_dir.get_or_init(|| dir).clone())
+        }
+        Ok(dir)
+    }
+
+    /// Where `build_dir` is or will be, for looking without creating it.
+    pub fn build_dir_path(&self) -> Result<Utf8PathBuf> {
+        let configured = self.root.join(&self.config.build_dir);
+        if *self.is_read_only.get_or_init(|| owned::is_read_only(&configured)) {
+            self.fallback_build_dir()
+        } else {
+            Ok(configured)
+        }
     }
 
     /// Refuses a `build_dir` or `fixture.directory` that holds the user's files, without creating either.

@@ -11,14 +11,13 @@ pub fn is_ours(dir: &Utf8Path) -> bool {
     dir.join(MARKER).is_file()
 }
 
-/// Makes `dir` ours, writable and ignored by git. Unless `adopt` is set, it must be new, empty or ours already.
+/// Makes `dir` ours, and ignored by git. Unless `adopt` is set, it must be new, empty or ours already.
 pub fn claim(dir: &Utf8Path, adopt: bool) -> Result<()> {
     std::fs::create_dir_all(dir).with_context(|| format!("cannot create {dir}"))?;
     if !adopt {
         check_claimable(dir)?;
     }
     write_once(&dir.join(MARKER), "gdextest created this directory, and may delete all of it.\n")?;
-    tempfile::tempfile_in(dir).with_context(|| format!("cannot write to {dir}"))?;
     write_once(&dir.join(".gitignore"), "*\n")
 }
 
@@ -45,7 +44,8 @@ pub(super) fn write_once(path: &Utf8Path, text: &str) -> Result<()> {
     std::fs::write(path, text).with_context(|| format!("cannot write {path}"))
 }
 
-pub(super) fn is_read_only(error: &anyhow::Error) -> bool {
-    let kind = error.downcast_ref::<std::io::Error>().map(std::io::Error::kind);
-    matches!(kind, Some(ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem))
+/// Whether this user may not write in `dir`, or may not create it.
+pub(super) fn is_read_only(dir: &Utf8Path) -> bool {
+    let probe = dir.ancestors().find(|dir| dir.exists()).and_then(|existing| tempfile::tempfile_in(existing).err());
+    probe.is_some_and(|error| matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem))
 }
