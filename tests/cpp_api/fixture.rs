@@ -83,7 +83,7 @@ fn bad_settings_say_what_to_change() {
     let refuses = |config: &str, message: &str| {
         test(&sandbox, config, &["consumer"]).exits(2).says(message);
     };
-    refuses("[gdextest.fixture]\nassets = [\"../*\"]\n", "leads outside");
+    refuses("[gdextest.fixture]\nassets = [\"../*\"]\n", "`../*`");
     refuses("[gdextest.fixture]\nmanifest_name = \"../../a.gdextension\"\n", "manifest_name");
     refuses("[gdextest.fixture]\nnative_extensions = [\"res://../a.gdextension\"]\n", "native_extensions");
     refuses("[gdextest.fixture]\nnative_extensions = [\"res://a.gdextension\"]\n", "no such file");

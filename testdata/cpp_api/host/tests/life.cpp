@@ -69,7 +69,7 @@ GDEX_TEST(traits, first) { GDEX_EXPECT_EQ(1, ++runs); }
 
 GDEX_TEST_T(traits, second, TAG_INTEGRATION | tag("own") | serial("disk")) { GDEX_EXPECT_EQ(1, ++runs); }
 
-GDEX_TEST_ASYNC_T(timing, fixed, fixed_clock()) {
+GDEX_TEST_ASYNC_T(timing, fixed, TAG_ASYNC | fixed_clock()) {
     const auto frames = [] { return EngineValue::singleton("Engine").call("get_process_frames").to_int(); };
     const int64_t before = frames();
     co_await ctx.await_timer_ms(120000);
