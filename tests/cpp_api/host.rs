@@ -24,7 +24,8 @@ fn hooks_run_in_order_with_and_without_the_tool() {
     let events = || sandbox.read("events").lines().map(String::from).collect::<Vec<_>>();
     // The extension is compiled in, so its manifest must not load it again, nor need its library.
     let manifest = "[configuration]\nentry_symbol=\"door_init\"\n[libraries]\ndebug=\"unbuilt.so\"\n";
-    let config = sandbox.read(".gdextest.toml") + "[gdextest.consumer_extension]\nmanifest = \"door.gdextension\"\n";
+    let config =
+        sandbox.read(".gdextest.toml") + "[gdextest.fixture]\nnative_extensions = [\"res://door.gdextension\"]\n";
     sandbox.write("door.gdextension", manifest).write(".gdextest.toml", config);
 
     test(&sandbox, "", &["life", "--no-snapshot"]).exits(0);
