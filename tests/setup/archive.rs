@@ -74,3 +74,21 @@ fn a_damaged_or_foreign_archive_is_refused() {
     sandbox.run(&["archive"]).exits(4);
     assert!(!sandbox.exists(ARCHIVE));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_shared_library_of_the_project_goes_along() {
+    let source = Sandbox::new();
+    source.write("lib/seven.c", "int seven(void) { return 7; }");
+    let compile = ["-shared", "-fPIC", "-Wl,-soname,libseven.so", "lib/seven.c", "-o", "lib/libseven.so"];
+    Run::of(source.program("cc").args(compile)).exits(0);
+    let rpath = format!("-Wl,-rpath,{}/lib", source.root.display());
+    source.write(".gdextest.toml", format!("[gdextest.build]\nlibraries = ['lib/libseven.so', '{rpath}']"));
+    let test = "extern \"C\" int seven();\nGDEX_TEST(linked, calls) { GDEX_EXPECT_EQ(seven(), 7); }\n";
+    source.write("tests/a.cpp", format!("{CPP_HEADERS}{test}"));
+
+    let runner = Sandbox::new();
+    source.run(&["archive", "--output", runner.root.join(ARCHIVE).to_str().unwrap()]).exits(0);
+    drop(source);
+    runner.test(&["--archive", ARCHIVE]).exits(0).passed("linked.calls");
+}

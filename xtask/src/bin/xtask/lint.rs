@@ -10,6 +10,7 @@ use crate::tools::{RUST_API, TOOL, Tools};
 
 /// Test data is broken on purpose, and templates have holes.
 const NOT_LINTED: [&str; 2] = [":!testdata", ":!*.jinja"];
+const MINGW: &str = "x86_64-w64-mingw32-g++-posix";
 const WARNINGS: [&str; 4] = ["-fsyntax-only", "-Wall", "-Wextra", "-Werror"];
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -80,7 +81,12 @@ fn perform(tools: &Tools, check: Check) -> Result<()> {
 fn compile_with_warnings(tools: &Tools) -> Result<()> {
     let c = ["-std=gnu11", "-D_GNU_SOURCE", "-DCAN_CLONE", "-Wno-unused-parameter"];
     let cpp = ["-std=c++20", "-Iinclude", "-DGDEXTEST_ENABLED", "-DGDEXTEST_BUILDING"];
-    let languages = [("src/*.c", ["gcc", "clang"], c), ("src/*.cpp", ["g++", "clang++"], cpp)];
+    let mut cpp_compilers = vec!["g++", "clang++"];
+    match tools.find(MINGW) {
+        Some(_) => cpp_compilers.push(MINGW),
+        None => eprintln!("xtask: the C++ core was not compiled for Windows; that needs {MINGW}"),
+    }
+    let languages = [("src/*.c", vec!["gcc", "clang"], c), ("src/*.cpp", cpp_compilers, cpp)];
     let mut commands: Vec<std::process::Command> = Vec::new();
     for (pattern, compilers, flags) in languages {
         for compiler in compilers {
