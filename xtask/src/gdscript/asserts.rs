@@ -9,31 +9,20 @@ const COMPARISONS: [&str; 6] = ["==", "!=", "<", "<=", ">", ">="];
 /// These bind less tightly than a comparison in the engine, whatever the grammar's tree says.
 const LOOSER_OPERATORS: [&str; 9] = ["and", "or", "not", "&&", "||", "!", "if", "in", "as"];
 
-/// None if nothing changes. A script with a syntax error is left for the engine to judge as it is.
-pub fn rewrite(source: &str) -> Option<String> {
-    let script = may_assert(source).then(|| Script::parse(source)).filter(|script| !script.root().has_error())?;
+pub fn edits(script: &Script) -> Vec<Edit> {
     let statements = descendants(script.root()).filter(|node| node.kind() == "expression_statement");
-    let edits: Vec<Edit> = statements.filter_map(|statement| soften(&script, statement)).flatten().collect();
-    (!edits.is_empty()).then(|| script.edited(edits))
+    statements.filter_map(|statement| soften(script, statement)).flatten().collect()
 }
 
 /// Whether the script may call `assert()`. It spares most suites a second parse.
-fn may_assert(source: &str) -> bool {
+pub fn may_assert(source: &str) -> bool {
     source.match_indices("assert").any(|(at, word)| source[at + word.len()..].trim_start().starts_with('('))
 }
 
 fn soften(script: &Script, statement: Node) -> Option<Vec<Edit>> {
     let call = statement.named_child(0).filter(|node| node.kind() == "call")?;
     let name = call.named_child(0).filter(|name| script.text(*name) == "assert")?;
-    let (condition, message) = match children(call.child_by_field_name("arguments")?)[..] {
-        [condition] => (condition, None),
-        [condition, message] => (condition, Some(message)),
-        _ => return None,
-    };
-    // The engine refuses a message that is a literal of another type, and would not notice in a plain call.
-    if message.is_some_and(|message| matches!(message.kind(), "integer" | "float" | "true" | "false" | "null")) {
-        return None;
-    }
+    let ([condition] | [condition, _]) = children(call.child_by_field_name("arguments")?)[..] else { return None };
     let end = condition.end_byte()..condition.end_byte();
     let text = on_one_line(script, condition);
     let can_be_copied = !text.contains('\n') && descendants(condition).all(|node| node.kind() != "lambda");
@@ -85,7 +74,7 @@ mod tests {
     use super::*;
 
     fn rewritten(statement: &str) -> Option<String> {
-        let text = rewrite(&format!("func f():\n\t{statement}\n"))?;
+        let text = crate::gdscript::rewrite(&format!("func f():\n\t{statement}\n"))?;
         Some(text.strip_prefix("func f():\n\t").unwrap().trim_end().to_owned())
     }
 
@@ -112,7 +101,7 @@ mod tests {
 
     #[test]
     fn look_alikes_and_mistakes_are_left_alone() {
-        let mistakes = ["assert()", "assert(a, b, c)", "assert(a, 1)", "var x = assert(a)", "assert(a"];
+        let mistakes = ["assert()", "assert(a, b, c)", "var x = assert(a)", "assert(a"];
         for statement in mistakes.into_iter().chain(["a.assert(b)", "print(\"assert(a)\") # assert(b)"]) {
             assert_eq!(rewritten(statement), None, "{statement}");
         }

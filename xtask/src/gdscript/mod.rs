@@ -8,6 +8,7 @@ mod inheritance;
 mod outline;
 mod suite;
 pub mod syntax;
+mod unawaited;
 
 use std::collections::BTreeSet;
 
@@ -71,14 +72,22 @@ pub fn find_files(project: &Project, glob: &str) -> Result<Vec<String>> {
 /// Adds the suites whose `assert()` calls become soft assertions to `overlay`, or rewrites the text that it has.
 pub fn rewrite_asserts(project: &Project, suites: &[&Suite], overlay: &mut Overlay) -> Result<()> {
     let Some(dir) = &project.godot_dir else { return Ok(()) };
-    let rewrite = |suite: &&Suite| {
-        let source = overlay.get(&suite.path).cloned();
-        let source = source.or_else(|| syntax::read_rewritable(&dir.join(file_of(&suite.path))))?;
-        Some((suite.path.clone(), asserts::rewrite(&source)?))
+    let rewrite_file = |path: &str| {
+        let source = overlay.get(path).cloned().or_else(|| syntax::read_rewritable(&dir.join(file_of(path))))?;
+        Some((path.to_owned(), rewrite(&source)?))
     };
-    let rewritten: Vec<_> = suites.par_iter().filter_map(rewrite).collect();
+    let paths: BTreeSet<&str> = suites.iter().flat_map(|suite| suite.files()).collect();
+    let rewritten: Vec<_> = paths.into_par_iter().filter_map(rewrite_file).collect();
     overlay.extend(rewritten);
     Ok(())
+}
+
+/// None if nothing changes. A script with a syntax error is left for the engine to judge as it is.
+fn rewrite(source: &str) -> Option<String> {
+    let may_change = asserts::may_assert(source) || source.contains("await");
+    let script = may_change.then(|| syntax::Script::parse(source)).filter(|script| !script.root().has_error())?;
+    let edits = [asserts::edits(&script), unawaited::edits(&script)].concat();
+    (!edits.is_empty()).then(|| script.edited(edits))
 }
 
 /// A `res://` path as a path relative to the project.

@@ -48,7 +48,7 @@ impl Class {
 }
 
 impl Role {
-    fn of(name: &str) -> Option<Role> {
+    pub fn of(name: &str) -> Option<Role> {
         match name.split_once('_').map(|(prefix, _)| prefix) {
             // A helper of `GdTest`.
             _ if name == "test_world" => None,

@@ -22,9 +22,16 @@ pub struct Suite {
     pub ignored_keys: Vec<String>,
     /// Goes before each key to make the test's name: `describe_X/` below such a folder.
     pub name_prefix: String,
+    /// The `res://` paths of the other scripts that it takes tests or hooks from.
+    pub bases: Vec<String>,
 }
 
 impl Suite {
+    /// Its own path, and those of its bases.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&self.path).chain(&self.bases).map(String::as_str)
+    }
+
     pub(super) fn new(file: &str, outline: Class, ancestry: &mut Ancestry) -> Result<Suite> {
         let group_folder = file.rsplit('/').skip(1).find(|folder| folder.starts_with(GROUP_PREFIX));
         let mut suite = Suite {
@@ -67,7 +74,9 @@ impl Suite {
     }
 
     /// The tests of `chain[0]`. An inherited one stands at the line of `extends`.
-    fn tests_of(&self, chain: &[Located], key_prefix: &str) -> Vec<(Role, TestCase)> {
+    fn tests_of(&mut self, chain: &[Located], key_prefix: &str) -> Vec<(Role, TestCase)> {
+        let bases = chain.iter().filter(|base| !base.class().functions.is_empty());
+        self.bases.extend(bases.map(|base| format!("res://{}", base.file)).filter(|path| *path != self.path));
         let extends_line = chain[0].class().extends_line();
         let shared = (chain.iter().map(Located::class).chain([&*chain[0].script]))
             .fold(Annotations::default(), |inner, outer| inner.within(&outer.annotations));

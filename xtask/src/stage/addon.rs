@@ -12,6 +12,11 @@ pub const FOLDER: &str = "addons/gdextest/";
 const EMBEDDED_FOLDER: &str = "src/addon/";
 const GDTEST_FOLDER: &str = "addons/gdtest/";
 
+/// Whether a file of the project belongs to an installed test runner, which runs do not use.
+pub fn is_runner_file(file: &str) -> bool {
+    [FOLDER, GDTEST_FOLDER, "addons/gdtest_editor/"].iter().any(|folder| file.starts_with(folder))
+}
+
 /// Adds the addon's files to `view` and its classes to the project's.
 pub fn add(view: &mut View, project_dir: &Utf8Path, classes: &mut Vec<GlobalClass>) -> Result<()> {
     check_installed_version(project_dir)?;

@@ -7,7 +7,7 @@ mod class_cache;
 mod extensions;
 mod import;
 mod tree;
-mod uids;
+pub mod uids;
 mod view;
 
 use std::collections::BTreeMap;
@@ -16,12 +16,13 @@ use anyhow::Result;
 use camino::Utf8Path;
 use sha2::{Digest, Sha256};
 
+pub use self::addon::is_runner_file;
 use self::import::{Demand, Imports};
 use self::tree::{SETTINGS_FILE, Tree};
 use self::view::{Content, View};
 use crate::config::HostMode;
 use crate::engine::Engine;
-use crate::gdscript::{file_of, global_classes};
+use crate::gdscript::{GlobalClass, file_of, global_classes};
 use crate::godot::{ConfigFile, Value};
 use crate::host::{Extension, Host};
 use crate::project::Project;
@@ -69,6 +70,8 @@ pub fn stage(project: &Project, engine: &Engine, request: &StageRequest, dir: &U
     view.set(SETTINGS_FILE, Content::text(without_log_file(tree.settings.clone()).to_string()));
     addon::add(view, tree.dir, &mut classes)?;
     uids.extend(addon::uids());
+    let added = request.overlay.iter().filter(|(path, _)| !tree.has(file_of(path)));
+    classes.extend(added.filter_map(|(path, source)| GlobalClass::declared_by(file_of(path), source)));
     let extensions = extensions::add(view, &tree, request.extensions, &engine.features())?;
 
     let data = tree.data_folder();

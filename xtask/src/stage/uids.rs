@@ -14,7 +14,7 @@ const DIGITS: &[u8; 34] = b"abcdefghijklmnopqrstuvwxy012345678";
 const HEAD_LENGTH: u64 = 1024;
 
 /// The uid and the path of each file that has one, other than imported assets.
-pub fn scan(tree: &Tree) -> Vec<(String, String)> {
+pub(super) fn scan(tree: &Tree) -> Vec<(String, String)> {
     let open = |file: &str| File::open(tree.dir.join(file)).ok();
     let uid_of = |file: &String| match file.rsplit_once('.')? {
         (owner, "uid") if tree.has(owner) => {
@@ -54,7 +54,7 @@ fn head(reader: impl Read) -> Option<Vec<u8>> {
     reader.take(HEAD_LENGTH).read_to_end(&mut head).ok().map(|_| head)
 }
 
-fn first_in(text: &str) -> Option<&str> {
+pub fn first_in(text: &str) -> Option<&str> {
     let start = text.find("uid://")?;
     let digits = text[start + 6..].bytes().take_while(u8::is_ascii_alphanumeric).count();
     Some(&text[start..start + 6 + digits])

@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use camino::Utf8Path;
 
 use super::assets::{Sidecar, checksum_file, sidecar_of};
@@ -12,6 +12,7 @@ use super::ledger::{Record, replace_file};
 use super::{IMPORTED, Imports};
 use crate::engine::Engine;
 use crate::godot::{Scope, Value, walk};
+use crate::run::{Scratch, hermetic_environment, interrupt, run_with_timeout};
 use crate::stage::tree::SETTINGS_FILE;
 use crate::stage::view::{Content, View};
 use crate::status;
@@ -32,9 +33,9 @@ impl Imports<'_> {
             [(only, _)] => status::note(format_args!("importing res://{only}")),
             _ => status::note(format_args!("importing {} assets", stale.len())),
         }
-        let scratch = tempfile::tempdir_in(&self.cache)?;
-        let scratch = Utf8Path::from_path(scratch.path()).expect("it is below a UTF-8 path");
-        let mirror = scratch.join("project");
+        // Beside the project, where hard links work. A killed run may have left the last one.
+        let mirror = self.cache.join("mirror");
+        let _ = fs::remove_dir_all(&mirror);
         self.mirror(view)?.create(Some(self.tree.dir), &mirror)?;
         let checksums = |asset: &str| self.cache.join(IMPORTED).join(checksum_file(asset));
         for (asset, _) in &stale {
@@ -50,7 +51,8 @@ impl Imports<'_> {
             Some(sidecar).filter(|sidecar| is_done || sidecar.is_invalid)
         };
         for attempt in 1..=ATTEMPTS {
-            let mishap = launch(engine, &mirror, scratch, &log, timeout(stale.len())?)?;
+            let mishap = launch(engine, &mirror, &log, timeout(stale.len())?)?;
+            ensure!(!interrupt::requested(), "interrupted");
             // The editor may crash or hang on its way out, after its work is done.
             if stale.iter().all(|(asset, _)| outcome(asset).is_some()) {
                 break;
@@ -72,7 +74,8 @@ impl Imports<'_> {
             records.push((asset.to_owned(), Record { uid, outputs, ..record }));
         }
         self.ledger.assets.extend(records);
-        self.keep_products(&mirror, &before)
+        self.keep_products(&mirror, &before)?;
+        fs::remove_dir_all(&mirror).with_context(|| format!("cannot remove {mirror}"))
     }
 
     /// Unlike a run's view, this has a real folder wherever the importer may write.
@@ -123,27 +126,17 @@ fn timeout(asset_count: usize) -> Result<Duration> {
 }
 
 /// Says what went wrong if the engine did not end normally.
-fn launch(
-    engine: &Engine,
-    project: &Utf8Path,
-    home: &Utf8Path,
-    log: &Utf8Path,
-    limit: Duration,
-) -> Result<Option<String>> {
+fn launch(engine: &Engine, project: &Utf8Path, log: &Utf8Path, limit: Duration) -> Result<Option<String>> {
     let mut command = Command::new(&engine.path);
     // Port 0 is any free one, which leaves the usual ports to an open editor.
     command.args(["--headless", "--import", "--lsp-port", "0", "--dap-port", "0", "--path", project.as_str()]);
-    command.envs(["XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "HOME", "APPDATA"].map(|name| (name, home)));
     let output = fs::File::create(log)?;
-    let mut child = command.stdin(std::process::Stdio::null()).stdout(output.try_clone()?).stderr(output).spawn()?;
-    let start = std::time::Instant::now();
-    while start.elapsed() < limit {
-        if let Some(status) = child.try_wait()? {
-            return Ok((!status.success()).then(|| format!("failed ({status})")));
-        }
-        std::thread::sleep(Duration::from_millis(10));
-    }
-    child.kill()?;
-    child.wait()?;
-    Ok(Some(format!("timed out after {} s ({TIMEOUT_VARIABLE} sets the limit)", limit.as_secs())))
+    // An engine whose environment names a scratch directory ends with the tool, however that ends.
+    let scratch = Scratch::create()?;
+    command.envs(hermetic_environment(&scratch.directory("import")?)).stdout(output.try_clone()?).stderr(output);
+    let status = run_with_timeout(&mut command, limit)?;
+    Ok(match status {
+        Some(status) => (!status.success()).then(|| format!("failed ({status})")),
+        None => Some(format!("timed out after {} s ({TIMEOUT_VARIABLE} sets the limit)", limit.as_secs())),
+    })
 }

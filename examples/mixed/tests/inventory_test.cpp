@@ -1,0 +1,10 @@
+#include "gdextest/assert.h"
+#include "gdextest/registry.h"
+#include "inventory.h"
+
+GDEX_TEST(inventory, returns_what_does_not_fit) {
+    godot::Ref<Inventory> inventory;
+    inventory.instantiate();
+    GDEX_EXPECT_EQ(inventory->add(Inventory::CAPACITY + 2), 2);
+    GDEX_EXPECT_EQ(inventory->get_count(), Inventory::CAPACITY);
+}

@@ -1,0 +1,5 @@
+extends GdTest
+
+
+func test_of_an_addon():
+	assert_true(true)

@@ -1,0 +1,5 @@
+extends NamedBase
+
+
+func test_overridden():
+	assert_true(true)

@@ -1,0 +1,5 @@
+extends RefCounted
+
+
+func help():
+	pass
