@@ -1,6 +1,7 @@
 //! End-to-end tests: the real binary, driving the real engine. Run them with `cargo xtask test`.
 #![allow(dead_code)]
 
+mod analyses;
 mod cpp_api;
 mod cpp_build;
 mod gdscript_api;

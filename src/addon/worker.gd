@@ -93,7 +93,7 @@ func _boot() -> void:
 	var options: Dictionary = JSON.parse_string(options_json())
 	var listing: Variant = null
 	if is_loaded and _channel.setup["provider"] == "gdscript":
-		_provider = load(GDSCRIPT_PROVIDER).new()
+		_provider = load(options.get("provider", GDSCRIPT_PROVIDER)).new()
 		_provider.attach(self, options)
 		listing = "[]"
 	elif is_loaded:

@@ -4,9 +4,11 @@
 #![allow(dead_code, unused_variables)]
 
 mod archive;
+mod changed;
 mod cli;
 mod commands;
 mod config;
+mod coverage;
 mod cpp;
 mod embedded;
 mod engine;
@@ -16,6 +18,7 @@ mod gdscript;
 mod godot;
 mod host;
 mod launcher;
+mod mutate;
 mod project;
 mod report;
 mod results;

@@ -15,6 +15,11 @@ pub struct TestArgs {
     pub run: RunArgs,
     #[command(flatten, next_help_heading = "Reports")]
     pub report: crate::report::ReportArgs,
+    #[command(flatten, next_help_heading = "Analyses")]
+    pub coverage: crate::coverage::CoverageArgs,
+    /// Change one token of a GDScript file at a time, and fail if the tests do not notice
+    #[arg(long, value_name = "FILE", conflicts_with = "coverage", help_heading = "Analyses")]
+    pub mutate: Option<String>,
     #[command(flatten, next_help_heading = "Building")]
     pub build: BuildArgs,
     #[command(flatten, next_help_heading = "Engine")]
@@ -54,6 +59,8 @@ pub struct SelectionArgs {
     /// Keep only what failed when it last ran
     #[arg(long)]
     pub failed: bool,
+    #[command(flatten)]
+    pub changed: crate::changed::ChangedArgs,
     /// Run GDScript's bench_* functions instead of the tests
     #[arg(long)]
     pub bench: bool,

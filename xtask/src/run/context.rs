@@ -110,6 +110,10 @@ impl<'a> Context<'a> {
         self.is_stopping.store(true, Ordering::SeqCst);
     }
 
+    pub(super) fn resume(&self) {
+        self.is_stopping.store(false, Ordering::SeqCst);
+    }
+
     pub(super) fn is_stopping(&self) -> bool {
         self.is_stopping.load(Ordering::SeqCst) || super::interrupt::requested()
     }

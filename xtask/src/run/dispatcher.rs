@@ -20,9 +20,9 @@ const MOST_JOBS_PER_CORE: usize = 8;
 
 /// The engines of a run, by host and clock.
 pub struct Pool<'a> {
-    context: &'a Context<'a>,
-    notices: Receiver<Notice>,
-    nurseries: HashMap<(usize, Clock), Nursery<'a>>,
+    pub(super) context: &'a Context<'a>,
+    pub(super) notices: Receiver<Notice>,
+    pub(super) nurseries: HashMap<(usize, Clock), Nursery<'a>>,
 }
 
 impl<'a> Pool<'a> {
@@ -113,7 +113,7 @@ pub fn execute(pool: &Pool<'_>, plan: &Plan, history: &History, reporters: &mut 
 }
 
 /// Otherwise the dispatcher would wait for that job for ever.
-fn catch_panic(work: impl FnOnce() -> Result<()>) -> Result<()> {
+pub(super) fn catch_panic(work: impl FnOnce() -> Result<()>) -> Result<()> {
     std::panic::catch_unwind(std::panic::AssertUnwindSafe(work))
         .unwrap_or_else(|_| anyhow::bail!("gdextest has a bug; see above"))
 }

@@ -17,6 +17,7 @@ mod protocol;
 mod running;
 mod scratch;
 mod tally;
+mod trial;
 mod verdict;
 mod worker;
 

@@ -32,7 +32,7 @@ impl Builds {
         runs_scripts: bool,
         packed: Option<Builds>,
     ) -> Result<Builds> {
-        let serves_scripts_only = candidates.names_only_scripts();
+        let serves_scripts_only = candidates.names_only_scripts() || args.mutate.is_some();
         if serves_scripts_only && !runs_scripts {
             return Ok(Builds::default());
         }
@@ -82,9 +82,9 @@ impl Builds {
         args: &TestArgs,
         candidates: &Candidates,
         scratch: &Scratch,
+        mut overlay: Overlay,
     ) -> Result<Host> {
         let suites = candidates.wanted_suites();
-        let mut overlay = Overlay::new();
         if !args.no_rewrite {
             gdscript::rewrite_asserts(project, &suites, &mut overlay)?;
         }

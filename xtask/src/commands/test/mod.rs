@@ -7,13 +7,17 @@ use anyhow::{Result, ensure};
 
 pub use self::hosts::Builds;
 use self::selection::Candidates;
+use crate::changed::Impact;
 use crate::cli::TestArgs;
 use crate::config::TestConfig;
+use crate::coverage::Coverage;
 use crate::exit::Exit;
+use crate::mutate::{Baseline, Mutation};
 use crate::project::{Project, ProjectArgs};
 use crate::report::{self, ReportArgs, Reporters};
 use crate::results::{RunRecord, TestResult};
 use crate::run::{self, Context, History, Plan, Pool, Scratch, interrupt};
+use crate::stage::Overlay;
 use crate::{archive, engine, fixture, status};
 
 pub fn run(project_args: &ProjectArgs, args: &TestArgs) -> Result<Exit> {
@@ -22,13 +26,14 @@ pub fn run(project_args: &ProjectArgs, args: &TestArgs) -> Result<Exit> {
     }
     Reporters::clear_stale(&args.report)?;
     let (project, packed) = configure(project_args, args)?;
+    let coverage = Coverage::begin(&project, &args.coverage)?;
     let history = History::load(&project);
     let candidates = Candidates::discover(&project, args, &history)?;
     let builds = Builds::make(&project, args, &candidates, candidates.needs_engine(), packed)?;
     if !builds.has_tests() && !candidates.needs_engine() {
         return Ok(candidates.explain_empty_selection(&project, &[]));
     }
-    let outcome = run_tests(&project, args, &candidates, &builds, history, rerun_command(project_args, args));
+    let outcome = run_tests(&project, args, &candidates, &builds, coverage, history, rerun_command(project_args, args));
     if let Some(tests) = builds.cpp.tests.as_ref().filter(|_| args.keep_fixture && !matches!(outcome, Ok(Exit::Green)))
     {
         status::note(format_args!("fixture kept for debugging at {}", fixture::keep(&project, tests)?));
@@ -41,6 +46,7 @@ fn run_tests(
     args: &TestArgs,
     candidates: &Candidates,
     builds: &Builds,
+    mut coverage: Option<Coverage>,
     history: History,
     rerun: Vec<String>,
 ) -> Result<Exit> {
@@ -48,8 +54,18 @@ fn run_tests(
     let scratch = Scratch::create()?;
     let mut hosts = builds.stage_native(project, &engine, args, &scratch)?;
     let script_host = hosts.len();
+    let stage_scripts = |overlay| builds.stage_scripts(project, &engine, args, candidates, &scratch, overlay);
+    let mut overlay = Overlay::new();
+    if let Some(coverage) = &mut coverage {
+        coverage.instrument_scripts(&candidates.suites, &mut overlay, &scratch)?;
+    }
+    let mutation =
+        args.mutate.as_ref().map(|file| Mutation::prepare(project, file, &mut overlay, &scratch)).transpose()?;
     if candidates.needs_engine() {
-        hosts.push(builds.stage_scripts(project, &engine, args, candidates, &scratch)?);
+        let mut host = stage_scripts(overlay)?;
+        coverage.iter().for_each(|coverage| coverage.equip(&mut host));
+        mutation.iter().for_each(|mutation| mutation.equip(&mut host));
+        hosts.push(host);
     }
     let report_args =
         ReportArgs { no_capture: args.report.no_capture || candidates.is_single_test(), ..args.report.clone() };
@@ -58,7 +74,8 @@ fn run_tests(
     let (context, notices) = Context::new(project, &engine, &scratch, reporters.wants_output())?;
     let pool = Pool::new(&context, notices, &hosts);
     let native = pool.list(|event| reporters.event(event))?;
-    let Some(selection) = candidates.select(&native, script_host) else {
+    let impact = Impact::of(&args.selection.changed, project, &native, &builds.cpp)?;
+    let Some(selection) = candidates.select(&native, script_host, impact.as_ref()) else {
         return Ok(candidates.explain_empty_selection(project, &native));
     };
 
@@ -70,10 +87,15 @@ fn run_tests(
         keeps_order: args.selection.shuffle.is_some() || project.config.test.jobs == Some(1),
     };
     let (record, outcome) = run::execute(&pool, &plan, &history, &mut reporters);
-    let record = RunRecord { shard: candidates.shard(), ..record };
+    let mut record = RunRecord { shard: candidates.shard(), ..record };
     let is_red = record.results.iter().any(TestResult::is_red) || record.not_run > 0;
-    if !is_red && outcome.is_ok() && !record.interrupted && !candidates.is_satisfied(&native, &plan, &record.results) {
+    let is_complete = outcome.is_ok() && !record.interrupted;
+    if !is_red && is_complete && impact.is_none() && !candidates.is_satisfied(&native, &plan, &record.results) {
         return Ok(candidates.explain_empty_selection(project, &native));
+    }
+    let coverage = coverage.filter(|_| is_complete);
+    if let Some(coverage) = &coverage {
+        record.coverage = coverage.conclude(Vec::new())?;
     }
     if outcome.is_ok() || !record.results.is_empty() {
         reporters.finish(&record)?;
@@ -81,22 +103,35 @@ fn run_tests(
     if let Err(error) = history.record(project, &record.results) {
         status::warning(format_args!("cannot record this run for --failed: {error:#}"));
     }
-    outcome.map(|()| if is_red { Exit::Red } else { Exit::Green })
+    outcome?;
+    if let Some(mutation) = mutation {
+        return mutation.run(&Baseline {
+            project,
+            engine: &engine,
+            scratch: &scratch,
+            plan: &plan,
+            record: &record,
+            stage: &stage_scripts,
+        });
+    }
+    let has_enough_coverage = coverage.is_none_or(|coverage| coverage.report(&record.coverage));
+    Ok(if is_red || !has_enough_coverage { Exit::Red } else { Exit::Green })
 }
 
 pub fn list(project_args: &ProjectArgs, args: &TestArgs) -> Result<Exit> {
     let (project, packed) = configure(project_args, args)?;
     let candidates = Candidates::discover(&project, args, &History::load(&project))?;
+    let builds = Builds::make(&project, args, &candidates, false, packed)?;
     let print = |native: &[_]| {
-        let selection = candidates.select(native, 0);
-        let Some(selection) = selection.filter(|selection| !selection.tests.is_empty() || candidates.shard().is_some())
-        else {
+        let impact = Impact::of(&args.selection.changed, &project, native, &builds.cpp)?;
+        let may_be_empty = candidates.shard().is_some() || impact.is_some();
+        let selection = candidates.select(native, 0, impact.as_ref());
+        let Some(selection) = selection.filter(|selection| !selection.tests.is_empty() || may_be_empty) else {
             return Ok(candidates.explain_empty_selection(&project, native));
         };
         let tests: Vec<_> = selection.tests.iter().map(|(_, test)| *test).collect();
         report::print_list(&project, &args.report, &tests, args.selection.list).map(|()| Exit::Green)
     };
-    let builds = Builds::make(&project, args, &candidates, false, packed)?;
     if !builds.has_tests() {
         return print(&[]);
     }

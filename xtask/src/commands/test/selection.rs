@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 
+use crate::changed::Impact;
 use crate::cli::TestArgs;
 use crate::exit::Exit;
 use crate::gdscript::{self, Suite};
@@ -20,7 +21,7 @@ type Hosted<'a> = (usize, &'a TestCase);
 /// What is known without an engine.
 pub struct Candidates {
     pub selector: Selector,
-    suites: Vec<Suite>,
+    pub suites: Vec<Suite>,
     external: Vec<TestCase>,
     division: Option<Division>,
     shuffle: Option<u32>,
@@ -100,12 +101,21 @@ impl Candidates {
         self.selector.targets.iter().filter(move |target| !self.all(native, 0).any(|(_, test)| target.names(test)))
     }
 
-    /// None if nothing is selected, or a target names nothing. A part of a divided run may be empty.
-    pub fn select<'a>(&'a self, native: &[Hosted<'a>], script_host: usize) -> Option<Selection<'a>> {
+    /// None if nothing is selected, or a target names nothing. A part of a divided run may be empty, and so may
+    /// the part that `impact` leaves.
+    pub fn select<'a>(
+        &'a self,
+        native: &[Hosted<'a>],
+        script_host: usize,
+        impact: Option<&Impact>,
+    ) -> Option<Selection<'a>> {
         let mut tests: Vec<_> = self.all(native, script_host).filter(|(_, test)| self.selector.accepts(test)).collect();
         let mut suites = self.wanted_suites();
         if tests.is_empty() && suites.is_empty() || self.unmatched_targets(native).any(|target| !target.is_script()) {
             return None;
+        }
+        if let Some(impact) = impact {
+            impact.keep_affected(&mut tests, &mut suites);
         }
         if let Some(division) = &self.division {
             let kept = division.keeps(&tests.iter().map(|(_, test)| *test).collect::<Vec<_>>());

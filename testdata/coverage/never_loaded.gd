@@ -1,0 +1,2 @@
+func unused() -> void:
+	print("never")  # hits 0

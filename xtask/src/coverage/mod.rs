@@ -1,0 +1,127 @@
+//! Line coverage. Each language yields `FileCoverage`s; `Coverage::conclude` merges, filters and writes them all.
+
+mod instrument;
+mod scripts;
+mod summary;
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result};
+use camino::{Utf8Path, Utf8PathBuf};
+use globset::GlobSet;
+
+pub use self::instrument::counted_line;
+pub use self::scripts::{Instrumented, Step};
+use self::summary::Tally;
+pub use self::summary::shown_percent;
+use crate::gdscript::{Suite, file_of, globs};
+use crate::godot::{Scope, walk};
+use crate::host::Host;
+use crate::project::Project;
+use crate::results::FileCoverage;
+use crate::run::Scratch;
+use crate::stage::{Overlay, is_runner_file};
+use crate::status;
+
+pub const LCOV_FILE: &str = "coverage/lcov.info";
+
+#[derive(clap::Args, Clone, Debug, Default)]
+pub struct CoverageArgs {
+    /// Count the lines that the tests run, and write coverage/lcov.info
+    #[arg(long)]
+    pub coverage: bool,
+    /// Fail if fewer than this percentage of lines ran
+    #[arg(long, value_name = "PCT", requires = "coverage", value_parser = percentage)]
+    pub min_coverage: Option<f64>,
+    /// Keep these files out of coverage
+    #[arg(long, value_name = "GLOB", value_delimiter = ',')]
+    pub coverage_exclude: Vec<String>,
+}
+
+fn percentage(text: &str) -> Result<f64> {
+    let number = text.trim_end_matches('%').parse().ok();
+    number.filter(|number| (0.0..=100.0).contains(number)).context("expected a number from 0 to 100")
+}
+
+pub struct Coverage<'a> {
+    project: &'a Project,
+    minimum: Option<f64>,
+    exclude: GlobSet,
+    scripts: Option<Instrumented>,
+}
+
+impl<'a> Coverage<'a> {
+    /// None without `--coverage`. Removes the last run's file, which must not pass for this one's.
+    pub fn begin(project: &'a Project, args: &CoverageArgs) -> Result<Option<Coverage<'a>>> {
+        if !args.coverage {
+            return Ok(None);
+        }
+        let _ = std::fs::remove_file(project.root.join(LCOV_FILE));
+        let configured = &project.config.test.coverage_exclude;
+        let exclude = globs(if args.coverage_exclude.is_empty() { configured } else { &args.coverage_exclude })?;
+        Ok(Some(Coverage { project, minimum: args.min_coverage, exclude, scripts: None }))
+    }
+
+    /// Adds the project's scripts to `overlay` with counters.
+    pub fn instrument_scripts(&mut self, suites: &[Suite], overlay: &mut Overlay, scratch: &Scratch) -> Result<()> {
+        let Some(dir) = &self.project.godot_dir else { return Ok(()) };
+        let suites = suites.iter().filter(|suite| !suite.tests.is_empty());
+        let test_files: std::collections::HashSet<_> = suites.flat_map(Suite::files).map(file_of).collect();
+        let is_test =
+            |file: &str| test_files.contains(file) || file.rsplit('/').take(1).any(|name| name.starts_with("test_"));
+        let mut files = walk(dir, Scope::Everything);
+        files.retain(|file| {
+            file.ends_with(".gd") && !is_test(file) && !is_runner_file(file) && !self.excludes(&dir.join(file))
+        });
+        self.scripts = Some(Instrumented::new(dir, files, overlay, scratch)?);
+        Ok(())
+    }
+
+    /// For the GDScript host.
+    pub fn equip(&self, host: &mut Host) {
+        self.scripts.iter().for_each(|scripts| scripts.equip(host));
+    }
+
+    /// Adds the scripts' counts to `native`, in which a file may appear more than once, and writes the result.
+    pub fn conclude(&self, native: Vec<FileCoverage>) -> Result<Vec<FileCoverage>> {
+        let mut all = native;
+        if let (Some(scripts), Some(dir)) = (&self.scripts, &self.project.godot_dir) {
+            let path = |file| self.project.relative(&dir.join(file)).to_owned();
+            all.extend(scripts.totals()?.map(|(file, lines)| FileCoverage { path: path(file), lines }));
+        }
+        let mut merged: BTreeMap<Utf8PathBuf, BTreeMap<u32, u64>> = BTreeMap::new();
+        for file in
+            all.into_iter().filter(|file| !file.lines.is_empty() && !self.excludes(&self.project.root.join(&file.path)))
+        {
+            let lines = merged.entry(file.path).or_default();
+            file.lines.into_iter().for_each(|(line, count)| *lines.entry(line).or_default() += count);
+        }
+        let files: Vec<_> = merged.into_iter().map(|(path, lines)| FileCoverage { path, lines }).collect();
+
+        let path = self.project.root.join(LCOV_FILE);
+        std::fs::create_dir_all(path.parent().expect("the path was joined"))
+            .and_then(|()| std::fs::write(&path, summary::lcov(&files)))
+            .with_context(|| format!("cannot write {path}"))?;
+        Ok(files)
+    }
+
+    /// Prints the summary, and says whether `--min-coverage` is met.
+    pub fn report(&self, files: &[FileCoverage]) -> bool {
+        status::note(format_args!("line coverage, also in {LCOV_FILE}\n{}", summary::table(files)));
+        let total = Tally::of(files);
+        let missed = self.minimum.filter(|minimum| total.percent() < *minimum);
+        if let Some(minimum) = missed {
+            status::error(format_args!(
+                "coverage is {}, below the minimum of {minimum}%",
+                shown_percent(total.hit, total.found)
+            ));
+        }
+        missed.is_none()
+    }
+
+    /// A glob may start at the checkout's root or at the Godot project's.
+    fn excludes(&self, path: &Utf8Path) -> bool {
+        let starts = self.project.godot_dir.iter().chain([&self.project.root]);
+        starts.filter_map(|start| path.strip_prefix(start).ok()).any(|inside| self.exclude.is_match(inside))
+    }
+}

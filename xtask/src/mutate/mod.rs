@@ -1,0 +1,175 @@
+//! `--mutate`: changes one token of a script at a time, and asks whether any test notices.
+//!
+//! The run itself is the baseline. It counts the script's lines, which tells each mutant the tests that reach it.
+
+mod lane;
+mod mutants;
+mod outcome;
+mod reach;
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::{Context, Result, bail, ensure};
+use camino::Utf8Path;
+
+use self::lane::Lane;
+use self::mutants::Mutant;
+use self::outcome::Fate;
+use self::reach::Reach;
+use crate::config::{Isolation, TestConfig};
+use crate::coverage::Instrumented;
+use crate::engine::Engine;
+use crate::exit::Exit;
+use crate::gdscript::file_of;
+use crate::gdscript::syntax::{Script, descendants, line, read_rewritable};
+use crate::godot::{res_path, resolve};
+use crate::host::Host;
+use crate::project::Project;
+use crate::results::{RunRecord, TestResult};
+use crate::run::{Plan, Scratch, interrupt};
+use crate::stage::Overlay;
+use crate::{embedded, status};
+
+const PROVIDER: &str = "res://addons/gdextest/mutation_provider.gd";
+
+pub struct Mutation {
+    /// The `res://` path.
+    path: String,
+    source: String,
+    counters: Instrumented,
+}
+
+/// What the baseline leaves for the mutants.
+pub struct Baseline<'a> {
+    pub project: &'a Project,
+    pub engine: &'a Engine,
+    pub scratch: &'a Scratch,
+    pub plan: &'a Plan<'a>,
+    pub record: &'a RunRecord,
+    /// Stages another GDScript host.
+    pub stage: &'a dyn Fn(Overlay) -> Result<Host>,
+}
+
+impl Mutation {
+    /// Puts the script that `file` names in the baseline's `overlay`.
+    pub fn prepare(project: &Project, file: &str, overlay: &mut Overlay, scratch: &Scratch) -> Result<Mutation> {
+        let dir = project.require_godot_dir()?;
+        let starts = [&Utf8Path::new(".").canonicalize_utf8()?, &project.root, dir];
+        let found = starts.iter().map(|start| resolve(file, dir, start)).find(|path| path.is_file());
+        let found = found.with_context(|| format!("--mutate: there is no file {file}"))?;
+        let path = res_path(&found, dir).filter(|path| path.ends_with(".gd"));
+        let path = path.with_context(|| format!("--mutate takes a .gd file of the project in {dir}, not {file}"))?;
+        let source = read_rewritable(&found).with_context(|| format!("cannot read {found} as UTF-8"))?;
+        if let Some(mistake) =
+            descendants(Script::parse(&source).root()).find(|node| node.is_error() || node.is_missing())
+        {
+            bail!("--mutate: cannot parse {path}:{}", line(mistake));
+        }
+        let counters = Instrumented::new(dir, vec![file_of(&path).into()], overlay, scratch)?;
+        Ok(Mutation { path, source, counters })
+    }
+
+    /// For the baseline's GDScript host.
+    pub fn equip(&self, host: &mut Host) {
+        self.counters.equip(host);
+    }
+
+    /// Red if the baseline is, or if a mutant survives.
+    pub fn run(&self, baseline: &Baseline) -> Result<Exit> {
+        if baseline.record.not_run > 0 || baseline.record.results.iter().any(TestResult::is_red) {
+            status::error("no mutant was tried: the tests have to pass first");
+            return Ok(Exit::Red);
+        }
+        let script = Script::parse(&self.source);
+        let mutants = Mutant::all(&script);
+        let texts: Vec<String> = mutants.iter().map(|mutant| mutant.applied_to(&script)).collect();
+        let reach = Reach::new(baseline, self.counters.steps()?);
+        let project = with_mutant_settings(baseline);
+        let lane_count = lane_count(baseline).min(mutants.len());
+        let hosts = (0..lane_count).map(|_| self.stage(baseline)).collect::<Result<Vec<_>>>()?;
+
+        let (engine, scratch, next) = (baseline.engine, baseline.scratch, AtomicUsize::new(0));
+        let work = |host: &Host| -> Result<Vec<(usize, Fate)>> {
+            let lane = Lane {
+                project: &project,
+                engine,
+                scratch,
+                host,
+                reach: &reach,
+                path: &self.path,
+                source: &self.source,
+            };
+            lane.work(|judge| {
+                let mut fates = Vec::new();
+                while let index = next.fetch_add(1, Ordering::Relaxed)
+                    && index < mutants.len()
+                    && !interrupt::requested()
+                {
+                    let fate = judge(&mutants[index], &texts[index])?;
+                    if !interrupt::requested() {
+                        status::note(outcome::progress(index, &mutants, &fate));
+                    }
+                    fates.push((index, fate));
+                }
+                Ok(fates)
+            })
+        };
+        let mut fates: Vec<_> = std::thread::scope(|scope| {
+            let lanes: Vec<_> = hosts.iter().map(|host| scope.spawn(|| work(host))).collect();
+            lanes.into_iter().map(|lane| lane.join().expect("a lane panicked")).collect::<Result<Vec<_>>>()
+        })?
+        .into_iter()
+        .flatten()
+        .collect();
+        ensure!(!interrupt::requested(), "interrupted");
+        fates.sort_by_key(|(index, _)| *index);
+
+        let shown_path = baseline.project.require_godot_dir()?.join(file_of(&self.path));
+        let survivors = fates.iter().filter(|(_, fate)| fate.is_survivor());
+        for (index, fate) in survivors.clone() {
+            let versions = [self.source.as_str(), &texts[*index]];
+            status::note(outcome::diff(baseline.project.relative(&shown_path), mutants[*index].line, versions, fate));
+        }
+        status::note(outcome::score(fates.iter().map(|(_, fate)| fate)));
+        Ok(if survivors.count() > 0 { Exit::Red } else { Exit::Green })
+    }
+
+    fn stage(&self, baseline: &Baseline) -> Result<Host> {
+        // Being in the overlay makes the script a file of the view's own, which a lane may write to.
+        let provider = embedded::text("templates/mutate/provider.gd").into();
+        let mut host =
+            (baseline.stage)([(self.path.clone(), self.source.clone()), (PROVIDER.into(), provider)].into())?;
+        host.options.insert("provider".into(), PROVIDER.into());
+        host.options.insert("mutated_script".into(), self.path.as_str().into());
+        // As in CI, a missing snapshot is not written: it would hold the mutant's result.
+        host.options.insert("ci".into(), true.into());
+        // However few the suites, the engine is cloned many times.
+        host.options.insert("suites".into(), u16::MAX.into());
+        Ok(host)
+    }
+}
+
+fn with_mutant_settings(baseline: &Baseline) -> Project {
+    let mut project = baseline.project.clone();
+    let config = &mut project.config.test;
+    *config = TestConfig {
+        // Also keeps engines from booting ahead, with the wrong mutant.
+        jobs: Some(1),
+        fail_fast: true,
+        update_snapshots: false,
+        timeout_warn: None,
+        // Hooks have no limits of their own.
+        timeout: Some(reach::time_limit(baseline.record.duration)),
+        isolation: if config.isolation == Isolation::None { Isolation::Suite } else { config.isolation },
+        ..config.clone()
+    };
+    project
+}
+
+fn lane_count(baseline: &Baseline) -> usize {
+    let config = &baseline.project.config.test;
+    if !config.serial_groups.is_empty() || baseline.plan.tests.iter().any(|(_, test)| test.serial.is_some()) {
+        return 1;
+    }
+    config.jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
+}
