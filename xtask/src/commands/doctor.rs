@@ -99,6 +99,7 @@ pub fn examine(project: &Project, engine: &EngineArgs) -> Result<Exit> {
         check_engine(project, &search),
     ];
     let engine = if let Ok(Search::Found(engine)) = &search { Some(engine) } else { None };
+    checks.extend(crate::cpp::diagnose(project));
     checks.extend(crate::rust::diagnose(project, engine));
     checks.extend(check_godot_project(project));
     conclude(checks)

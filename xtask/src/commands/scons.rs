@@ -1,10 +1,38 @@
-use anyhow::Result;
+//! What the SConscript calls.
 
+use anyhow::{Context, Result};
+
+use super::print;
 use crate::exit::Exit;
+use crate::project::{Project, ProjectArgs};
+use crate::{cpp, fixture, status};
 
 #[derive(clap::Args, Debug)]
-pub struct SconsArgs {}
+pub struct SconsArgs {
+    #[command(subcommand)]
+    task: Task,
+}
 
-pub fn run(project: &crate::project::ProjectArgs, args: &SconsArgs) -> Result<Exit> {
-    Ok(Exit::Error)
+#[derive(clap::Subcommand, Debug)]
+enum Task {
+    /// Print the Python that declares the test library
+    Fragment {
+        /// The arguments that SCons was given
+        #[arg(last = true)]
+        arguments: Vec<String>,
+    },
+    /// Write the fixture for the library that SCons has built
+    Fixture,
+}
+
+pub fn run(project: &ProjectArgs, args: &SconsArgs) -> Result<Exit> {
+    let project = Project::find(project)?;
+    match &args.task {
+        Task::Fragment { arguments } => print(cpp::fragment::generate(&project, arguments)?)?,
+        Task::Fixture => {
+            let library = cpp::fragment::built_library()?.context("only `scons tests=true` runs this command")?;
+            status::note(format_args!("fixture -> {}", fixture::keep(&library.exports.apply(&project), &library)?));
+        }
+    }
+    Ok(Exit::Green)
 }

@@ -295,6 +295,17 @@ pub struct BuildConfig {
     pub launcher: Option<String>,
     /// Load the project's C or C++ extension as it is on disk, and never build it.
     pub prebuilt_extension: bool,
+    /// The build system to ask. Unset means SCons if there is an SConstruct, else CMake if there is a CMakeLists.txt.
+    pub system: Option<BuildSystem>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum BuildSystem {
+    Scons,
+    Cmake,
+    /// Compile the files in `src/`.
+    None,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]

@@ -4,14 +4,14 @@ use anyhow::Result;
 
 use super::context::Context;
 use super::execute::Step;
-use super::{paths, store};
+use super::{command_line, store};
 
 pub fn write<'a>(context: &Context, steps: impl Iterator<Item = &'a Step>) -> Result<()> {
     let root = context.root();
     let entries = steps.map(|step| {
-        let flags = step.flags.words(step.compiler.platform.dialect, root);
-        let arguments = [step.compiler.words.clone(), flags, vec!["-c".into(), paths::argument(root, &step.source)]];
-        serde_json::json!({ "directory": root, "file": step.source, "arguments": arguments.concat() }).to_string()
+        let arguments = command_line::compile(root, &step.compiler, &step.flags, &step.source, &step.output);
+        let arguments = [step.compiler.words.clone(), arguments].concat();
+        serde_json::json!({ "directory": root, "file": step.source, "arguments": arguments }).to_string()
     });
     let text = format!("[\n{}\n]\n", entries.collect::<Vec<_>>().join(",\n"));
     store::write_if_changed(&context.project.build_dir()?.join("compile_commands.json"), &text)

@@ -130,6 +130,10 @@ fn starts_with_any(flag: &str, beginnings: &[&str]) -> bool {
 /// MSVC takes `-` for `/`, and CMake uses both.
 fn respell(word: &str, dialect: &Dialect) -> String {
     match word.strip_prefix('-') {
+        Some(rest) if *dialect == MSVC && rest.starts_with("isystem") => {
+            rest.replacen("isystem", MSVC.system_include, 1)
+        }
+        Some(rest) if *dialect == MSVC && rest.starts_with("include") => rest.replacen("include", "/FI", 1),
         Some(rest)
             if *dialect == MSVC && starts_with_any(rest, &["I", "D", "U", "std:", "external:", "EH", "O", "Z"]) =>
         {

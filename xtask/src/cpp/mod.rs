@@ -3,13 +3,16 @@
 //! `probe` asks the project's build system what it would do, `plan` decides what to build from that, and `execute`
 //! builds it. All three look at files through the `ledger`, which lets the next run skip them while nothing changes.
 
+mod command_line;
 mod context;
 mod database;
+mod diagnosis;
 mod dialect;
 mod digest;
 mod execute;
 mod exports;
 mod flags;
+pub mod fragment;
 mod ledger;
 mod manifests;
 mod paths;
@@ -21,6 +24,7 @@ mod stamp;
 mod store;
 mod symbols;
 mod toolchain;
+mod units;
 
 use std::sync::Mutex;
 
@@ -33,10 +37,14 @@ use crate::config::HostMode;
 use crate::host::Extension;
 use crate::project::Project;
 use context::Context;
+pub use diagnosis::diagnose;
 pub use exports::Exports;
 use ledger::{Ledger, Saved};
 use plan::Plan;
+pub use probe::is_wired;
 use store::{Lease, Store};
+#[allow(unused_imports)]
+pub use units::{Unit, units};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct CppBuild {
@@ -79,39 +87,57 @@ static LIBRARIES_IN_USE: Mutex<Vec<Lease>> = Mutex::new(Vec::new());
 /// Builds the suites, if there are any. `needs_extension` asks for the project's extension even without them.
 pub fn build(project: &Project, args: &BuildArgs, needs_extension: bool) -> Result<CppBuild> {
     let needs_extension = needs_extension && !project.config.build.prebuilt_extension;
+    let from_scons = fragment::built_library()?;
+    let mut built = update(project, args, Wanted { tests: from_scons.is_none(), extension: needs_extension })?;
+    built.tests = from_scons.or(built.tests);
+    Ok(manifests::attach(project, built))
+}
+
+pub fn sconstruct(project: &Project) -> Option<Utf8PathBuf> {
+    probe::find_sconstruct(&project.root, &Ledger::default())
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Wanted {
+    tests: bool,
+    extension: bool,
+}
+
+fn update(project: &Project, args: &BuildArgs, wanted: Wanted) -> Result<Built> {
     let dir = project.build_dir_path()?.join("cpp");
     let (ledger_file, libraries) = (dir.join("ledger"), Store { dir: dir.join("lib") });
     let saved = Saved::load(&ledger_file);
-    let key = request_key(project, args, needs_extension)?;
+    let key = request_key(project, args, wanted)?;
     let unchanged = saved.current_result(&key, &ledger_file).and_then(|result| serde_json::from_str(result).ok());
     if let Some(built) = unchanged
         && hold_libraries(&built, &libraries)?
     {
-        return Ok(manifests::attach(project, built));
+        return Ok(built);
     }
 
     let ledger = Ledger::after(&saved);
-    if !probe::has_work(project, &ledger, needs_extension)? {
-        return Ok(CppBuild::default());
+    if !probe::has_work(project, &ledger, wanted.extension)? {
+        return Ok(Built::default());
     }
     let context = Context::open(project, args, ledger)?;
     let description = probe::describe(&context, &probe::Request::for_tool(project))?;
-    let plan = Plan::new(&context, &description, needs_extension)?;
-    let built = execute::run(&context, &plan, &libraries)?;
+    let mut plan = Plan::new(&context, &description, wanted.extension)?;
+    plan.tests.take_if(|_| !wanted.tests);
+    let built = execute::run(&context, plan, &libraries)?;
     hold_libraries(&built, &libraries)?;
     libraries.evict(0)?;
     context.ledger.save(&ledger_file, &key, &serde_json::to_string(&built)?)?;
-    Ok(manifests::attach(project, built))
+    Ok(built)
 }
 
 /// All that a build depends on and that the ledger does not see.
-fn request_key(project: &Project, args: &BuildArgs, needs_extension: bool) -> Result<String> {
+fn request_key(project: &Project, args: &BuildArgs, wanted: Wanted) -> Result<String> {
     let config = &project.config;
     let settings = (&config.tests, &config.host, &config.output, &config.build, &config.consumer_extension);
     let places = (&project.root, &project.godot_dirs, std::env::var_os("GDEXTEST_CACHE_DIR"));
     let tool = std::env::current_exe()?.metadata()?;
     let tool = (tool.len(), tool.modified()?, project.framework_dir()?);
-    let request = (args.release, plan::instrumentation(args), needs_extension);
+    let request = (args.release, plan::instrumentation(args), wanted);
     Ok(digest::of_bytes(format!("{settings:?}{places:?}{tool:?}{request:?}")))
 }
 

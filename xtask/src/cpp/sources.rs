@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 use std::sync::LazyLock;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use regex::Regex;
 
@@ -38,6 +38,17 @@ pub fn matching(project: &Project, ledger: &Ledger, pattern: &str) -> Result<BTr
     Ok(files.into_iter().filter(|file| is_source(file) && !is_excluded(file)).collect())
 }
 
+/// The union of patterns that must each match something.
+pub fn explicit(project: &Project, ledger: &Ledger, patterns: &[String]) -> Result<BTreeSet<Utf8PathBuf>> {
+    let mut all = BTreeSet::new();
+    for pattern in patterns {
+        let files = matching(project, ledger, pattern)?;
+        ensure!(!files.is_empty(), "sources pattern matched no C++ files: \"{pattern}\"; check [gdextest.tests]");
+        all.extend(files);
+    }
+    Ok(all)
+}
+
 /// Tells whether `[gdextest.tests] exclude` names a file or a directory above it.
 pub fn exclusion(project: &Project) -> Result<impl Fn(&Utf8Path) -> bool> {
     let compile = |pattern: &String| {
@@ -54,7 +65,7 @@ pub fn exclusion(project: &Project) -> Result<impl Fn(&Utf8Path) -> bool> {
 }
 
 /// The directory before the first wildcard, and the rest.
-fn split_pattern(root: &Utf8Path, pattern: &str) -> (Utf8PathBuf, String) {
+pub fn split_pattern(root: &Utf8Path, pattern: &str) -> (Utf8PathBuf, String) {
     let pattern = pattern.replace('\\', "/");
     let Some(wildcard) = pattern.find(['*', '?', '[', '{']) else { return (paths::absolute(root, pattern), "".into()) };
     let (base, rest) = pattern.split_at(pattern[..wildcard].rfind('/').map_or(0, |slash| slash + 1));

@@ -1,10 +1,47 @@
-use anyhow::Result;
+//! `gdextest scaffold`: wires gdextest into the project's own build.
 
+mod edit;
+mod sconstruct;
+
+use anyhow::{Result, ensure};
+
+use super::{doctor, print};
+use crate::engine::EngineArgs;
 use crate::exit::Exit;
+use crate::project::Project;
+use crate::status;
+use edit::Edit;
 
 #[derive(clap::Args, Debug)]
-pub struct ScaffoldArgs {}
+pub struct ScaffoldArgs {
+    /// Make the changes instead of showing them
+    #[arg(long)]
+    pub apply: bool,
+    /// Replace the entry and the smoke suite if they exist
+    #[arg(long)]
+    pub force: bool,
+    #[command(flatten)]
+    pub engine: EngineArgs,
+}
 
-pub fn run(project: &crate::project::Project, args: &ScaffoldArgs) -> Result<Exit> {
-    Ok(Exit::Error)
+pub fn run(project: &Project, args: &ScaffoldArgs) -> Result<Exit> {
+    let files = sconstruct::files(project, args.force)?;
+    ensure!(
+        !files.is_empty() || project.root.join("Cargo.toml").is_file(),
+        "{} has neither an SConstruct nor a Cargo.toml to wire; `gdextest test` needs no wiring",
+        project.root
+    );
+    let edits = files.into_iter().filter_map(|(path, text)| Edit::new(path, &text).transpose());
+    let edits = edits.collect::<Result<Vec<_>>>()?;
+    if edits.is_empty() {
+        status::note("the project is wired already");
+    } else if !args.apply {
+        print(edits.iter().map(|edit| edit.diff(project)).collect::<String>())?;
+        status::note("nothing was written; `gdextest scaffold --apply` makes these changes");
+        return Ok(Exit::Error);
+    }
+    for edit in &edits {
+        edit.apply(project)?;
+    }
+    doctor::examine(project, &args.engine)
 }

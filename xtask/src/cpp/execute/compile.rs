@@ -7,8 +7,8 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use super::schedule::Header;
 use super::{Kind, Step};
-use crate::cpp::paths;
 use crate::cpp::toolchain::{self, Family};
+use crate::cpp::{command_line, paths};
 use crate::status;
 
 const MSVC_INCLUDE_NOTE: &str = "Note: including file:";
@@ -23,8 +23,8 @@ pub fn compile(
     let partial = scratch.join(step.output.file_name().context("an output has a name")?);
     let depfile = scratch.join("inputs.d");
     let attempt = |header: Option<&Header>| {
-        let words = arguments(root, step, header.map(|header| header.source.as_path()), &partial, &depfile);
-        toolchain::run(step.compiler.compile_command(root).args(words))
+        let words = command_line::compile(root, &step.compiler, &step.flags, &step.source, &partial);
+        toolchain::run(step.compiler.compile_command(root).args(own_flags(step, header, &depfile)).args(words))
     };
     let (mut succeeded, mut output) = attempt(header)?;
     if !succeeded && header.is_some() && could_be_caused_by_header(&output) {
@@ -43,32 +43,20 @@ pub fn compile(
     Ok(inputs.iter().map(|input| paths::absolute(root, input)).chain([step.source.clone()]).collect())
 }
 
-fn arguments(
-    root: &Utf8Path,
-    step: &Step,
-    header: Option<&Utf8Path>,
-    output: &Utf8Path,
-    depfile: &Utf8Path,
-) -> Vec<String> {
-    let mut words = step.flags.words(step.compiler.platform.dialect, root);
-    let mut add = |more: &[&str]| words.extend(more.iter().map(|word| word.to_string()));
-    if let Some(header) = header {
-        add(&["-include", header.as_str()]);
+/// The flags that concern the precompiled header and the list of headers.
+fn own_flags<'a>(step: &Step, header: Option<&'a Header>, depfile: &'a Utf8Path) -> Vec<&'a str> {
+    let mut flags = match step.compiler.family {
+        Family::Msvc => vec!["/showIncludes"],
+        Family::Gcc | Family::Clang => vec!["-MD", "-MF", depfile.as_str(), "-MT", "output"],
+    };
+    flags.extend(header.iter().flat_map(|header| ["-include", header.source.as_str()]));
+    if step.kind == Kind::Header {
+        flags.extend(["-x", "c++-header"]);
     }
-    match (step.compiler.family, step.kind) {
-        (Family::Msvc, _) => add(&["/showIncludes", &format!("/Fo{output}"), "/c"]),
-        (family, kind) => {
-            if kind == Kind::Header {
-                add(&["-x", "c++-header"]);
-            }
-            if kind == Kind::Header && family == Family::Clang {
-                add(&["-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp"]);
-            }
-            add(&["-MD", "-MF", depfile.as_str(), "-MT", "output", "-o", output.as_str(), "-c"]);
-        }
+    if step.kind == Kind::Header && step.compiler.family == Family::Clang {
+        flags.extend(["-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp"]);
     }
-    add(&[&paths::argument(root, &step.source)]);
-    words
+    flags
 }
 
 /// The header declares more than the file asked for. A name that is missing is no such clash.

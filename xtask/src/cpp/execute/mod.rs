@@ -10,7 +10,7 @@ mod staleness;
 use std::sync::Arc;
 
 use anyhow::Result;
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
 
 use super::context::Context;
 use super::flags::Flags;
@@ -18,16 +18,17 @@ use super::plan::{Library, Plan, Role, Unit};
 use super::shared_sources::Bindings;
 use super::store::Store;
 use super::toolchain::Compiler;
-use super::{Built, BuiltExtension, database, paths};
+use super::{Built, BuiltExtension, database, paths, units};
 use schedule::Scheduler;
 use shared::Shared;
+pub use staleness::inputs_of;
 
 /// One run of the compiler.
 pub struct Step {
     /// For messages.
     name: String,
     pub source: Utf8PathBuf,
-    output: Utf8PathBuf,
+    pub output: Utf8PathBuf,
     pub compiler: Arc<Compiler>,
     pub flags: Arc<Flags>,
     kind: Kind,
@@ -43,8 +44,12 @@ enum Kind {
     Header,
 }
 
-pub(super) fn run(context: &Context, plan: &Plan, libraries: &Store) -> Result<Built> {
-    let mut built = Built::default();
+pub(super) fn run(context: &Context, mut plan: Plan, libraries: &Store) -> Result<Built> {
+    let tests = plan.tests.iter_mut().map(|tests| &mut tests.library);
+    for library in tests.chain(plan.extensions.iter_mut().map(|own| &mut own.library)) {
+        library.libraries.retain(|word| !is_stock_archive(word));
+    }
+    let (mut built, mut compiled) = (Built::default(), Vec::new());
     if plan.tests.is_none() && plan.extensions.is_empty() {
         return Ok(built);
     }
@@ -53,7 +58,13 @@ pub(super) fn run(context: &Context, plan: &Plan, libraries: &Store) -> Result<B
     let mut build = |library: &Library, is_tests: bool| {
         let shared = Shared::new(context, library, bindings.as_ref())?;
         let own = library.units.iter().filter(|unit| matches!(unit.role, Role::Test | Role::Shipped));
-        let own: Vec<_> = own.map(|unit| own_step(context, unit, &shared)).collect();
+        let step_of = |unit: &Unit| {
+            let step = own_step(context, unit, &shared);
+            let (source, object) = (step.source.clone(), step.output.clone());
+            compiled.push(units::Unit { source, object, inputs: Vec::new(), in_extension: unit.in_extension });
+            step
+        };
+        let own: Vec<_> = own.map(step_of).collect();
         if is_tests {
             database::write(context, own.iter())?;
         }
@@ -64,12 +75,15 @@ pub(super) fn run(context: &Context, plan: &Plan, libraries: &Store) -> Result<B
         link::link(context, library, &objects, libraries)
     };
     if let Some(tests) = &plan.tests {
-        built.tests = Some(tests.built_as(build(&tests.library, true)?, plan));
+        built.tests = Some(tests.built_as(build(&tests.library, true)?, &plan));
     }
     for own in &plan.extensions {
         let (library, entry_symbol) = (build(&own.library, false)?, own.library.entry_symbol.clone());
         built.extensions.push(BuiltExtension { library, entry_symbol, is_consumer: own.is_consumer });
     }
+    compiled.sort_by(|a, b| a.object.cmp(&b.object));
+    compiled.dedup_by(|a, b| a.object == b.object);
+    units::save(context, &compiled)?;
     if grew {
         context.trim_shared_cache()?;
     }
@@ -94,4 +108,10 @@ fn own_step(context: &Context, unit: &Unit, shared: &Shared) -> Step {
         kind: if shared.header_suits(unit) { Kind::ObjectWithHeader } else { Kind::Object },
         is_shared: false,
     }
+}
+
+/// Whether a word of the linker's names the archive that the bindings' objects replace.
+fn is_stock_archive(word: &str) -> bool {
+    let name = word.strip_prefix("-l").or(Utf8Path::new(word).file_name()).unwrap_or_default();
+    name.trim_start_matches("lib").starts_with("godot-cpp.") && !word.starts_with("-L")
 }

@@ -40,7 +40,7 @@ impl Record {
 
 /// The step's record if its output is up to date, or else the reason.
 pub fn check(context: &Context, step: &Step, header: Option<&Header>) -> Result<Record, String> {
-    let record: Record = store::read_json(&record_path(step)).ok_or("it was not built before")?;
+    let record: Record = store::read_json(&record_path(&step.output)).ok_or("it was not built before")?;
     let flags = flag_words(context, step);
     if record.compiler != step.compiler.identity {
         return Err("the compiler changed".into());
@@ -94,12 +94,17 @@ pub fn record(
         wanted_classes: if step.kind == Kind::Header { Vec::new() } else { symbols::wanted_classes(&step.output)? },
     };
     record.namesakes = namesakes(context, step, header, &record);
-    store::write_atomically(&record_path(step), serde_json::to_vec(&record)?)?;
+    store::write_atomically(&record_path(&step.output), serde_json::to_vec(&record)?)?;
     Ok(record)
 }
 
-fn record_path(step: &Step) -> Utf8PathBuf {
-    format!("{}.json", step.output).into()
+/// The files that `object` was compiled from.
+pub fn inputs_of(object: &Utf8Path) -> Option<Vec<Utf8PathBuf>> {
+    Some(store::read_json::<Record>(&record_path(object))?.inputs.into_iter().map(|(input, _)| input).collect())
+}
+
+fn record_path(output: &Utf8Path) -> Utf8PathBuf {
+    format!("{output}.json").into()
 }
 
 fn flag_words(context: &Context, step: &Step) -> Vec<String> {

@@ -61,6 +61,8 @@ pub struct Unit {
     pub compiler: Arc<Compiler>,
     pub flags: Arc<Flags>,
     pub mentions: Mentions,
+    /// It is one of the extension's own sources.
+    pub in_extension: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -173,6 +175,7 @@ impl Planner<'_> {
             compiler: compiler.clone(),
             flags: flags.clone(),
             mentions: Mentions { godot_cpp: self.description.godot_cpp.is_some(), ..Mentions::default() },
+            in_extension: false,
         };
         match units.iter_mut().find(|unit| Some(&unit.source) == selection.entry.as_ref()) {
             Some(unit) => {
@@ -221,7 +224,14 @@ impl Planner<'_> {
     fn unit(&mut self, source: &Utf8Path, recipe: usize, purpose: Purpose, extra: Option<&Target>) -> Result<Unit> {
         let (compiler, flags) = self.recipes.get(recipe, source.extension() != Some("c"), purpose, extra)?;
         let mentions = self.scanner.mentions(source, &flags.include_dirs);
-        Ok(Unit { source: source.to_owned(), role: Role::Test, compiler, flags, mentions })
+        Ok(Unit {
+            source: source.to_owned(),
+            role: Role::Test,
+            compiler,
+            flags,
+            mentions,
+            in_extension: purpose != Purpose::Suite,
+        })
     }
 
     fn library(

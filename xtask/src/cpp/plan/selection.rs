@@ -55,7 +55,7 @@ impl<'a> Selection<'a> {
         };
         let suites = match &project.config.tests.sources {
             _ if !exports.suites.is_empty() => exports.suites.iter().map(existing).collect::<Result<_>>()?,
-            Some(patterns) => explicit_sources(project, ledger, patterns)?,
+            Some(patterns) => sources::explicit(project, ledger, patterns)?,
             None => probe::default_suites(project, ledger, scanner)?,
         };
         let entry = exports.entry.as_ref().map(existing).transpose()?;
@@ -103,16 +103,6 @@ impl<'a> Selection<'a> {
     pub fn adds(&self, source: &Utf8Path) -> bool {
         !self.left_out.contains(source)
     }
-}
-
-pub fn explicit_sources(project: &Project, ledger: &Ledger, patterns: &[String]) -> Result<BTreeSet<Utf8PathBuf>> {
-    let mut all = BTreeSet::new();
-    for pattern in patterns {
-        let files = sources::matching(project, ledger, pattern)?;
-        ensure!(!files.is_empty(), "sources pattern matched no C++ files: \"{pattern}\"; check [gdextest.tests]");
-        all.extend(files);
-    }
-    Ok(all)
 }
 
 /// The targets that define a GDExtension entry. Those that a manifest names come first.

@@ -22,6 +22,9 @@ pub struct Description {
     pub suffix: String,
     /// The project has no flags of its own.
     pub is_plain: bool,
+    /// The targets and files that CMake must build first.
+    #[serde(default)]
+    pub cmake_prerequisites: Vec<String>,
 }
 
 /// How to compile a source. Relative paths start at the project's root.

@@ -1,12 +1,13 @@
 //! Asks the project's own build system how it compiles, without letting it compile.
 
+mod cmake;
 mod description;
 mod plain;
 mod scons;
 
 use std::collections::BTreeSet;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 use serde::{Deserialize, Serialize};
 
@@ -15,21 +16,25 @@ use super::digest::{self, Digest};
 use super::ledger::{Aspect, Ledger};
 use super::sources::{self, Scanner};
 use super::{stamp, store};
+use crate::config::BuildSystem;
 use crate::project::Project;
 pub use description::*;
+pub use plain::COMPILERS;
 pub use scons::{find_sconstruct, is_wired};
+
+const CMAKE_FILE: &str = "CMakeLists.txt";
 
 #[derive(Debug, Serialize)]
 pub struct Request {
     /// Each `name=value`.
     pub arguments: Vec<String>,
-    /// Have the build system make generated sources and the project's own libraries.
-    pub builds_prerequisites: bool,
+    /// The SCons that asks builds generated sources and the project's own libraries itself.
+    pub is_for_scons: bool,
 }
 
 impl Request {
     pub fn for_tool(project: &Project) -> Request {
-        Request { arguments: project.config.build.args.clone(), builds_prerequisites: true }
+        Request { arguments: project.config.build.args.clone(), is_for_scons: false }
     }
 }
 
@@ -55,8 +60,8 @@ struct Cached {
 
 /// False for a project that needs no compiler. Starts no program and writes nothing.
 pub fn has_work(project: &Project, ledger: &Ledger, needs_extension: bool) -> Result<bool> {
-    let sconstruct = find_sconstruct(&project.root, ledger).map(|path| ledger.text(&path));
-    if project.config.tests.sources.is_some() || sconstruct.as_deref().is_some_and(is_wired) {
+    let script = find_build_file(project, ledger)?.map(|(_, path)| ledger.text(&path));
+    if project.config.tests.sources.is_some() || script.as_deref().is_some_and(is_wired) {
         return Ok(true);
     }
     if !default_suites(project, ledger, &mut Scanner::new(ledger))?.is_empty() {
@@ -65,11 +70,12 @@ pub fn has_work(project: &Project, ledger: &Ledger, needs_extension: bool) -> Re
     if !needs_extension {
         return Ok(false);
     }
-    match sconstruct {
+    match script {
         Some(script) => {
             let script = script.to_lowercase();
             Ok(["godot", "gdextension"].iter().any(|word| script.contains(word))
-                || script.contains("sconscript") && !super::manifests::all(project).is_empty())
+                || ["sconscript", "add_subdirectory", "shared"].iter().any(|word| script.contains(word))
+                    && !super::manifests::all(project).is_empty())
         }
         None => plain::has_extension(project, ledger),
     }
@@ -88,9 +94,31 @@ pub fn default_suites(project: &Project, ledger: &Ledger, scanner: &mut Scanner)
     Ok(if has_suite { files } else { BTreeSet::new() })
 }
 
+pub fn find_build_file(project: &Project, ledger: &Ledger) -> Result<Option<(BuildSystem, Utf8PathBuf)>> {
+    let scons = find_sconstruct(&project.root, ledger).map(|path| (BuildSystem::Scons, path));
+    let cmake = Some((BuildSystem::Cmake, project.root.join(CMAKE_FILE))).filter(|(_, path)| ledger.is_file(path));
+    let missing = |file: &str| format!("`system` in [gdextest.build] asks for {file}, but {} has none", project.root);
+    Ok(match project.config.build.system {
+        Some(BuildSystem::Scons) => Some(scons.with_context(|| missing("an SConstruct"))?),
+        Some(BuildSystem::Cmake) => Some(cmake.with_context(|| missing("a CMakeLists.txt"))?),
+        Some(BuildSystem::None) => None,
+        None if cmake.is_some() && which::which("scons").is_err() => cmake,
+        None => scons.or(cmake),
+    })
+}
+
 pub fn describe(context: &Context, request: &Request) -> Result<Description> {
-    let asked = match find_sconstruct(context.root(), &context.ledger) {
-        Some(script) => Some(cached(context, request, &script, scons::ask)?),
+    let found = match find_sconstruct(context.root(), &context.ledger) {
+        Some(script) if request.is_for_scons => Some((BuildSystem::Scons, script)),
+        _ => find_build_file(context.project, &context.ledger)?,
+    };
+    let asked = match found {
+        Some((BuildSystem::Scons, script)) => Some(cached(context, request, &script, scons::ask)?),
+        Some((_, script)) => {
+            let description = cached(context, request, &script, cmake::ask)?;
+            cmake::build_prerequisites(context, &description.cmake_prerequisites)?;
+            Some(description)
+        }
         None => None,
     };
     match asked {
@@ -106,8 +134,13 @@ type Ask = fn(&Context, &Request, &Utf8Path, &Utf8Path) -> Result<Answer>;
 
 fn cached(context: &Context, request: &Request, script: &Utf8Path, ask: Ask) -> Result<Description> {
     let ledger = &context.ledger;
-    let file = context.dir.join(if request.builds_prerequisites { "probe.json" } else { "probe-only.json" });
-    let key = digest::of_value((request, script, env!("GDEXTEST_EMBEDDED_HASH")));
+    let file = context.dir.join(if request.is_for_scons { "probe-for-scons.json" } else { "probe.json" });
+    let key = digest::of_value((
+        request,
+        script,
+        context.args.release && script.ends_with(CMAKE_FILE),
+        env!("GDEXTEST_EMBEDDED_HASH"),
+    ));
     let reason = match store::read_json::<Cached>(&file) {
         None => "it was not read before".to_owned(),
         Some(cached) if cached.key != key => "the build arguments or gdextest changed".to_owned(),

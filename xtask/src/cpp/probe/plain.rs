@@ -14,7 +14,7 @@ use crate::project::Project;
 const OWN_SOURCES: &str = "src/**";
 const INCLUDE_DIRS: [&str; 2] = ["include", "src"];
 /// C and C++ compilers that belong together, in the order in which they are tried.
-const COMPILERS: [(&str, &str); 3] = [("cc", "c++"), ("gcc", "g++"), ("clang", "clang++")];
+pub const COMPILERS: [(&str, &str); 3] = [("cc", "c++"), ("gcc", "g++"), ("clang", "clang++")];
 
 /// Whether `src/` holds a GDExtension that builds without godot-cpp.
 pub fn has_extension(project: &Project, ledger: &Ledger) -> Result<bool> {

@@ -32,14 +32,14 @@ pub(super) fn ask(context: &Context, request: &Request, script: &Utf8Path, scrat
     let mut command = toolchain::command(&[scons.into_string()], &Environment::new(), context.root());
     // A script on standard input leaves the project's root the top directory, and needs no file there.
     command.args(["-Q", "-f", "-"]).stdin(File::open(scripts.join("gdextest_probe_start.py"))?);
-    if is_wired(&context.ledger.text(script)) {
+    if request.is_for_scons || is_wired(&context.ledger.text(script)) {
         command.arg("tests=true");
     }
     let settings = serde_json::json!({
         "scripts": scripts,
         "sconstruct": script,
         "answer": answer_file,
-        "builds_prerequisites": request.builds_prerequisites,
+        "builds_prerequisites": !request.is_for_scons,
     });
     command.args(&request.arguments).env("GDEXTEST_PROBE", settings.to_string()).env("PYTHONDONTWRITEBYTECODE", "1");
     // It may ask for a dry run or a clean.
