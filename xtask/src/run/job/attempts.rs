@@ -28,7 +28,7 @@ pub(super) struct Attempt {
 impl JobRun<'_> {
     pub(super) fn run_batch(&mut self, worker: &mut Worker) -> Result<EngineState> {
         let config = self.context.config;
-        let batch = self.queue.iter().take(if config.fail_fast { 1 } else { BATCH_SIZE });
+        let batch = self.queue.iter().take(if config.fail_fast || self.isolates_tests() { 1 } else { BATCH_SIZE });
         let tests = batch.map(|queued| order_for(&queued.test, self.context.timeout(&queued.test))).collect();
         worker.send(&Command::Run { tests, a_frame_apart: self.hunt.is_some() })?;
 

@@ -14,6 +14,7 @@ use super::protocol::{Command, WorkerEvent};
 use super::verdict::{self, Step};
 use super::worker::{Silence, Worker};
 use super::{Context, Notice};
+use crate::config::Isolation;
 use crate::results::{Failure, FailureKind, TestResult};
 use crate::select::Selector;
 use crate::test_case::TestCase;
@@ -28,10 +29,10 @@ pub fn run<'a>(context: &'a Context, nursery: &Nursery<'a>, selector: &Selector,
             if job.shares_engine {
                 nursery.give_back(worker);
             } else {
-                shut_down(context, worker, job.tears_down)?;
+                shut_down(context, worker, job.tears_down && run.queue.is_empty())?;
             }
-            break;
-        } else if run.queue.is_empty() {
+        }
+        if run.queue.is_empty() {
             break;
         }
     }
@@ -76,11 +77,22 @@ impl JobRun<'_> {
             return Ok(EngineState::Lost);
         }
         while !self.queue.is_empty() && !self.context.is_stopping() {
+            let key = self.queue[0].test.key.clone();
             if self.run_batch(worker)? == EngineState::Lost {
                 return Ok(EngineState::Lost);
             }
+            // Each case of an isolated test is a test of its own. A retry is not.
+            if self.isolates_tests() && self.queue.front().is_some_and(|next| next.test.key != key) {
+                break;
+            }
         }
         self.close(worker)
+    }
+
+    fn isolates_tests(&self) -> bool {
+        self.queue
+            .front()
+            .is_some_and(|next| next.test.isolation.unwrap_or(self.context.config.isolation) == Isolation::Test)
     }
 
     fn open(&mut self, worker: &mut Worker) -> Result<EngineState> {
