@@ -53,6 +53,8 @@ fn write(index: &Index, entries: &BTreeMap<Utf8PathBuf, Utf8PathBuf>, output: &U
     std::fs::create_dir_all(&dir)?;
     let partial = tempfile::Builder::new().make_in(dir, |path| std::fs::File::create_new(path))?;
     let mut tar = tar::Builder::new(GzEncoder::new(partial, Compression::fast()));
+    // Linkers leave holes in their output, and unpacking accepts only plain entries.
+    tar.sparse(false);
     let index = serde_json::to_vec(index)?;
     let mut header = tar::Header::new_gnu();
     header.set_size(index.len() as u64);
