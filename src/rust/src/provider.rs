@@ -1,6 +1,7 @@
 //! Answers the worker's calls: list, start, poll, cancel.
 
 use std::cell::Cell;
+use std::collections::HashMap;
 use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -14,12 +15,15 @@ use crate::worker::{self, worker};
 
 struct Provider {
     tests: Vec<&'static Test>,
+    by_key: HashMap<String, &'static Test>,
     /// Empty while the attempt is polled, so that a test that emits `process_frame` cannot resume itself.
     running: Cell<Option<Attempt>>,
 }
 
 pub fn callable() -> Callable {
-    let provider = Provider { tests: registry::tests(), running: Cell::new(None) };
+    let tests = registry::tests();
+    let by_key = tests.iter().map(|test| (test.key(), *test)).collect();
+    let provider = Provider { tests, by_key, running: Cell::new(None) };
     Callable::from_fn("gdextest", move |arguments| {
         let answer = catch_unwind(AssertUnwindSafe(|| provider.dispatch(&arguments[0].to_string(), arguments[1])));
         let _ = std::io::stdout().flush();
@@ -52,23 +56,24 @@ impl Provider {
 
     fn list(&self) -> Variant {
         let is_ours = |test: &Test| !worker().other_packages.iter().any(|package| package == test.package);
-        let ours = self.tests.iter().enumerate().filter(|(_, test)| is_ours(test));
-        let list: VarArray = ours.map(|(index, test)| describe(index, test).to_variant()).collect();
+        let list: VarArray =
+            self.tests.iter().filter(|test| is_ours(test)).map(|test| describe(test).to_variant()).collect();
         worker::json("stringify", list.to_variant())
     }
 
-    /// A key is the test's index, followed for a case by `/` and the case's index.
+    /// For a case, `key` is the test's, a space and the case's label.
     fn start(&self, key: &str) -> bool {
-        let mut indices = key.split('/').map(|index| index.parse::<usize>().expect("the key was listed"));
-        let test = self.tests[indices.next().expect("a split has a first piece")];
-        let run = match (&test.body, indices.next()) {
+        const REBUILT: &str = "the test is gone: the library was rebuilt during the run";
+        let (own_key, label) = key.split_once(' ').map_or((key, None), |(own_key, label)| (own_key, Some(label)));
+        let test = *self.by_key.get(own_key).expect(REBUILT);
+        let run = match (&test.body, label) {
             (Body::Single(run), _) => *run,
-            (Body::Cases(cases), Some(index)) => cases[index].1,
+            (Body::Cases(cases), Some(label)) => cases.iter().find(|case| case.0 == label).expect(REBUILT).1,
             (Body::Cases(cases), None) => {
-                let describe = |(index, (label, _)): (usize, &(&str, _))| {
-                    vdict! { "key" => format!("{key}/{index}").as_str(), "label" => *label }.to_variant()
+                let describe = |(label, _): &(&str, _)| {
+                    vdict! { "key" => format!("{key} {label}").as_str(), "label" => *label }.to_variant()
                 };
-                let cases: VarArray = cases.iter().enumerate().map(describe).collect();
+                let cases: VarArray = cases.iter().map(describe).collect();
                 worker().report(vdict! { "fact" => "cases", "cases" => &cases });
                 return false;
             }
@@ -83,11 +88,11 @@ impl Provider {
     }
 }
 
-fn describe(index: usize, test: &Test) -> VarDictionary {
+fn describe(test: &Test) -> VarDictionary {
     let options = &test.options;
     let tags: VarArray = options.tags.unwrap_or_default().iter().map(ToGodot::to_variant).collect();
     let mut entry = vdict! {
-        "key" => index.to_string().as_str(),
+        "key" => test.key().as_str(),
         "suite" => test.suite,
         "name" => test.name,
         "file" => worker().project_path(test.file).as_str(),

@@ -20,6 +20,13 @@ pub struct Test {
     pub body: Body,
 }
 
+impl Test {
+    /// Functions nested in other functions can share a module and a name, hence the line.
+    pub(crate) fn key(&self) -> String {
+        format!("{}::{}:{}", self.suite, self.name, self.line)
+    }
+}
+
 pub struct Options {
     pub ignore: Option<&'static str>,
     pub should_panic: Option<&'static str>,

@@ -39,7 +39,7 @@ impl INode for Bomb {
 
 #[cfg(feature = "duplicate-class")]
 #[derive(GodotClass)]
-#[class(init, rename = Sprite2D)]
+#[class(init, base = Node2D, rename = Sprite2D)]
 struct Impostor {}
 
 /// A suite of its own, so that no later test is there to take the blame.

@@ -99,7 +99,7 @@ fn explain_silence(context: &Context, host: &Host, worker: &mut Worker, silence:
         Silence::TimedOut => format!("the engine timed out: it did not boot in {:?}", context.boot_timeout()),
         Silence::Interrupted => return "interrupted".into(),
     };
-    let exit_code = if let Silence::Died(Death::Exit(code)) = silence { Some(code) } else { None };
+    let exit_code = if let Some(Death::Exit(code)) = worker.engine.death() { Some(code) } else { None };
     if let Some(explanation) = crate::rust::explain_boot_failure(exit_code, &output) {
         message += &format!("\n{explanation}");
     } else if host.language == Language::Cpp && matches!(silence, Silence::Died(death) if death.is_crash()) {

@@ -62,7 +62,7 @@ pub fn build(
     let has_built = child.wait()?.success();
 
     // With two copies the build may even succeed, and then the tests call into a `godot` that never started.
-    let copies = artifacts.iter().filter(|artifact| artifact.target.name == "godot_core").count();
+    let copies = artifacts.iter().filter(|artifact| artifact.target.name == "godot").count();
     if !has_built || copies > 1 {
         let tested = crates.iter().filter(|source| is_tested(source));
         if let Some(problem) = tested.filter_map(|source| diagnosis::two_copies(workspace, source)).next() {
