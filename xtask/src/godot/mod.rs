@@ -10,10 +10,7 @@ mod walk;
 
 pub use config_file::ConfigFile;
 pub use features::Features;
-#[allow(unused_imports)]
 pub use manifest::{Library, Manifest, find_manifests};
-#[allow(unused_imports)]
 pub use paths::{data_folder, project_files, res_path, resolve};
-#[allow(unused_imports)]
 pub use value::{Value, quote};
 pub use walk::{Scope, walk};

@@ -4,12 +4,26 @@ use anyhow::{Result, ensure};
 
 use crate::tools::{RUST_API, TOOL, Tools};
 
+/// The ignored tests that need Chromium. All other ignored ones need godot-cpp.
+const BROWSER_TESTS: &str = "::a_browser_";
+
 pub fn all(tools: &Tools, arguments: &[String]) -> Result<()> {
     prepare(tools)?;
-    let ignored_tier = tools.godot_cpp().map(|_| "--include-ignored");
-    let test = |workspace| tools.cargo("test", workspace).args(["--no-fail-fast", "--"]);
-    let outcomes = [test(TOOL).args(ignored_tier).args(arguments).run(), test(RUST_API).args(arguments).run()];
-    if ignored_tier.is_none() {
+    let (has_godot_cpp, has_browser) = (tools.godot_cpp().is_some(), tools.find("chromium").is_some());
+    let test = |workspace| tools.cargo("test", workspace).args(["--no-fail-fast", "--"]).args(arguments);
+    let tier: &[&str] = match (has_godot_cpp, has_browser) {
+        (true, true) => &["--include-ignored"],
+        (true, false) => &["--include-ignored", "--skip", BROWSER_TESTS],
+        (false, _) => &[],
+    };
+    let mut outcomes = vec![test(TOOL).args(tier).run(), test(RUST_API).run()];
+    if has_browser && !has_godot_cpp && arguments.is_empty() {
+        outcomes.push(test(TOOL).args(["--ignored", BROWSER_TESTS]).run());
+    }
+    if !has_browser {
+        eprintln!("xtask: the tests that need a browser were not run; put chromium on PATH");
+    }
+    if !has_godot_cpp {
         eprintln!("xtask: the tests that need godot-cpp were not run; set GODOT_CPP to a checkout of it");
     }
     Ok(outcomes.into_iter().collect::<Result<(), _>>()?)
