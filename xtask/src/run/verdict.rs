@@ -65,6 +65,10 @@ pub fn judge(context: &Context, test: &TestCase, step: Step) -> TestResult {
     tidy(&mut result.failures);
     if let Some(mut mishap) = step.mishap {
         has_crashed |= mishap.kind == FailureKind::Crash;
+        // A script's crash or endless loop leaves only nameless frames of the engine.
+        if test.language == Language::Gdscript && mishap.stack.iter().all(|frame| frame.line == 0) {
+            mishap.stack.clear();
+        }
         let place = mishap.stack.iter().find(|frame| frame.line > 0 && is_in_project(&frame.file));
         (mishap.file, mishap.line) = place.map_or((test.file.clone(), test.line), |at| (at.file.clone(), at.line));
         result.failures.push(mishap);
@@ -86,7 +90,7 @@ pub fn judge(context: &Context, test: &TestCase, step: Step) -> TestResult {
         }
     }
     if result.status != Status::Pass {
-        result.output = step.output;
+        result.output = without_own_frames(context, &step.output);
     }
     result
 }
@@ -138,7 +142,7 @@ fn engine_error(context: &Context, error: EngineError) -> Failure {
     if !condition.is_empty() {
         message = format!("{message} ({condition})");
     }
-    stack.retain(|frame| !frame.file.starts_with(ADDON) && !frame.file.starts_with(context.addon_dir.as_str()));
+    stack.retain(|frame| !is_own(context, &frame.file));
     let mut place = (context.project.relative(file.as_str().into()).to_string(), line as u32);
     // An error raised by the engine or the addon is best shown at the script line that caused it.
     let is_users_script = file.starts_with("res://") && !file.starts_with(ADDON);
@@ -149,6 +153,23 @@ fn engine_error(context: &Context, error: EngineError) -> Failure {
         stack.clear();
     }
     Failure { file: place.0, line: place.1, stack, ..Failure::new(FailureKind::Error, message) }
+}
+
+fn is_own(context: &Context, location: &str) -> bool {
+    location.contains(ADDON) || location.contains(context.addon_dir.as_str())
+}
+
+/// The engine prints a script backtrace with each error, and most of it is the worker calling the test.
+fn without_own_frames(context: &Context, output: &str) -> String {
+    let is_frame = |line: &str| line.starts_with(' ') && line.trim_start().starts_with('[');
+    let mut lines = output.split_inclusive('\n').filter(|line| !(is_frame(line) && is_own(context, line))).peekable();
+    let mut kept = String::new();
+    while let Some(line) = lines.next() {
+        if !line.contains("GDScript backtrace (") || lines.peek().is_some_and(|next| is_frame(next)) {
+            kept += line;
+        }
+    }
+    kept
 }
 
 fn is_in_project(file: &str) -> bool {
