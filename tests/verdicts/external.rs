@@ -1,0 +1,40 @@
+use crate::support::Sandbox;
+
+#[test]
+fn home_made_suites_are_judged_by_their_summary() {
+    let project = Sandbox::godot_project();
+    let summary = "summary = '(?<pass>\\d+) passed, (?<fail>\\d+) failed'";
+    project.write(".gdextest.toml", format!("[[gdextest.external]]\nglob = 'test/*.{{gd,tscn}}'\n{summary}"));
+    for (name, body) in [
+        ("good", "print('3 passed, 0 failed'); quit()"),
+        ("bad", "print('2 passed, 1 failed'); quit()"),
+        ("silent", "quit()"),
+        ("empty", "print('0 passed, 0 failed'); quit()"),
+        ("erring", "broken(); print('1 passed, 0 failed'); quit()\nfunc broken(nothing = null): nothing.go()"),
+        ("crashing", "print('1 passed, 0 failed'); OS.kill(OS.get_process_id())"),
+        ("stuck", "pass"),
+    ] {
+        project.write(format!("test/{name}.gd"), format!("extends SceneTree\nfunc _initialize(): {body}\n"));
+    }
+    project.write("scene.gd", "extends Node\nfunc _ready(): print('1 passed, 0 failed'); get_tree().quit()");
+    project.write(
+        "test/scene.tscn",
+        "[gd_scene format=3]\n[ext_resource type=\"Script\" path=\"res://scene.gd\" id=\"1\"]\n\
+         [node name=\"Suite\" type=\"Node\"]\nscript = ExtResource(\"1\")\n",
+    );
+    let run = project.test(&["--filter", "-*stuck*"]);
+    for (file, status, cause) in [
+        ("good.gd", "pass", ""),
+        ("scene.tscn", "pass", ""),
+        ("bad.gd", "fail", "1 failed and 2 passed"),
+        ("silent.gd", "fail", "no summary"),
+        ("empty.gd", "fail", "no tests"),
+        ("erring.gd", "fail", "Nonexistent function"),
+        ("crashing.gd", "crashed", "SIGKILL"),
+    ] {
+        run.exits(1).has(&format!("res://test/{file}::summary"), status, cause);
+    }
+    assert_eq!(run.results().len(), 7);
+    project.test(&["test/stuck.gd", "--timeout", "500"]).exits(1).has("summary", "fail", "timed out");
+    project.test(&["res://test/scene.tscn::summary"]).exits(0);
+}

@@ -1,0 +1,101 @@
+use super::{CPP_PRELUDE, script_project};
+use crate::support::{Run, Sandbox};
+
+fn mixed_project() -> Sandbox {
+    let project = script_project(&[
+        ("jump", "## @tag slow\nfunc test_high(): assert_true(true)\nfunc test_low(): assert_true(true)"),
+        (
+            "deep/wrap",
+            "func get_test_it_cases(): return [['one', [1]], ['two', [2]]]\nfunc test_it(n): assert_gt(n, 0)",
+        ),
+    ]);
+    let math = "GDEX_TEST(math, add) { GDEX_EXPECT(true); }\nGDEX_TEST_T(math, sub, TAG_SLOW) { GDEX_EXPECT(true); }";
+    project.write("tests/math.cpp", format!("{CPP_PRELUDE}{math}"));
+    project.write("tests/io.cpp", format!("{CPP_PRELUDE}GDEX_TEST(io, read) {{ GDEX_EXPECT(true); }}"));
+    project
+}
+
+fn names(run: &Run) -> String {
+    let mut names: Vec<_> = run.results().iter().map(|result| result["name"].as_str().unwrap()).collect();
+    names.sort();
+    names.join(" ")
+}
+
+#[test]
+fn ids_paths_filters_and_tags_select_in_every_language() {
+    let project = mixed_project();
+    let absolute = project.root.join("tests/io.cpp");
+    for (arguments, expected) in [
+        (&[][..], "add read sub test_high test_it[one] test_it[two] test_low"),
+        (&["math.add", "res://test/jump.gd::test_low"], "add test_low"),
+        (&["math", "test/deep"], "add sub test_it[one] test_it[two]"),
+        (&[absolute.to_str().unwrap()], "read"),
+        (&["test/deep/wrap.gd::test_it[two]"], "test_it[two]"),
+        (&["--filter", "math,*_low,-sub"], "add test_low"),
+        (&["--filter", "_(high|low)$"], "test_high test_low"),
+        (&["--gdextest-filter=-math,-test_*"], "read"),
+        (&["--tag", "slow"], "sub test_high"),
+        (&["math", "--exclude-tag", "slow", "--repeat", "3"], "add add add"),
+    ] {
+        assert_eq!(names(project.test(arguments).exits(0)), expected, "{arguments:?}");
+    }
+    project.run(&["list", "--tag", "slow"]).exits(0).says("2 tests selected").says("math.sub");
+}
+
+#[test]
+fn selecting_nothing_is_never_green() {
+    let project = mixed_project();
+    project.test(&["--filter", "math.ad"]).exits(4).says("the nearest are:\n  math.add");
+    project.test(&["math.add", "io.raed"]).exits(4).says("io.read");
+    project.test(&["test/jump.gd::test_hihg"]).exits(4).says("res://test/jump.gd::test_high");
+    project.test(&["--tag", "sloww"]).exits(4).says("slow");
+    project.run(&["list", "--filter", "nothing"]).exits(4);
+    for (target, why) in [
+        ("test/missing.gd", "does not exist"),
+        ("project.godot", "not a GDScript"),
+        ("test/jump.gd::", "a test after it"),
+        ("/", "outside the project"),
+    ] {
+        project.test(&[target]).exits(2).says(why);
+    }
+
+    Sandbox::godot_project().test(&[]).exits(4).says("no tests found");
+    script_project(&[("helper", "func help(): pass")]).test(&[]).exits(4).says("has no tests");
+    script_project(&[("off", "func xtest_a(): pass")]).test(&[]).exits(4).says("no test ran");
+}
+
+#[test]
+fn shards_add_up_to_a_single_run() {
+    let project = mixed_project();
+    project.write("test/broken.gd", "extends GdTest\n)(");
+    let whole = project.test(&[]);
+    project.write("whole.json", whole.json.to_string());
+    whole.exits(1).has("res://test/broken.gd::(load)", "fail", "");
+    let schemes: [&dyn Fn(usize) -> String; 3] =
+        [&|part| format!("--shard={part}/8"), &|part| format!("--partition=count:{}/8", part + 1), &|part| {
+            format!("--shard={part}/8 --balance=whole.json")
+        }];
+    for flags in schemes {
+        for part in 0..8 {
+            let arguments = format!("{} --json=part{part}.json", flags(part));
+            project.run(&arguments.split(' ').collect::<Vec<_>>()).exits(i32::from(part == 0));
+        }
+        let mut merged = project.run(&["report", "part*.json"]);
+        merged.json = serde_json::from_str(&merged.stdout).unwrap();
+        assert_eq!(merged.exits(1).outcomes(), whole.outcomes());
+    }
+}
+
+#[test]
+fn failed_reruns_what_failed_until_it_passes() {
+    let project =
+        script_project(&[("a", "func test_1(): fail()\nfunc test_2(): assert_true(true)"), ("b", "func test_3(): )")]);
+    project.test(&[]).exits(1);
+    project.test(&["test/a.gd::test_2"]).exits(0);
+    assert_eq!(names(project.test(&["--failed"]).exits(1)), "(load) test_1");
+    project.write("test/b.gd", "extends GdTest\nfunc test_3(): assert_true(true)");
+    assert_eq!(names(&project.test(&["--failed"])), "test_1 test_3");
+    assert_eq!(names(&project.test(&["--failed"])), "test_1");
+    project.write("test/a.gd", "extends GdTest\nfunc test_1(): assert_true(true)").test(&["--failed"]).exits(0);
+    project.test(&["--failed"]).exits(4).says("none of them failed");
+}
