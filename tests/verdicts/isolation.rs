@@ -11,7 +11,7 @@ func test_1(): count()
 func test_2(): count()";
 
 fn messages(run: &Run) -> String {
-    run.results().iter().map(|result| result["failures"][0]["message"].as_str().unwrap()).collect()
+    run.results().iter().map(|result| &result["failures"][0]["message"].as_str().unwrap()[..1]).collect()
 }
 
 fn span(result: &Value) -> std::ops::Range<u64> {

@@ -67,7 +67,11 @@ impl<'a> Nursery<'a> {
         let needed = self.engines_still_needed.fetch_update(Ordering::Relaxed, Ordering::Relaxed, count_down);
         match &first_boot.source {
             Source::Clones { snapshot, .. } => {
-                Worker::start(self.context, |dir| Running::clone_from(self.context, dir, snapshot))
+                let clone = Worker::start(self.context, |dir| Running::clone_from(self.context, dir, snapshot));
+                clone.or_else(|error| {
+                    self.explain_fresh_engines(&format!("{error:#}"));
+                    self.fresh_engine(false)
+                })
             }
             Source::Fresh { boots_ahead } => self.fresh_engine(*boots_ahead && needed > Ok(1)),
         }
@@ -104,6 +108,10 @@ impl<'a> Nursery<'a> {
         Ok(worker)
     }
 
+    fn explain_fresh_engines(&self, reason: &str) {
+        self.context.note(format!("using fresh engines instead of snapshots: {reason}"));
+    }
+
     fn first_boot(&self) -> Result<&FirstBoot<'a>> {
         let first_boot = self.first_boot.get_or_init(|| self.boot_first().map_err(|error| format!("{error:#}")));
         first_boot.as_ref().map_err(|message| anyhow!("{message}"))
@@ -125,11 +133,11 @@ impl<'a> Nursery<'a> {
                 }
                 Err(refusal) => {
                     boots_ahead &= !refusal.holds_resource;
-                    context.note(format!("using fresh engines instead of snapshots: {}", refusal.reason));
+                    self.explain_fresh_engines(&refusal.reason);
                 }
             }
         } else if context.config.snapshot {
-            context.note("using fresh engines instead of snapshots: this platform cannot clone an engine".into());
+            self.explain_fresh_engines("this platform cannot clone an engine");
         }
         self.spares.lock().unwrap().push((worker, true));
         Ok(FirstBoot { tests, startup, source: Source::Fresh { boots_ahead } })
