@@ -1,6 +1,7 @@
 //! `cargo xtask`: the commands for working on gdextest itself.
 
 mod api_floor;
+mod bench;
 mod lint;
 mod test;
 mod tools;
@@ -31,6 +32,11 @@ enum Task {
         /// [default: all]
         checks: Vec<lint::Check>,
     },
+    /// Time the release binary against the speed targets
+    Bench {
+        /// [default: all]
+        groups: Vec<bench::Group>,
+    },
     /// Refresh the committed JSON schema of the config
     Schema,
 }
@@ -56,6 +62,7 @@ fn run(task: Task) -> Result<()> {
         Task::Test { arguments } => test::all(&tools, &arguments),
         Task::Examples { names } => test::examples(&tools, &names),
         Task::Lint { checks } => lint::run(&tools, &checks),
+        Task::Bench { groups } => bench::run(&tools, &groups),
         Task::Schema => {
             Ok(tools.shell.write_file("docs/gdextest.schema.json", tools.gdextest()?.arg("schema").read()? + "\n")?)
         }

@@ -36,9 +36,7 @@ pub fn examples(tools: &Tools, names: &[String]) -> Result<()> {
         ensure!(known.contains(name), "there is no example `{name}`; there are {}", known.join(", "));
     }
     prepare(tools)?;
-    // As in the tests, so that godot-rust is compiled once for both.
-    tools.shell.set_var("CARGO_TARGET_DIR", tools.shell.current_dir().join("target/tmp/rust"));
-    tools.shell.set_var("CARGO_PROFILE_DEV_DEBUG", "false");
+    let _shared_target = share_rust_target(tools);
     let mut summary = Vec::new();
     for name in if names.is_empty() { &known } else { names } {
         let verdict = if tools.godot_cpp().is_none() && needs_godot_cpp(tools, name)? {
@@ -59,7 +57,13 @@ pub fn examples(tools: &Tools, names: &[String]) -> Result<()> {
     Ok(())
 }
 
-fn prepare(tools: &Tools) -> Result<()> {
+/// Cargo's settings as in the tests, so that godot-rust is compiled only once.
+pub fn share_rust_target(tools: &Tools) -> [xshell::PushEnv<'_>; 2] {
+    let target = tools.shell.current_dir().join("target/tmp/rust");
+    [tools.shell.push_env("CARGO_TARGET_DIR", target), tools.shell.push_env("CARGO_PROFILE_DEV_DEBUG", "false")]
+}
+
+pub fn prepare(tools: &Tools) -> Result<()> {
     if let Some(dir) = tools.godot_cpp() {
         ensure!(dir.join("SConstruct").is_file(), "GODOT_CPP: {} is not a checkout of godot-cpp", dir.display());
         tools.shell.set_var("GODOT_CPP", dir);

@@ -87,7 +87,7 @@ impl Tools {
     }
 }
 
-fn without_package_variables(command: Cmd) -> Cmd {
+pub fn without_package_variables(command: Cmd) -> Cmd {
     let is_from_cargo_run =
         |name: &str| ["CARGO_PKG_", "CARGO_MANIFEST_", "OUT_DIR"].iter().any(|prefix| name.starts_with(prefix));
     let names = std::env::vars_os().filter_map(|(name, _)| name.into_string().ok());

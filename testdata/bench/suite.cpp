@@ -1,0 +1,3 @@
+GDEX_TEST(suite_NUMBER, adds) {
+    GDEX_EXPECT_EQ(NUMBER + 1, 1 + NUMBER);
+}
