@@ -31,6 +31,7 @@ mod stack;
 mod stage;
 mod status;
 mod test_case;
+mod watch;
 
 use std::ffi::OsString;
 use std::process::ExitCode;

@@ -29,6 +29,9 @@ pub struct TestArgs {
     /// Run the tests that `gdextest archive` packed, and build nothing
     #[arg(long, value_name = "PATH", conflicts_with_all = ["update_snapshots", "release", "packages", "features"])]
     pub archive: Option<Utf8PathBuf>,
+    /// Run again whenever a source file changes
+    #[arg(long, conflicts_with_all = ["mutate", "archive", "list"])]
+    pub watch: bool,
     /// After a failure, leave the C++ fixture in `fixture.directory`
     #[arg(long)]
     pub keep_fixture: bool,

@@ -26,5 +26,5 @@ pub use dispatcher::{Pool, execute};
 pub use history::History;
 pub use launch::hermetic_environment;
 pub use plan::Plan;
-pub use process::run_with_timeout;
+pub use process::{ProcessTree, run_with_timeout};
 pub use scratch::Scratch;

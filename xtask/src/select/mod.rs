@@ -22,21 +22,25 @@ pub struct Selector {
     pub include_tags: Vec<String>,
     pub exclude_tags: Vec<String>,
     pub bench: bool,
-    pub failed: Option<Failed>,
+    pub again: Option<Again>,
 }
 
-/// The tests to run again for some red results.
+/// The only tests that are worth running again.
 #[derive(Debug)]
-pub struct Failed {
+pub struct Again {
     ids: HashSet<String>,
-    /// Suites that failed outside any test.
     suites: HashSet<String>,
 }
 
-impl Failed {
-    pub fn of(ids: &BTreeSet<String>) -> Failed {
+impl Again {
+    pub fn suites(suites: HashSet<String>) -> Again {
+        Again { ids: HashSet::new(), suites }
+    }
+
+    /// A failure outside any test brings back its whole suite.
+    pub fn failures(ids: &BTreeSet<String>) -> Again {
         let suites = ids.iter().filter_map(|id| suite_of_incident(id)).map(String::from).collect();
-        Failed { ids: ids.iter().flat_map(|id| [id.as_str(), parent_id(id)]).map(String::from).collect(), suites }
+        Again { ids: ids.iter().flat_map(|id| [id.as_str(), parent_id(id)]).map(String::from).collect(), suites }
     }
 
     /// Any suite may be behind a failure of the engine's boot or shutdown.
@@ -53,16 +57,13 @@ impl Selector {
             && (self.include_tags.is_empty() || has_any(&self.include_tags))
             && !has_any(&self.exclude_tags)
             && self.filter.keeps(test)
-            && self
-                .failed
-                .as_ref()
-                .is_none_or(|failed| failed.has_suite(&test.suite) || failed.ids.contains(&test.id()))
+            && self.again.as_ref().is_none_or(|again| again.has_suite(&test.suite) || again.ids.contains(&test.id()))
     }
 
     /// Whether a file is worth loading although discovery found no selected test in it: it may be too broken to read.
     pub fn covers_file(&self, path: &str) -> bool {
         match self.targets.as_slice() {
-            [] => !self.filter.has_positives() && self.failed.as_ref().is_none_or(|failed| failed.has_suite(path)),
+            [] => !self.filter.has_positives() && self.again.as_ref().is_none_or(|again| again.has_suite(path)),
             targets => targets.iter().any(|target| target.touches_file(path)),
         }
     }

@@ -153,6 +153,5 @@ fn locate(project: &Project, text: &str) -> Result<Utf8PathBuf> {
 }
 
 fn resource_path(project: &Project, absolute: &Utf8Path) -> Option<String> {
-    let inside = absolute.strip_prefix(project.godot_dir.as_ref()?).ok()?;
-    Some(format!("res://{}", inside.iter().collect::<Vec<_>>().join("/")))
+    crate::godot::res_path(absolute, project.godot_dir.as_ref()?)
 }

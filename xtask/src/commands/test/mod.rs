@@ -18,13 +18,16 @@ use crate::report::{self, ReportArgs, Reporters};
 use crate::results::{RunRecord, TestResult};
 use crate::run::{self, Context, History, Plan, Pool, Scratch, interrupt};
 use crate::stage::Overlay;
-use crate::{archive, engine, fixture, status};
+use crate::{archive, engine, fixture, status, watch};
 
 pub fn run(project_args: &ProjectArgs, args: &TestArgs) -> Result<Exit> {
     if args.selection.list {
         return list(project_args, args);
     }
     Reporters::clear_stale(&args.report)?;
+    if args.watch && watch::round_changes().is_none() {
+        return watch::run(&Project::find(project_args)?);
+    }
     let (project, packed) = configure(project_args, args)?;
     let coverage = Coverage::begin(&project, &args.coverage)?;
     let history = History::load(&project);

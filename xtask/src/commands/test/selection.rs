@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
+use camino::Utf8PathBuf;
 
 use crate::changed::Impact;
 use crate::cli::TestArgs;
@@ -11,9 +12,9 @@ use crate::gdscript::{self, Suite};
 use crate::project::Project;
 use crate::results::{Shard, TestResult};
 use crate::run::{History, Plan};
-use crate::select::{self, Division, Filter, Selector, Target};
+use crate::select::{self, Again, Division, Filter, Selector, Target};
 use crate::test_case::{Language, TestCase};
-use crate::{report, status};
+use crate::{report, status, watch};
 
 /// A test, and the index of the host that runs it.
 type Hosted<'a> = (usize, &'a TestCase);
@@ -35,19 +36,24 @@ pub struct Selection<'a> {
 
 impl Candidates {
     pub fn discover(project: &Project, args: &TestArgs, history: &History) -> Result<Candidates> {
+        // Coverage is a figure of the whole selection.
+        let may_narrow = args.watch && !args.coverage.coverage;
         let args = &args.selection;
-        let selector = Selector {
+        let mut selector = Selector {
             targets: args.targets.iter().map(|text| Target::parse(project, text)).collect::<Result<_>>()?,
             filter: Filter::parse(&args.filter),
             include_tags: project.config.test.include_tags.clone(),
             exclude_tags: project.config.test.exclude_tags.clone(),
             bench: args.bench,
-            failed: args.failed.then(|| select::Failed::of(&history.failed)),
+            again: args.failed.then(|| Again::failures(&history.failed)),
         };
         let external = find_external(project)?;
         let paths: Vec<_> = selector.targets.iter().filter_map(Target::path).map(ToOwned::to_owned).collect();
         let mut suites = gdscript::discover(project, &paths)?;
         suites.retain(|suite| !external.iter().any(|test| test.suite == suite.path));
+        if may_narrow && selector.again.is_none() {
+            selector.again = edited_suites(project, &suites, &selector).map(Again::suites);
+        }
 
         let mut division = args.shard.clone().or_else(|| args.partition.clone());
         if let Some(path) = &args.balance {
@@ -171,7 +177,7 @@ impl Candidates {
             status::error(format_args!("no test selected by {wanted}{hint}"));
         } else if all().any(|test| self.selector.accepts(test)) {
             status::error("no test ran: every selected one is marked as skipped");
-        } else if self.selector.failed.is_some() {
+        } else if self.selector.again.is_some() {
             status::error("no test selected: none of them failed when it last ran");
         } else {
             let mut tags: Vec<_> =
@@ -184,6 +190,16 @@ impl Candidates {
         }
         Exit::NothingSelected
     }
+}
+
+/// In a round of `--watch`, the selected suites that changed, unless anything else changed too.
+fn edited_suites(project: &Project, suites: &[Suite], selector: &Selector) -> Option<HashSet<String>> {
+    let dir = project.godot_dir.as_ref()?;
+    let as_suite = |file: Utf8PathBuf| {
+        let suite = suites.iter().find(|suite| dir.join(gdscript::file_of(&suite.path)) == file)?;
+        suite.tests.iter().any(|test| selector.accepts(test)).then(|| suite.path.clone())
+    };
+    watch::round_changes()?.into_iter().map(as_suite).collect()
 }
 
 fn find_external(project: &Project) -> Result<Vec<TestCase>> {
