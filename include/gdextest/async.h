@@ -74,12 +74,14 @@ public:
     Wait &operator=(const Wait &) = delete;
     virtual ~Wait();
 
+    bool await_ready() const;
     bool await_suspend(std::coroutine_handle<> waiter);
     void await_resume() const {}
 
 protected:
     Wait(TestContext &ctx, std::string description, int64_t timeout_ms);
 
+    virtual bool is_ready() const = 0;
     /// Called for the tick during which the wait begins.
     virtual void begin(bool /*is_physics*/) {}
     virtual bool is_over(const Tick &tick) = 0;
@@ -94,6 +96,7 @@ private:
     std::string description_;
     int64_t timeout_ms_;
     Attempt *attempt_ = nullptr;
+    mutable bool was_awaited_ = false;
 };
 
 } // namespace detail
@@ -101,9 +104,9 @@ private:
 class [[nodiscard]] FrameAwaiter : public detail::Wait {
 public:
     FrameAwaiter(TestContext &ctx, int64_t frames, int64_t timeout_ms);
-    bool await_ready() const { return frames_left_ <= 0; }
 
 private:
+    bool is_ready() const override { return frames_left_ <= 0; }
     bool is_over(const detail::Tick &tick) override;
 
     int64_t frames_left_;
@@ -112,9 +115,9 @@ private:
 class [[nodiscard]] PhysicsFrameAwaiter : public detail::Wait {
 public:
     PhysicsFrameAwaiter(TestContext &ctx, int64_t frames, int64_t timeout_ms);
-    bool await_ready() const { return frames_left_ <= 0; }
 
 private:
+    bool is_ready() const override { return frames_left_ <= 0; }
     void begin(bool is_physics) override;
     bool is_over(const detail::Tick &tick) override;
 
@@ -124,9 +127,9 @@ private:
 class [[nodiscard]] TimerAwaiter : public detail::Wait {
 public:
     TimerAwaiter(TestContext &ctx, int64_t ms, int64_t timeout_ms);
-    bool await_ready() const { return ms_ <= 0; }
 
 private:
+    bool is_ready() const override { return ms_ <= 0; }
     bool is_over(const detail::Tick &tick) override;
 
     int64_t ms_;
@@ -135,9 +138,9 @@ private:
 class [[nodiscard]] PredicateAwaiter : public detail::Wait {
 public:
     PredicateAwaiter(TestContext &ctx, std::function<bool()> predicate, int64_t timeout_ms);
-    bool await_ready() const { return predicate_(); }
 
 private:
+    bool is_ready() const override { return predicate_(); }
     bool is_over(const detail::Tick &tick) override;
 
     std::function<bool()> predicate_;
@@ -149,7 +152,6 @@ public:
     SignalAwaiter(TestContext &ctx, void *object, const char *signal, int64_t timeout_ms);
     ~SignalAwaiter() override;
 
-    bool await_ready() const;
 #if GDEXTEST_HAS_GODOT_CPP
     /// The arguments of the first emission.
     std::vector<godot::Variant> await_resume() const;
@@ -158,6 +160,7 @@ public:
 private:
     struct Emission;
 
+    bool is_ready() const override;
     bool is_over(const detail::Tick &tick) override;
 
     detail::Connection *connection_ = nullptr;

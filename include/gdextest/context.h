@@ -37,6 +37,13 @@ struct Failure {
     bool crashed = false;
 };
 
+namespace detail {
+
+/// Sees each failure as it happens, so that a later crash loses none. A late one comes after the test's end.
+using FailureObserver = std::function<void(const Failure &failure, bool is_late)>;
+
+} // namespace detail
+
 using Teardown = std::function<void()>;
 
 /// Objects are `godot::Object *` with godot-cpp, and the engine's own object pointers without it.
@@ -115,7 +122,9 @@ private:
     void *host_node_ = nullptr;
     const void *parameter_ = nullptr;
     [[maybe_unused]] SignalMonitor *signals_ = nullptr;
+    /// Null once the test has ended.
     detail::Attempt *attempt_ = nullptr;
+    detail::FailureObserver on_failure_;
 };
 
 } // namespace gdextest

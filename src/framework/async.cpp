@@ -31,9 +31,8 @@ Task::~Task() {
         return;
     }
     // Otherwise a forgotten `co_await` would skip the task's assertions, and the test would pass.
-    const detail::Attempt *attempt = detail::Attempt::running();
-    if (!handle_.promise().is_noticed && attempt && attempt->context().ok() && !attempt->context().skipped()) {
-        attempt->fail("a Task was made but never run: co_await it, inside GDEX_TEST_ASYNC");
+    if (!handle_.promise().is_noticed) {
+        detail::Attempt::report_forgotten("a Task");
     }
     handle_.destroy();
 }
@@ -131,13 +130,13 @@ SignalAwaiter::SignalAwaiter(TestContext &ctx, void *object, const char *signal,
 
 SignalAwaiter::~SignalAwaiter() { delete connection_; }
 
-bool SignalAwaiter::await_ready() const { return emission_ && emission_->is_complete; }
+bool SignalAwaiter::is_ready() const { return emission_ && emission_->is_complete; }
 
 bool SignalAwaiter::is_over(const detail::Tick &tick) {
-    if (!await_ready() && !connection_->object()) {
+    if (!is_ready() && !connection_->object()) {
         obstacle_ = "can never resolve: the object was freed";
     }
-    return !tick.is_physics && await_ready();
+    return !tick.is_physics && is_ready();
 }
 
 #if GDEXTEST_HAS_GODOT_CPP

@@ -25,6 +25,15 @@ Attempt::Attempt(TestContext &ctx, Setup setup)
     if (setup_.parameter) {
         ctx_.parameter_ = setup_.parameter;
     }
+    if (setup_.on_failure) {
+        ctx_.on_failure_ = setup_.on_failure;
+    }
+}
+
+void Attempt::report_forgotten(const std::string &what) {
+    if (running_ && running_->ctx_.ok() && !running_->is_cancelled_ && std::uncaught_exceptions() == 0) {
+        running_->fail(what + " was made but never awaited: co_await it, inside GDEX_TEST_ASYNC");
+    }
 }
 
 Attempt::~Attempt() {
@@ -88,6 +97,7 @@ bool Attempt::poll(bool is_physics) {
 void Attempt::cancel() {
     if (!is_finished_) {
         const Scope scope(*this);
+        is_cancelled_ = true;
         finish();
     }
 }
@@ -171,6 +181,14 @@ Wait::~Wait() {
     if (attempt_) {
         attempt_->wait_ = nullptr;
     }
+    if (!was_awaited_) {
+        Attempt::report_forgotten(description_);
+    }
+}
+
+bool Wait::await_ready() const {
+    was_awaited_ = true;
+    return is_ready();
 }
 
 bool Wait::await_suspend(std::coroutine_handle<> waiter) {

@@ -22,6 +22,7 @@ public:
         std::function<Moment()> clock{};
         /// Limit on the whole of an async body in milliseconds, or zero. Asked at each frame.
         std::function<int64_t()> budget_ms{};
+        FailureObserver on_failure{};
     };
 
     Attempt(TestContext &ctx, Setup setup);
@@ -30,6 +31,9 @@ public:
 
     /// The innermost attempt that has started and not finished; a nested one counts only while its code runs.
     static Attempt *running() { return running_; }
+
+    /// Fails the running test over something that it made and never awaited, unless it is ending for another reason.
+    static void report_forgotten(const std::string &what);
 
     void run(void (*body)(TestContext &));
     /// These two return true while the body is waiting.
@@ -43,9 +47,6 @@ public:
 
     TestContext &context() const { return ctx_; }
     bool is_async() const { return static_cast<bool>(body_); }
-
-    /// Sees each failure as it happens, so that a later crash loses none.
-    std::function<void(const Failure &)> on_failure;
 
 private:
     friend class Wait;
@@ -70,6 +71,7 @@ private:
     std::coroutine_handle<> waiter_;
     Moment started_, wait_started_;
     bool is_physics_tick_ = false;
+    bool is_cancelled_ = false;
     bool is_finished_ = false;
 };
 

@@ -28,8 +28,8 @@ void TestContext::fail(const char *file, int line, std::string message) {
 }
 
 void TestContext::fail(Failure failure) {
-    if (attempt_ && attempt_->on_failure) {
-        attempt_->on_failure(failure);
+    if (on_failure_) {
+        on_failure_(failure, !attempt_);
     }
     const detail::SpinLock lock(is_recording);
     failures_.push_back(std::move(failure));

@@ -45,11 +45,14 @@ void EngineLogger::log_error(void *, const void *const *arguments, void *) {
     const auto number = [&](Argument index) { return *static_cast<const int64_t *>(arguments[index]); };
     const std::string code = text(Code), rationale = text(Rationale);
     const std::string message = rationale.empty() || code.empty() ? rationale + code : rationale + " (" + code + ")";
-    const Entry entry{{text(File), static_cast<int>(number(Line)), message}, number(ErrorType) == kWarning};
     if (auto *logger = static_cast<EngineLogger *>(current)) {
-        const SpinLock lock(logger->is_busy_);
-        logger->entries_.push_back(entry);
+        logger->add({text(File), static_cast<int>(number(Line)), message}, number(ErrorType) == kWarning);
     }
+}
+
+void EngineLogger::add(const Failure &failure, bool is_expected) {
+    const SpinLock lock(is_busy_);
+    entries_.push_back({failure, is_expected});
 }
 
 int64_t EngineLogger::count() {

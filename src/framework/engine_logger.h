@@ -18,6 +18,9 @@ public:
     int64_t count() override;
     int64_t claim(int64_t since, const std::string &text) override;
 
+    /// Adds a failure that belongs to no running test, to be treated as an error would be.
+    void add(const Failure &failure, bool is_expected = false);
+
     /// Empties the log, and returns the errors that nothing claimed or allowed.
     std::vector<Failure> take_unexpected();
 

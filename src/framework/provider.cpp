@@ -104,7 +104,7 @@ private:
             return budget_sec == tool_budget_sec_ ? 0 : budget_sec * int64_t{1000};
         };
         return session_.start(is_known ? session_.tests()[position] : stand_in_, budget_ms,
-                              [this](const Failure &failure) { send_failure(failure); });
+                              [this](const Failure &failure, bool) { send_failure(failure); });
     }
 
     bool conclude_unless(bool is_running) {

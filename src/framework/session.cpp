@@ -61,14 +61,18 @@ const std::vector<ListedTest> &Session::tests() {
 
 bool Session::start(const ListedTest &test, std::function<int64_t()> budget_ms, FailureObserver on_failure) {
     attempt_.reset();
-    context_ = std::make_unique<TestContext>();
-    context_->set_engine(host_node_);
-    const void *parameter = test.value ? test.value() : nullptr;
-    attempt_ = std::make_unique<Attempt>(*context_, Attempt::Setup{test.id(), test.file, test.line, parameter,
-                                                                   [this] { return now(); }, std::move(budget_ms)});
-    attempt_->on_failure = std::move(on_failure);
+    contexts_.push_back(std::make_unique<TestContext>());
+    context().set_engine(host_node_);
+    Attempt::Setup setup{test.id(), test.file, test.line, test.value ? test.value() : nullptr};
+    setup.clock = [this] { return now(); };
+    setup.budget_ms = std::move(budget_ms);
+    setup.on_failure = [on_failure, id = test.id()](Failure failure, bool is_late) {
+        failure.message += is_late ? "\n  (after the end of " + id + ")" : "";
+        on_failure(failure, is_late);
+    };
+    attempt_ = std::make_unique<Attempt>(context(), std::move(setup));
     if (!test.defect.empty()) {
-        context_->fail(test.file, test.line, test.defect);
+        attempt_->fail(test.defect);
     } else if (test.async_fn) {
         return attempt_->start(test.async_fn);
     } else {

@@ -21,19 +21,17 @@ struct ListedTest : TestCase {
 
 class Session {
 public:
-    using FailureObserver = std::function<void(const Failure &)>;
-
     explicit Session(void *host_node) : host_node_(host_node), host_(EngineValue::object(host_node)) {}
 
     /// Evaluates the parameter tables, the first time.
     const std::vector<ListedTest> &tests();
 
     /// These two return true while the test is waiting.
-    bool start(const ListedTest &test, std::function<int64_t()> budget_ms, FailureObserver on_failure = {});
+    bool start(const ListedTest &test, std::function<int64_t()> budget_ms, FailureObserver on_failure);
     bool poll(bool is_physics);
     void cancel();
     /// The context of the latest attempt.
-    TestContext &context() { return *context_; }
+    TestContext &context() { return *contexts_.back(); }
 
     const EngineValue &host() const { return host_; }
     Moment now() const;
@@ -47,7 +45,8 @@ private:
     EngineValue time_ = EngineValue::singleton("Time");
     double game_seconds_ = 0;
     std::vector<ListedTest> tests_;
-    std::unique_ptr<TestContext> context_;
+    /// All are kept, because a callback may assert after its test has ended.
+    std::vector<std::unique_ptr<TestContext>> contexts_;
     std::unique_ptr<Attempt> attempt_;
 };
 

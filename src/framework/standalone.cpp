@@ -32,7 +32,7 @@ public:
     StandaloneRun(void *host_node, const Flags &flags)
         : host_node_(host_node), flags_(flags), session_(host_node), logger_(flags.allowed_errors) {}
 
-    /// Like every member that can end the run, this may delete the object.
+    /// The object deletes itself when the run ends.
     void begin() {
         std::vector<const TestCase *> tests;
         for (const ListedTest &test : session_.tests()) {
@@ -75,7 +75,12 @@ private:
             }
             conclude_attempt();
         }
-        report();
+        // What the tests deferred comes first, and may still fail the run.
+        process_.reset();
+        EngineValue::callable([this](const auto &) {
+            report();
+            return EngineValue();
+        }).call("call_deferred");
     }
 
     bool start_attempt() {
@@ -87,9 +92,14 @@ private:
         if (flags_.shows_progress) {
             std::fprintf(stderr, "gdextest: running %s\n", test.id().c_str());
         }
-        return session_.start(test, [&test] {
+        const auto budget_ms = [&test] {
             const int64_t own_budget = test.traits.timeout_ms;
             return own_budget > 0 ? own_budget : runtime_config().isolate_timeout_sec * int64_t{1000};
+        };
+        return session_.start(test, budget_ms, [this](const Failure &failure, bool is_late) {
+            if (is_late) {
+                logger_.add(failure);
+            }
         });
     }
 
@@ -119,6 +129,11 @@ private:
     }
 
     void report() {
+        Result aftermath("gdextest", "(between tests)", TestContext());
+        aftermath.failures = logger_.take_unexpected();
+        if (aftermath.is_red()) {
+            results_.push_back(aftermath);
+        }
         ExitCode code = kGreen;
         for (const Result &result : results_) {
             code = result.is_red() ? kRed : code;

@@ -88,7 +88,7 @@ fn a_run_that_proves_nothing_is_not_green_and_leaves_no_stale_results() {
     let check = |flag: &str, code: i32, message: &str| {
         fixture.write("old.json", "{}");
         let flags = ["--gdextest-run", flag, "--gdextest-report-path=old.json"];
-        run_by_hand(&fixture, ".", &[], &flags, &[("END_THE_ENGINE", "1")]).exits(code).says(message);
+        run_by_hand(&fixture, ".", &[], &flags, &[("MISBEHAVE", "1")]).exits(code).says(message);
         assert!(!fixture.exists("old.json"), "{flag}");
     };
     check("--gdextest-filter=typo", 4, "no test is selected");
@@ -101,6 +101,17 @@ fn a_run_that_proves_nothing_is_not_green_and_leaves_no_stale_results() {
     }
     let unwritable = ["--gdextest-filter=all_pass", "--gdextest-report-path=missing/results.json"];
     trigger(&fixture, &unwritable).exits(2).says("cannot write");
+}
+
+#[test]
+fn a_check_that_fails_after_its_test_has_ended_is_not_lost() {
+    let message = "deferred\n  (after the end of ending.before_a_deferred_check)";
+    let flags = ["--gdextest-run", "--gdextest-filter=before_a_deferred_check"];
+    run_by_hand(&fixture(), ".", &[], &flags, &[("MISBEHAVE", "1")]).exits(1).has("(between tests)", "fail", message);
+    let by_tool = Sandbox::copy_of(PLAIN).test_with(&["ending.before_a_deferred_check"], |command| {
+        command.env("MISBEHAVE", "1");
+    });
+    by_tool.exits(1).has("before_a_deferred_check", "fail", message);
 }
 
 #[test]

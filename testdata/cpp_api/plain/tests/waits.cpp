@@ -157,10 +157,22 @@ GDEX_TEST_ASYNC(ends, by_assertion) {
 // fails: unexpected exception in async test body: from a task
 GDEX_TEST_ASYNC(ends, by_exception) { co_await throw_later(ctx); }
 
-// fails: a Task was made but never run
+// fails: a Task was made but never awaited
 GDEX_TEST_ASYNC(ends, with_a_forgotten_co_await) {
     static_cast<void>(throw_later(ctx));
     co_return;
+}
+
+// fails: await_signal("renamed") was made but never awaited
+GDEX_TEST(ends, with_a_forgotten_wait) {
+    static_cast<void>(ctx.await_signal(ctx.engine_handle(), "renamed"));
+}
+
+GDEX_TEST_ASYNC(ends, by_a_skip_before_the_wait) {
+    auto renamed = ctx.await_signal(ctx.engine_handle(), "renamed");
+    // skips: early
+    GDEX_SKIP("early");
+    co_await renamed;
 }
 
 GDEX_TEST(ends, a_wait_in_a_plain_test) {
