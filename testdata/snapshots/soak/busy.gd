@@ -1,0 +1,43 @@
+extends Node
+## Threads that are always inside the allocator, stdio or a lock, or are starting and ending other threads.
+
+var pid := OS.get_process_id()
+var visits := 0
+var _lock := Mutex.new()
+var _rounds := [0, 0, 0]
+var _threads := []
+var _is_stopping := false
+
+
+func _ready():
+	for index in _rounds.size():
+		_threads.append(Thread.new())
+		_threads[index].start(_churn.bind(index))
+
+
+func _exit_tree():
+	_is_stopping = true
+	for thread in _threads:
+		thread.wait_to_finish()
+
+
+func rounds():
+	_lock.lock()
+	var copy := _rounds.duplicate()
+	_lock.unlock()
+	return copy
+
+
+func _churn(index):
+	while not _is_stopping:
+		_lock.lock()
+		var text := "x".repeat(randi_range(1, 20000))
+		_rounds[index] += 1
+		_lock.unlock()
+		for piece in 50:
+			text = text.substr(1) + str(piece)
+		if index == 0:
+			var helper := Thread.new()
+			helper.start(text.length)
+			helper.wait_to_finish()
+		print("busy ", index)

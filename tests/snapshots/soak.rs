@@ -1,0 +1,39 @@
+//! Many clones of engines that were paused in the middle of allocating, printing and starting threads.
+//!
+//! `SOAK_CLONES` sets how many.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::write_suites;
+use crate::support::Sandbox;
+
+/// Each boot pauses the threads somewhere else.
+const CLONES_PER_BOOT: usize = 50;
+
+#[test]
+fn busy_threads_survive_every_clone() {
+    let clones = std::env::var("SOAK_CLONES").map_or(200, |count| count.parse::<usize>().unwrap());
+    let project = Sandbox::copy_of("testdata/snapshots/soak");
+    let tests: String = (0..CLONES_PER_BOOT).map(|index| format!("func test_{index}():\n\tcheck_clone()\n")).collect();
+    write_suites(&project, 1, &(project.read("suite.gd") + &tests));
+
+    let is_over = AtomicBool::new(false);
+    let first_bad_run = std::thread::scope(|scope| {
+        scope.spawn(|| {
+            while !is_over.load(Ordering::Relaxed) {
+                std::hint::spin_loop();
+            }
+        });
+        let soak = scope.spawn(|| {
+            (0..clones.div_ceil(CLONES_PER_BOOT))
+                .map(|_| project.test(&["--isolation", "test", "-j", "4"]))
+                .find(|run| run.code != 0 || run.results().len() != CLONES_PER_BOOT)
+        });
+        let outcome = soak.join();
+        is_over.store(true, Ordering::Relaxed);
+        outcome.unwrap()
+    });
+    if let Some(run) = first_bad_run {
+        panic!("{run}");
+    }
+}
