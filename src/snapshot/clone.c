@@ -3,6 +3,7 @@
 #include "library.h"
 #include "wire.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -18,6 +19,10 @@ enum { MAX_FLUSHERS = 64, MAX_CLOCK_JITTER_NS = 2 * 1000 * 1000 };
 static int tool = -1;
 static void (*flushers[MAX_FLUSHERS])(void);
 static int flusher_count;
+static char ***environment;
+
+// The engine binds an extension to libc before itself, yet libc uses the engine's `environ` if that has its own.
+void clone_prepare(void) { environment = dlsym(dlopen(NULL, RTLD_NOW), "environ"); }
 
 static char *take_field(char **cursor) {
     char *field = *cursor;
@@ -30,19 +35,19 @@ static long take_number(char **cursor) { return atol(take_field(cursor)); }
 // setenv() locks and allocates, so the clone builds its own table.
 static bool copy_environment(size_t spare_entries) {
     size_t count = 0;
-    while (environ[count])
+    while ((*environment)[count])
         count++;
     size_t size = (count + spare_entries + 1) * sizeof(char *);
     char **copy = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (copy == MAP_FAILED)
         return false;
-    environ = memcpy(copy, environ, count * sizeof(char *));
+    *environment = memcpy(copy, *environment, count * sizeof(char *));
     return true;
 }
 
 static void set_variable(char *assignment) {
     size_t prefix = strcspn(assignment, "=") + 1;
-    char **entry = environ;
+    char **entry = *environment;
     while (*entry && strncmp(*entry, assignment, prefix) != 0)
         entry++;
     *entry = assignment;

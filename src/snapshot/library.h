@@ -22,6 +22,7 @@ bool server_run(void);
 
 // clone.c
 
+void clone_prepare(void);
 // Turns a new child of the paused engine into a running engine, as `request` describes.
 void clone_start(int connection, char *request, size_t size);
 void clone_end(void);

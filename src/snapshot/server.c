@@ -142,6 +142,7 @@ bool server_run(void) {
     if (listener < 0 || poll(&(struct pollfd){listener, POLLIN, 0}, 1, TOOL_PATIENCE_MS) != 1)
         return false;
     control = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
+    clone_prepare();
     fflush(NULL);
 
     // The project's signal handlers must not run while its threads are parked.

@@ -1,6 +1,7 @@
 // A comment marks each line that a stack must show.
 
-#include <gdextest/gdextest.h>
+#include <gdextest/assert.h>
+#include <gdextest/registry.h>
 
 #include <cstdio>
 #include <cstdlib>

@@ -1,6 +1,7 @@
 // What the kernel knows about a thread that started during the boot.
 
-#include <gdextest/gdextest.h>
+#include <gdextest/assert.h>
+#include <gdextest/registry.h>
 
 #include <future>
 #include <sched.h>
