@@ -2,6 +2,9 @@
 extends RefCounted
 ## The worker's handle on the library that clones the engine and records crashes.
 
+@warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "unsafe_property_access", "unsafe_cast")
+@warning_ignore_start("return_value_discarded", "inferred_declaration", "untyped_declaration")
+
 ## The same list as in the library's entry.c.
 enum Operation { SERVE, END_CLONE, ENTROPY, LOCATE_SEED, CURRENT_SEED }
 
