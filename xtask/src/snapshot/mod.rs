@@ -19,7 +19,7 @@ use std::io::Write;
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 
-pub use paused::{ClonedEngine, Snapshot};
+pub use paused::Snapshot;
 
 static LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/support_library"));
 
