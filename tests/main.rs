@@ -4,6 +4,7 @@
 mod analyses;
 mod cpp_api;
 mod cpp_build;
+mod debugging;
 mod gdscript_api;
 mod gdscript_project;
 mod migrate;

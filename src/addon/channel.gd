@@ -56,7 +56,8 @@ func ring(event: Dictionary) -> void:
 	_rings += 1
 	event["bell"] = _rings
 	send(JSON.stringify(event))
-	printraw(setup["bell"], _rings, "\n")
+	if setup["bell"] != "":
+		printraw(setup["bell"], _rings, "\n")
 
 
 ## Blocks, so that no frame passes while the tool thinks.

@@ -6,7 +6,7 @@ extends RefCounted
 @warning_ignore_start("return_value_discarded", "inferred_declaration", "untyped_declaration")
 
 ## The same list as in the library's entry.c.
-enum Operation { SERVE, END_CLONE, ENTROPY, LOCATE_SEED, CURRENT_SEED }
+enum Operation { WATCH_EXIT, SERVE, END_CLONE, ENTROPY, LOCATE_SEED, CURRENT_SEED }
 
 const SEED_VARIABLE := "GDEXTEST_SEED"
 const LIBRARY_META := &"gdextest_snapshot"
@@ -31,6 +31,11 @@ func load_library(manifest: String) -> void:
 	if OS.has_environment(SEED_VARIABLE):
 		seed(OS.get_environment(SEED_VARIABLE).to_int())
 		_undo_randomize.call_deferred()
+
+
+## Call before each test. Then exit() on any thread ends the engine before it destroys its statics, which would hang.
+func watch_exit() -> void:
+	_perform(Operation.WATCH_EXIT)
 
 
 ## Pauses the engine and serves clones. True in each clone; false in the original, once it may carry on.

@@ -179,6 +179,7 @@ func _run(tests: Array, a_frame_apart: bool) -> void:
 
 
 func _begin_step() -> void:
+	_snapshot.watch_exit()
 	_log.clear()
 	_needs_decision = false
 	_excused_objects = 0

@@ -143,11 +143,21 @@ static void on_exit_call(int status, void *unused) {
     flush_unfinished_line();
     _exit(status);
 }
+
+void crash_watch_exit(void) { on_exit(on_exit_call, NULL); }
+
+// Exit handlers run newest first, and the engine adds one for each static it constructs. Before them all, exit() runs
+// the destructors of its thread's locals, which is a chance to become the newest.
+static void on_main_thread_exit(void *unused) { crash_watch_exit(); }
+
+int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *address_in_library);
 #else
 static void on_exit_call(void) {
     if (!exit_is_expected)
         record_stack();
 }
+
+void crash_watch_exit(void) { atexit(on_exit_call); }
 #endif
 
 // Sanitizers and runtimes such as .NET rely on their own handlers.
@@ -169,10 +179,9 @@ static void install_handlers(void) {
         if (sigaction(FATAL_SIGNALS[index], NULL, &theirs) == 0 && is_replaceable(&theirs))
             sigaction(FATAL_SIGNALS[index], &ours, NULL);
     }
+    crash_watch_exit();
 #ifdef __GLIBC__
-    on_exit(on_exit_call, NULL);
-#else
-    atexit(on_exit_call);
+    __cxa_thread_atexit_impl(on_main_thread_exit, NULL, stack_path);
 #endif
 }
 

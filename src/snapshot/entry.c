@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 // The same list as in snapshot.gd.
-enum Operation { SERVE, END_CLONE, ENTROPY, LOCATE_SEED, CURRENT_SEED };
+enum Operation { WATCH_EXIT, SERVE, END_CLONE, ENTROPY, LOCATE_SEED, CURRENT_SEED };
 
 // The little of the GDExtension C interface that this file uses.
 enum { TYPE_INT = 2, TYPE_STRING_NAME = 21, TYPE_OBJECT = 24, TYPE_CALLABLE = 25 };
@@ -61,8 +61,11 @@ static Value string_name(const char *text) {
 }
 
 static int64_t perform(int64_t operation, int64_t argument) {
-#ifdef CAN_CLONE
     switch (operation) {
+    case WATCH_EXIT:
+        crash_watch_exit();
+        break;
+#ifdef CAN_CLONE
     case SERVE:
         return server_run();
     case END_CLONE:
@@ -75,8 +78,8 @@ static int64_t perform(int64_t operation, int64_t argument) {
         break;
     case CURRENT_SEED:
         return (int64_t)random_current_seed();
-    }
 #endif
+    }
     return 0;
 }
 

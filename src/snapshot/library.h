@@ -9,6 +9,8 @@
 
 // From now on a fatal signal or exit() leaves a stack in the channel directory. A clone calls this again.
 void crash_watch(void);
+// Puts the handler for exit() ahead of the destructors of the statics that exist by now.
+void crash_watch_exit(void);
 // The engine is shutting down, so the exit() that follows is expected.
 void crash_expect_exit(void);
 

@@ -1,7 +1,7 @@
 //! A clone skips the engine's teardown, yet writes the coverage counters of every extension.
 
-use super::{add_extension, marked_line, project_with_autoload, write_suites};
-use crate::support::{Run, Sandbox};
+use super::{add_extension, project_with_autoload, write_suites};
+use crate::support::{Run, Sandbox, marked_line};
 
 const SUITES: usize = 4;
 const SUITE: &str = "extends GdTest

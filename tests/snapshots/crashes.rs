@@ -3,8 +3,8 @@
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
-use super::{marked_line, project_with_autoload, write_suites};
-use crate::support::{Run, Sandbox};
+use super::{project_with_autoload, write_suites};
+use crate::support::{Run, Sandbox, marked_line};
 
 fn stack(run: &Run, id: &str) -> Vec<String> {
     let failures = run.result(id)["failures"].as_array().unwrap();
@@ -20,7 +20,7 @@ fn a_stack_starts_at_the_users_line() {
     let at = |marker| format!("tests/crashes.cpp:{} ", marked_line(&source, marker));
     for mode in [&[][..], &["--no-snapshot"]] {
         let run = project.test(&[&["--filter", "crash.*"], mode].concat());
-        for name in ["abort", "exit", "wild_call"] {
+        for name in ["abort", "exit", "exit_on_a_thread", "wild_call"] {
             run.has(name, "crashed", "");
             assert!(matches!(&stack(&run, name)[..], [only] if only.starts_with(&at(name))), "{name}: {run}");
         }
@@ -32,7 +32,7 @@ fn a_stack_starts_at_the_users_line() {
         assert_eq!(stack(&run, "thread")[..2], segfault[..2]);
         let overflow = stack(&run, "overflow");
         assert!(overflow.len() <= 2 && overflow.last().unwrap().starts_with(&at("overflow")), "{run}");
-        run.has("segfault", "crashed", "SIGSEGV").has("abort", "crashed", "SIGABRT").has("exit", "crashed", "3");
+        run.has("segfault", "crashed", "SIGSEGV").has("abort", "crashed", "SIGABRT").has("exit", "crashed", "status 3");
         assert!(run.result("segfault")["output"].as_str().unwrap().contains("a whole line\nand half"), "{run}");
     }
     let run = project.test(&["--filter", "hang.*", "--timeout", "1500"]);

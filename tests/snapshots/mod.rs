@@ -33,8 +33,3 @@ fn add_extension(project: &Sandbox, compiler: &[&str]) {
     command.current_dir(&project.root).args(&compiler[1..]).args(["-shared", "-fPIC", "-pthread", "-Wl,-z,nodelete"]);
     Run::of(command.args(["probe.c", "-o", "libprobe.so"])).exits(0);
 }
-
-/// The number of the line of `text` that ends with the comment `// marker`.
-fn marked_line(text: &str, marker: &str) -> usize {
-    1 + text.lines().position(|line| line.ends_with(&format!("// {marker}"))).unwrap()
-}

@@ -95,7 +95,10 @@ fn the_kernel_knows_each_thread_again_in_both_host_modes() {
     let project = Sandbox::new();
     let source = std::fs::read_to_string(checkout().join("testdata/snapshots/native/tests/kernel_state.cpp")).unwrap();
     project.write("tests/kernel_state.cpp", source);
-    project.write("tests/other.cpp", "#include <gdextest/assert.h>\n#include <gdextest/registry.h>\nGDEX_TEST(other, runs) { GDEX_EXPECT(true); }\n");
+    project.write(
+        "tests/other.cpp",
+        "#include <gdextest/assert.h>\n#include <gdextest/registry.h>\nGDEX_TEST(other, runs) { GDEX_EXPECT(true); }\n",
+    );
     for mode in ["runtime", "editor"] {
         project.write(".gdextest.toml", format!("[gdextest.host]\nmode = \"{mode}\"\n"));
         project.test(&[]).exits(0).passed("is_a_clone").passed("main_thread").passed("boot_thread");

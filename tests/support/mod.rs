@@ -20,6 +20,11 @@ pub fn godot_cpp() -> PathBuf {
     std::env::var_os("GODOT_CPP").expect("GODOT_CPP is not set").into()
 }
 
+/// The number of the line of `text` that ends with the comment `// marker`.
+pub fn marked_line(text: &str, marker: &str) -> usize {
+    1 + text.lines().position(|line| line.ends_with(&format!("// {marker}"))).unwrap()
+}
+
 pub struct Sandbox {
     _dir: tempfile::TempDir,
     /// Has a space and an accent in its name, so that every test checks those.

@@ -24,8 +24,8 @@ fn link(sources: &Path, library: &Path) -> Result<()> {
     let is_glibc = os == "linux" && variable("CARGO_CFG_TARGET_ENV") == "gnu";
     let can_clone = is_glibc && ["x86_64", "aarch64"].contains(&arch.as_str());
     // The handlers must outlive the engine's dlclose().
-    let link_flags: &[&str] = match os.as_str() {
-        "linux" if is_glibc => &["-shared", "-Wl,-z,nodelete,-z,now", "-pthread", "-ldl"],
+    let platform_words: &[&str] = match os.as_str() {
+        "linux" if is_glibc => &["-shared", "-Wl,-z,nodelete,-z,now", "-pthread", "preload.c", "-ldl"],
         "macos" if variable("HOST").contains("apple") => &["-dynamiclib"],
         _ => return std::fs::write(library, ""),
     };
@@ -38,7 +38,7 @@ fn link(sources: &Path, library: &Path) -> Result<()> {
         println!("cargo::rustc-cfg=can_clone");
         command.arg("-DCAN_CLONE").args(CLONE_SOURCES);
     }
-    let output = command.args(link_flags).arg("-o").arg(library).output()?;
+    let output = command.args(platform_words).arg("-o").arg(library).output()?;
     let diagnostics = String::from_utf8_lossy(&output.stderr);
     diagnostics.lines().for_each(|line| println!("cargo::warning={line}"));
     if output.status.success() { Ok(()) } else { Err(Error::other("cannot compile src/snapshot")) }

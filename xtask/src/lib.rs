@@ -24,6 +24,7 @@ mod report;
 mod results;
 mod run;
 mod rust;
+mod sanitize;
 mod select;
 mod snapshot;
 mod sources;

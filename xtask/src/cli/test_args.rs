@@ -4,6 +4,8 @@ use camino::Utf8PathBuf;
 use clap::{ValueEnum, value_parser};
 
 use crate::config::{Clock, Deny, DisplayMode, Isolation, TestConfig};
+use crate::run::DebuggerKind;
+use crate::sanitize::Sanitizer;
 use crate::select::Division;
 
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -144,6 +146,12 @@ pub struct BuildArgs {
     /// Say why each build step runs
     #[arg(long)]
     pub explain: bool,
+    /// Build C and C++ with these sanitizers
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    pub sanitize: Vec<Sanitizer>,
+    /// Build with full debug information, and open the one selected test in a debugger
+    #[arg(long, value_name = "DEBUGGER", num_args = 0..=1, require_equals = true, default_missing_value = "auto")]
+    pub debug: Option<DebuggerKind>,
     #[command(flatten)]
     pub cargo: crate::rust::CargoArgs,
 }
@@ -161,6 +169,7 @@ impl TestArgs {
             ("--clock", run.clock.map(name)),
             ("--display-mode", run.display_mode.map(name)),
             ("--deny", list(run.deny.iter().copied().map(name).collect())),
+            ("--sanitize", list(self.build.sanitize.iter().copied().map(name).collect())),
             ("--features", list(self.build.cargo.features.clone())),
         ];
         let switches =

@@ -22,7 +22,8 @@ pub fn all(project: &Project) -> Vec<(Utf8PathBuf, String)> {
 }
 
 pub(super) fn attach(project: &Project, built: Built) -> CppBuild {
-    let mut build = CppBuild { tests: built.tests, extensions: Vec::new() };
+    let mut build =
+        CppBuild { tests: built.tests, extensions: Vec::new(), sanitizer_runtimes: built.sanitizer_runtimes };
     if built.extensions.is_empty() {
         return build;
     }

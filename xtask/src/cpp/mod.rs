@@ -52,6 +52,8 @@ pub struct CppBuild {
     pub tests: Option<TestLibrary>,
     /// The project's own extension, freshly built, for the hosts of other languages.
     pub extensions: Vec<Extension>,
+    /// What an engine must load first in order to load these.
+    pub sanitizer_runtimes: Vec<Utf8PathBuf>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -72,6 +74,7 @@ pub struct TestLibrary {
 struct Built {
     tests: Option<TestLibrary>,
     extensions: Vec<BuiltExtension>,
+    sanitizer_runtimes: Vec<Utf8PathBuf>,
 }
 
 #[derive(Serialize, Deserialize)]

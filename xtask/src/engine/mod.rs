@@ -33,6 +33,8 @@ pub struct Engine {
     pub version: Version,
     /// The line that `--version` prints, such as `4.5.stable.mono.official.876b29033`.
     pub build: String,
+    /// What it needs in order to load the project's libraries, such as a sanitizer's runtime.
+    pub environment: Vec<(String, String)>,
 }
 
 impl Engine {

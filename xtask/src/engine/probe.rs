@@ -22,14 +22,14 @@ pub fn identify(path: &Utf8Path) -> Result<Engine> {
     if let Some(build) = remembered.strip_suffix('\n')
         && let Some(version) = Version::leading(build)
     {
-        return Ok(Engine { path, version, build: build.into() });
+        return Ok(Engine { path, version, build: build.into(), environment: Vec::new() });
     }
     let output = ask(&path).with_context(|| format!("cannot run {path}"))?;
     let (version, build) = find_version(&output)
         .with_context(|| format!("`{path} --version` printed no Godot version:\n{}", output.trim_end()))?;
     // Without a writable cache the engine is merely asked again.
     let _ = std::fs::create_dir_all(memo.with_file_name("")).and_then(|()| std::fs::write(&memo, format!("{build}\n")));
-    Ok(Engine { path, version, build: build.into() })
+    Ok(Engine { path, version, build: build.into(), environment: Vec::new() })
 }
 
 /// The binary inside a macOS bundle, or the one that a Windows console wrapper would start.

@@ -154,6 +154,10 @@ impl Reporters {
         })
     }
 
+    pub fn hide_progress(&mut self) {
+        self.progress = Progress::new(false);
+    }
+
     pub fn wants_output(&self) -> bool {
         self.args.no_capture || self.log.is_open() || matches!(self.format, Format::Events(_))
     }

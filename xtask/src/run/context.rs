@@ -8,8 +8,8 @@ use anyhow::{Context as _, Result};
 use camino::Utf8PathBuf;
 use regex::Regex;
 
-use super::Scratch;
 use super::load::Load;
+use super::{Debugger, Scratch};
 use crate::config::TestConfig;
 use crate::engine::Engine;
 use crate::project::Project;
@@ -33,6 +33,7 @@ pub struct Context<'a> {
     pub(super) support_manifest: Option<Utf8PathBuf>,
     pub(super) bell: String,
     pub(super) echoes_output: bool,
+    pub(super) debugger: Option<Debugger>,
     pub(super) load: Load,
     pub(super) notices: SyncSender<Notice>,
     allowed_errors: Vec<Regex>,
@@ -74,6 +75,7 @@ impl<'a> Context<'a> {
             support_manifest: crate::snapshot::support_manifest()?,
             bell: format!("<gdextest {:016x}>", fastrand::u64(..)),
             echoes_output,
+            debugger: None,
             load: Load::default(),
             notices,
             allowed_errors: config.allow_errors.iter().map(compile).collect::<Result<_>>()?,
@@ -82,10 +84,18 @@ impl<'a> Context<'a> {
         Ok((context, receiver))
     }
 
+    /// The engines then print to the terminal, where a bell would only be noise.
+    pub fn debug_with(&mut self, debugger: Debugger) {
+        self.debugger = Some(debugger);
+        self.bell.clear();
+        super::interrupt::leave_to_debugger();
+    }
+
     pub(super) fn timeout(&self, test: &TestCase) -> Duration {
         let default = self.config.isolate_timeout_sec.saturating_mul(1000);
+        let own = test.timeout_ms.filter(|_| self.debugger.is_none());
         // Bounded so that a deadline cannot overflow.
-        Duration::from_millis(test.timeout_ms.or(self.config.timeout).unwrap_or(default).min(u32::MAX.into()))
+        Duration::from_millis(own.or(self.config.timeout).unwrap_or(default).min(u32::MAX.into()))
     }
 
     pub(super) fn boot_timeout(&self) -> Duration {

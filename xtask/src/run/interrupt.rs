@@ -15,6 +15,16 @@ pub fn listen() {
     });
 }
 
+/// At a debugger's prompt, Ctrl-C only cancels the line.
+pub(super) fn leave_to_debugger() {
+    #[cfg(unix)]
+    {
+        extern "C" fn do_nothing(_: libc::c_int) {}
+        // SAFETY: the handler does nothing. Unlike SIG_IGN, the debugger does not inherit it.
+        unsafe { libc::signal(libc::SIGINT, do_nothing as *const () as libc::sighandler_t) };
+    }
+}
+
 pub fn requested() -> bool {
     REQUESTED.load(Ordering::SeqCst)
 }

@@ -2,6 +2,7 @@
 
 mod boot;
 mod context;
+mod debugger;
 mod dispatcher;
 mod external;
 mod history;
@@ -22,6 +23,7 @@ mod verdict;
 mod worker;
 
 pub use context::{Context, Notice};
+pub use debugger::{Debugger, DebuggerKind};
 pub use dispatcher::{Pool, execute};
 pub use history::History;
 pub use launch::hermetic_environment;

@@ -45,8 +45,13 @@ impl<'a> Running<'a> {
     pub fn spawn(context: &'a Context, dir: Utf8PathBuf, mut command: Command) -> Result<Running<'a>> {
         command.envs(launch::hermetic_environment(&home(&dir)));
         Running::start(context, dir, move |environment, output| {
-            command.envs(environment).stdout(output.try_clone()?).stderr(output);
-            let (tree, mut child) = ProcessTree::spawn(&mut command)?;
+            command.envs(environment);
+            let (tree, mut child) = if context.debugger.is_some() {
+                // It stays in the terminal's process group, and ends its engine itself.
+                command.spawn().map(|child| (ProcessTree::led_by(child.id()), child))?
+            } else {
+                ProcessTree::spawn(command.stdout(output.try_clone()?).stderr(output))?
+            };
             Ok((tree, Box::new(move || child.wait())))
         })
     }

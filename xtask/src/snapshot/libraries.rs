@@ -12,11 +12,12 @@ use super::audit::Mapping;
 use super::wire::Request;
 
 /// The start of a library's file name, and what loading it means.
-const UNCLONABLE_RUNTIMES: [(&str, &str); 7] = [
+const UNCLONABLE_RUNTIMES: [(&str, &str); 8] = [
     ("libcoreclr.", "C#"),
     ("libhostfxr.", "C#"),
     ("libjvm.", "Java"),
     ("libasan.", "a sanitizer"),
+    ("libubsan.", "a sanitizer"),
     ("libtsan.", "a sanitizer"),
     ("liblsan.", "a sanitizer"),
     ("libclang_rt.", "a sanitizer"),

@@ -32,11 +32,20 @@ pub fn support_manifest() -> Result<Option<Utf8PathBuf>> {
     let manifest = dir.join("gdextest_snapshot.gdextension");
     if !manifest.is_file() {
         let text = crate::embedded::text("src/snapshot/gdextest_snapshot.gdextension");
-        write_whole(&dir.join(format!("libgdextest_snapshot{}", std::env::consts::DLL_SUFFIX)), LIBRARY)
+        write_whole(&library_beside(&manifest), LIBRARY)
             .and_then(|()| write_whole(&manifest, text.as_bytes()))
             .with_context(|| format!("cannot write to {dir}; set GDEXTEST_CACHE_DIR to a writable directory"))?;
     }
     Ok(Some(manifest))
+}
+
+/// The library of [`support_manifest`].
+pub fn support_library() -> Result<Option<Utf8PathBuf>> {
+    Ok(support_manifest()?.as_deref().map(library_beside))
+}
+
+fn library_beside(manifest: &Utf8Path) -> Utf8PathBuf {
+    manifest.with_file_name(format!("libgdextest_snapshot{}", std::env::consts::DLL_SUFFIX))
 }
 
 /// A variable to launch an engine with. Its heap then uses huge pages, which halves the cost of cloning an editor.

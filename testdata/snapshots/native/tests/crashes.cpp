@@ -41,6 +41,10 @@ GDEX_TEST(crash, exit) {
     std::exit(3); // exit
 }
 
+GDEX_TEST(crash, exit_on_a_thread) {
+    std::thread([] { std::exit(4); }).join(); // exit_on_a_thread
+}
+
 GDEX_TEST(crash, wild_call) {
     game::callback(); // wild_call
 }

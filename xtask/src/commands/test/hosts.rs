@@ -1,19 +1,19 @@
 //! Builds the native code, and stages a host for each language.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::selection::Candidates;
 use crate::cli::{BuildArgs, TestArgs};
 use crate::config::Isolation;
 use crate::cpp::{self, CppBuild};
-use crate::engine::Engine;
+use crate::engine::{self, Engine};
 use crate::host::Host;
 use crate::project::Project;
 use crate::run::Scratch;
 use crate::rust::{self, RustBuild};
 use crate::stage::{self, Overlay, StageRequest};
 use crate::test_case::Language;
-use crate::{fixture, gdscript};
+use crate::{fixture, gdscript, sanitize};
 
 #[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Builds {
@@ -48,6 +48,16 @@ impl Builds {
             cpp = cpp::build(project, args, true)?;
         }
         Ok(Builds { cpp, rust, serves_scripts_only: false })
+    }
+
+    /// The engine, ready to load what was built.
+    pub fn engine(&self, project: &Project, args: &TestArgs) -> Result<Engine> {
+        let runtimes = &self.cpp.sanitizer_runtimes;
+        ensure!(
+            args.build.sanitize.is_empty() || !runtimes.is_empty(),
+            "--sanitize found no C or C++ to build, so it would check nothing"
+        );
+        Ok(Engine { environment: sanitize::environment(runtimes)?, ..engine::find_or_install(project, &args.engine)? })
     }
 
     pub fn has_tests(&self) -> bool {

@@ -16,9 +16,9 @@ use crate::mutate::{Baseline, Mutation};
 use crate::project::{Project, ProjectArgs};
 use crate::report::{self, ReportArgs, Reporters};
 use crate::results::{RunRecord, TestResult};
-use crate::run::{self, Context, History, Plan, Pool, Scratch, interrupt};
+use crate::run::{self, Context, Debugger, History, Plan, Pool, Scratch, interrupt};
 use crate::stage::Overlay;
-use crate::{archive, engine, fixture, status, watch};
+use crate::{archive, fixture, status, watch};
 
 pub fn run(project_args: &ProjectArgs, args: &TestArgs) -> Result<Exit> {
     if args.selection.list {
@@ -53,7 +53,7 @@ fn run_tests(
     history: History,
     rerun: Vec<String>,
 ) -> Result<Exit> {
-    let engine = engine::find_or_install(project, &args.engine)?;
+    let engine = builds.engine(project, args)?;
     let scratch = Scratch::create()?;
     let mut hosts = builds.stage_native(project, &engine, args, &scratch)?;
     let script_host = hosts.len();
@@ -89,7 +89,17 @@ fn run_tests(
         repeat: args.run.repeat.unwrap_or(1) as usize,
         keeps_order: args.selection.shuffle.is_some() || project.config.test.jobs == Some(1),
     };
-    let (record, outcome) = run::execute(&pool, &plan, &history, &mut reporters);
+    let (record, outcome) = match args.build.debug {
+        // Listing needed an engine of its own, since the debugger has to know the test before it starts one.
+        Some(kind) => {
+            let debugger = Debugger::find(kind)?.aimed_at(&plan.tests)?;
+            let (mut context, notices) = Context::new(project, &engine, &scratch, false)?;
+            context.debug_with(debugger);
+            reporters.hide_progress();
+            run::execute(&Pool::new(&context, notices, &hosts), &plan, &history, &mut reporters)
+        }
+        None => run::execute(&pool, &plan, &history, &mut reporters),
+    };
     let mut record = RunRecord { shard: candidates.shard(), ..record };
     let is_red = record.results.iter().any(TestResult::is_red) || record.not_run > 0;
     let is_complete = outcome.is_ok() && !record.interrupted;
@@ -138,7 +148,7 @@ pub fn list(project_args: &ProjectArgs, args: &TestArgs) -> Result<Exit> {
     if !builds.has_tests() {
         return print(&[]);
     }
-    let engine = engine::find_or_install(&project, &args.engine)?;
+    let engine = builds.engine(&project, args)?;
     let scratch = Scratch::create()?;
     let hosts = builds.stage_native(&project, &engine, args, &scratch)?;
     let (context, notices) = Context::new(&project, &engine, &scratch, false)?;
@@ -152,6 +162,9 @@ fn configure(project_args: &ProjectArgs, args: &TestArgs) -> Result<(Project, Op
         None => (Project::find(project_args)?, None),
     };
     args.override_config(&mut project.config.test);
+    if args.build.debug.is_some() {
+        Debugger::adapt(&mut project.config.test);
+    }
     let TestConfig { timeout, timeout_warn, isolate_timeout_sec, .. } = project.config.test;
     let limit = timeout.unwrap_or(isolate_timeout_sec.saturating_mul(1000));
     ensure!(timeout_warn < Some(limit), "--timeout-warn must be less than the timeout, which is {limit} ms");

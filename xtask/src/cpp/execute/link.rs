@@ -1,6 +1,6 @@
 //! Links a library into a directory that is named after all that went into it.
 
-use anyhow::{Result, bail};
+use anyhow::{Context as _, Result, bail};
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::schedule::Object;
@@ -8,8 +8,9 @@ use crate::cpp::context::Context;
 use crate::cpp::ledger::Aspect;
 use crate::cpp::plan::Library;
 use crate::cpp::store::{self, Store};
-use crate::cpp::toolchain::{self};
+use crate::cpp::toolchain::{self, Family};
 use crate::cpp::{command_line, digest, paths, symbols};
+use crate::sanitize::{self, Sanitizer};
 use crate::status;
 
 pub fn link(context: &Context, library: &Library, objects: &[Object], store: &Store) -> Result<Utf8PathBuf> {
@@ -53,6 +54,22 @@ pub fn link(context: &Context, library: &Library, objects: &[Object], store: &St
     }
     context.ledger.contents(&output);
     Ok(output)
+}
+
+/// The sanitizers' libraries that an engine must have loaded before it loads `library`.
+pub fn sanitizer_runtimes(context: &Context, library: &Library) -> Result<Vec<Utf8PathBuf>> {
+    let compiler = &library.compiler;
+    let locate = |name: &String| {
+        let mut command = toolchain::command(&compiler.words, &compiler.environment, context.root());
+        let (_, answer) = toolchain::run(command.arg(format!("-print-file-name={name}"))).ok()?;
+        Some(Utf8PathBuf::from(answer.trim())).filter(|path| path.is_absolute() && context.ledger.is_file(path))
+    };
+    let runtimes = sanitize::runtime_names(&Sanitizer::in_flags(&library.link_flags), compiler.family == Family::Clang);
+    let find = |names: Vec<String>| {
+        let advice = "install its sanitizer runtimes (sanitizers need Linux)";
+        names.iter().find_map(locate).with_context(|| format!("{} has no {}; {advice}", compiler.words[0], names[0]))
+    };
+    runtimes.into_iter().map(find).collect()
 }
 
 /// Every compiler reads quoted paths with forward slashes alike.

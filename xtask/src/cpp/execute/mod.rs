@@ -14,7 +14,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use super::context::Context;
 use super::flags::Flags;
-use super::plan::{Library, Plan, Role, Unit};
+use super::plan::{Library, Plan, Role, Unit, instrumentation};
 use super::shared_sources::Bindings;
 use super::store::Store;
 use super::toolchain::Compiler;
@@ -54,7 +54,7 @@ pub(super) fn run(context: &Context, mut plan: Plan, libraries: &Store) -> Resul
         return Ok(built);
     }
     let bindings = plan.godot_cpp.as_ref().map(|godot_cpp| Bindings::provide(context, godot_cpp)).transpose()?;
-    let mut grew = false;
+    let (mut grew, mut runtimes) = (false, Vec::new());
     let mut build = |library: &Library, is_tests: bool| {
         let shared = Shared::new(context, library, bindings.as_ref())?;
         let own = library.units.iter().filter(|unit| matches!(unit.role, Role::Test | Role::Shipped));
@@ -72,6 +72,11 @@ pub(super) fn run(context: &Context, mut plan: Plan, libraries: &Store) -> Resul
         let mut objects = scheduler.run(shared.steps(library)?.into_iter().chain(own).collect())?;
         classes::add_needed(context, &shared, &scheduler, library, &mut objects)?;
         grew |= scheduler.has_filled_the_shared_cache();
+        for runtime in link::sanitizer_runtimes(context, library)? {
+            if !runtimes.contains(&runtime) {
+                runtimes.push(runtime);
+            }
+        }
         link::link(context, library, &objects, libraries)
     };
     if let Some(tests) = &plan.tests {
@@ -87,7 +92,7 @@ pub(super) fn run(context: &Context, mut plan: Plan, libraries: &Store) -> Resul
     if grew {
         context.trim_shared_cache()?;
     }
-    Ok(built)
+    Ok(Built { sanitizer_runtimes: runtimes, ..built })
 }
 
 fn own_step(context: &Context, unit: &Unit, shared: &Shared) -> Step {
@@ -97,6 +102,8 @@ fn own_step(context: &Context, unit: &Unit, shared: &Shared) -> Step {
         (_, false) => "quick",
         (_, true) => "release",
     };
+    // Switching a sanitizer on and off must not throw the other objects away.
+    let variant = format!("{variant}{}", instrumentation(context.args).compile.concat().replace('=', "-"));
     let object =
         format!("{}.{}", paths::mirrored(context.root(), &unit.source), unit.compiler.platform.dialect.object_suffix);
     Step {

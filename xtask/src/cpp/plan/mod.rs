@@ -84,8 +84,10 @@ pub struct Instrumentation {
 }
 
 /// The one place where flags that the user did not write, such as those of coverage, enter a plan.
-pub fn instrumentation(_args: &BuildArgs) -> Instrumentation {
-    Instrumentation::default()
+pub fn instrumentation(args: &BuildArgs) -> Instrumentation {
+    let link: Vec<_> = args.sanitize.iter().map(|sanitizer| sanitizer.flag()).collect();
+    let variables = args.debug.map(|_| "-g2".to_owned());
+    Instrumentation { compile: link.iter().cloned().chain(variables).collect(), link }
 }
 
 struct Planner<'a> {

@@ -16,6 +16,7 @@ use super::worker::{Silence, Worker};
 use super::{Context, Notice};
 use crate::config::Isolation;
 use crate::results::{Failure, FailureKind, TestResult};
+use crate::sanitize;
 use crate::select::Selector;
 use crate::test_case::TestCase;
 pub use shutdown::shut_down;
@@ -187,7 +188,11 @@ impl JobRun<'_> {
         if silence != Silence::Quit {
             mishap.stack = worker.engine.stack();
         }
-        Step { facts: worker.take_facts(), output: worker.engine.end(), finish: None, mishap: Some(mishap) }
+        let mut output = worker.engine.end();
+        if let Some(finding) = sanitize::finding(&output).filter(|_| matches!(silence, Silence::Died(_))) {
+            (mishap.message, output) = (finding, sanitize::tidy(&output, &self.context.engine.path));
+        }
+        Step { facts: worker.take_facts(), output, finish: None, mishap: Some(mishap) }
     }
 
     /// Gives a stretch outside any test a result of its own, if something went wrong in it.

@@ -128,6 +128,7 @@ fn timeout(asset_count: usize) -> Result<Duration> {
 /// Says what went wrong if the engine did not end normally.
 fn launch(engine: &Engine, project: &Utf8Path, log: &Utf8Path, limit: Duration) -> Result<Option<String>> {
     let mut command = Command::new(&engine.path);
+    command.envs(engine.environment.iter().cloned());
     // Port 0 is any free one, which leaves the usual ports to an open editor.
     command.args(["--headless", "--import", "--lsp-port", "0", "--dap-port", "0", "--path", project.as_str()]);
     let output = fs::File::create(log)?;
