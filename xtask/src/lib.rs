@@ -19,6 +19,7 @@ mod godot;
 mod host;
 mod launcher;
 mod mutate;
+mod migrate;
 mod project;
 mod report;
 mod results;
