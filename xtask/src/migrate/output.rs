@@ -49,7 +49,7 @@ impl Output<'_> {
         }
         let report = self.report();
         let template = embedded::text("templates/migrate/report.md");
-        let markdown = Environment::new().render_str(template, &report)?;
+        let markdown = Environment::new().render_str(template, minijinja::value::Serde(&report))?;
         files::write(&self.report_path("json"), |out| writeln!(out, "{report:#}"))?;
         files::write(&self.report_path("md"), |out| out.write_all(markdown.as_bytes()))?;
         let (total, incomplete) = (self.copies.len(), &report["summary"]["incomplete_files"]);
