@@ -5,6 +5,7 @@ extends "migrated.gd"
 @warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
 
 const Api := preload("../gdt.gd")
+const Doubler := preload("gut_doubler.gd")
 const Compare := preload("../runtime/compare.gd")
 
 
@@ -37,6 +38,24 @@ static func skip_if_godot_version_lt(version: String) -> bool:
 
 static func skip_if_godot_version_ne(version: String) -> bool:
 	return _compare_engine_with(version) != 0 and skips("needs Godot " + version)
+
+
+static func double(type: Variant, is_partial := false) -> Variant:
+	# The doubler's own `new` hides the constructor.
+	var doubler: Variant = RefCounted.new()
+	doubler.set_script(Doubler)
+	doubler.type = type
+	doubler.is_partial = is_partial
+	return doubler
+
+
+static func partial_double(type: Variant) -> Variant:
+	return double(type, true)
+
+
+## Calls `stub` with every double of `type` that [method double] makes or has made.
+static func stub_class(type: Variant, stub: Callable) -> void:
+	Doubler.stub_class(type, stub)
 
 
 static func is_passing() -> bool:
@@ -190,8 +209,8 @@ static func assert_called_count(method: Callable, count: int) -> void:
 	_check_calls(_call_apart([method]), "==", count)
 
 
-static func assert_call_count(double: Object, method: String, count: int, arguments: Variant = null) -> void:
-	_check_calls([double, method, arguments], "==", count)
+static func assert_call_count(target: Object, method: String, count: int, arguments: Variant = null) -> void:
+	_check_calls([target, method, arguments], "==", count)
 
 
 static func get_call_count(...arguments: Array) -> int:

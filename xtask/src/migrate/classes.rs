@@ -213,6 +213,18 @@ impl<'a> Rewriter<'a> {
         self.catalog.class(&(file.into(), vec![name.into()])).map(|_| format!("describe_{rest}"))
     }
 
+    /// This script, its bases and the scripts that extend it.
+    pub fn family(&self) -> impl Iterator<Item = &'a catalog::SuiteScript> {
+        let (file, suite) = (self.file, self.suite);
+        let extends = |suite: &catalog::SuiteScript, file: &str| {
+            suite.classes.values().flat_map(|class| &class.bases).any(|base| base.0 == file)
+        };
+        let related = self.catalog.suites.iter();
+        related
+            .filter(move |(other, script)| *other == file || extends(suite, other) || extends(script, file))
+            .map(|(_, script)| script)
+    }
+
     pub fn declares(&self, name: &str) -> bool {
         self.scope.class.is_some_and(|class| class.members.contains(name) || self.catalog.inherits(class, name))
     }

@@ -128,7 +128,7 @@ fn verify(rewriter: &mut Rewriter, chain: &Chain) {
     let subject = rewriter.converted_arguments(&chain.links[0]);
     let (double, times) = (&subject[0], subject.get(1).map_or("1", String::as_str));
     let given = rewriter.converted_arguments(&chain.links[1]).join(", ");
-    let tracks_verified_calls = rewriter.suite.words.contains("verify_no_more_interactions");
+    let tracks_verified_calls = rewriter.family().any(|suite| suite.words.contains("verify_no_more_interactions"));
     let call = match given.is_empty() && never_has_parameters(rewriter, method) && !tracks_verified_calls {
         true => format!("assert_call_count({double}, \"{method}\", {times})"),
         false => format!("GdtUnit.verify({double}, \"{method}\", [{given}], {times})"),

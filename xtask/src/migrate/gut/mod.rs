@@ -1,5 +1,7 @@
 //! What is particular to GUT.
 
+mod doubles;
+
 use tree_sitter::Node;
 
 use super::Dialect;
@@ -35,7 +37,7 @@ const RUNNER_HELPERS: &str = "p simulate file_touch file_delete is_file_empty ge
 const RUNNER_STATE: &str = "clear_signal_watcher compare_deep get_assert_count get_elapsed_idle_frames get_elapsed_msec
     get_elapsed_physics_frames get_elapsed_process_frames get_elapsed_sec get_elapsed_usec get_errors get_fail_count
     get_logger get_pass_count get_pending_count get_summary get_summary_text print_tracked_errors reset_start_times
-    set_logger";
+    set_logger _fail _pass _str";
 const REMOVED_FROM_GUT: &str =
     "assert_eq_shallow assert_ne_shallow assert_setget compare_shallow double_inner double_scene double_script";
 const NO_RUNNER: &str = "this is part of GUT's runner; check the outcome with an assertion instead";
@@ -61,15 +63,12 @@ fn rule(name: &str) -> Option<Rule> {
         "assert_set_property" | "assert_readonly_property" => {
             Rule::Text("pending(\"GUT never implemented this check\")")
         }
-        "double" | "partial_double" => {
-            Rule::Blocked("doubles are instances: write mock(X) or partial_mock(X) where one is made")
-        }
         "double_singleton" | "partial_double_singleton" => {
             Rule::Blocked("engine singletons cannot be doubled; for an autoload, use mock_singleton(name)")
         }
         "stub" => Rule::Blocked("write stub(double, \"method\", value), or one of the stub_to_* functions"),
         "use_parameters" | "run_x_times" => Rule::Blocked("give the test a get_<test>_cases() function"),
-        "ignore_method_when_doubling" | "get_double_strategy" | "set_double_strategy" => {
+        "ignore_method_when_doubling" | "get_double_strategy" => {
             Rule::Blocked("doubles cover the public methods of a script; use stub_to_call_super to keep one real")
         }
         _ if is_one_of(name, COMPAT) => Rule::Compat,
@@ -87,11 +86,16 @@ fn chain(rewriter: &mut Rewriter, chain: &Chain) -> bool {
     match (chain.receiver.is_some(), receiver, &rewriter.names(chain)[..]) {
         (_, Some("gut"), [name, ..]) if is_one_of(name, RUNNER_HELPERS) => rewriter.apply(Rule::Compat, chain),
         (_, Some("ParameterFactory"), ["named_parameters", ..]) => rewriter.apply(Rule::Compat, chain),
+        (_, Some("gut"), ["pause_before_teardown"]) => rewriter.apply(Rule::Text("pass"), chain),
         (true, ..) => return false,
-        (_, _, [kind @ ("double" | "partial_double"), "new" | "instantiate", ..]) if !arguments.is_empty() => {
-            double(rewriter, chain, kind);
+        (_, _, [kind @ ("double" | "partial_double"), ..]) if !arguments.is_empty() => {
+            doubles::double(rewriter, chain, kind)
         }
-        (_, _, ["stub", _, ..]) => return stub(rewriter, chain).is_some(),
+        (_, _, ["set_double_strategy"]) => {
+            rewriter.follow_up(first.name, "double strategy", doubles::NO_STRATEGY);
+            rewriter.apply(Rule::Text("pass"), chain);
+        }
+        (_, _, ["stub", _, ..]) => return doubles::stub(rewriter, chain).is_some(),
         (_, _, [name @ ("assert_true" | "assert_false")]) if !arguments.is_empty() => {
             rewriter.stringify(arguments.get(1).copied());
             // Ours take a number for a truth value, and GUT's do not.
@@ -140,71 +144,15 @@ fn is_boolean(rewriter: &Rewriter, value: Node) -> bool {
     }
 }
 
-fn double(rewriter: &mut Rewriter, chain: &Chain, kind: &str) {
-    let arguments = chain.links[0].arguments();
-    let class = rewriter.converted(arguments[0]);
-    if arguments.len() > 1 {
-        let message = "the strategy was dropped: engine methods are doubled only in a double of an engine class";
-        rewriter.follow_up(arguments[1], "double strategy", message);
-    }
-    let is_scene = rewriter.names(chain)[1] == "instantiate";
-    let given = if is_scene { Vec::new() } else { rewriter.converted_arguments(&chain.links[1]) };
-    let more = if given.is_empty() { String::new() } else { format!(", true, [{}]", given.join(", ")) };
-    rewriter.rewrite_chain(chain, 1, &format!("{}({class}{more})", kind.replace("double", "mock")));
-}
-
-/// None if the chain has no equivalent.
-fn stub(rewriter: &mut Rewriter, chain: &Chain) -> Option<()> {
-    let names = rewriter.names(chain);
-    let (filters, actions): (Vec<_>, Vec<_>) = (1..names.len()).partition(|index| names[*index] == "when_passed");
-    let ([action], ..=1) = (&actions[..], filters.len()) else { return None };
-    let function = match names[*action] {
-        "to_return" => "stub",
-        "to_call" => "stub_to_call",
-        "to_call_super" => "stub_to_call_super",
-        "to_do_nothing" => "stub_to_do_nothing",
-        _ => return None,
-    };
-    let (target, bound) = stub_target(rewriter, &chain.links[0].arguments())?;
-    let filter = filters.first().map(|index| rewriter.converted_arguments(&chain.links[*index])).or(bound);
-    let filter = filter.map(|values| format!("[{}]", values.join(", ")));
-    let value = rewriter.converted_arguments(&chain.links[*action]);
-    let (function, rest) = match filter {
-        Some(filter) if function == "stub" => ("stub_with_args", [vec![filter], value].concat()),
-        filter => (function, value.into_iter().chain(filter).collect()),
-    };
-    let call = format!("{function}({})", [vec![target], rest].concat().join(", "));
-    rewriter.rewrite_chain(chain, names.len() - 1, &call);
-    Some(())
-}
-
-/// `double, "method"` and the bound arguments, from either of GUT's spellings.
-fn stub_target(rewriter: &mut Rewriter, arguments: &[Node]) -> Option<(String, Option<Vec<String>>)> {
-    // A class or a path stands for every double of it, which has no equivalent.
-    let is_class =
-        |node: &Node| node.kind() == "string" || rewriter.text(*node).starts_with(|first: char| first.is_uppercase());
-    match arguments {
-        [double, _] if is_class(double) => None,
-        [double, method] => Some((format!("{}, {}", rewriter.converted(*double), rewriter.converted(*method)), None)),
-        [callable] => {
-            let chain = rewriter.chain(*callable)?;
-            let last = chain.links.last()?;
-            let bound = (rewriter.text(last.name) == "bind").then_some(last);
-            let method = chain.links.get(chain.links.len().checked_sub(1 + usize::from(bound.is_some()))?)?;
-            let double = rewriter.suite.source[chain.start..method.name.start_byte()].strip_suffix('.')?;
-            let target = method.list.is_none().then(|| format!("{double}, \"{}\"", rewriter.text(method.name)))?;
-            Some((target, bound.map(|link| rewriter.converted_arguments(link))))
-        }
-        _ => None,
-    }
-}
-
 fn name_use(rewriter: &mut Rewriter, node: Node) {
     let name = rewriter.text(node);
     let is_in_suite = rewriter.scope.class.is_some();
     let is_receiver = rewriter.suite.source[node.end_byte()..].starts_with('.');
     match name {
-        "gut" | "collected_script" if is_in_suite && !rewriter.is_local(node) => {
+        "gut" | "collected_script" | "wait_log_delay" | "_awaiter" | "_lgr" | "_signal_watcher" | "_strutils"
+        | "_summary"
+            if is_in_suite && !rewriter.is_local(node) =>
+        {
             rewriter.block_range(node, node.byte_range(), name, NO_RUNNER);
         }
         "InputSender" | "InputFactory" | "DOUBLE_STRATEGY" | "CompareResult" | "ParameterFactory"
