@@ -8,9 +8,9 @@ extends "migrated.gd"
 enum Comparator { EQUAL, LESS_THAN, LESS_EQUAL, GREATER_THAN, GREATER_EQUAL }
 
 const Api := preload("../gdt.gd")
-const Chain := preload("gd_unit_chain.gd")
-const Values := preload("gd_unit_values.gd")
-const Waits := preload("gd_unit_waits.gd")
+const GdtChain := preload("gd_unit_chain.gd")
+const GdtValues := preload("gd_unit_values.gd")
+const GdtWaits := preload("gd_unit_waits.gd")
 const Matcher := preload("../runtime/matcher.gd")
 
 const RETURN_DEFAULTS := "RETURN_DEFAULTS"
@@ -20,7 +20,7 @@ const TEXTS := [TYPE_STRING, TYPE_STRING_NAME]
 const VECTORS := [TYPE_VECTOR2, TYPE_VECTOR2I, TYPE_VECTOR3, TYPE_VECTOR3I, TYPE_VECTOR4, TYPE_VECTOR4I]
 
 
-class Fuzzer:
+class GdtFuzzer:
 	var _next: Callable
 
 	func _init(next: Callable) -> void:
@@ -30,73 +30,73 @@ class Fuzzer:
 		return _next.call()
 
 
-static func assert_that(value: Variant) -> Chain:
-	return assert_array(value) if typeof(value) >= TYPE_ARRAY else Chain.new(value, [])
+static func assert_that(value: Variant) -> GdtChain:
+	return assert_array(value) if typeof(value) >= TYPE_ARRAY else GdtChain.new(value, [])
 
 
-static func assert_bool(value: Variant) -> Chain:
-	return Chain.new(value, [TYPE_BOOL])
+static func assert_bool(value: Variant) -> GdtChain:
+	return GdtChain.new(value, [TYPE_BOOL])
 
 
-static func assert_int(value: Variant) -> Chain:
-	return Chain.new(value, [TYPE_INT])
+static func assert_int(value: Variant) -> GdtChain:
+	return GdtChain.new(value, [TYPE_INT])
 
 
-static func assert_float(value: Variant) -> Chain:
-	return Chain.new(value, [TYPE_FLOAT])
+static func assert_float(value: Variant) -> GdtChain:
+	return GdtChain.new(value, [TYPE_FLOAT])
 
 
-static func assert_str(value: Variant) -> Chain:
-	return Chain.new(value, TEXTS)
+static func assert_str(value: Variant) -> GdtChain:
+	return GdtChain.new(value, TEXTS)
 
 
-static func assert_vector(value: Variant, _check_types := true) -> Chain:
-	return Chain.new(value, VECTORS)
+static func assert_vector(value: Variant, _check_types := true) -> GdtChain:
+	return GdtChain.new(value, VECTORS)
 
 
-static func assert_array(value: Variant, _check_types := true) -> Chain:
-	return Chain.new(value, range(TYPE_ARRAY, TYPE_MAX))
+static func assert_array(value: Variant, _check_types := true) -> GdtChain:
+	return GdtChain.new(value, range(TYPE_ARRAY, TYPE_MAX))
 
 
-static func assert_dict(value: Variant) -> Chain:
-	return Chain.new(value, [TYPE_DICTIONARY])
+static func assert_dict(value: Variant) -> GdtChain:
+	return GdtChain.new(value, [TYPE_DICTIONARY])
 
 
-static func assert_object(value: Variant) -> Chain:
-	return Chain.new(value, range(TYPE_OBJECT, TYPE_MAX) + range(TYPE_VECTOR2, TYPE_OBJECT))
+static func assert_object(value: Variant) -> GdtChain:
+	return GdtChain.new(value, range(TYPE_OBJECT, TYPE_MAX) + range(TYPE_VECTOR2, TYPE_OBJECT))
 
 
-static func assert_file(path: String) -> Waits.FileChain:
-	return Waits.FileChain.new(path)
+static func assert_file(path: String) -> GdtWaits.GdtFileChain:
+	return GdtWaits.GdtFileChain.new(path)
 
 
 # The chains that wait are owned, because nothing else holds them while they do.
-static func assert_signal(source: Variant) -> Waits.SignalChain:
-	return Run.own(Waits.SignalChain.new(source))
+static func assert_signal(source: Variant) -> GdtWaits.GdtSignalChain:
+	return Run.own(GdtWaits.GdtSignalChain.new(source))
 
 
-static func assert_func(source: Object, method: String, arguments := []) -> Waits.FuncChain:
-	return Run.own(Waits.FuncChain.new(source, method, arguments))
+static func assert_func(source: Object, method: String, arguments := []) -> GdtWaits.GdtFuncChain:
+	return Run.own(GdtWaits.GdtFuncChain.new(source, method, arguments))
 
 
-static func assert_error(code: Callable) -> Waits.ErrorChain:
-	return Run.own(Waits.ErrorChain.new(code))
+static func assert_error(code: Callable) -> GdtWaits.GdtErrorChain:
+	return Run.own(GdtWaits.GdtErrorChain.new(code))
 
 
-static func assert_failure(checks: Callable) -> Waits.FailureChain:
-	return Waits.FailureChain.new(Api.capture_failures(checks))
+static func assert_failure(checks: Callable) -> GdtWaits.GdtFailureChain:
+	return GdtWaits.GdtFailureChain.new(Api.capture_failures(checks))
 
 
-static func assert_failure_await(checks: Callable) -> Waits.FailureChain:
-	return Waits.FailureChain.new(await Api.capture_failures_async(checks))
+static func assert_failure_await(checks: Callable) -> GdtWaits.GdtFailureChain:
+	return GdtWaits.GdtFailureChain.new(await Api.capture_failures_async(checks))
 
 
-static func tuple(...values: Array) -> Array:
+static func tuple(...values: Array) -> Variant:
 	return values
 
 
 static func extr(path: String, arguments := []) -> Callable:
-	return Values.extract.bind(path, arguments)
+	return GdtValues.extract.bind(path, arguments)
 
 
 static func monitor_signals(source: Object, auto_free := true) -> Object:
@@ -111,7 +111,7 @@ static func await_signal_on(source: Object, name: String, arguments := [], timeo
 	if recorder == null:
 		return await Run.module(&"wait").refuse("%s has no signal %s" % [source, name])
 	var emissions: Array = recorder.emissions
-	var matches := func(given: Array) -> bool: return arguments.is_empty() or Values.equal(given, arguments)
+	var matches := func(given: Array) -> bool: return arguments.is_empty() or GdtValues.equal(given, arguments)
 	var came: bool = await Run.module(&"wait").until(emissions.any.bind(matches), timeout_ms)
 	if not Run.check(came, "", "timed out after %s ms: %s was not emitted with %s", [timeout_ms, name, arguments]):
 		return null
@@ -146,7 +146,7 @@ static func verify(double: Object, method: String, arguments: Array, times := 1)
 	if state == null:
 		return
 	var wanted: Array = [method, state.with_defaults(method, arguments)]
-	var matching: Array = state.calls.filter(func(made: Array) -> bool: return Values.equal(made, wanted))
+	var matching: Array = state.calls.filter(func(made: Array) -> bool: return GdtValues.equal(made, wanted))
 	Run.state.get_or_add(["verified", double.get_instance_id()], []).append_array(matching)
 	var template := "expected %s call(s) of %s with %s; its calls were %s"
 	Run.check(matching.size() == times, "", template, [times, method, wanted[1], Api.get_calls(double, method)])
@@ -190,32 +190,32 @@ static func fuzz(suite: Object, test: Callable, iterations := 1000, random_seed 
 			return
 
 
-static func rangei(from: int, to: int) -> Fuzzer:
-	return Fuzzer.new(func() -> int: return randi_range(from, to))
+static func rangei(from: int, to: int) -> GdtFuzzer:
+	return GdtFuzzer.new(func() -> int: return randi_range(from, to))
 
 
-static func eveni(from: int, to: int) -> Fuzzer:
-	return Fuzzer.new(func() -> int: return 2 * randi_range(ceili(from / 2.0), floori(to / 2.0)))
+static func eveni(from: int, to: int) -> GdtFuzzer:
+	return GdtFuzzer.new(func() -> int: return 2 * randi_range(ceili(from / 2.0), floori(to / 2.0)))
 
 
-static func oddi(from: int, to: int) -> Fuzzer:
-	return Fuzzer.new(func() -> int: return eveni(from - 1, to - 1).next_value() + 1)
+static func oddi(from: int, to: int) -> GdtFuzzer:
+	return GdtFuzzer.new(func() -> int: return eveni(from - 1, to - 1).next_value() + 1)
 
 
-static func rangef(from: float, to: float) -> Fuzzer:
-	return Fuzzer.new(func() -> float: return randf_range(from, to))
+static func rangef(from: float, to: float) -> GdtFuzzer:
+	return GdtFuzzer.new(func() -> float: return randf_range(from, to))
 
 
-static func rangev2(from: Vector2, to: Vector2) -> Fuzzer:
-	return Fuzzer.new(func() -> Vector2: return from + (to - from) * Vector2(randf(), randf()))
+static func rangev2(from: Vector2, to: Vector2) -> GdtFuzzer:
+	return GdtFuzzer.new(func() -> Vector2: return from + (to - from) * Vector2(randf(), randf()))
 
 
-static func rangev3(from: Vector3, to: Vector3) -> Fuzzer:
-	return Fuzzer.new(func() -> Vector3: return from + (to - from) * Vector3(randf(), randf(), randf()))
+static func rangev3(from: Vector3, to: Vector3) -> GdtFuzzer:
+	return GdtFuzzer.new(func() -> Vector3: return from + (to - from) * Vector3(randf(), randf(), randf()))
 
 
-static func boolean() -> Fuzzer:
-	return Fuzzer.new(func() -> bool: return randi() % 2 == 0)
+static func boolean() -> GdtFuzzer:
+	return GdtFuzzer.new(func() -> bool: return randi() % 2 == 0)
 
 
 static func create_temp_dir(relative_path: String) -> String:
@@ -259,7 +259,7 @@ static func _loaded(type: Variant) -> Variant:
 static func _as_matcher(value: Variant) -> Variant:
 	if typeof(value) not in [TYPE_OBJECT, TYPE_ARRAY, TYPE_DICTIONARY] or Matcher.is_matcher(value):
 		return value
-	return Matcher.new(str(value), func(given: Variant) -> bool: return Values.equal(value, given))
+	return Matcher.new(str(value), func(given: Variant) -> bool: return GdtValues.equal(value, given))
 
 
 static func _empty_folder(path: String) -> void:

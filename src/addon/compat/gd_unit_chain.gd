@@ -39,19 +39,19 @@ func is_false() -> Variant:
 
 
 func is_equal(...expected: Array) -> Variant:
-	return _equals(_operand(expected), Values.Mode.DEEP)
+	return _equals(_operand(expected), GdtValues.GdtMode.DEEP)
 
 
 func is_equal_ignoring_case(...expected: Array) -> Variant:
-	return _equals(_operand(expected), Values.Mode.IGNORING_CASE)
+	return _equals(_operand(expected), GdtValues.GdtMode.IGNORING_CASE)
 
 
 func is_not_equal(...other: Array) -> Variant:
-	return _differs(_operand(other), Values.Mode.DEEP)
+	return _differs(_operand(other), GdtValues.GdtMode.DEEP)
 
 
 func is_not_equal_ignoring_case(...other: Array) -> Variant:
-	return _differs(_operand(other), Values.Mode.IGNORING_CASE)
+	return _differs(_operand(other), GdtValues.GdtMode.IGNORING_CASE)
 
 
 func is_same(expected: Variant) -> Variant:
@@ -180,63 +180,63 @@ func not_contains_ignoring_case(part: String) -> Variant:
 
 
 func contains(...wanted: Array) -> Variant:
-	return _contains(_value, wanted, Values.Mode.DEEP)
+	return _contains(_value, wanted, GdtValues.GdtMode.DEEP)
 
 
 func not_contains(...unwanted: Array) -> Variant:
-	return _lacks(_value, unwanted, Values.Mode.DEEP)
+	return _lacks(_value, unwanted, GdtValues.GdtMode.DEEP)
 
 
 func contains_exactly(...wanted: Array) -> Variant:
-	return _equals(Values.items(wanted), Values.Mode.DEEP)
+	return _equals(GdtValues.items(wanted), GdtValues.GdtMode.DEEP)
 
 
 func contains_exactly_in_any_order(...wanted: Array) -> Variant:
-	return _contains_only(Values.items(wanted), Values.Mode.DEEP)
+	return _contains_only(GdtValues.items(wanted), GdtValues.GdtMode.DEEP)
 
 
 func contains_keys(...wanted: Array) -> Variant:
-	return _contains(_keys(), wanted, Values.Mode.DEEP)
+	return _contains(_keys(), wanted, GdtValues.GdtMode.DEEP)
 
 
 func not_contains_keys(...unwanted: Array) -> Variant:
-	return _lacks(_keys(), unwanted, Values.Mode.DEEP)
+	return _lacks(_keys(), unwanted, GdtValues.GdtMode.DEEP)
 
 
 func contains_key_value(key: Variant, value: Variant) -> Variant:
-	return _maps(key, value, Values.Mode.DEEP)
+	return _maps(key, value, GdtValues.GdtMode.DEEP)
 
 
 func contains_same(...wanted: Array) -> Variant:
-	return _contains(_value, wanted, Values.Mode.BY_REFERENCE)
+	return _contains(_value, wanted, GdtValues.GdtMode.BY_REFERENCE)
 
 
 func not_contains_same(...unwanted: Array) -> Variant:
-	return _lacks(_value, unwanted, Values.Mode.BY_REFERENCE)
+	return _lacks(_value, unwanted, GdtValues.GdtMode.BY_REFERENCE)
 
 
 func contains_same_exactly(...wanted: Array) -> Variant:
-	return _equals(Values.items(wanted), Values.Mode.BY_REFERENCE)
+	return _equals(GdtValues.items(wanted), GdtValues.GdtMode.BY_REFERENCE)
 
 
 func contains_same_exactly_in_any_order(...wanted: Array) -> Variant:
-	return _contains_only(Values.items(wanted), Values.Mode.BY_REFERENCE)
+	return _contains_only(GdtValues.items(wanted), GdtValues.GdtMode.BY_REFERENCE)
 
 
 func contains_same_keys(...wanted: Array) -> Variant:
-	return _contains(_keys(), wanted, Values.Mode.BY_REFERENCE)
+	return _contains(_keys(), wanted, GdtValues.GdtMode.BY_REFERENCE)
 
 
 func not_contains_same_keys(...unwanted: Array) -> Variant:
-	return _lacks(_keys(), unwanted, Values.Mode.BY_REFERENCE)
+	return _lacks(_keys(), unwanted, GdtValues.GdtMode.BY_REFERENCE)
 
 
 func contains_same_key_value(key: Variant, value: Variant) -> Variant:
-	return _maps(key, value, Values.Mode.BY_REFERENCE)
+	return _maps(key, value, GdtValues.GdtMode.BY_REFERENCE)
 
 
 func extract(path: String, ...arguments: Array) -> Variant:
-	return extractv(Values.extract.bind(path, Values.items(arguments)))
+	return extractv(GdtValues.extract.bind(path, GdtValues.items(arguments)))
 
 
 ## Replaces each item with what `extractors` take from it.
@@ -255,24 +255,24 @@ func _expect(holds: Variant, claim: String, values := []) -> Variant:
 
 func _operand(arguments: Array) -> Variant:
 	if TYPE_ARRAY in _types:
-		return Values.items(arguments)
+		return GdtValues.items(arguments)
 	return Array(arguments[0]) if _value is Array and typeof(arguments[0]) > TYPE_ARRAY else arguments[0]
 
 
-func _equals(expected: Variant, mode: Values.Mode) -> Variant:
-	if Values.equal(_value, expected, mode):
+func _equals(expected: Variant, mode: GdtValues.GdtMode) -> Variant:
+	if GdtValues.equal(_value, expected, mode):
 		return _expect(true, "")
 	var describe: Variant = Run.module(&"describe")
 	var details := {"expected": describe.code(expected), "actual": describe.code(_value)}
 	return _check(false, "expected %s, got %s", [expected, _value], details)
 
 
-func _differs(other: Variant, mode: Values.Mode) -> Variant:
-	return _expect(not Values.equal(_value, other, mode), "differ from %s", [other])
+func _differs(other: Variant, mode: GdtValues.GdtMode) -> Variant:
+	return _expect(not GdtValues.equal(_value, other, mode), "differ from %s", [other])
 
 
 func _is_identical(other: Variant) -> bool:
-	return Values.identical(_value if _original == null else _original, other)
+	return GdtValues.identical(_value if _original == null else _original, other)
 
 
 func _lies_between(low: Variant, high: Variant) -> bool:
@@ -283,32 +283,32 @@ func _keys() -> Variant:
 	return _value.keys() if _value != null else null
 
 
-func _contains(pool: Variant, wanted: Array, mode: Values.Mode) -> Variant:
+func _contains(pool: Variant, wanted: Array, mode: GdtValues.GdtMode) -> Variant:
 	return _expect(
-		pool != null and Values.items(wanted).all(_is_in_pool.bind(pool, mode)), "contain %s", [Values.items(wanted)]
+		pool != null and GdtValues.items(wanted).all(_is_in_pool.bind(pool, mode)), "contain %s", [GdtValues.items(wanted)]
 	)
 
 
-func _lacks(pool: Variant, unwanted: Array, mode: Values.Mode) -> Variant:
+func _lacks(pool: Variant, unwanted: Array, mode: GdtValues.GdtMode) -> Variant:
 	var holds: bool = (
-		TYPE_STRING in _types if pool == null else not Values.items(unwanted).any(_is_in_pool.bind(pool, mode))
+		TYPE_STRING in _types if pool == null else not GdtValues.items(unwanted).any(_is_in_pool.bind(pool, mode))
 	)
-	return _expect(holds, "contain none of %s", [Values.items(unwanted)])
+	return _expect(holds, "contain none of %s", [GdtValues.items(unwanted)])
 
 
 ## How often an item occurs does not matter.
-func _contains_only(wanted: Array, mode: Values.Mode) -> Variant:
+func _contains_only(wanted: Array, mode: GdtValues.GdtMode) -> Variant:
 	var holds: bool = (
 		_value != null and wanted.all(_is_in_pool.bind(_value, mode)) and _value.all(_is_in_pool.bind(wanted, mode))
 	)
 	return _expect(holds, "contain %s and nothing else", [wanted])
 
 
-func _maps(key: Variant, value: Variant, mode: Values.Mode) -> Variant:
+func _maps(key: Variant, value: Variant, mode: GdtValues.GdtMode) -> Variant:
 	return _expect(
-		_value != null and _value.has(key) and Values.equal(_value[key], value, mode), "map %s to %s", [key, value]
+		_value != null and _value.has(key) and GdtValues.equal(_value[key], value, mode), "map %s to %s", [key, value]
 	)
 
 
-static func _is_in_pool(item: Variant, pool: Variant, mode: Values.Mode) -> bool:
-	return pool.find(item) >= 0 if Compare.is_text(pool) else Values.has(pool, item, mode)
+static func _is_in_pool(item: Variant, pool: Variant, mode: GdtValues.GdtMode) -> bool:
+	return pool.find(item) >= 0 if Compare.is_text(pool) else GdtValues.has(pool, item, mode)

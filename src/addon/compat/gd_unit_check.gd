@@ -4,7 +4,7 @@ extends RefCounted
 @warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
 
 const Run := preload("../runtime/run.gd")
-const Values := preload("gd_unit_values.gd")
+const GdtValues := preload("gd_unit_values.gd")
 const Migrated := preload("migrated.gd")
 
 var _override := ""

@@ -4,15 +4,15 @@ extends RefCounted
 @warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
 
 const Run := preload("../runtime/run.gd")
-const Runner := preload("../scene_runner.gd")
+const GdtRunner := preload("../scene_runner.gd")
 
-var _runner: Runner
+var _runner: GdtRunner
 var _mouse := Vector2.ZERO
 var _touches: Dictionary[int, Vector2] = {}
 
 
 func _init(root: Node) -> void:
-	_runner = Runner.new(root)
+	_runner = GdtRunner.new(root)
 
 
 func scene() -> Node:

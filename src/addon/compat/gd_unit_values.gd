@@ -3,7 +3,7 @@ extends RefCounted
 
 @warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
 
-enum Mode { DEEP, IGNORING_CASE, BY_REFERENCE }
+enum GdtMode { DEEP, IGNORING_CASE, BY_REFERENCE }
 
 const Compare := preload("../runtime/compare.gd")
 const Matcher := preload("../runtime/matcher.gd")
@@ -12,14 +12,14 @@ const NOT_AVAILABLE := "n.a."
 
 
 ## Objects are equal when their properties and children are, and `1` is not `1.0`.
-static func equal(a: Variant, b: Variant, mode := Mode.DEEP, seen: Array = []) -> bool:
+static func equal(a: Variant, b: Variant, mode := GdtMode.DEEP, seen: Array = []) -> bool:
 	for pair: Array in [[a, b], [b, a]]:
 		if Matcher.is_matcher(pair[0]):
 			return pair[0]._gdt_accepts(pair[1])
 		if is_instance_valid(pair[0]) and pair[0] is not Script and pair[0].has_method(&"is_match"):
 			return pair[0].is_match(pair[1])
 	if Compare.is_text(a) and Compare.is_text(b):
-		return a.nocasecmp_to(b) == 0 if mode == Mode.IGNORING_CASE else a == b
+		return a.nocasecmp_to(b) == 0 if mode == GdtMode.IGNORING_CASE else a == b
 	if typeof(a) != typeof(b):
 		var is_strict: bool = ProjectSettings.get_setting(STRICT_NUMBERS, true)
 		return not is_strict and Compare.is_number(a) and Compare.equal(a, b)
@@ -29,7 +29,7 @@ static func equal(a: Variant, b: Variant, mode := Mode.DEEP, seen: Array = []) -
 		TYPE_ARRAY, TYPE_DICTIONARY:
 			return _equal_entries(a, b, mode, seen)
 		TYPE_OBJECT:
-			return mode != Mode.BY_REFERENCE and _equal_objects(a, b, mode, seen)
+			return mode != GdtMode.BY_REFERENCE and _equal_objects(a, b, mode, seen)
 	return false
 
 
@@ -38,7 +38,7 @@ static func identical(a: Variant, b: Variant) -> bool:
 	return is_same(a, b)
 
 
-static func has(pool: Variant, wanted: Variant, mode: Mode) -> bool:
+static func has(pool: Variant, wanted: Variant, mode: GdtMode) -> bool:
 	return Array(pool).any(func(item: Variant) -> bool: return equal(item, wanted, mode))
 
 
@@ -63,14 +63,14 @@ static func extract(value: Variant, path: String, arguments: Array) -> Variant:
 	return value
 
 
-static func _equal_entries(a: Variant, b: Variant, mode: Mode, seen: Array) -> bool:
+static func _equal_entries(a: Variant, b: Variant, mode: GdtMode, seen: Array) -> bool:
 	if a.size() != b.size() or (a is Dictionary and not b.has_all(a.keys())):
 		return false
 	var keys: Array = a.keys() if a is Dictionary else range(a.size())
 	return keys.all(func(key: Variant) -> bool: return equal(a[key], b[key], mode, seen))
 
 
-static func _equal_objects(a: Variant, b: Variant, mode: Mode, seen: Array) -> bool:
+static func _equal_objects(a: Variant, b: Variant, mode: GdtMode, seen: Array) -> bool:
 	if not (is_instance_valid(a) and is_instance_valid(b)):
 		return false
 	if [a, b] in seen:

@@ -3,11 +3,11 @@ extends RefCounted
 
 @warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
 
-const Check := preload("gd_unit_check.gd")
+const GdtCheck := preload("gd_unit_check.gd")
 
 
-class Waiting:
-	extends Check
+class GdtWaiting:
+	extends GdtCheck
 
 	var _timeout_ms := 2000
 
@@ -16,8 +16,8 @@ class Waiting:
 		return self
 
 
-class SignalChain:
-	extends Waiting
+class GdtSignalChain:
+	extends GdtWaiting
 
 	var _source: Variant
 	var _recorders := {}
@@ -50,7 +50,7 @@ class SignalChain:
 		if not _recorders.has(name):
 			return is_signal_exists(name)
 		var emissions: Array = _recorders[name].emissions
-		var matches := func(given: Array) -> bool: return Values.equal(given, arguments)
+		var matches := func(given: Array) -> bool: return GdtValues.equal(given, arguments)
 		var came: bool = await Run.module(&"wait").until(emissions.any.bind(matches), _timeout_ms)
 		var template := "expected %s %s with %%s within %d ms; its emissions were %%s"
 		_check(
@@ -62,8 +62,8 @@ class SignalChain:
 		return self
 
 
-class FuncChain:
-	extends Waiting
+class GdtFuncChain:
+	extends GdtWaiting
 
 	var _source: Object
 	var _method: String
@@ -100,7 +100,7 @@ class FuncChain:
 		var ask := func() -> void:
 			poll["is_busy"] = true
 			poll["answer"] = await _source.callv(_method, _arguments)
-			poll["held"] = Values.equal(poll["answer"], value) == wanted
+			poll["held"] = GdtValues.equal(poll["answer"], value) == wanted
 			poll["is_busy"] = false
 		var condition := func() -> bool:
 			if not poll["is_busy"] and not poll["held"]:
@@ -111,8 +111,8 @@ class FuncChain:
 		return _check(held, template % [_timeout_ms, _method, "to" if wanted else "not to"], [value, poll["answer"]])
 
 
-class ErrorChain:
-	extends Check
+class GdtErrorChain:
+	extends GdtCheck
 
 	var _code: Callable
 
@@ -138,13 +138,13 @@ class ErrorChain:
 		return Migrated.open_errors(kinds, since)
 
 	func _raises(kinds: Array, message: Variant) -> Variant:
-		var reads := func(error: Dictionary) -> bool: return Values.equal(error["message"], message)
+		var reads := func(error: Dictionary) -> bool: return GdtValues.equal(error["message"], message)
 		Migrated.claim_one(await _raised(kinds), reads, message, _override)
 		return self
 
 
-class FailureChain:
-	extends Check
+class GdtFailureChain:
+	extends GdtCheck
 
 	var _messages: Array
 
@@ -172,8 +172,8 @@ class FailureChain:
 		return _check(_messages.slice(-1).any(accepts), "expected the failure %s, got %s", [text, _messages])
 
 
-class FileChain:
-	extends Check
+class GdtFileChain:
+	extends GdtCheck
 
 	var _path: String
 

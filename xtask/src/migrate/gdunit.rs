@@ -183,7 +183,10 @@ fn function(rewriter: &mut Rewriter, definition: Node) -> Vec<String> {
     }
     if let (Some(index @ 1..), Some(rows)) = (setting("test_parameters"), value("test_parameters")) {
         let rows = rewriter.converted(rows);
-        rewriter.edit(parameters[index - 1].end_byte()..parameters[index].end_byte(), "");
+        let body = script.field_text(definition, "body").unwrap_or_default();
+        if !body.contains(name_of(&parameters[index])) {
+            rewriter.edit(parameters[index - 1].end_byte()..parameters[index].end_byte(), "");
+        }
         rewriter.add_cases(parameters[index], "test_parameters", name, &rows);
     }
     let is_fuzzer = |parameter: &Node| {
@@ -194,7 +197,11 @@ fn function(rewriter: &mut Rewriter, definition: Node) -> Vec<String> {
         let names: Vec<_> = parameters.iter().map(name_of).collect();
         let (iterations, seed) =
             (variable("fuzzer_iterations").unwrap_or("1000"), variable("fuzzer_seed").unwrap_or("-1"));
-        let repeated: Vec<_> = parameters.iter().map(|parameter| rewriter.converted(*parameter)).collect();
+        let repeat = |parameter: &Node| match parameter.kind() {
+            "default_parameter" => format!("{}: Variant = null", name_of(parameter)),
+            _ => rewriter.converted(*parameter),
+        };
+        let repeated: Vec<_> = parameters.iter().map(repeat).collect();
         lines.push(format!("await GdtUnit.fuzz(self, _{name}_once.bind({}), {iterations}, {seed})", names.join(", ")));
         lines.push(format!("func _{name}_once({}) -> void:", repeated.join(", ")));
         rewriter.record(definition, "fuzzer", "GdtUnit.fuzz");

@@ -11,7 +11,7 @@ use super::Dialect;
 use super::catalog::{Catalog, SuiteScript};
 use super::classes::Scope;
 use crate::gdscript::resolve_path;
-use crate::gdscript::syntax::{Edit, Script, children, descendants, line};
+use crate::gdscript::syntax::{Edit, Script, children, descendants, descendants_where, line};
 
 #[derive(Default, Serialize)]
 pub struct Findings {
@@ -49,7 +49,7 @@ pub struct Rewriter<'a> {
     edits: Vec<Edit>,
     /// Counts the expressions whose static type the conversion lost, and `:=` can no longer infer.
     pub loosened: usize,
-    loose_variables: HashSet<&'a str>,
+    loose_names: HashSet<&'a str>,
 }
 
 impl<'a> Rewriter<'a> {
@@ -60,6 +60,9 @@ impl<'a> Rewriter<'a> {
         suite: &SuiteScript,
     ) -> (String, Findings) {
         let script = Script::parse(&suite.source);
+        let returns_own_type = |node: &Node| script.field_text(*node, "return_type").is_some_and(dialect.is_own_type);
+        let loose_names =
+            descendants(script.root()).filter(returns_own_type).filter_map(|node| script.field_text(node, "name"));
         let mut rewriter = Rewriter {
             catalog,
             dialect,
@@ -70,7 +73,7 @@ impl<'a> Rewriter<'a> {
             findings: Findings::default(),
             edits: Vec::new(),
             loosened: 0,
-            loose_variables: HashSet::new(),
+            loose_names: loose_names.collect(),
         };
         rewriter.class(script.root(), Vec::new());
         let Rewriter { edits, mut findings, .. } = rewriter;
@@ -190,7 +193,7 @@ impl<'a> Rewriter<'a> {
             self.edit(start..inferred.end_byte(), ": Variant =");
         }
         let name = node.child_by_field_name("name").or(node.named_child(0));
-        self.loose_variables.extend(name.map(|name| self.script.text(name)));
+        self.loose_names.extend(name.map(|name| self.script.text(name)));
     }
 
     fn identifier(&mut self, node: Node) {
@@ -202,7 +205,7 @@ impl<'a> Rewriter<'a> {
         if parent == "annotation" || (is_member && !is_own_member) {
             return;
         }
-        self.loosened += usize::from(self.loose_variables.contains(name));
+        self.loosened += usize::from(self.loose_names.contains(name));
         let in_type = || std::iter::successors(node.parent(), Node::parent).take(3).any(|outer| outer.kind() == "type");
         let in_extends = before.ends_with("extends");
         if let Some(new_name) = self.new_name(name) {
@@ -242,8 +245,20 @@ impl<'a> Rewriter<'a> {
         format!("\"{}{}\"", "../".repeat(folder.len() - shared), target[shared..].join("/"))
     }
 
-    /// The first place that the grammar could not read.
+    /// The first place that the grammar could not read, among those where something might need converting.
     pub fn syntax_error<'t>(&self, root: Node<'t>) -> Option<Node<'t>> {
-        root.has_error().then(|| descendants(root).find(|node| node.is_error() || node.is_missing()).unwrap_or(root))
+        let is_relevant = |word: &str| {
+            word.starts_with("assert_")
+                || ["func", "class", "extends"].contains(&word)
+                || (self.dialect.rule)(word).is_some()
+        };
+        let matters = |error: &Node| {
+            let rows = error.start_position().row..error.end_position().row + 1;
+            let lines = self.suite.source.lines().skip(rows.start).take(rows.len());
+            lines.flat_map(|line| line.split(|each: char| !each.is_alphanumeric() && each != '_')).any(is_relevant)
+        };
+        descendants_where(root, |node| node.has_error())
+            .filter(|node| node.is_error() || node.is_missing())
+            .find(matters)
     }
 }
