@@ -285,7 +285,9 @@ func _keys() -> Variant:
 
 func _contains(pool: Variant, wanted: Array, mode: GdtValues.GdtMode) -> Variant:
 	return _expect(
-		pool != null and GdtValues.items(wanted).all(_is_in_pool.bind(pool, mode)), "contain %s", [GdtValues.items(wanted)]
+		pool != null and GdtValues.items(wanted).all(_is_in_pool.bind(pool, mode)),
+		"contain %s",
+		[GdtValues.items(wanted)]
 	)
 
 
