@@ -5,20 +5,21 @@ extends Node
 @warning_ignore_start("return_value_discarded", "unsafe_call_argument", "unsafe_method_access", "unsafe_cast")
 @warning_ignore_start("untyped_declaration", "redundant_await", "unsafe_property_access")
 
-const Channel = preload("channel.gd")
-const ErrorLog = preload("error_log.gd")
-const Frames = preload("frames.gd")
-const NativeProvider = preload("native_provider.gd")
-const Snapshot = preload("snapshot.gd")
+# Prefixed, because a project's class_name of the same spelling would win where these are used as types.
+const GdtChannel = preload("channel.gd")
+const GdtErrorLog = preload("error_log.gd")
+const GdtFrames = preload("frames.gd")
+const GdtNativeProvider = preload("native_provider.gd")
+const GdtSnapshot = preload("snapshot.gd")
 
 const GDSCRIPT_PROVIDER: String = "res://addons/gdextest/provider.gd"
 ## How long a custom adapter may take to start the run.
 const PROVIDER_WAIT_MSEC: int = 10000
 
-var _channel: Channel = Channel.new()
-var _snapshot: Snapshot = Snapshot.new()
-var _log: ErrorLog = ErrorLog.new(report)
-var _frames: Frames
+var _channel: GdtChannel = GdtChannel.new()
+var _snapshot: GdtSnapshot = GdtSnapshot.new()
+var _log: GdtErrorLog = GdtErrorLog.new(report)
+var _frames: GdtFrames
 var _provider: RefCounted
 var _is_clone: bool = false
 var _needs_decision: bool = false
@@ -33,7 +34,7 @@ func _init() -> void:
 
 
 func _ready() -> void:
-	_frames = Frames.new(get_tree())
+	_frames = GdtFrames.new(get_tree())
 	_frames.ticked.connect(_confirm_results)
 	await _boot()
 	await _serve()
@@ -89,24 +90,27 @@ func _boot() -> void:
 	# A whole frame, so that what the autoloads deferred has run, and a quit() of theirs has taken effect.
 	await _frames.skip(1)
 	var extensions: PackedStringArray = GDExtensionManager.get_loaded_extensions()
-	var is_loaded: bool = _channel.setup["extensions"].all(func(path: String) -> bool: return path in extensions)
-	var options: Dictionary = JSON.parse_string(options_json())
 	var listing: Variant = null
-	if is_loaded and _channel.setup["provider"] == "gdscript":
+	if _channel.setup["extensions"].all(func(path: String) -> bool: return path in extensions):
+		listing = await _attach_provider(_channel.setup["provider"], JSON.parse_string(options_json()))
+	_channel.ring({"event": "hello", "extensions": extensions, "listing": listing})
+
+
+## The provider's tests as JSON. Null if there is no provider, which is also what a script error in here gives.
+func _attach_provider(language: String, options: Dictionary) -> Variant:
+	if language == "gdscript":
 		_provider = load(options.get("provider", GDSCRIPT_PROVIDER)).new()
 		_provider.attach(self, options)
-		listing = "[]"
-	elif is_loaded:
-		var native: NativeProvider = NativeProvider.new()
-		var deadline: int = Time.get_ticks_msec() + PROVIDER_WAIT_MSEC
-		while Time.get_ticks_msec() < deadline:
-			if native.find(_channel.setup["provider"], options):
-				_provider = native
-				_provider.attach(self, options)
-				listing = _provider.list()
-				break
-			await _frames.skip(1)
-	_channel.ring({"event": "hello", "extensions": extensions, "listing": listing})
+		return "[]"
+	var native: GdtNativeProvider = GdtNativeProvider.new()
+	var deadline: int = Time.get_ticks_msec() + PROVIDER_WAIT_MSEC
+	while not native.find(language, options):
+		if Time.get_ticks_msec() > deadline:
+			return null
+		await _frames.skip(1)
+	_provider = native
+	native.attach(self, options)
+	return native.list()
 
 
 func _serve() -> void:

@@ -120,6 +120,16 @@ fn a_slow_test_draws_a_warning() {
 }
 
 #[test]
+fn a_provider_that_does_not_load_ends_the_boot() {
+    let project = script_project(&[("a", "func test_a(): assert_true(true)")]);
+    project.write(
+        "mine.gd",
+        "extends 'res://addons/gdextest/worker.gd'\nfunc options_json(): return '{\"provider\": \"none.gd\"}'",
+    );
+    project.test(&["--harness", "mine.gd"]).exits(2).says("did not load in this project").says("none.gd");
+}
+
+#[test]
 fn a_harness_must_extend_the_worker() {
     let project = script_project(&[("a", "func test_a(): assert_true(Engine.has_meta('mine'))")]);
     project

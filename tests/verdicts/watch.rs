@@ -56,7 +56,7 @@ fn each_save_starts_one_round() {
     save_atomically(&project, "test/a.gd", "extends GdTest\nfunc test_renamed(): fail()");
     assert_round(watching.round(), &["gdextest: test/a.gd changed", "FAILED", "test_renamed"], &["test_b"]);
 
-    project.write("tests/new/suite.cpp", "this does not compile");
+    project.write("tests/new/suite.cpp", format!("{CPP_PRELUDE}GDEX_TEST(fresh, one) {{ broken }}"));
     assert_round(watching.round(), &["gdextest: tests/new/suite.cpp changed", "error"], &["test_b"]);
 
     save_atomically(

@@ -75,11 +75,14 @@ pub fn handshake(context: &Context, host: &Host, worker: &mut Worker) -> Result<
         bail!("the engine did not load {}: {}{}", missing.manifest, missing.description, tail(&output));
     }
     let Some(listing) = listing else {
-        bail!(
-            "the test library loaded but never started its run. A custom entry must register `plugin_class`, and a \
-             custom adapter must call gdextest::run_all_and_quit{}",
-            tail(&output)
-        );
+        let cause = match host.language {
+            Language::Cpp => {
+                "the test library loaded but never started its run. A custom entry must register `plugin_class`, and \
+                 a custom adapter must call gdextest::run_all_and_quit"
+            }
+            _ => "gdextest's own code did not load in this project",
+        };
+        bail!("{cause}{}", tail(&output));
     };
     let mut tests: Vec<TestCase> = serde_json::from_str(&listing).context("cannot read the list of tests")?;
     for test in &mut tests {
