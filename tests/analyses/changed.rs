@@ -90,3 +90,32 @@ fn a_git_error_is_an_error() {
     std::fs::remove_dir_all(project.root.join(".git")).unwrap();
     project.test(&["--changed-only"]).exits(2).says("cannot tell what has changed");
 }
+
+#[test]
+fn native_changes_follow_includes_and_calls() {
+    let project = Sandbox::copy_of("testdata/gdscript_project/native");
+    let suite = |name: &str, code: &str| {
+        let includes = "#include \"gdextest/assert.h\"\n#include \"gdextest/registry.h\"";
+        format!("{includes}\n{code}\nGDEX_TEST({name}, it) {{ GDEX_EXPECT_EQ(helper(), 1); }}\n")
+    };
+    project
+        .write("tests/one.h", "#define ONE 1\n")
+        .write("tests/defines.cpp", suite("defines", "#include \"one.h\"\nint helper() { return ONE; }"))
+        .write("tests/calls.cpp", suite("calls", "int helper();"));
+    commit(&project);
+    let everything = ["answer", "calls", "defines", "res://test/native.gd"];
+    for (file, expected) in [
+        ("tests/calls.cpp", &["calls"][..]),
+        ("tests/one.h", &["calls", "defines"]),
+        ("project/test/native.gd", &["res://test/native.gd"]),
+        ("src/answer.h", &everything),
+    ] {
+        project.write(file, project.read(file) + "\n");
+        let run = project.test(&["--changed-only"]);
+        let mut suites: Vec<_> =
+            run.exits(0).results().iter().map(|result| result["suite"].as_str().unwrap()).collect();
+        suites.sort();
+        assert_eq!(suites, expected, "{file}: {run}");
+        commit(&project);
+    }
+}

@@ -2,16 +2,17 @@
 
 mod git;
 mod graph;
+mod native;
 mod references;
 mod scripts;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 
 use self::git::Repository;
-use crate::cpp::CppBuild;
+use crate::cpp::{self, CppBuild, Unit};
 use crate::gdscript::Suite;
 use crate::project::Project;
 use crate::status;
@@ -66,7 +67,9 @@ impl Impact {
         let is_editor_cache = |path: &Utf8Path| path.iter().any(|name| name == ".godot");
         changed.retain(|path| !is_editor_cache(path) && !outputs.iter().any(|output| path.starts_with(output)));
 
-        let cpp = changed.first().cloned().map_or(Reach::Files(HashSet::new()), Reach::Everything);
+        // A library from an archive comes without these, and all its tests are then in doubt.
+        let units = build.tests.as_ref().and_then(|_| cpp::units(project).ok()).unwrap_or_default();
+        let cpp = cpp_reach(project, native, &units, &mut changed)?;
         let scripts = match (&project.godot_dir, changed.iter().find(|path| project.config_files.contains(path))) {
             (_, Some(config)) => Reach::Everything(config.clone()),
             (Some(dir), None) if !changed.is_empty() => scripts::reach(project, dir, &repository, &changed)?,
@@ -113,6 +116,42 @@ impl Reach {
             Reach::Files(files) => files.contains(file),
         }
     }
+}
+
+/// Takes the files that only C++ suites use out of `changed`.
+fn cpp_reach(
+    project: &Project,
+    tests: &[(usize, &TestCase)],
+    units: &[Unit],
+    changed: &mut BTreeSet<Utf8PathBuf>,
+) -> Result<Reach> {
+    let names: HashSet<_> = tests
+        .iter()
+        .map(|(_, test)| test)
+        .filter(|test| test.language == Language::Cpp)
+        .map(|test| &test.file)
+        .collect();
+    let suite_files: HashSet<_> = names.iter().map(|file| project.root.join(file)).collect();
+    let is_input = |path: &Utf8Path| units.iter().any(|unit| unit.inputs.iter().any(|input| input == path));
+    // A test that no unit accounts for is in doubt.
+    let mut files: HashSet<String> = names
+        .iter()
+        .filter(|file| !changed.is_empty() && !is_input(&project.root.join(file)))
+        .map(|file| file.to_string())
+        .collect();
+    let fixture = &project.config.fixture;
+    let sees_project_files = !fixture.assets.is_empty() || project.config.host.bootstrap.is_some();
+    let mut cause = None;
+    for path in changed.clone() {
+        if let Some(suites) = native::suites_using(&path, units, &suite_files)? {
+            let is_affected = |file: &str| suites.iter().any(|unit| unit.inputs.contains(&project.root.join(file)));
+            files.extend(names.iter().filter(|file| is_affected(file)).map(|file| file.to_string()));
+            changed.remove(&path);
+        } else if is_input(&path) || !(is_prose(&path) || (is_engine_file(&path) && !sees_project_files)) {
+            cause = cause.or(Some(path));
+        }
+    }
+    Ok(cause.map_or(Reach::Files(files), Reach::Everything))
 }
 
 fn is_prose(path: &Utf8Path) -> bool {

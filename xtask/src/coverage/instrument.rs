@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use tree_sitter::Node;
 
-use crate::gdscript::syntax::{Edit, Script, children, descendants, line};
+use crate::gdscript::syntax::{Edit, children, line};
 
 /// The place of one line's counter.
 pub struct Probe<'t> {
@@ -13,10 +13,10 @@ pub struct Probe<'t> {
     start: usize,
 }
 
-/// By line. Of several statements on a line, the first counts.
-pub fn probes<'t>(script: &'t Script) -> BTreeMap<u32, Probe<'t>> {
+/// Those for the blocks among `nodes`, by line. Of several statements on a line, the first counts.
+pub fn probes<'t>(nodes: impl Iterator<Item = Node<'t>>) -> BTreeMap<u32, Probe<'t>> {
     let mut all = Vec::new();
-    for node in descendants(script.root()) {
+    for node in nodes {
         match node.kind() {
             "elif_clause" => all.push(Probe { statement: node, start: node.start_byte() }),
             "body" => {

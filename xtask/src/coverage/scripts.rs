@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::instrument::probes;
 use crate::embedded;
-use crate::gdscript::syntax::{Script, read_rewritable};
+use crate::gdscript::syntax::{Script, descendants, read_rewritable};
 use crate::host::Host;
 use crate::run::Scratch;
 use crate::stage::Overlay;
@@ -44,15 +44,13 @@ impl Instrumented {
             let source = overlay.get(&path).cloned().or_else(|| read_rewritable(&godot_dir.join(&file)));
             let source = source.unwrap_or_default();
             let script = Script::parse(&source);
-            let probes = probes(&script);
-            let edits = probes.iter().flat_map(|(line, probe)| probe.edits(index * LINES_PER_FILE + *line as usize));
-            let text = if script.root().has_error() {
-                status::warning(format_args!("cannot parse {path}, so none of its lines counts as covered"));
-                None
-            } else {
-                (!probes.is_empty()).then(|| (path, script.edited(edits.collect())))
-            };
-            ((file, probes.keys().copied().collect()), text)
+            let lines = probes(descendants(script.root())).into_keys().collect();
+            if let Some(line) = script.first_error_line() {
+                status::warning(format_args!("cannot parse {path}:{line}, so the function there counts as never run"));
+            }
+            let counted = probes(script.sound_nodes());
+            let edits = counted.iter().flat_map(|(line, probe)| probe.edits(index * LINES_PER_FILE + *line as usize));
+            ((file, lines), (!counted.is_empty()).then(|| (path, script.edited(edits.collect()))))
         };
         let (files, texts): (Vec<_>, Vec<_>) = files.into_par_iter().enumerate().map(instrument).unzip();
         overlay.extend(texts.into_iter().flatten());

@@ -43,7 +43,6 @@ use ledger::{Ledger, Saved};
 use plan::Plan;
 pub use probe::is_wired;
 use store::{Lease, Store};
-#[allow(unused_imports)]
 pub use units::{Unit, units};
 
 #[derive(Debug, Default, Serialize, Deserialize)]

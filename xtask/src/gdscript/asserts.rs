@@ -10,7 +10,7 @@ const COMPARISONS: [&str; 6] = ["==", "!=", "<", "<=", ">", ">="];
 const LOOSER_OPERATORS: [&str; 9] = ["and", "or", "not", "&&", "||", "!", "if", "in", "as"];
 
 pub fn edits(script: &Script) -> Vec<Edit> {
-    let statements = descendants(script.root()).filter(|node| node.kind() == "expression_statement");
+    let statements = script.sound_nodes().filter(|node| node.kind() == "expression_statement");
     statements.filter_map(|statement| soften(script, statement)).flatten().collect()
 }
 

@@ -12,7 +12,7 @@ mod unawaited;
 
 use std::collections::BTreeSet;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use globset::{GlobBuilder, GlobSet};
 use rayon::prelude::*;
@@ -27,6 +27,13 @@ use crate::stage::Overlay;
 /// The suites that the config's globs accept, sorted by path. `targets` are absolute files and folders: they are
 /// searched even where a walk would not enter, and a file counts whether or not a glob matches it.
 pub fn discover(project: &Project, targets: &[Utf8PathBuf]) -> Result<Vec<Suite>> {
+    for script in targets.iter().filter(|target| target.extension() == Some("gd")) {
+        let dir = project.require_godot_dir()?;
+        ensure!(
+            script.starts_with(dir),
+            "{script} is outside the Godot project in {dir}; choose another with --project-path"
+        );
+    }
     let Some(dir) = &project.godot_dir else { return Ok(Vec::new()) };
     let (include, exclude) = (globs(&project.config.test.include)?, globs(&project.config.test.exclude)?);
     let mut files = BTreeSet::new();
@@ -82,10 +89,10 @@ pub fn rewrite_asserts(project: &Project, suites: &[&Suite], overlay: &mut Overl
     Ok(())
 }
 
-/// None if nothing changes. A script with a syntax error is left for the engine to judge as it is.
+/// None if nothing changes. A function with a syntax error is left for the engine to judge as it is.
 fn rewrite(source: &str) -> Option<String> {
     let may_change = asserts::may_assert(source) || source.contains("await");
-    let script = may_change.then(|| syntax::Script::parse(source)).filter(|script| !script.root().has_error())?;
+    let script = may_change.then(|| syntax::Script::parse(source))?;
     let edits = [asserts::edits(&script), unawaited::edits(&script)].concat();
     (!edits.is_empty()).then(|| script.edited(edits))
 }

@@ -15,6 +15,11 @@ thread_local! {
     };
 }
 
+const MEMBER_KINDS: [&str; 5] =
+    ["function_definition", "constructor_definition", "variable_statement", "const_statement", "enum_definition"];
+const STANDALONE_ANNOTATIONS: [&str; 5] =
+    ["@warning_ignore_start", "@warning_ignore_restore", "@export_category", "@export_group", "@export_subgroup"];
+
 /// Replaces a range of the source with other text.
 pub type Edit = (Range<usize>, String);
 
@@ -36,17 +41,28 @@ pub struct Script<'a> {
 
 impl<'a> Script<'a> {
     pub fn parse(source: &'a str) -> Script<'a> {
-        // The grammar knows only ASCII names, and `#region` only where a statement may stand. Offsets stay the same.
-        let without_regions = source.replace("#region", "# egion").replace("#endregion", "# ndregion");
-        let mut masked: Vec<u8> =
-            without_regions.bytes().map(|byte| if byte.is_ascii() { byte } else { b'_' }).collect();
-        masked.push(b'\n');
+        let masked = masked(source);
         let tree = PARSER.with_borrow_mut(|parser| parser.parse(&masked, None)).expect("nothing cancels the parser");
         Script { source, tree }
     }
 
     pub fn root(&self) -> Node<'_> {
         self.tree.root_node()
+    }
+
+    /// The nodes of the members that parsed without an error, which are safe to edit. The grammar misreads a few
+    /// things that the engine accepts, and one of them should not spoil a whole file.
+    pub fn sound_nodes(&self) -> impl Iterator<Item = Node<'_>> {
+        let holds_members = |node: Node| matches!(node.kind(), "source" | "ERROR" | "class_definition" | "class_body");
+        descendants_where(self.root(), holds_members)
+            .filter(|node| MEMBER_KINDS.contains(&node.kind()) && !node.has_error())
+            .flat_map(descendants)
+    }
+
+    /// About where the grammar first lost its way.
+    pub fn first_error_line(&self) -> Option<u32> {
+        let root = Some(self.root()).filter(Node::has_error);
+        std::iter::successors(root, |node| node.children(&mut node.walk()).find(Node::has_error)).last().map(line)
     }
 
     pub fn text(&self, node: Node) -> &'a str {
@@ -77,6 +93,35 @@ impl<'a> Script<'a> {
     }
 }
 
+/// The source with what the grammar does not know spelled in a way that it does. Offsets stay the same.
+fn masked(source: &str) -> Vec<u8> {
+    let mut masked: Vec<u8> = source.bytes().map(|byte| if byte.is_ascii() { byte } else { b'_' }).collect();
+    masked.push(b'\n');
+    // Regions and these annotations become comments; the grammar takes them only where a statement may stand.
+    for (at, _) in source.match_indices("#region").chain(source.match_indices("#endregion")) {
+        masked[at + 1] = b' ';
+    }
+    for (at, _) in source.match_indices('@') {
+        let is_indented = source[..at].trim_end_matches(['\t', ' ']).ends_with('\n') && !source[..at].ends_with('\n');
+        let (line, rest) = source[at..].split_once('\n').unwrap_or_default();
+        let stands_alone = STANDALONE_ANNOTATIONS.iter().any(|name| line.starts_with(name))
+            || ["signal ", "enum "].iter().any(|keyword| rest.trim_start().starts_with(keyword));
+        if is_indented && stands_alone && line.split_once(')').is_some_and(|(_, after)| after.trim().is_empty()) {
+            masked[at] = b'#';
+        }
+    }
+    // A dictionary's `"key" = value`.
+    for (at, _) in source.match_indices('=') {
+        if source[..at].trim_end_matches(' ').ends_with(['"', '\'']) && !source[at + 1..].starts_with('=') {
+            masked[at] = b':';
+        }
+    }
+    for (at, _) in source.match_indices("await func(") {
+        masked[at..at + "await".len()].fill(b' ');
+    }
+    masked
+}
+
 /// Counts from 1.
 pub fn line(node: Node) -> u32 {
     node.start_position().row as u32 + 1
@@ -105,4 +150,28 @@ pub fn descendants_where<'t>(node: Node<'t>, enter: impl Fn(Node) -> bool) -> im
         }
         Some(cursor.node())
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_the_engine_accepts_parses() {
+        for source in [
+            "var größe = {\"a\" = 1, 'b'=\"a\" == \"=\"}",
+            "class A:\n\t@warning_ignore(\"unused_signal\")\n\tsignal s\n\t@export_group(\"g\")\n\tconst B = 1",
+            "class A:\n\t#region r\n\tvar a\n\t#endregion",
+            "func f():\n\tg(await func(): pass)",
+        ] {
+            assert_eq!(Script::parse(source).first_error_line(), None, "{source}");
+        }
+    }
+
+    #[test]
+    fn an_error_spoils_only_its_own_function() {
+        let script = Script::parse("func a():\n\tpass\nfunc b():\n\treturn 1 +* 2\nfunc c():\n\tpass\n");
+        let names = script.sound_nodes().filter(|node| node.kind() == "name").map(|name| script.text(name));
+        assert_eq!((names.collect::<Vec<_>>(), script.first_error_line()), (vec!["a", "c"], Some(4)));
+    }
 }

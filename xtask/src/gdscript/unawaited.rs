@@ -9,7 +9,8 @@ use super::syntax::{Edit, Script, descendants};
 
 /// Wraps each statement in a test that calls, without `await`, a function of this script that waits and checks.
 pub fn edits(script: &Script) -> Vec<Edit> {
-    let functions: Vec<(&str, Node)> = descendants(script.root())
+    let functions: Vec<(&str, Node)> = script
+        .sound_nodes()
         .filter(|node| node.kind() == "function_definition")
         .filter_map(|function| Some((script.field_text(function, "name")?, function)))
         .collect();

@@ -9,7 +9,7 @@ mod reach;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use camino::Utf8Path;
 
 use self::lane::Lane;
@@ -21,7 +21,7 @@ use crate::coverage::Instrumented;
 use crate::engine::Engine;
 use crate::exit::Exit;
 use crate::gdscript::file_of;
-use crate::gdscript::syntax::{Script, descendants, line, read_rewritable};
+use crate::gdscript::syntax::{Script, read_rewritable};
 use crate::godot::{res_path, resolve};
 use crate::host::Host;
 use crate::project::Project;
@@ -60,11 +60,6 @@ impl Mutation {
         let path = res_path(&found, dir).filter(|path| path.ends_with(".gd"));
         let path = path.with_context(|| format!("--mutate takes a .gd file of the project in {dir}, not {file}"))?;
         let source = read_rewritable(&found).with_context(|| format!("cannot read {found} as UTF-8"))?;
-        if let Some(mistake) =
-            descendants(Script::parse(&source).root()).find(|node| node.is_error() || node.is_missing())
-        {
-            bail!("--mutate: cannot parse {path}:{}", line(mistake));
-        }
         let counters = Instrumented::new(dir, vec![file_of(&path).into()], overlay, scratch)?;
         Ok(Mutation { path, source, counters })
     }

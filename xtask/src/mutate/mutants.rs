@@ -5,7 +5,7 @@ use std::ops::Range;
 use tree_sitter::Node;
 
 use crate::coverage::counted_line;
-use crate::gdscript::syntax::{Script, descendants_where, line};
+use crate::gdscript::syntax::{Script, line};
 
 const SWAPS: [(&str, &str); 8] =
     [(">=", ">"), ("<=", "<"), ("==", "!="), ("and", "or"), ("&&", "||"), ("+", "-"), ("*", "/"), ("true", "false")];
@@ -23,13 +23,14 @@ pub struct Mutant {
 impl Mutant {
     /// In source order.
     pub fn all(script: &Script) -> Vec<Mutant> {
-        descendants_where(script.root(), |node| node.kind() != "annotation").filter_map(Mutant::of).collect()
+        script.sound_nodes().filter_map(Mutant::of).collect()
     }
 
     fn of(token: Node) -> Option<Mutant> {
         let mut swaps = SWAPS.into_iter().flat_map(|(one, other)| [(one, other), (other, one)]);
         let (old, new) = swaps.find(|(old, _)| *old == token.kind())?;
-        (token.is_named() || token.parent()?.kind() == "binary_operator").then(|| Mutant {
+        let in_annotation = std::iter::successors(Some(token), Node::parent).any(|above| above.kind() == "annotation");
+        (!in_annotation && (token.is_named() || token.parent()?.kind() == "binary_operator")).then(|| Mutant {
             line: line(token),
             old,
             new,
