@@ -53,7 +53,8 @@ pub fn command(context: &Context, host: &Host, clock: Clock, main: &[&str]) -> C
     }
     command.current_dir(&context.project.root).envs(host.environment.iter().cloned());
     command.envs([crate::snapshot::launch_variable()]);
-    command.envs(context.config.seed.map(|seed| ("GDEXTEST_SEED", seed.to_string())));
+    // Signed, because GDScript has no other integer.
+    command.envs(context.config.seed.map(|seed| ("GDEXTEST_SEED", seed.cast_signed().to_string())));
     command
 }
 
