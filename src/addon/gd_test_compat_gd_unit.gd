@@ -61,7 +61,7 @@ static func assert_signal_of(obj: Object) -> _GDT_SIGNAL_CHAIN:
 
 
 static func auto_free(obj: Variant) -> Variant:
-	return autoref(obj)
+	return autofree(obj)
 
 
 static func await_millis(milliseconds: int) -> Signal:

@@ -115,21 +115,35 @@ func _run(key: String) -> void:
 	var path := key.get_slice("[", 0)
 	var group: Group = _groups.get(path.get_base_dir())
 	var name := path.get_file()
+	var mark := Run.cleanup_mark()
 	if group == null or not group.methods.has(name):
 		Run.fail("%s has no function %s" % [Run.suite, path])
 	elif _groups[""].skipped:
 		Run.skipped = _groups[""].skipped
 	else:
 		await _enter_inner(group if "/" in path else null)
-		var mark := Run.cleanup_mark()
+		mark = Run.cleanup_mark()
 		await _run_in(group, name, key)
-		Run.clean_up_to(mark)
-		Run.state.clear()
+	_running = false
+	# The engine silently drops a deferred call whose object is gone, so the clean-up queues behind the test's calls
+	# and those that they defer. The worker drains the queue before it takes the result.
+	_defer.call_deferred(_conclude.bind(mark))
+
+
+func _defer(function: Callable) -> void:
+	function.call_deferred()
+
+
+func _conclude(cleanup_mark: int) -> void:
+	Run.end_waits("the test")
+	Run.clean_up_to(cleanup_mark)
+	if _plugins:
+		_plugins.end_test()
+	Run.state.clear()
 	if Run.skipped:
 		Run.worker.report(Run.skipped)
 	if Run.assertions:
 		Run.worker.report({"fact": "assertions", "count": Run.assertions})
-	_running = false
 
 
 func _run_in(group: Group, name: String, key: String) -> void:
@@ -156,7 +170,6 @@ func _run_in(group: Group, name: String, key: String) -> void:
 	await group.call_hook(instance, &"after_each")
 	if _plugins:
 		await _plugins.call_fixtures(&"after_each")
-		_plugins.end_test()
 
 
 func _call_test(instance: Variant, name: String, arguments: Array) -> void:
@@ -167,8 +180,10 @@ func _call_test(instance: Variant, name: String, arguments: Array) -> void:
 func _enter_inner(group: Group) -> void:
 	if group == _entered_inner:
 		return
+	var objects := Run.object_count()
 	if _entered_inner:
 		await _entered_inner.leave()
 	_entered_inner = group
 	if group:
 		await group.enter()
+	Run.excuse_objects(Run.object_count() - objects)

@@ -24,6 +24,7 @@ var _provider: RefCounted
 var _is_clone: bool = false
 var _needs_decision: bool = false
 var _excused_objects: int = 0
+var _excused_resources: int = 0
 ## The frame in which the last provisional result was sent.
 var _provisional_frame: int = -1
 
@@ -82,8 +83,9 @@ func claim_errors(since: int, text: String) -> int:
 
 
 ## Objects that a provider made for itself during a test are not that test's leak.
-func excuse_objects(count: int) -> void:
+func excuse_objects(count: int, resources: int = 0) -> void:
 	_excused_objects += count
+	_excused_resources += resources
 
 
 func _boot() -> void:
@@ -187,6 +189,7 @@ func _begin_step() -> void:
 	_log.clear()
 	_needs_decision = false
 	_excused_objects = 0
+	_excused_resources = 0
 
 
 ## Orphan nodes, objects other than cached resources, and cached resources.
@@ -194,7 +197,7 @@ func _count_objects() -> Vector3i:
 	var orphans: int = int(Performance.get_monitor(Performance.OBJECT_ORPHAN_NODE_COUNT))
 	var resources: int = int(Performance.get_monitor(Performance.OBJECT_RESOURCE_COUNT))
 	var objects: int = int(Performance.get_monitor(Performance.OBJECT_COUNT))
-	return Vector3i(orphans, objects - resources - _excused_objects, resources)
+	return Vector3i(orphans, objects - resources - _excused_objects, resources - _excused_resources)
 
 
 func _confirm_results(_tick: String) -> void:

@@ -8,12 +8,13 @@ const _GDT_SCENE_RUNNER := preload("../scene_runner.gd")
 
 
 ## Returns `obj`, which is freed or released when the test ends.
-static func autoref(obj: Variant) -> Variant:
+static func autoref(obj: Object) -> Object:
 	return _GDT_RUN.own(obj)
 
 
+## The same for any value.
 static func autofree(obj: Variant) -> Variant:
-	return autoref(obj)
+	return _GDT_RUN.own(obj)
 
 
 ## Returns `node`, which is in the tree until the test ends.

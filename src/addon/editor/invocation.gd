@@ -22,7 +22,7 @@ var _events_read := 0
 
 
 func _ready() -> void:
-	set_process(false)
+	set_process(is_running())
 
 
 func _exit_tree() -> void:

@@ -54,7 +54,8 @@ func _init() -> void:
 	_listing.line_printed.connect(_print)
 	_listing.ended.connect(_on_listing_ended)
 	_after_change.timeout.connect(_on_changes_settled)
-	visibility_changed.connect(_catch_up)
+	# Deferred, because the panel is visible for a moment while the editor adds it.
+	visibility_changed.connect(_catch_up, CONNECT_DEFERRED)
 	_update_buttons()
 
 

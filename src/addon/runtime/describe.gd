@@ -11,10 +11,10 @@ const MAX_DIFFERENCES := 50
 ## The fact for a failure, placed at the innermost line of `stack` that the user wrote.
 ## Files named `*_support.gd` hold the user's own assertions, so their caller is the better place.
 static func failure(message: String, stack: Array) -> Dictionary:
-	var frames := stack.filter(func(frame: Dictionary) -> bool: return _is_users(frame["source"]))
+	var frames := _users_frames(stack)
 	while frames.size() > 1 and frames[0]["source"].ends_with("_support.gd"):
 		frames.pop_front()
-	var place: Dictionary = frames.pop_front() if frames else definition_of(Run.test.get_slice("[", 0).get_file())[0]
+	var place: Dictionary = frames.pop_front() if frames else definition_of(_running_function())[0]
 	for frame: Dictionary in frames:
 		if frame["source"] != place["source"] or frame["line"] != place["line"]:
 			message += "\ncalled from %s:%d" % [frame["source"], frame["line"]]
@@ -79,8 +79,22 @@ static func assert_heading(source: String, msg: String) -> String:
 	return "assert(%s) failed%s" % [source, ": " + msg if msg else ""]
 
 
-static func _is_users(source: String) -> bool:
-	return source.begins_with("res://") and not source.begins_with(Run.ADDON)
+static func _running_function() -> String:
+	return Run.test.get_slice("[", 0).get_file()
+
+
+## Below the test, or below what resumes it, the stack only shows what happened to wake it.
+static func _users_frames(stack: Array) -> Array:
+	var frames := []
+	for frame: Dictionary in stack:
+		var source: String = frame["source"]
+		if source.begins_with("res://") and not source.begins_with(Run.ADDON):
+			frames.append(frame)
+			if frame.get("function") == _running_function():
+				break
+		elif frames and source.get_file() in ["provider.gd", "group.gd", "clock.gd"]:
+			break
+	return frames
 
 
 static func _object(object: Object) -> String:

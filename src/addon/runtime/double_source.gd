@@ -19,6 +19,9 @@ const CALLBACKS: Array[String] = [
 const FOUNDATIONS: Array[StringName] = [&"Object", &"RefCounted", &"Resource", &"Node"]
 ## `super` cannot be called with an array, so each count of arguments needs a line of its own.
 const MAX_REST_ARGUMENTS := 16
+const SIGNATURE := r"(?m)^%s(?:@\w+(?:\(.*?\))? +)*func +%s *%s(?: *-> *([^:#\r\n]+))?"
+## Balanced brackets, which ignore those in strings and comments.
+const PARAMETERS := r"""(\((?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|#.*|[^()]|(?1))*+\))"""
 const HEADER := """extends %s
 @warning_ignore_start("untyped_declaration", "unsafe_method_access", "unsafe_call_argument", "return_value_discarded")
 @warning_ignore_start("native_method_override", "redundant_await", "unassigned_variable", "int_as_enum_without_cast")
@@ -96,8 +99,7 @@ static func _written_return_type(script: GDScript, method: String) -> String:
 			var declared := RegEx.create_from_string(r"(?m)^[ \t]*(@\w+ +)*class +%s\b" % inner).search(source, start)
 			start = declared.get_end() if declared else start
 		var indent := r"[ \t]+" if place.size() > 1 else ""
-		var signature := r"(?m)^%s(?:@\w+ +)*func +%s *(\((?:[^()]++|(?1))*\))(?: *-> *([^:#\r\n]+))?"
-		var found := RegEx.create_from_string(signature % [indent, method]).search(source, start)
+		var found := RegEx.create_from_string(SIGNATURE % [indent, method, PARAMETERS]).search(source, start)
 		if found and _declares(script, method):
 			return found.get_string(2).strip_edges()
 		script = script.get_base_script()

@@ -73,7 +73,7 @@ static func stub_value(double: Variant, method: String, arguments: Variant, valu
 	if returns == "void":
 		Run.note("the stub of %s has no effect, because the method returns nothing: see stub_to_do_nothing" % method)
 	elif returns and not _converts(value, type):
-		Run.check(false, "", "%s returns %s, so it cannot be stubbed with %s", [method, returns, value])
+		Run.check(false, "", "%s returns %s, so it cannot be stubbed with %%s" % [method, returns], [value])
 	else:
 		state.add_stub(method, arguments, func(_given: Array) -> Array: return [value])
 
@@ -165,7 +165,7 @@ static func _blank(type: Variant) -> Object:
 		return ClassDB.instantiate(type.get_instance_base_type())
 	if type is PackedScene:
 		return type.instantiate()
-	return type.new() if type.get_class() == "GDScriptNativeClass" else null
+	return type.new() if Run.class_of(type) == "GDScriptNativeClass" else null
 
 
 static func _source(type: Variant, with_callbacks: bool) -> Source:
@@ -204,7 +204,7 @@ static func _finish(double: Object, made: bool, auto_free: bool) -> Object:
 	state.is_recording = true
 	if auto_free:
 		# Recorded arguments and stubs may refer back to the double.
-		Run.on_end(state.reset)
+		Run.on_end(func() -> void: state.reset())
 		Run.own(double)
 	return double
 

@@ -6,6 +6,9 @@ extends RefCounted
 const Run := preload("run.gd")
 const Wait := preload("wait.gd")
 
+static var _last_frame := -1
+static var _events_in_last_frame := 0
+
 ## For each thing that is held down, the event that releases it.
 var _releases: Dictionary[Array, InputEvent] = {}
 var _mouse := Vector2.ZERO
@@ -30,6 +33,7 @@ func _notification(what: int) -> void:
 
 
 static func send(event: InputEvent) -> void:
+	_excuse_event()
 	Input.parse_input_event(event)
 	Input.flush_buffered_events()
 
@@ -72,7 +76,11 @@ func move_mouse(position: Vector2) -> void:
 	event.screen_relative = event.relative
 	event.button_mask = Input.get_mouse_button_mask()
 	_point(event, position)
+	var objects := Run.object_count()
 	send(event)
+	# Hovering starts a tooltip timer, which the tree keeps until it runs out.
+	if Run.tree().root.gui_get_hovered_control() and Run.object_count() > objects:
+		Run.excuse_objects(1)
 
 
 func move_mouse_by(offset: Vector2) -> void:
@@ -98,10 +106,8 @@ func click(position: Vector2, button: MouseButton) -> void:
 func click_control(control: Control) -> Signal:
 	if control == null or not control.is_inside_tree():
 		return Wait.refuse("the control to click is not in the tree")
-	var laid_out := Wait.process_frames(1)
-	var done := Wait.process_frames(2)
-	laid_out.connect(_click_centre.bind(weakref(control)).unbind(1))
-	return done
+	var target: WeakRef = weakref(control)
+	return Wait.between_frames(func() -> void: _click_centre(target))
 
 
 func touch(index: int, position: Vector2, pressed: bool) -> void:
@@ -120,6 +126,16 @@ func drag(index: int, position: Vector2) -> void:
 	event.screen_relative = event.relative
 	_touches[index] = event.position
 	send(event)
+
+
+## A debug engine keeps the events of one frame until it is sent one in a later frame. They are not the test's leak.
+static func _excuse_event() -> void:
+	if _last_frame != Engine.get_process_frames():
+		Run.excuse_objects(-_events_in_last_frame)
+		_last_frame = Engine.get_process_frames()
+		_events_in_last_frame = 0
+	_events_in_last_frame += 1
+	Run.excuse_objects(1)
 
 
 static func _release_all(releases: Dictionary) -> void:

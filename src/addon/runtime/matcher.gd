@@ -3,6 +3,7 @@ extends RefCounted
 
 @warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
 
+const Matcher := preload("matcher.gd")
 const Compare := preload("compare.gd")
 
 var _label: String
@@ -31,7 +32,7 @@ static func matching(pattern: Variant) -> RefCounted:
 
 
 static func is_matcher(value: Variant) -> bool:
-	return is_instance_valid(value) and value.has_method(&"_gdt_accepts")
+	return is_instance_valid(value) and value is Matcher
 
 
 static func all_match(wanted: Array, given: Array) -> bool:
@@ -39,12 +40,12 @@ static func all_match(wanted: Array, given: Array) -> bool:
 		return false
 	for index in wanted.size():
 		var pattern: Variant = wanted[index]
-		if not (pattern._gdt_accepts(given[index]) if is_matcher(pattern) else Compare.equal(pattern, given[index])):
+		if not (pattern._matches(given[index]) if is_matcher(pattern) else Compare.equal(pattern, given[index])):
 			return false
 	return true
 
 
-func _gdt_accepts(value: Variant) -> bool:
+func _matches(value: Variant) -> bool:
 	return true if _accepts.call(value) else false
 
 

@@ -6,11 +6,12 @@ extends RefCounted
 const Run := preload("run.gd")
 const Api := preload("../gdt.gd")
 const Errors := preload("errors.gd")
+const NOT_STARTED := -1
 
 var _reporters: Array[Api.GdtReporter] = []
 var _fixtures: Array[Api.GdtFixture] = []
 var _totals := {"passed": 0, "failed": 0, "skipped": 0}
-var _started_us := 0
+var _started_us := NOT_STARTED
 
 
 func _init(paths: Array, total: int) -> void:
@@ -40,7 +41,10 @@ func begin_test() -> void:
 
 
 func end_test() -> void:
+	if _started_us == NOT_STARTED:
+		return
 	var us := Time.get_ticks_usec() - _started_us
+	_started_us = NOT_STARTED
 	var errors := Errors.unclaimed()
 	if Run.skipped:
 		_conclude("skipped", &"on_test_skip", [Run.skipped["reason"]])

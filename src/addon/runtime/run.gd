@@ -23,6 +23,7 @@ static var waits: Array[RefCounted] = []
 ## What to do before the engine ends.
 static var exit_hooks: Array[Callable] = []
 static var _cleanups: Array[Callable] = []
+static var _excused: int = 0
 static var _modules: Dictionary = {}
 
 
@@ -99,6 +100,12 @@ static func release(held: Array) -> void:
 		held[0].free()
 
 
+## Empty for anything but a live object. An engine class held as a value answers only a typed call.
+static func class_of(value: Variant) -> String:
+	var object: Object = value if is_instance_valid(value) else null
+	return object.get_class() if object else ""
+
+
 static func tree() -> SceneTree:
 	return Engine.get_main_loop()
 
@@ -116,11 +123,26 @@ static func module(name: StringName) -> Variant:
 
 ## Returns what `make` makes, which lives as long as the engine and is no leak of the running test.
 static func keep(make: Callable) -> Variant:
-	var before: float = Performance.get_monitor(Performance.OBJECT_COUNT)
+	var before: int = object_count()
+	var resources: int = _resource_count()
 	var made: Variant = make.call()
-	if worker and worker.has_method(&"excuse_objects"):
-		worker.excuse_objects(int(Performance.get_monitor(Performance.OBJECT_COUNT) - before))
+	excuse_objects(object_count() - before, _resource_count() - resources)
 	return made
+
+
+## As the worker counts them for leaks: without cached resources, and without those already excused.
+static func object_count() -> int:
+	return int(Performance.get_monitor(Performance.OBJECT_COUNT)) - _resource_count() - _excused
+
+
+static func excuse_objects(added: int, resources: int = 0) -> void:
+	_excused += added
+	if worker:
+		worker.excuse_objects(added, resources)
+
+
+static func _resource_count() -> int:
+	return int(Performance.get_monitor(Performance.OBJECT_RESOURCE_COUNT))
 
 
 static func call_now(function: Callable, arguments: Array = []) -> Variant:
@@ -130,6 +152,6 @@ static func call_now(function: Callable, arguments: Array = []) -> Variant:
 
 ## Fails if `result` comes from a function that is still waiting, because what it checked later would be lost.
 static func refuse_coroutine(result: Variant) -> bool:
-	if is_instance_valid(result) and result.get_class() == "GDScriptFunctionState":
+	if class_of(result) == "GDScriptFunctionState":
 		return not fail("the function given here must not await, because nothing waits for it")
 	return false

@@ -9,21 +9,22 @@ const Matcher := preload("matcher.gd")
 const Describe := preload("describe.gd")
 const Recorder := preload("../api/signal_recorder.gd")
 
-static var _watched: Dictionary[Signal, Recorder] = {}
+## The `object`, `name` and `recorder` of each watcher. The object may have been freed.
+static var _watchers: Array[Dictionary] = []
 
 
 ## Null for an unknown signal. The first watcher of a signal is the one that the look-back checks read.
 static func watch(object: Variant, name: StringName) -> Recorder:
 	var recorder := _listen(object, name)
-	if recorder and not _watched.has(Signal(object, name)):
-		_watched[Signal(object, name)] = recorder
-		Run.on_end(_forget.bind(Signal(object, name)))
+	if recorder and Run.worker:
+		_watchers.append({"object": object, "name": name, "recorder": recorder})
+		Run.on_end(func() -> void: _watchers.pop_back())
 	return recorder
 
 
 static func watch_all(object: Object) -> void:
 	for description in object.get_signal_list():
-		if not _watched.has(Signal(object, description["name"])):
+		if _find(object, description["name"]) == null:
 			watch(object, description["name"])
 
 
@@ -130,15 +131,18 @@ static func _disconnect(watched: Signal, recorder: Recorder) -> void:
 	recorder.reset()
 
 
-static func _forget(watched: Signal) -> void:
-	_watched.erase(watched)
+static func _find(object: Variant, name: StringName) -> Recorder:
+	for watcher in _watchers:
+		if watcher["name"] == name and is_same(watcher["object"], object):
+			return watcher["recorder"]
+	return null
 
 
 ## Fails the test if nothing watches the signal, since silence would then prove nothing.
 static func _recorder(object: Variant, name: StringName) -> Recorder:
-	if not is_instance_valid(object) or not object.has_signal(name):
-		Run.fail(_unknown(object, name))
-		return null
-	if not _watched.has(Signal(object, name)):
+	var recorder := _find(object, name)
+	if recorder == null and is_instance_valid(object) and object.has_signal(name):
 		Run.fail('"%s" is not watched: call watch_signals(obj) or watch_signal(obj, sig) first' % name)
-	return _watched.get(Signal(object, name))
+	elif recorder == null:
+		Run.fail(_unknown(object, name))
+	return recorder

@@ -51,6 +51,17 @@ static func process_frames(count: int) -> Signal:
 	return wait.ended
 
 
+## A process frame, then `action`, then another frame.
+static func between_frames(action: Callable) -> Signal:
+	var first := Clock.process_steps + 1
+	var pending := [action]
+	var condition := func() -> bool:
+		if pending and Clock.process_steps >= first:
+			pending.pop_back().call()
+		return Clock.process_steps > first
+	return _begin(condition).ended
+
+
 static func seconds(duration: float) -> Signal:
 	var end := Clock.game_time + duration
 	return _begin(func() -> bool: return Clock.game_time >= end).ended
