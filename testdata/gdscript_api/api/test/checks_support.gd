@@ -1,0 +1,5 @@
+extends RefCounted
+
+
+static func assert_alive(health):
+	Gdt.assert_gt(health, 0)

@@ -1,0 +1,5 @@
+extends GdTest
+
+
+func test_sells():
+	pending()
