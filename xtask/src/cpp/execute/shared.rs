@@ -108,6 +108,7 @@ impl<'a> Shared<'a> {
         let mut steps = Vec::new();
         if let Some(Bindings { tree, .. }) = self.bindings {
             let mut core = cpp_files_in(&tree.join("src"))?;
+            core.extend(cpp_files_in(&tree.join("gen/src"))?);
             for entry in tree.join("src").read_dir_utf8()? {
                 let dir = entry?.into_path();
                 if dir.is_dir() {
