@@ -1,32 +1,41 @@
 //! The tasks that need an engine.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Result, ensure};
+use regex::Regex;
 
 use crate::tools::{RUST_API, TOOL, Tools};
 
-/// The ignored tests that need Chromium. All other ignored ones need godot-cpp.
-const BROWSER_TESTS: &str = "::a_browser_";
-
 pub fn all(tools: &Tools, arguments: &[String]) -> Result<()> {
     prepare(tools)?;
-    let (has_godot_cpp, has_browser) = (tools.godot_cpp().is_some(), tools.find("chromium").is_some());
-    let test = |workspace| tools.cargo("test", workspace).args(["--no-fail-fast", "--"]).args(arguments);
-    let tier: &[&str] = match (has_godot_cpp, has_browser) {
-        (true, true) => &["--include-ignored"],
-        (true, false) => &["--include-ignored", "--skip", BROWSER_TESTS],
-        (false, _) => &[],
+    let unrunnable = unrunnable_tests(tools)?;
+    let skips = unrunnable.values().flatten().map(|name| format!("--skip=::{name}"));
+    let test = |workspace| tools.cargo("test", workspace).args(["--no-fail-fast", "--"]).args(arguments).quiet();
+    let outcomes = [test(TOOL).arg("--include-ignored").args(skips).run(), test(RUST_API).run()];
+    for (need, names) in &unrunnable {
+        eprintln!("xtask: not run, for lack of {need}: {}", names.join(", "));
+    }
+    ensure!(outcomes.iter().all(Result::is_ok), "tests failed");
+    Ok(())
+}
+
+/// The tests marked `#[ignore = "needs X and Y"]` whose `GODOT_CPP` or program is missing, by what is missing.
+fn unrunnable_tests(tools: &Tools) -> Result<BTreeMap<String, Vec<String>>> {
+    let marked = Regex::new(r#"(?m)^ *#\[ignore = "needs (.+)"\](?:\s*#.*)*\s*fn (\w+)"#)?;
+    let is_missing = |need: &&str| match *need {
+        "GODOT_CPP" => tools.godot_cpp().is_none(),
+        program => !program.contains(' ') && tools.find(program).is_none(),
     };
-    let mut outcomes = vec![test(TOOL).args(tier).run(), test(RUST_API).run()];
-    if has_browser && !has_godot_cpp && arguments.is_empty() {
-        outcomes.push(test(TOOL).args(["--ignored", BROWSER_TESTS]).run());
+    let mut tests = BTreeMap::<_, Vec<_>>::new();
+    for file in tools.files(&["tests/*.rs"])? {
+        for (_, [needs, name]) in marked.captures_iter(&tools.shell.read_file(file)?).map(|found| found.extract()) {
+            if let Some(need) = needs.split(" and ").find(is_missing) {
+                tests.entry(need.into()).or_default().push(name.into());
+            }
+        }
     }
-    if !has_browser {
-        eprintln!("xtask: the tests that need a browser were not run; put chromium on PATH");
-    }
-    if !has_godot_cpp {
-        eprintln!("xtask: the tests that need godot-cpp were not run; set GODOT_CPP to a checkout of it");
-    }
-    Ok(outcomes.into_iter().collect::<Result<(), _>>()?)
+    Ok(tests)
 }
 
 pub fn examples(tools: &Tools, names: &[String]) -> Result<()> {
