@@ -11,7 +11,7 @@ use crate::status;
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 pub struct Edit {
-    path: Utf8PathBuf,
+    pub path: Utf8PathBuf,
     /// None for a new file.
     old: Option<String>,
     new: String,

@@ -1,5 +1,8 @@
 //! `gdextest scaffold`: wires gdextest into the project's own build.
 
+mod cargo;
+mod cargo_files;
+mod cargo_xtask;
 mod edit;
 mod sconstruct;
 
@@ -25,9 +28,11 @@ pub struct ScaffoldArgs {
 }
 
 pub fn run(project: &Project, args: &ScaffoldArgs) -> Result<Exit> {
-    let files = sconstruct::files(project, args.force)?;
+    let cargo_files = cargo::files(project)?;
+    let has_cargo = cargo_files.is_some();
+    let files = [sconstruct::files(project, args.force)?, cargo_files.unwrap_or_default()].concat();
     ensure!(
-        !files.is_empty() || project.root.join("Cargo.toml").is_file(),
+        !files.is_empty() || has_cargo,
         "{} has neither an SConstruct nor a Cargo.toml to wire; `gdextest test` needs no wiring",
         project.root
     );
@@ -36,7 +41,12 @@ pub fn run(project: &Project, args: &ScaffoldArgs) -> Result<Exit> {
     if edits.is_empty() {
         status::note("the project is wired already");
     } else if !args.apply {
-        print(edits.iter().map(|edit| edit.diff(project)).collect::<String>())?;
+        // A thousand lines of our own code would bury the changes to the user's.
+        let (copies, own): (Vec<_>, Vec<_>) = edits.iter().partition(|edit| cargo::is_in_copy(&edit.path));
+        print(own.iter().map(|edit| edit.diff(project)).collect::<String>())?;
+        if !copies.is_empty() {
+            status::note(format_args!("not shown: {} files of the test crate, in {}", copies.len(), cargo::COPY));
+        }
         status::note("nothing was written; `gdextest scaffold --apply` makes these changes");
         return Ok(Exit::Error);
     }
