@@ -16,6 +16,7 @@ var _touches: Dictionary[int, Vector2] = {}
 
 
 func _init() -> void:
+	Run.on_end(_drop_unpicked_events)
 	Run.on_end(_release_all.bind(_releases))
 	var root := Run.tree().root
 	if DisplayServer.get_name() == "headless":
@@ -136,6 +137,14 @@ static func _excuse_event() -> void:
 		_events_in_last_frame = 0
 	_events_in_last_frame += 1
 	Run.excuse_objects(1)
+
+
+## Pointer events wait for the next physics step to pick bodies, which by then would be those of another test.
+static func _drop_unpicked_events() -> void:
+	var root := Run.tree().root
+	if root.physics_object_picking:
+		root.physics_object_picking = false
+		root.physics_object_picking = true
 
 
 static func _release_all(releases: Dictionary) -> void:
