@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::{project_with_suite, under_xvfb};
-use crate::support::{Run, Sandbox};
+use crate::support::{Run, Sandbox, godot_cpp};
 
 const CORPUS: &str = "testdata/gdscript_api/api";
 
@@ -120,6 +120,17 @@ fn clicks_land_in_a_stretched_viewport() {
     let stretch = "[display]\nwindow/stretch/mode=\"canvas_items\"\nwindow/stretch/scale=1.25\n";
     project.write("project.godot", project.read("project.godot") + stretch);
     project.test(&["test/input.gd::test_typing"]).exits(0);
+}
+
+#[test]
+#[ignore = "needs GODOT_CPP"]
+fn an_extension_class_can_be_doubled() {
+    let project = Sandbox::copy_of("examples/mixed");
+    let suite = "extends GdTest\nfunc test_double():\n\tvar inventory = partial_mock(Inventory)\n\
+                 \tassert_is(inventory, Inventory)\n\tinventory.add(2)\n\tassert_called_with(inventory, \"add\", [2])\n\
+                 \tstub(inventory, \"add\", 7)\n\tassert_eq([inventory.add(1), inventory.get_count()], [7, 2])\n";
+    project.write("project/test/double.gd", suite);
+    project.test_with(&["res://test/double.gd"], |command| _ = command.env("GODOT_CPP", godot_cpp())).exits(0);
 }
 
 #[test]
