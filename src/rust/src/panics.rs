@@ -1,10 +1,13 @@
 //! Records every panic of this library, whichever thread it is on and whoever catches it.
 
 use std::any::Any;
-use std::backtrace::{Backtrace, BacktraceStatus};
+use std::backtrace::Backtrace;
 use std::io::Write;
 use std::panic::PanicHookInfo;
+use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use godot::prelude::*;
 
 use crate::worker::{self, Place, worker};
 
@@ -39,11 +42,24 @@ impl Panic {
     }
 
     pub fn report(&self, remark: &str) {
-        // Resolving symbols is slow, so an expected panic never pays for it.
-        if self.backtrace.status() == BacktraceStatus::Captured {
-            let _ = writeln!(std::io::stderr(), "stack backtrace:\n{}", self.backtrace);
-        }
-        worker().fail(&self.place, &format!("{}{remark}", self.message));
+        let mut fact = worker().failure(&self.place, &format!("{}{remark}", self.message));
+        fact.set("stack", &self.own_frames());
+        worker().report(fact);
+    }
+
+    /// The frames in the user's workspace. Resolving them is slow, so an expected panic never pays for it.
+    fn own_frames(&self) -> VarArray {
+        // Each frame is a line `N: function`, then `at file:line:column` if that is known.
+        let text = self.backtrace.to_string();
+        let describe = |(function, place): (&str, &str)| {
+            let (file, line) = place.trim().strip_prefix("at ")?.rsplit_once(':')?.0.rsplit_once(':')?;
+            let function = function.split_once(": ").map_or(function, |(_, name)| name).trim();
+            let is_own = worker().is_in_workspace(file) && !Path::new(file).starts_with(env!("CARGO_MANIFEST_DIR"));
+            let line: u32 = line.parse().ok().filter(|_| is_own)?;
+            let file = worker().project_path(file);
+            Some(vdict! { "function" => function, "file" => file.as_str(), "line" => line }.to_variant())
+        };
+        text.lines().zip(text.lines().skip(1)).filter_map(describe).collect()
     }
 }
 
@@ -75,7 +91,10 @@ fn record(info: &PanicHookInfo) {
     let _ = writeln!(std::io::stderr(), "{info}");
     let place = info.location().map_or_else(Place::of_caller, Place::from);
     let message = message_of(info.payload());
-    let panic = Panic { message, place, backtrace: Backtrace::capture() };
+    // Only a dependency has an absolute path, and a line of its says little about which call of the user's was wrong.
+    let backtrace =
+        if Path::new(&place.file).is_absolute() { Backtrace::force_capture() } else { Backtrace::capture() };
+    let panic = Panic { message, place, backtrace };
     let mode = worker::is_reachable().then(|| state().mode);
     if let Some(Mode::Aborting) = mode {
         let mut fact = worker().failure(&panic.place, &format!("{}\n(the build has panic = \"abort\")", panic.message));

@@ -91,10 +91,14 @@ impl Worker {
         self.node().call("claim_errors", &[0.to_variant(), text.to_variant()]).to::<i64>() > 0
     }
 
+    pub fn is_in_workspace(&self, file: &str) -> bool {
+        Path::new(file).starts_with(&self.workspace_root)
+    }
+
     /// The compiler's paths start at the Cargo workspace, the tool's at the project.
     pub fn project_path(&self, file: &str) -> String {
         let path = self.workspace_root.join(file);
-        let path: &Path = path.strip_prefix(&self.project_root).unwrap_or(&path);
+        let path = path.strip_prefix(&self.project_root).unwrap_or(&path);
         path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
     }
 }

@@ -87,6 +87,11 @@ fn panic_before_skip(ctx: &TestContext) {
 }
 
 #[gdextest::test]
+fn panic_in_a_dependency(ctx: &TestContext) {
+    ctx.auto_free(Node::new_alloc()).get_node_as::<Node>("Nobody"); // fails: panic_in_a_dependency
+}
+
+#[gdextest::test]
 fn engine_error() {
     godot_error!("unwanted"); // fails: engine_error
 }

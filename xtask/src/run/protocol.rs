@@ -99,6 +99,7 @@ pub struct FailedCheck {
     pub expected: Option<String>,
     pub actual: Option<String>,
     pub crashed: bool,
+    pub stack: Vec<Frame>,
 }
 
 #[derive(Debug, PartialEq, Deserialize)]

@@ -133,8 +133,8 @@ fn claimed_index(fact: &Fact) -> Option<u64> {
 
 fn failed_check(context: &Context, check: FailedCheck) -> Failure {
     let file = context.project.relative(check.file.as_str().into()).to_string();
-    let FailedCheck { message, line, expected, actual, .. } = check;
-    Failure { file, line: line as u32, expected, actual, ..Failure::new(FailureKind::Assertion, message) }
+    let FailedCheck { message, line, expected, actual, stack, .. } = check;
+    Failure { file, line: line as u32, expected, actual, stack, ..Failure::new(FailureKind::Assertion, message) }
 }
 
 fn engine_error(context: &Context, error: EngineError) -> Failure {

@@ -66,7 +66,8 @@ fn wire_crates(workspace: &Workspace, files: &mut Files) -> Result<()> {
     files.edit_toml(&workspace.root.join("Cargo.toml"), |manifest| {
         let Some(settings) = manifest.get_mut("workspace").and_then(Item::as_table_like_mut) else { return Ok(()) };
         let excluded = settings.get("exclude").and_then(Item::as_array);
-        if excluded.into_iter().flatten().any(|folder| folder.as_str().is_some_and(|folder| inside.starts_with(folder))) {
+        if excluded.into_iter().flatten().any(|folder| folder.as_str().is_some_and(|folder| inside.starts_with(folder)))
+        {
             return Ok(());
         }
         let folder = test_crate.ancestors().find(|dir| dir.ends_with(SUBMODULE)).unwrap_or(&test_crate);
