@@ -8,9 +8,9 @@ extends "migrated.gd"
 enum Comparator { EQUAL, LESS_THAN, LESS_EQUAL, GREATER_THAN, GREATER_EQUAL }
 
 const Api := preload("../gdt.gd")
-const GdtChain := preload("gd_unit_chain.gd")
+const GdtChain := preload("gd_unit_value_chain.gd")
 const GdtValues := preload("gd_unit_values.gd")
-const GdtWaits := preload("gd_unit_waits.gd")
+const GdtChains := preload("gd_unit_chains.gd")
 const Matcher := preload("../runtime/matcher.gd")
 
 const RETURN_DEFAULTS := "RETURN_DEFAULTS"
@@ -22,12 +22,16 @@ const VECTORS := [TYPE_VECTOR2, TYPE_VECTOR2I, TYPE_VECTOR3, TYPE_VECTOR3I, TYPE
 
 class GdtFuzzer:
 	var _next: Callable
+	var _iteration_index := 0
 
 	func _init(next: Callable) -> void:
 		_next = next
 
 	func next_value() -> Variant:
 		return _next.call()
+
+	func iteration_index() -> int:
+		return _iteration_index
 
 
 static func assert_that(value: Variant) -> GdtChain:
@@ -66,29 +70,38 @@ static func assert_object(value: Variant) -> GdtChain:
 	return GdtChain.new(value, range(TYPE_OBJECT, TYPE_MAX) + range(TYPE_VECTOR2, TYPE_OBJECT))
 
 
-static func assert_file(path: String) -> GdtWaits.GdtFileChain:
-	return GdtWaits.GdtFileChain.new(path)
+static func assert_file(path: String) -> GdtChains.GdtFileChain:
+	return GdtChains.GdtFileChain.new(path)
 
 
 # The chains that wait are owned, because nothing else holds them while they do.
-static func assert_signal(source: Variant) -> GdtWaits.GdtSignalChain:
-	return Run.own(GdtWaits.GdtSignalChain.new(source))
+static func assert_signal(source: Variant) -> GdtChains.GdtSignalChain:
+	return Run.own(GdtChains.GdtSignalChain.new(source))
 
 
-static func assert_func(source: Object, method: String, arguments := []) -> GdtWaits.GdtFuncChain:
-	return Run.own(GdtWaits.GdtFuncChain.new(source, method, arguments))
+static func assert_func(source: Object, method: String, arguments := []) -> GdtChains.GdtFuncChain:
+	return Run.own(GdtChains.GdtFuncChain.new(source, method, arguments))
 
 
-static func assert_error(code: Callable) -> GdtWaits.GdtErrorChain:
-	return Run.own(GdtWaits.GdtErrorChain.new(code))
+static func assert_error(code: Callable) -> GdtChains.GdtErrorChain:
+	return Run.own(GdtChains.GdtErrorChain.new(code))
 
 
-static func assert_failure(checks: Callable) -> GdtWaits.GdtFailureChain:
-	return GdtWaits.GdtFailureChain.new(Api.capture_failures(checks))
+static func assert_failure(checks: Callable) -> GdtChains.GdtFailureChain:
+	return GdtChains.GdtFailureChain.new(Api.capture_failures(checks))
 
 
-static func assert_failure_await(checks: Callable) -> GdtWaits.GdtFailureChain:
-	return GdtWaits.GdtFailureChain.new(await Api.capture_failures_async(checks))
+static func assert_failure_await(checks: Callable) -> GdtChains.GdtFailureChain:
+	return GdtChains.GdtFailureChain.new(await Api.capture_failures_async(checks))
+
+
+static func assert_result(result: Variant) -> GdtChains.GdtResultChain:
+	return GdtChains.GdtResultChain.new(result)
+
+
+## Also true after a failure that `assert_failure` expected.
+static func is_failure() -> bool:
+	return has_failed() or Run.state.has("has_failed")
 
 
 static func tuple(...values: Array) -> Variant:
@@ -132,8 +145,17 @@ static func mock(type: Variant, mode := RETURN_DEFAULTS) -> Variant:
 	return Api.partial_mock(_loaded(type)) if mode == CALL_REAL_FUNC else Api.mock(_loaded(type))
 
 
+## The root of a scene becomes a spy itself, so that it keeps its children.
 static func spy(real: Variant) -> Variant:
-	return Api.partial_mock(_loaded(real)) if real is String or real is PackedScene else Api.spy(real)
+	if real is String or real is PackedScene:
+		return Api.partial_mock(_loaded(real))
+	if not (real is Node and real.scene_file_path and real.get_script()):
+		return Api.spy(real)
+	var doubles: Variant = Run.module(&"doubles")
+	var values: Dictionary = doubles._variables(real, PROPERTY_USAGE_SCRIPT_VARIABLE)
+	var made: bool = doubles._convert(real, real.get_script(), true, [])
+	doubles._assign(real, values)
+	return doubles._finish(real, made, true)
 
 
 static func stub(double: Object, method: String, arguments: Array, value: Variant) -> void:
@@ -185,6 +207,9 @@ static func fuzz(suite: Object, test: Callable, iterations := 1000, random_seed 
 		for hook: StringName in [&"after_test", &"before_test"] if iteration > 0 else []:
 			if suite.has_method(hook):
 				await suite.call(hook)
+		for fuzzer: Variant in test.get_bound_arguments():
+			if fuzzer is Object:
+				fuzzer.set(&"_iteration_index", iteration + 1)
 		await test.call()
 		if has_failed():
 			return

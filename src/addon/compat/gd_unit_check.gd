@@ -26,6 +26,7 @@ func _check(holds: bool, template: String, values: Array, details := {}) -> Vari
 	if holds:
 		Run.assertions += 1
 	else:
+		Run.state["has_failed"] = true
 		var message: String = _override if _override else Run.module(&"describe").fill(template, values)
 		Run.fail(message + _appendix, {} if _override else details)
 	return self

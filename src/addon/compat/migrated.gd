@@ -55,7 +55,7 @@ static func claim_one(candidates: Array, accepts: Callable, wanted: Variant, msg
 static func _kind(error: Dictionary) -> String:
 	if error["file"].ends_with("variant_utility.cpp"):
 		return "push_warning" if error["warning"] else "push_error"
-	return "script" if error["file"].begins_with("res://") else "engine"
+	return "script" if error["script"] else "engine"
 
 
 static func _new_node() -> Node:

@@ -115,7 +115,10 @@ impl<'a> Rewriter<'a> {
         let last = descendants(body).filter(|node| node.child_count() == 0 && !node.is_extra());
         let end = last.filter(|node| !self.text(*node).trim().is_empty()).last().map_or(0, |node| node.end_byte());
         let rest = &self.suite.source[end.min(self.suite.source.len())..];
-        self.insert(end + rest.find('\n').unwrap_or(rest.len()), text);
+        let line = rest.lines().next().unwrap_or_default();
+        // A stray backslash would join what follows to this line.
+        let stray = usize::from(!text.is_empty() && line.trim() == "\\");
+        self.edit(end + line.len() * (1 - stray)..end + line.len(), text);
     }
 
     /// Copies declare no global class, since the original has that name. Whoever uses the name gets a constant.

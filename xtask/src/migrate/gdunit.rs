@@ -28,7 +28,7 @@ const COMPAT: &str = "any_class any_vector assert_array assert_bool assert_dict 
     assert_failure_await assert_file assert_float assert_func assert_int assert_object assert_signal assert_str
     assert_that assert_vector await_signal_on clean_temp_dir create_temp_dir create_temp_file extr mock
     monitor_signals reset resource_as_array resource_as_string resource_as_var scene_runner spy tuple
-    verify_no_more_interactions";
+    assert_result is_failure verify_no_more_interactions";
 const FUZZERS: &str = "boolean eveni oddi rangef rangei rangev2 rangev3";
 const TYPED_MATCHERS: &str = "aabb array basis color dictionary node_path object packed_byte_array packed_color_array
     packed_float32_array packed_float64_array packed_int32_array packed_int64_array packed_string_array
@@ -49,10 +49,8 @@ fn rule(name: &str) -> Option<Rule> {
         "assert_not_yet_implemented" => Rule::Text("fail(\"not yet implemented\")"),
         "error_as_string" => Rule::Ours("error_string", 1),
         "verify_no_interactions" => Rule::Ours("assert_no_calls", 1),
-        "is_failure" => Rule::CompatAs("has_failed"),
         "verify" => Rule::Blocked("write assert_call_count_with(double, \"method\", [arguments], times)"),
         "do_return" => Rule::Blocked("write stub_with_args(double, \"method\", [arguments], value)"),
-        "assert_result" => Rule::Blocked("GdUnitResult is gdUnit4's own type; assert on what the result holds"),
         "discard_error_interupted_by_timeout" | "set_active_test_case" => {
             Rule::Blocked("this steers gdUnit4's runner; a test that times out always fails here")
         }

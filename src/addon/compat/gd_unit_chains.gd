@@ -1,5 +1,5 @@
 extends RefCounted
-## The chains of gdUnit4 that wait, or that run code and look at what it did.
+## The chains of gdUnit4 for signals, functions, errors, failures, files and results.
 
 @warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
 
@@ -192,3 +192,45 @@ class GdtFileChain:
 	func contains_exactly(rows: Array) -> Variant:
 		var found := Array(FileAccess.get_file_as_string(_path).replace("\r", "").split("\n"))
 		return _check(FileAccess.file_exists(_path) and found == rows, "expected the lines %s, got %s", [rows, found])
+
+
+class GdtResultChain:
+	extends GdtCheck
+
+	## A `GdUnitResult`.
+	var _result: Variant
+
+	func _init(result: Variant) -> void:
+		_result = result
+
+	func is_null() -> Variant:
+		return _check(_result == null, "expected null, got %s", [_result])
+
+	func is_not_null() -> Variant:
+		return _check(_result != null, "expected a result, got null", [])
+
+	func is_empty() -> Variant:
+		return _says(&"is_empty")
+
+	func is_success() -> Variant:
+		return _says(&"is_success")
+
+	func is_warning() -> Variant:
+		return _says(&"is_warn")
+
+	func is_error() -> Variant:
+		return _says(&"is_error")
+
+	func contains_message(text: String) -> Variant:
+		var message: String = _result.error_message() if _result.is_error() else _result.warn_message()
+		return _check(not _result.is_success() and message == text, "expected the message %s, got %s", [text, message])
+
+	func is_value(expected: Variant) -> Variant:
+		var value: Variant = _result.value() if _result else null
+		return _check(GdtValues.equal(value, expected), "expected the value %s, got %s", [expected, value])
+
+	func is_equal(expected: Variant) -> Variant:
+		return is_value(expected)
+
+	func _says(question: StringName) -> Variant:
+		return _check(_result != null and _result.call(question), "expected %s of %s", [question, _result])

@@ -254,7 +254,7 @@ func _expect(holds: Variant, claim: String, values := []) -> Variant:
 
 
 func _operand(arguments: Array) -> Variant:
-	if TYPE_ARRAY in _types:
+	if _types and _types[0] == TYPE_ARRAY:
 		return GdtValues.items(arguments)
 	return Array(arguments[0]) if _value is Array and typeof(arguments[0]) > TYPE_ARRAY else arguments[0]
 
@@ -268,6 +268,8 @@ func _equals(expected: Variant, mode: GdtValues.GdtMode) -> Variant:
 
 
 func _differs(other: Variant, mode: GdtValues.GdtMode) -> Variant:
+	if _types and _types[0] == TYPE_VECTOR2 and _value != null and typeof(other) != typeof(_value):
+		return _expect(false, "have the type of %s", [other])
 	return _expect(not GdtValues.equal(_value, other, mode), "differ from %s", [other])
 
 
