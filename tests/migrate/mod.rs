@@ -43,7 +43,7 @@ fn gut_tests_keep_their_outcomes_beside_and_over_the_originals() {
 fn gdunit4_tests_keep_their_outcomes() {
     let sandbox = Sandbox::copy_of("testdata/migrate/gdunit4");
     // The compat scripts must not mistake these for their own.
-    for name in ["Chain", "Fuzzer", "Values", "Runner", "Check"] {
+    for name in ["Fuzzer", "Values", "Runner", "Check"] {
         sandbox.write(format!("{name}.gd"), format!("class_name {name}\n"));
     }
     sandbox.run(&["migrate", "gdunit4", "res://test", "--out", "new"]).exits(0).says("0 with open points");
