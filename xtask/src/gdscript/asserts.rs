@@ -71,8 +71,6 @@ fn on_one_line(script: &Script, expression: Node) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-
     fn rewritten(statement: &str) -> Option<String> {
         let text = crate::gdscript::rewrite(&format!("func f():\n\t{statement}\n"))?;
         Some(text.strip_prefix("func f():\n\t").unwrap().trim_end().to_owned())

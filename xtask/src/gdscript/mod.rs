@@ -5,6 +5,7 @@ mod asserts;
 mod classes;
 mod header;
 pub mod inheritance;
+mod mask;
 pub mod outline;
 mod suite;
 pub mod syntax;

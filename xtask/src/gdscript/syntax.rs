@@ -7,6 +7,8 @@ use anyhow::{Context, Result};
 use camino::Utf8Path;
 use tree_sitter::{Node, Parser, Tree};
 
+use super::mask::masked;
+
 thread_local! {
     static PARSER: RefCell<Parser> = {
         let mut parser = Parser::new();
@@ -17,8 +19,6 @@ thread_local! {
 
 const MEMBER_KINDS: [&str; 5] =
     ["function_definition", "constructor_definition", "variable_statement", "const_statement", "enum_definition"];
-const STANDALONE_ANNOTATIONS: [&str; 5] =
-    ["@warning_ignore_start", "@warning_ignore_restore", "@export_category", "@export_group", "@export_subgroup"];
 
 /// Replaces a range of the source with other text.
 pub type Edit = (Range<usize>, String);
@@ -93,35 +93,6 @@ impl<'a> Script<'a> {
     }
 }
 
-/// The source with what the grammar does not know spelled in a way that it does. Offsets stay the same.
-fn masked(source: &str) -> Vec<u8> {
-    let mut masked: Vec<u8> = source.bytes().map(|byte| if byte.is_ascii() { byte } else { b'_' }).collect();
-    masked.push(b'\n');
-    // Regions and these annotations become comments; the grammar takes them only where a statement may stand.
-    for (at, _) in source.match_indices("#region").chain(source.match_indices("#endregion")) {
-        masked[at + 1] = b' ';
-    }
-    for (at, _) in source.match_indices('@') {
-        let is_indented = source[..at].trim_end_matches(['\t', ' ']).ends_with('\n') && !source[..at].ends_with('\n');
-        let (line, rest) = source[at..].split_once('\n').unwrap_or_default();
-        let stands_alone = STANDALONE_ANNOTATIONS.iter().any(|name| line.starts_with(name))
-            || ["signal ", "enum "].iter().any(|keyword| rest.trim_start().starts_with(keyword));
-        if is_indented && stands_alone && line.split_once(')').is_some_and(|(_, after)| after.trim().is_empty()) {
-            masked[at] = b'#';
-        }
-    }
-    // A dictionary's `"key" = value`.
-    for (at, _) in source.match_indices('=') {
-        if source[..at].trim_end_matches(' ').ends_with(['"', '\'']) && !source[at + 1..].starts_with('=') {
-            masked[at] = b':';
-        }
-    }
-    for (at, _) in source.match_indices("await func(") {
-        masked[at..at + "await".len()].fill(b' ');
-    }
-    masked
-}
-
 /// Counts from 1.
 pub fn line(node: Node) -> u32 {
     node.start_position().row as u32 + 1
@@ -162,6 +133,8 @@ mod tests {
             "var größe = {\"a\" = 1, 'b'=\"a\" == \"=\"}",
             "class A:\n\t@warning_ignore(\"unused_signal\")\n\tsignal s\n\t@export_group(\"g\")\n\tconst B = 1",
             "class A:\n\t#region r\n\tvar a\n\t#endregion",
+            "func f():\n\tg() \\\r\n\t\t# it's \"odd\r\n\t\t.h('#', \"\"\"\n# \"\"\")",
+            "func f():\n\tmatch 1:\n\t\t\t\t# deep\n\t\t1:\n\t\t\tpass\n# shallow\n\t\t2: pass",
             "func f():\n\tg(await func(): pass)",
         ] {
             assert_eq!(Script::parse(source).first_error_line(), None, "{source}");
