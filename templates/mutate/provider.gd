@@ -12,9 +12,9 @@ func attach(worker: Node, options: Dictionary) -> void:
 
 
 func open(suite: String, total: int) -> Variant:
-	var script: GDScript = load(_path)
+	var mutant: GDScript = load(_path)
 	var source: String = FileAccess.get_file_as_string(_path)
-	if script != null and script.source_code != source:
-		script.source_code = source
-		script.reload(true)
+	if mutant != null and mutant.source_code != source:
+		mutant.source_code = source
+		mutant.reload(true)
 	return await super(suite, total)

@@ -37,7 +37,7 @@ fn the_list_and_the_engine_agree() {
     let project = Sandbox::copy_of("testdata/gdscript_project/discovery");
     assert_eq!(listed(&project, &[]), EXPECTED);
     let run = project.test_both_ways(&[]);
-    run.exits(0).has("xtest_disabled", "skipped", "");
+    run.exits(0).has("xtest_disabled", "skipped", "").says("res://test/focus.gd has an ftest_");
     assert_eq!(ids(&run), EXPECTED);
 
     assert_eq!(listed(&project, &["--tag", "inherited"]), ["res://test/child.gd::test_from_named_base"]);

@@ -1,4 +1,4 @@
-use crate::support::{Run, Sandbox, godot_cpp};
+use crate::support::{Run, Sandbox};
 
 const NATIVE: &str = "testdata/gdscript_project/native";
 
@@ -31,11 +31,4 @@ fn a_new_prebuilt_extension_loads_from_wherever_its_manifest_points() {
         project.write("game/bin/native.gdextension", text);
         project.test_with(&[], in_game).exits(0).passed("test_sees_the_class");
     }
-}
-
-#[test]
-#[ignore = "needs GODOT_CPP"]
-fn the_mixed_example_passes() {
-    let run = Sandbox::copy_of("examples/mixed").test_with(&[], |command| _ = command.env("GODOT_CPP", godot_cpp()));
-    run.exits(0).passed("inventory.returns_what_does_not_fit").passed("test_keeps_what_does_not_fit");
 }

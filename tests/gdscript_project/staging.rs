@@ -118,5 +118,7 @@ fn a_manifest_without_a_library_is_explained() {
     project.write("bin/x.gdextension", format!("{head}debug=\"missing.so\"\n"));
     project.test(&[]).exits(2).says("missing.so, which does not exist");
     project.write("bin/x.gdextension", format!("{head}web.release=\"x.wasm\"\n"));
-    project.test(&[]).exits(2).says("x.gdextension names no library");
+    project.test(&[]).exits(0).says("x.gdextension names no library");
+    project.write("bin/x.gdextension", head.replace("[libraries]", "# mine\n[libraries]") + "debug=\"x.so\"\n");
+    project.test(&[]).exits(2).says("only `;` starts a comment");
 }

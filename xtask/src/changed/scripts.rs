@@ -13,7 +13,7 @@ use super::{Reach, is_engine_file, is_prose};
 use crate::gdscript::file_of;
 use crate::gdscript::syntax::read_source;
 use crate::godot::{ConfigFile, Scope, quote, res_path, walk};
-use crate::project::Project;
+use crate::project::{Project, real_path};
 use crate::stage::is_runner_file;
 
 /// Stands in the graph for the engine's start, which every test goes through.
@@ -32,10 +32,10 @@ pub fn reach(
     let has_native_code = files.iter().any(|file| file.ends_with(".gdextension"));
 
     // Each changed file under its name in the project, and under its real one, which a link makes differ.
-    let real_path = |file: &String| Some((file.clone(), dir.join(file).canonicalize_utf8().ok()?));
+    let both_names = |file: &String| Some((file.clone(), real_path(&dir.join(file)).ok()?));
     let mut touched: Vec<(String, Utf8PathBuf)> = files
         .par_iter()
-        .filter_map(real_path)
+        .filter_map(both_names)
         .filter(|(_, real)| real.ancestors().any(|path| changed.contains(path)))
         .collect();
     for path in changed {

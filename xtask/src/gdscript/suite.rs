@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::annotations::Annotations;
 use super::inheritance::{Ancestry, Located};
 use super::outline::{Class, Function, Role};
+use crate::status;
 use crate::test_case::{Language, TestCase};
 
 const GROUP_PREFIX: &str = "describe_";
@@ -68,6 +69,9 @@ impl Suite {
             } else {
                 suite.tests.push(test);
             }
+        }
+        if has_focus && !suite.ignored_keys.is_empty() {
+            status::warning(format_args!("{} has an ftest_ function, so its other tests do not run", suite.path));
         }
         suite.tests.shrink_to_fit();
         Ok(suite)

@@ -10,7 +10,6 @@ mod reach;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result, ensure};
-use camino::Utf8Path;
 
 use self::lane::Lane;
 use self::mutants::Mutant;
@@ -24,7 +23,7 @@ use crate::gdscript::file_of;
 use crate::gdscript::syntax::{Script, read_rewritable};
 use crate::godot::{res_path, resolve};
 use crate::host::Host;
-use crate::project::Project;
+use crate::project::{Project, real_path};
 use crate::results::{RunRecord, TestResult};
 use crate::run::{Plan, Scratch, interrupt};
 use crate::stage::Overlay;
@@ -54,7 +53,7 @@ impl Mutation {
     /// Puts the script that `file` names in the baseline's `overlay`.
     pub fn prepare(project: &Project, file: &str, overlay: &mut Overlay, scratch: &Scratch) -> Result<Mutation> {
         let dir = project.require_godot_dir()?;
-        let starts = [&Utf8Path::new(".").canonicalize_utf8()?, &project.root, dir];
+        let starts = [&real_path(".".into())?, &project.root, dir];
         let found = starts.iter().map(|start| resolve(file, dir, start)).find(|path| path.is_file());
         let found = found.with_context(|| format!("--mutate: there is no file {file}"))?;
         let path = res_path(&found, dir).filter(|path| path.ends_with(".gd"));

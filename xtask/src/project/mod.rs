@@ -214,6 +214,11 @@ fn directory(origin: &str, dir: &Utf8Path) -> Result<Utf8PathBuf> {
     resolved.try_into().with_context(|| format!("{origin}: Godot cannot open a path that is not Unicode"))
 }
 
+/// `path` with its links resolved, spelled as the project's own paths are: on Windows, without `\\?\`.
+pub fn real_path(path: &Utf8Path) -> Result<Utf8PathBuf> {
+    Ok(dunce::canonicalize(path)?.try_into()?)
+}
+
 /// The cache that all of this user's checkouts share.
 pub fn user_cache_dir() -> Result<Utf8PathBuf> {
     let dir = match std::env::var_os("GDEXTEST_CACHE_DIR").filter(|dir| !dir.is_empty()) {

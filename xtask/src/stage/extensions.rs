@@ -7,6 +7,7 @@ use super::tree::Tree;
 use super::view::{Content, View};
 use crate::godot::{Features, Manifest};
 use crate::host::{Extension, RequiredExtension};
+use crate::status;
 
 pub const FILE: &str = "extension_list.cfg";
 
@@ -32,10 +33,14 @@ pub fn add(view: &mut View, tree: &Tree, fresh: &[Extension], features: &Feature
                 let (text, description) = for_fresh_library(&manifest, &fresh[index]);
                 require(view, file, text, description);
             }
-            None => {
-                let (text, description) = for_own_library(&manifest, tree.dir, features)?;
-                require(view, file, text, description);
-            }
+            None => match for_own_library(&manifest, tree.dir, features)? {
+                Some((text, description)) => require(view, file, text, description),
+                // An extension for phones or the web alone must not stop every run.
+                None => {
+                    status::warning(format_args!("res://{file} names no library for this machine, so it is left out"));
+                    view.set(file, Content::Hidden);
+                }
+            },
         }
     }
     for (index, extension) in fresh.iter().enumerate().filter(|(index, _)| !placed[*index]) {
@@ -56,16 +61,16 @@ fn for_fresh_library(manifest: &Manifest, extension: &Extension) -> (String, Str
     (manifest.with_library(library.as_str(), entry_symbol).to_string(), description)
 }
 
-fn for_own_library(manifest: &Manifest, project_dir: &Utf8Path, features: &Features) -> Result<(String, String)> {
+fn for_own_library(
+    manifest: &Manifest,
+    project_dir: &Utf8Path,
+    features: &Features,
+) -> Result<Option<(String, String)>> {
     let entry_symbol = manifest.entry_symbol()?;
     let Some(library) = manifest.library(features, project_dir) else {
-        bail!(manifest.hash_warning().unwrap_or_else(|| format!(
-            "{} names no library for a debug build on this machine: add one under [libraries], or put a .gdignore \
-             file in its folder",
-            manifest.path
-        )));
+        return manifest.hash_warning().map_or(Ok(None), |mistake| bail!(mistake));
     };
     let state = if library.path.exists() { "" } else { ", which does not exist: build it first" };
     let description = format!("`{}` under [libraries] names {}{state}", library.key, library.path);
-    Ok((manifest.with_library(library.path.as_str(), entry_symbol).to_string(), description))
+    Ok(Some((manifest.with_library(library.path.as_str(), entry_symbol).to_string(), description)))
 }

@@ -103,7 +103,8 @@ fn run_tests(
     let mut record = RunRecord { shard: candidates.shard(), ..record };
     let is_red = record.results.iter().any(TestResult::is_red) || record.not_run > 0;
     let is_complete = outcome.is_ok() && !record.interrupted;
-    if !is_red && is_complete && impact.is_none() && !candidates.is_satisfied(&native, &plan, &record.results) {
+    let is_unaffected = impact.is_some() && plan.tests.iter().all(|(_, test)| test.skip.is_some());
+    if !is_red && is_complete && !is_unaffected && !candidates.is_satisfied(&native, &plan, &record.results) {
         return Ok(candidates.explain_empty_selection(project, &native));
     }
     let coverage = coverage.filter(|_| is_complete);
