@@ -12,7 +12,9 @@
 #include <godot_cpp/classes/node.hpp>
 #endif
 
+#if __cplusplus >= 202002L
 #include <coroutine>
+#endif
 #include <functional>
 #include <memory>
 #include <sstream>

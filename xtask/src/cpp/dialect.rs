@@ -6,6 +6,10 @@ type Words = &'static [&'static str];
 pub struct Dialect {
     pub include: &'static str,
     pub system_include: &'static str,
+    /// For a directory that only `#include "…"` searches.
+    pub quote_include: &'static str,
+    pub forced_include: &'static str,
+    pub undefine: &'static str,
     pub define: &'static str,
     /// Beginnings of a project's flags that would lose exceptions, line tables or the entry, or fail on a new warning.
     pub unwanted: Words,
@@ -28,6 +32,9 @@ pub struct Dialect {
 pub const GNU: Dialect = Dialect {
     include: "-I",
     system_include: "-isystem",
+    quote_include: "-iquote",
+    forced_include: "-include",
+    undefine: "-U",
     define: "-D",
     unwanted: &[
         "-fno-exceptions",
@@ -58,6 +65,9 @@ pub const GNU: Dialect = Dialect {
 pub const MSVC: Dialect = Dialect {
     include: "/I",
     system_include: "/external:I",
+    quote_include: "/I",
+    forced_include: "/FI",
+    undefine: "/U",
     define: "/D",
     unwanted: &[
         "/EH", "/GL", "/LTCG", "-flto", "/WX", "/Zi", "/ZI", "/FS", "/Fd", "/MP", "/Yu", "/Yc", "/Fp", "/DEBUG",

@@ -7,13 +7,16 @@ use super::paths;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Flags {
-    /// Absolute, like the next two.
+    /// Absolute, like the other directories.
     pub include_dirs: Vec<Utf8PathBuf>,
+    pub quote_dirs: Vec<Utf8PathBuf>,
     pub system_dirs: Vec<Utf8PathBuf>,
     /// Files that are included before every source.
     pub forced_includes: Vec<Utf8PathBuf>,
     /// `NAME` or `NAME=value`.
     pub defines: Vec<String>,
+    /// The flag that names the language version.
+    pub standard: Option<String>,
     pub other: Vec<String>,
 }
 
@@ -34,19 +37,23 @@ impl Flags {
                 "" => words.next(),
                 value => Some(value.to_owned()),
             };
-            let (undefine, force) = if *dialect == MSVC { ("/U", "/FI") } else { ("-U", "-include") };
-            if let Some(dir) = value_of(dialect.include).or_else(|| value_of("-iquote")) {
+
+            if let Some(dir) = value_of(dialect.include) {
                 flags.include_dirs.push(paths::absolute(base, dir));
+            } else if let Some(dir) = value_of(dialect.quote_include) {
+                flags.quote_dirs.push(paths::absolute(base, dir));
             } else if let Some(dir) = value_of(dialect.system_include) {
                 flags.system_dirs.push(paths::absolute(base, dir));
             } else if let Some(define) = value_of(dialect.define) {
                 flags.defines.push(define);
-            } else if let Some(name) = value_of(undefine) {
+            } else if let Some(name) = value_of(dialect.undefine) {
                 flags.defines.retain(|define| macro_name(define) != name);
-                flags.other.push(format!("{undefine}{name}"));
-            } else if let Some(file) = value_of(force) {
+                flags.other.push(format!("{}{name}", dialect.undefine));
+            } else if let Some(file) = value_of(dialect.forced_include) {
                 let found = Some(paths::absolute(base, &file)).filter(|path| path.is_file());
                 flags.forced_includes.push(found.unwrap_or_else(|| file.into()));
+            } else if word.starts_with(dialect.standard) {
+                flags.standard = Some(word);
             } else {
                 flags.other.push(word);
             }
@@ -54,7 +61,7 @@ impl Flags {
         flags
     }
 
-    /// Keeps what the code means, and adds what tests need: line tables, and for C++ exceptions and C++20.
+    /// Keeps what the code means, and adds what tests need: line tables, and for C++ exceptions.
     pub fn adapt(mut self, platform: &Platform, optimisation: Optimisation, is_cxx: bool) -> Flags {
         let dialect = platform.dialect;
         self.other.retain(|flag| !starts_with_any(flag, dialect.unwanted));
@@ -67,13 +74,6 @@ impl Flags {
             self.add(&["-g1"]);
         }
         if is_cxx {
-            let standard = self.other.iter().rfind(|flag| flag.starts_with(dialect.standard)).cloned();
-            self.other.retain(|flag| !flag.starts_with(dialect.standard));
-            self.other.push(match standard {
-                Some(flag) if dialect.recent_standards.iter().any(|recent| flag.ends_with(recent)) => flag,
-                Some(flag) if flag.contains("gnu++") => "-std=gnu++20".into(),
-                _ => dialect.cxx20.into(),
-            });
             self.add(dialect.exceptions);
         }
         self.add(dialect.always);
@@ -81,23 +81,37 @@ impl Flags {
         self
     }
 
+    /// The framework's headers need C++20. Other files keep their version, since not all C++17 is valid C++20.
+    pub fn require_cxx20(&mut self, dialect: &Dialect) {
+        self.standard = Some(match self.standard.take() {
+            Some(flag) if dialect.recent_standards.iter().any(|recent| flag.ends_with(recent)) => flag,
+            Some(flag) if flag.contains("gnu++") => "-std=gnu++20".into(),
+            _ => dialect.cxx20.into(),
+        });
+    }
+
     pub fn add(&mut self, flags: &[&str]) {
         self.other.extend(flags.iter().map(|flag| flag.to_string()));
     }
 
     pub fn search_dirs(&self) -> impl Iterator<Item = &Utf8PathBuf> {
-        self.include_dirs.iter().chain(&self.system_dirs)
+        self.own_dirs().chain(&self.system_dirs)
+    }
+
+    pub fn own_dirs(&self) -> impl Iterator<Item = &Utf8PathBuf> {
+        self.quote_dirs.iter().chain(&self.include_dirs)
     }
 
     /// For a compiler that runs in `base`. Paths below it are relative, and so is `__FILE__`.
     pub fn words(&self, dialect: &Dialect, base: &Utf8Path) -> Vec<String> {
-        let force = if *dialect == MSVC { "/FI" } else { "-include" };
         let mut words = self.other.clone();
+        words.extend(self.standard.clone());
         words.extend(self.defines.iter().map(|define| format!("{}{define}", dialect.define)));
         let lists = [
             (dialect.include, &self.include_dirs),
+            (dialect.quote_include, &self.quote_dirs),
             (dialect.system_include, &self.system_dirs),
-            (force, &self.forced_includes),
+            (dialect.forced_include, &self.forced_includes),
         ];
         for (flag, list) in lists {
             words.extend(list.iter().flat_map(|path| [flag.to_owned(), paths::argument(base, path)]));
@@ -133,7 +147,9 @@ fn respell(word: &str, dialect: &Dialect) -> String {
         Some(rest) if *dialect == MSVC && rest.starts_with("isystem") => {
             rest.replacen("isystem", MSVC.system_include, 1)
         }
-        Some(rest) if *dialect == MSVC && rest.starts_with("include") => rest.replacen("include", "/FI", 1),
+        Some(rest) if *dialect == MSVC && rest.starts_with("include") => {
+            rest.replacen("include", MSVC.forced_include, 1)
+        }
         Some(rest)
             if *dialect == MSVC && starts_with_any(rest, &["I", "D", "U", "std:", "external:", "EH", "O", "Z"]) =>
         {
@@ -162,7 +178,8 @@ mod tests {
 
     fn adapted(line: &str, platform: &Platform, optimisation: Optimisation) -> String {
         let (words, base) = (shlex::split(line).unwrap(), Utf8Path::new("/p"));
-        let flags = Flags::parse(&words, platform.dialect, base).adapt(platform, optimisation, true);
+        let mut flags = Flags::parse(&words, platform.dialect, base).adapt(platform, optimisation, true);
+        flags.require_cxx20(platform.dialect);
         flags.words(platform.dialect, base).join(" ")
     }
 
@@ -171,7 +188,7 @@ mod tests {
         let line = "-std=c++17 -fno-exceptions -O2 -flto -Werror -DA=1 -D B -UB -Isrc/../inc -isystem /opt/x -m64";
         assert_eq!(
             adapted(line, &ELF, Optimisation::Quick),
-            "-UB -m64 -O0 -g1 -std=c++20 -fexceptions -fno-omit-frame-pointer -fPIC -DA=1 -I inc -isystem /opt/x"
+            "-UB -m64 -O0 -g1 -fexceptions -fno-omit-frame-pointer -fPIC -std=c++20 -DA=1 -I inc -isystem /opt/x"
         );
     }
 
@@ -179,7 +196,7 @@ mod tests {
     fn a_release_build_keeps_the_level_and_a_newer_standard() {
         assert_eq!(
             adapted("-std=gnu++23 -O3 -g2", &MINGW, Optimisation::Release),
-            "-O3 -g2 -std=gnu++23 -fexceptions -fno-omit-frame-pointer -Wa,-mbig-obj"
+            "-O3 -g2 -fexceptions -fno-omit-frame-pointer -Wa,-mbig-obj -std=gnu++23"
         );
     }
 
@@ -187,7 +204,7 @@ mod tests {
     fn msvc_gets_its_own_spelling() {
         assert_eq!(
             adapted("/std:c++17 /O2 /Zi /FS /MT -DA /D_HAS_EXCEPTIONS=0 -Isrc", &WINDOWS, Optimisation::Quick),
-            "/MT /Od /std:c++20 /EHsc /nologo /Z7 /bigobj /external:W0 /DA /I src"
+            "/MT /Od /EHsc /nologo /Z7 /bigobj /external:W0 /std:c++20 /DA /I src"
         );
     }
 

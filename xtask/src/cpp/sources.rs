@@ -101,7 +101,9 @@ pub fn files_below(ledger: &Ledger, dir: &Utf8Path, depth: usize, skipped: &Utf8
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Mentions {
     pub godot_cpp: bool,
+    /// One of its macros or headers.
     pub gdextest: bool,
+    pub framework_header: bool,
     pub other_framework: bool,
     pub adapter: bool,
     /// A `#define` comes before an `#include` in the source itself, and may configure it.
@@ -135,6 +137,7 @@ impl<'a> Scanner<'a> {
             let scanned = self.scan(&file);
             all.godot_cpp |= scanned.mentions.godot_cpp;
             all.gdextest |= scanned.mentions.gdextest;
+            all.framework_header |= scanned.mentions.framework_header;
             all.other_framework |= scanned.mentions.other_framework;
             all.adapter |= scanned.mentions.adapter;
             for name in &scanned.includes {
@@ -182,8 +185,9 @@ fn scan(text: &str) -> Scanned {
         mentions.other_framework |= OTHER_FRAMEWORKS.iter().any(|framework| name.contains(framework));
         if name.starts_with("godot_cpp/") {
             mentions.godot_cpp = true;
-        } else if name.starts_with("gdextest/") {
+        } else if name.starts_with("gdextest/") || name.contains("/include/gdextest/") {
             mentions.gdextest = true;
+            mentions.framework_header = true;
         } else {
             scanned.includes.push(name.to_owned());
         }

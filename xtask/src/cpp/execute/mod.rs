@@ -19,7 +19,7 @@ use super::shared_sources::Bindings;
 use super::store::Store;
 use super::toolchain::Compiler;
 use super::{Built, BuiltExtension, database, paths, units};
-use schedule::Scheduler;
+use schedule::{LazyHeader, Scheduler};
 use shared::Shared;
 pub use staleness::inputs_of;
 
@@ -32,6 +32,8 @@ pub struct Step {
     pub compiler: Arc<Compiler>,
     pub flags: Arc<Flags>,
     kind: Kind,
+    /// The precompiled header that it starts from.
+    header: Option<Arc<LazyHeader>>,
     /// Its output is in the cache of all checkouts.
     is_shared: bool,
 }
@@ -39,8 +41,7 @@ pub struct Step {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
     Object,
-    /// An object that may start from the precompiled header.
-    ObjectWithHeader,
+
     Header,
 }
 
@@ -68,7 +69,7 @@ pub(super) fn run(context: &Context, mut plan: Plan, libraries: &Store) -> Resul
         if is_tests {
             database::write(context, own.iter())?;
         }
-        let scheduler = Scheduler::new(context, shared.header()?);
+        let scheduler = Scheduler::new(context);
         let mut objects = scheduler.run(shared.steps(library)?.into_iter().chain(own).collect())?;
         classes::add_needed(context, &shared, &scheduler, library, &mut objects)?;
         grew |= scheduler.has_filled_the_shared_cache();
@@ -112,7 +113,8 @@ fn own_step(context: &Context, unit: &Unit, shared: &Shared) -> Step {
         output: context.dir.join(variant).join(object),
         compiler: unit.compiler.clone(),
         flags: shared.relocated(&unit.flags),
-        kind: if shared.header_suits(unit) { Kind::ObjectWithHeader } else { Kind::Object },
+        kind: Kind::Object,
+        header: shared.header_for(unit),
         is_shared: false,
     }
 }

@@ -1,5 +1,6 @@
 //! Brings steps up to date on all cores.
 
+use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock};
 
@@ -7,7 +8,7 @@ use anyhow::{Result, anyhow};
 use camino::Utf8PathBuf;
 
 use super::staleness::{self, Record};
-use super::{Kind, Step, compile};
+use super::{Step, compile};
 use crate::cpp::context::Context;
 use crate::cpp::digest::Digest;
 use crate::cpp::{stamp, store};
@@ -28,10 +29,15 @@ pub struct Header {
     pub signature: Digest,
 }
 
+/// A precompiled header, which the first step that needs it brings up to date.
+pub struct LazyHeader {
+    pub step: Step,
+    pub ready: OnceLock<Result<Header>>,
+}
+
 pub struct Scheduler<'a> {
     context: &'a Context<'a>,
-    header_step: Option<Step>,
-    header: OnceLock<Result<Header>>,
+
     has_filled_the_shared_cache: AtomicBool,
 }
 
@@ -40,8 +46,8 @@ pub fn cores() -> usize {
 }
 
 impl<'a> Scheduler<'a> {
-    pub fn new(context: &'a Context, header_step: Option<Step>) -> Scheduler<'a> {
-        Scheduler { context, header_step, header: OnceLock::new(), has_filled_the_shared_cache: false.into() }
+    pub fn new(context: &'a Context) -> Scheduler<'a> {
+        Scheduler { context, has_filled_the_shared_cache: false.into() }
     }
 
     pub fn has_filled_the_shared_cache(&self) -> bool {
@@ -51,11 +57,13 @@ impl<'a> Scheduler<'a> {
     /// The objects, in the order of `steps`. After a failure no further step starts.
     pub fn run(&self, steps: Vec<Step>) -> Result<Vec<Object>> {
         let mut queue: Vec<_> = steps.iter().enumerate().collect();
-        // One step starts the header at once. Those that need none keep the other cores busy meanwhile.
-        queue.sort_by_key(|(_, step)| step.kind == Kind::ObjectWithHeader);
-        if let Some(first_user) = queue.iter().position(|(_, step)| step.kind == Kind::ObjectWithHeader) {
-            queue[..=first_user].rotate_right(1);
-        }
+        // One user of each header goes first. Steps that need none keep the other cores busy meanwhile.
+        let mut started = HashSet::new();
+        queue.sort_by_cached_key(|(_, step)| match &step.header {
+            Some(header) if started.insert(&header.step.output) => 0,
+            None => 1,
+            Some(_) => 2,
+        });
         let (next, results) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
         let work = || {
             while let Some((index, step)) = queue.get(next.fetch_add(1, Ordering::Relaxed)) {
@@ -73,19 +81,18 @@ impl<'a> Scheduler<'a> {
     }
 
     fn object(&self, step: &Step) -> Result<Object> {
-        let header = match &self.header_step {
-            Some(header_step) if step.kind == Kind::ObjectWithHeader => {
-                let header = self.header.get_or_init(|| {
-                    let record = self.update(header_step, None)?;
-                    Ok(Header { source: header_step.source.clone(), signature: record.signature(), record })
-                });
-                Some(header.as_ref().map_err(|error| anyhow!("{error:#}"))?)
-            }
-            _ => None,
-        };
+        let header = step.header.as_deref().map(|header| self.header(header)).transpose()?;
         let Record { output, wanted_classes, .. } = self.update(step, header)?;
         let (name, path) = (step.name.clone(), step.output.clone());
         Ok(Object { name, path, digest: output, is_shared: step.is_shared, wanted_classes })
+    }
+
+    fn header<'h>(&self, header: &'h LazyHeader) -> Result<&'h Header> {
+        let ready = header.ready.get_or_init(|| {
+            let record = self.update(&header.step, None)?;
+            Ok(Header { source: header.step.source.clone(), signature: record.signature(), record })
+        });
+        ready.as_ref().map_err(|error| anyhow!("{error:#}"))
     }
 
     fn update(&self, step: &Step, header: Option<&Header>) -> Result<Record> {

@@ -1,10 +1,12 @@
 //! The steps whose results all checkouts share: the framework, the bindings and their precompiled header.
 
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
 
+use super::schedule::LazyHeader;
 use super::{Kind, Step};
 use crate::cpp::context::Context;
 use crate::cpp::flags::{self, Flags};
@@ -25,15 +27,33 @@ pub struct Shared<'a> {
     flags: Arc<Flags>,
     /// Holds what is compiled with exactly those flags.
     pub dir: Utf8PathBuf,
+    /// By language version.
+    headers: BTreeMap<Option<String>, Arc<LazyHeader>>,
 }
 
 impl<'a> Shared<'a> {
     pub fn new(context: &'a Context, library: &Library, bindings: Option<&'a Bindings>) -> Result<Shared<'a>> {
         let compiler = library.compiler.clone();
-        let mut shared = Shared { context, bindings, compiler, flags: Arc::default(), dir: Utf8PathBuf::new() };
+        let mut shared = Shared {
+            context,
+            bindings,
+            compiler,
+            flags: Arc::default(),
+            dir: Utf8PathBuf::new(),
+            headers: BTreeMap::new(),
+        };
         shared.flags = Arc::new(shared.essentials(&library.flags));
         if bindings.is_some() {
             shared.dir = shared.dir_for("bindings", &shared.flags)?;
+        }
+        if bindings.is_some() && shared.compiler.family != Family::Msvc && shared.flags.forced_includes.is_empty() {
+            let of_units =
+                library.units.iter().filter(|unit| unit.source.extension() != Some("c")).map(|unit| &unit.flags);
+            let standards: BTreeSet<_> = of_units.chain([&library.flags]).map(|flags| flags.standard.clone()).collect();
+            for standard in standards {
+                let step = shared.header_step(standard.clone())?;
+                shared.headers.insert(standard, Arc::new(LazyHeader { step, ready: OnceLock::new() }));
+            }
         }
         Ok(shared)
     }
@@ -52,6 +72,7 @@ impl<'a> Shared<'a> {
         // Whatever a forced header includes or tests matters to every file.
         if flags.forced_includes.is_empty() {
             flags.include_dirs.clear();
+            flags.quote_dirs.clear();
             flags.system_dirs = self.bindings.map(Bindings::include_dirs).unwrap_or_default();
             flags.defines.retain(|define| {
                 let name = flags::macro_name(define);
@@ -72,35 +93,31 @@ impl<'a> Shared<'a> {
         Arc::new(flags)
     }
 
-    fn has_header(&self) -> bool {
-        self.bindings.is_some() && self.compiler.family != Family::Msvc && self.flags.forced_includes.is_empty()
-    }
-
-    /// Whether the file means the same when the precompiled header comes first.
-    pub fn header_suits(&self, unit: &Unit) -> bool {
-        let reads_godot_cpp = unit.mentions.godot_cpp || unit.mentions.gdextest;
+    /// None unless the file means the same when the precompiled header comes first.
+    pub fn header_for(&self, unit: &Unit) -> Option<Arc<LazyHeader>> {
+        let header = self.headers.get(&unit.flags.standard).filter(|_| unit.source.extension() != Some("c"))?;
+        let reads_godot_cpp = unit.mentions.godot_cpp || unit.mentions.framework_header;
         let added = instrumentation(self.context.args).compile;
-        self.has_header()
-            && reads_godot_cpp
-            && !unit.mentions.early_define
-            && unit.compiler.identity == self.compiler.identity
-            && {
-                let mut essentials = self.essentials(&unit.flags);
-                essentials.other.retain(|flag| !added.contains(flag));
-                essentials == *self.flags
-            }
+        let mut essentials = self.essentials(&unit.flags);
+        essentials.other.retain(|flag| !added.contains(flag));
+        let is_compiled_alike = unit.compiler.identity == self.compiler.identity && essentials == *header.step.flags;
+        (reads_godot_cpp && !unit.mentions.early_define && is_compiled_alike).then(|| header.clone())
     }
 
-    pub fn header(&self) -> Result<Option<Step>> {
-        if !self.has_header() {
-            return Ok(None);
-        }
+    fn header_step(&self, standard: Option<String>) -> Result<Step> {
         let text = embedded::text("templates/cpp/precompiled.h");
-        let source = self.dir.join(format!("precompiled-{}.h", digest::name_for(text)));
+        let source = self.dir.join(format!("precompiled-{}.h", digest::name_for((text, &standard))));
         store::write_if_changed(&source, text)?;
-        let output = format!("{source}.{}", if self.compiler.family == Family::Clang { "pch" } else { "gch" }).into();
-        let (name, compiler, flags) = ("the precompiled header".into(), self.compiler.clone(), self.flags.clone());
-        Ok(Some(Step { name, source, output, compiler, flags, kind: Kind::Header, is_shared: true }))
+        Ok(Step {
+            name: format!("the precompiled header for {}", standard.as_deref().unwrap_or("the default standard")),
+            output: format!("{source}.{}", if self.compiler.family == Family::Clang { "pch" } else { "gch" }).into(),
+            source,
+            compiler: self.compiler.clone(),
+            flags: Arc::new(Flags { standard, ..Flags::clone(&self.flags) }),
+            kind: Kind::Header,
+            header: None,
+            is_shared: true,
+        })
     }
 
     /// godot-cpp's core and the framework, the longest steps first.
@@ -116,8 +133,7 @@ impl<'a> Shared<'a> {
                 }
             }
             core.sort();
-            // It does without the header, so that a second core has work while that is compiled.
-            steps.push(Step { kind: Kind::Object, ..self.unity("godot-cpp's core", &core)? });
+            steps.push(self.unity("godot-cpp's core", &core)?);
             steps.push(self.unity("godot-cpp's variants", &cpp_files_in(&tree.join("gen/src/variant"))?)?);
         }
         for (role, name) in [(Role::Framework, "the gdextest framework"), (Role::Entry, "the gdextest entry")] {
@@ -148,7 +164,8 @@ impl<'a> Shared<'a> {
             source,
             compiler: self.compiler.clone(),
             flags,
-            kind: if self.has_header() { Kind::ObjectWithHeader } else { Kind::Object },
+            kind: Kind::Object,
+            header: self.headers.get(&self.flags.standard).cloned(),
             is_shared: true,
         })
     }

@@ -121,7 +121,7 @@ fn is_own(context: &Context, step: &Step, file: &Utf8Path) -> bool {
     !is_in_cache(context, file)
         && (is_below(context.root())
             || step.source.parent().is_some_and(is_below)
-            || step.flags.include_dirs.iter().any(|dir| is_below(dir)))
+            || step.flags.own_dirs().any(|dir| is_below(dir)))
 }
 
 fn optional_headers(text: &str) -> Vec<String> {

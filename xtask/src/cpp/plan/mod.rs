@@ -225,7 +225,10 @@ impl Planner<'_> {
 
     fn unit(&mut self, source: &Utf8Path, recipe: usize, purpose: Purpose, extra: Option<&Target>) -> Result<Unit> {
         let (compiler, flags) = self.recipes.get(recipe, source.extension() != Some("c"), purpose, extra)?;
-        let mentions = self.scanner.mentions(source, &flags.include_dirs);
+        let mentions = self.scanner.mentions(source, &Vec::from_iter(flags.own_dirs().cloned()));
+        if purpose == Purpose::UnderTest && mentions.framework_header {
+            return self.unit(source, recipe, Purpose::UnderTestWithSuites, extra);
+        }
         Ok(Unit {
             source: source.to_owned(),
             role: Role::Test,

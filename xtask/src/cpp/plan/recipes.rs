@@ -18,6 +18,8 @@ use crate::cpp::toolchain::{Compiler, Family};
 pub enum Purpose {
     Suite,
     UnderTest,
+    /// The project's code with tests inside.
+    UnderTestWithSuites,
     /// The project's code as it ships: without `GDEXTEST_ENABLED`.
     Shipped,
     Framework,
@@ -70,6 +72,7 @@ impl<'a> Recipes<'a> {
         let mut flags = parse(index);
         if let Some(extra) = extra.map(|extra| parse(extra.cxx_recipe)) {
             add_missing(&mut flags.include_dirs, extra.include_dirs);
+            add_missing(&mut flags.quote_dirs, extra.quote_dirs);
             add_missing(&mut flags.system_dirs, extra.system_dirs);
             add_missing(&mut flags.defines, extra.defines);
         }
@@ -80,6 +83,10 @@ impl<'a> Recipes<'a> {
             flags.add(dialect.optimised);
         }
         let mut flags = flags.adapt(compiler.platform, optimisation, is_cxx);
+        let keeps_standard = matches!(purpose, Purpose::UnderTest | Purpose::Shipped);
+        if is_cxx && (!keeps_standard || self.description.is_plain && flags.standard.is_none()) {
+            flags.require_cxx20(dialect);
+        }
 
         // Warnings in godot-cpp's headers are not the user's to fix.
         if let Some(godot_cpp) = &self.description.godot_cpp {
@@ -94,6 +101,12 @@ impl<'a> Recipes<'a> {
         flags.include_dirs.push(self.framework_headers.clone());
         if purpose != Purpose::Shipped {
             flags.defines.extend(["GDEXTEST_ENABLED", "GDEXTEST_BUILDING"].map(String::from));
+        }
+        // Sources find the headers beside them without help, but suites do not. Quotes only, for `src/math.h`.
+        let sources_dir = root.join("src");
+        if (purpose == Purpose::Suite || self.description.is_plain) && !flags.own_dirs().any(|dir| *dir == sources_dir)
+        {
+            flags.quote_dirs.push(sources_dir);
         }
         if purpose == Purpose::Suite {
             // First, so that the project's own `-Wno-…` still hold.

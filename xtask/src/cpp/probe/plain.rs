@@ -12,24 +12,25 @@ use crate::cpp::toolchain::{self, Environment};
 use crate::project::Project;
 
 const OWN_SOURCES: &str = "src/**";
-const INCLUDE_DIRS: [&str; 2] = ["include", "src"];
+
 /// C and C++ compilers that belong together, in the order in which they are tried.
 pub const COMPILERS: [(&str, &str); 3] = [("cc", "c++"), ("gcc", "g++"), ("clang", "clang++")];
 
 /// Whether `src/` holds a GDExtension that builds without godot-cpp.
 pub fn has_extension(project: &Project, ledger: &Ledger) -> Result<bool> {
     let mut scanner = Scanner::new(ledger);
-    let include_dirs = INCLUDE_DIRS.map(|dir| project.root.join(dir));
+    let include_dirs = ["include", "src"].map(|dir| project.root.join(dir));
     let files = sources::matching(project, ledger, OWN_SOURCES)?;
-    let mut entries = files.iter().filter(|file| !Scanner::new(ledger).entry_symbols(file).is_empty());
-    Ok(entries.any(|file| !scanner.mentions(file, &include_dirs).godot_cpp))
+    Ok(files
+        .iter()
+        .any(|file| !scanner.entry_symbols(file).is_empty() && !scanner.mentions(file, &include_dirs).godot_cpp))
 }
 
 pub fn describe(context: &Context) -> Result<Description> {
     let (c, cxx, environment) = find_compilers(context)?;
     let variable = |name: &str| flags::split(&context.ledger.variable(name).unwrap_or_default());
-    let include_dirs = INCLUDE_DIRS.iter().filter(|dir| context.ledger.is_dir(&context.root().join(dir)));
-    let includes: Vec<_> = include_dirs.map(|dir| format!("-I{dir}")).collect();
+    let includes =
+        Vec::from_iter(context.ledger.is_dir(&context.root().join("include")).then(|| "-Iinclude".to_owned()));
     let recipe = |compiler: Vec<String>, flags_variable: &str| -> Result<Recipe> {
         let flags = [variable("CPPFLAGS")?, variable(flags_variable)?, includes.clone()].concat();
         Ok(Recipe { compiler: Words(compiler), flags: Words(flags) })

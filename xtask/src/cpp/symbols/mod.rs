@@ -100,3 +100,6 @@ fn unresolved(file: &Utf8Path, dirs: &[Utf8PathBuf]) -> Result<BTreeSet<String>>
     }
     Ok(imports.into_iter().map(|import| import.symbol).collect())
 }
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests;

@@ -1,0 +1,36 @@
+use super::{answer_project, answer_source, answers, builds_nothing};
+
+const HEAD: &str =
+    "cmake_minimum_required(VERSION 3.20)\nproject(answer C CXX)\nset(CMAKE_POSITION_INDEPENDENT_CODE ON)\n";
+
+#[test]
+fn globs_options_and_object_libraries_are_followed() {
+    let project = answer_project();
+    let script = "file(GLOB_RECURSE SOURCES code/*.cpp)\nset(BASE 40 CACHE STRING \"\")\n\
+        add_library(objects OBJECT ${SOURCES})\ntarget_compile_definitions(objects PRIVATE BASE=${BASE})\n\
+        add_library(two STATIC two.c)\nadd_library(x MODULE)\ntarget_link_libraries(x objects two)\n";
+    project.write("CMakeLists.txt", HEAD.to_owned() + script).write("two.c", "int two = 2;\n");
+    project.write(
+        "code/a/answer.cpp",
+        "extern \"C\" int two;\nint added;\n".to_owned() + &answer_source("BASE + two + added"),
+    );
+    let before = project.files();
+    answers(&project, 42);
+    assert_eq!(project.files(), before);
+    builds_nothing(&project);
+    answers(project.write("two.c", "int two = 3;\n"), 43);
+    answers(project.write("code/a/more.cpp", "extern int added;\nstatic int run = added = 1;\n"), 44);
+    answers(project.write("CMakeLists.txt", HEAD.to_owned() + &script.replace("40", "50")), 54);
+}
+
+#[test]
+fn cmake_builds_generated_sources_and_shared_libraries() {
+    let project = answer_project();
+    let script = "add_custom_command(OUTPUT made.c DEPENDS made.in COMMAND ${CMAKE_COMMAND} -E copy ${CMAKE_SOURCE_DIR}/made.in made.c)\n\
+        add_library(helper SHARED helper.c)\nadd_library(x SHARED answer.c made.c)\ntarget_link_libraries(x helper)\n";
+    project.write("CMakeLists.txt", HEAD.to_owned() + script).write("made.in", "int made = 40;\n");
+    project.write("helper.c", "int helper(void) { return 2; }\n");
+    project.write("answer.c", "extern int made;\nint helper(void);\n".to_owned() + &answer_source("made + helper()"));
+    answers(&project, 42);
+    answers(project.write("made.in", "int made = 41;\n").write("helper.c", "int helper(void) { return 3; }\n"), 44);
+}
