@@ -13,12 +13,12 @@ import SCons.Tool
 
 def declare(plan: dict[str, Any], tool: list[str]) -> Any:
     env = SCons.Script.Environment(tools=[])
-    variables = {**os.environ, **plan["environment"], "GDEXTEST_SCONS_LIBRARY": json.dumps(plan["library"])}
+    for_tool = {"GDEXTEST_SCONS_LIBRARY": json.dumps(plan["library"])}
 
-    def action(words: list[str], message: str) -> Any:
+    def action(words: list[str], message: str, variables: dict[str, str]) -> Any:
         def run(target: Any, source: Any, env: Any) -> int:
             # No shell and no substitution, so every word arrives as it is.
-            return subprocess.call(words, cwd=plan["root"], env=variables)
+            return subprocess.call(words, cwd=plan["root"], env={**os.environ, **variables})
 
         return SCons.Script.Action(run, strfunction=lambda target, source, env: message)
 
@@ -27,7 +27,9 @@ def declare(plan: dict[str, Any], tool: list[str]) -> Any:
 
     def declare_step(step: dict[str, Any], **options: Any) -> Any:
         sources = [file(path) for path in step["sources"]]
-        nodes = env.Command(file(step["output"]), sources, action(step["command"], step["message"]), **options)
+        nodes = env.Command(
+            file(step["output"]), sources, action(step["command"], step["message"], plan["environment"]), **options
+        )
         env.Depends(nodes, env.Value(json.dumps(step["command"])))
         return nodes
 
@@ -44,7 +46,9 @@ def declare(plan: dict[str, Any], tool: list[str]) -> Any:
             env.Default("#")
         # The project's extension must be in place before the fixture copies it.
         before = [library, *SCons.Script.DEFAULT_TARGETS]
-        fixture = env.Alias("gdextest-fixture", before, action([*tool, "scons", "fixture"], "Writing the fixture"))
+        fixture = env.Alias(
+            "gdextest-fixture", before, action([*tool, "scons", "fixture"], "Writing the fixture", for_tool)
+        )
         env.Default(env.AlwaysBuild(fixture))
-    env.AlwaysBuild(env.Alias("gdextest", library, action([*tool, "test"], "Running the tests")))
+    env.AlwaysBuild(env.Alias("gdextest", library, action([*tool, "test"], "Running the tests", for_tool)))
     return library

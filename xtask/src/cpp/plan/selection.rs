@@ -65,7 +65,7 @@ impl<'a> Selection<'a> {
         let has_custom_entry = entry.as_ref().is_some_and(|entry| !ledger.text(entry).contains("gdextest_entry.cpp>"));
 
         let extensions = find_extensions(project, ledger, description, scanner);
-        let main = extensions.first().map(|own| own.target).or(description.targets.first());
+        let main = extensions.first().map(|own| own.target).or_else(|| outermost(&description.targets));
         let consumer = &project.config.consumer_extension;
         let loads_main = match extensions.first() {
             Some(own) => own.is_consumer,
@@ -155,4 +155,14 @@ fn find_extensions<'a>(
 fn has_word(text: &str, word: &str) -> bool {
     text.contains(word)
         && text.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|found| found == word)
+}
+
+/// The first library that none of the others links.
+fn outermost(targets: &[Target]) -> Option<&Target> {
+    let is_linked = |target: &Target| {
+        let flag = format!("-l{}", target.output.file_stem().unwrap_or_default().trim_start_matches("lib"));
+        let mut words = targets.iter().flat_map(|other| &other.libraries.0);
+        words.any(|word| *word == flag || Utf8Path::new(word).file_name() == target.output.file_name())
+    };
+    targets.iter().find(|target| !is_linked(target)).or(targets.first())
 }

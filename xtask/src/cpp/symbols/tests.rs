@@ -18,7 +18,11 @@ fn objects(target: &str) -> (Shell, tempfile::TempDir, Utf8PathBuf) {
     let flags =
         if target.contains("windows") { ["-DEXPORT=__declspec(dllexport)", "-w"] } else { ["-DEXPORT=", "-fPIC"] };
     for (name, text) in [("user", USER), ("helper", helper), ("complete", &complete)] {
-        cmd!(shell, "clang++ --target={target} {flags...} -x c++ -c - -o {name}.o").stdin(text).quiet().run().unwrap();
+        cmd!(shell, "clang++ --target={target} {flags...} -nostdinc++ -x c++ -c - -o {name}.o")
+            .stdin(text)
+            .quiet()
+            .run()
+            .unwrap();
     }
     let path = Utf8PathBuf::try_from(dir.path().to_owned()).unwrap();
     assert_eq!(wanted_classes(&path.join("user.o")).unwrap(), ["Node"]);
