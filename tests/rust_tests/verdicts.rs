@@ -52,10 +52,13 @@ fn each_test_gets_its_verdict() {
         assert_eq!(run.result(name)["failures"].as_array().unwrap().len(), 1, "{:#}", run.result(name));
     }
     run.has("panic_in_deferred_call", "fail", &marked_place(&sandbox, "panic_in_deferred_call"));
-    let caller =
-        &run.has("panic_in_a_dependency", "fail", "Nobody").result("panic_in_a_dependency")["failures"][0]["stack"][0];
-    let place = format!("{}:{} ", caller["file"].as_str().unwrap_or_default(), caller["line"]);
-    assert_eq!(place, marked_place(&sandbox, "panic_in_a_dependency"), "{run}");
+    run.has("panic_in_a_dependency", "fail", "Nobody").has("segfaults", "crashed", "SIGSEGV");
+    for name in ["panic_in_a_dependency", "segfaults", "aborts"] {
+        let frames = run.result(name)["failures"][0]["stack"].as_array().unwrap();
+        let outermost = frames.last().unwrap();
+        let place = format!("{}:{} ", outermost["file"].as_str().unwrap(), outermost["line"]);
+        assert_eq!(place, marked_place(&sandbox, name), "{frames:#?}");
+    }
     run.has("endless_loop", "fail", "timed out").has("endless_waits", "fail", "timed out");
     run.has("ways::failing.aborts", "crashed", "SIGABRT").passed("is_even[2]");
     run.says("boom after the last test");

@@ -139,6 +139,20 @@ fn two_copies_of_godot_are_explained() {
 }
 
 #[test]
+fn the_first_build_tags_the_target_directory_and_gets_the_flags() {
+    let sandbox = CargoSandbox::new();
+    // Without `godot`, a target directory of its own costs nothing.
+    let manifest = extension_manifest("tiny").replace("godot = \"0.5\"", "[features]\ngdextest = []\nextra = []");
+    sandbox.write("Cargo.toml", manifest);
+    let source = "#[cfg(all(feature = \"extra\", not(debug_assertions)))]\n#[no_mangle]\nextern \"C\" fn entry() {}\n";
+    sandbox.write("src/lib.rs", source);
+    let build = |flags: &[&str]| Run::of(sandbox.command(&["build"]).args(flags).env_remove("CARGO_TARGET_DIR"));
+    build(&["--release", "--features", "extra"]).exits(0);
+    assert!(sandbox.exists("target/CACHEDIR.TAG"));
+    build(&["--features", "extra"]).exits(2).says("no entry point");
+}
+
+#[test]
 fn doctor_names_the_api_feature_for_an_older_engine() {
     let sandbox = example();
     sandbox.run(&["doctor"]).exits(0).says("crate arena: tests run in godot/project.godot");

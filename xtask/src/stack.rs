@@ -85,6 +85,8 @@ fn source_path(file: &str, root: &Utf8Path) -> String {
 
 /// Keeps what the user can act on: not the framework, nor the engine that called it, nor each turn of a recursion.
 fn tidy(mut frames: Vec<Frame>) -> Vec<Frame> {
+    // The closure that `#[gdextest::test]` registers calls the test function.
+    frames.truncate(frames.iter().position(|frame| frame.function.contains("::__INVENTORY::")).unwrap_or(frames.len()));
     // The framework's outermost frame is where the engine entered it, unless the project called it, say from a thread.
     let is_callee = |index: usize| {
         frames[index + 1..]

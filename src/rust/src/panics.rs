@@ -59,7 +59,9 @@ impl Panic {
             let file = worker().project_path(file);
             Some(vdict! { "function" => function, "file" => file.as_str(), "line" => line }.to_variant())
         };
-        text.lines().zip(text.lines().skip(1)).filter_map(describe).collect()
+        // The closure that the macro registers calls the test function.
+        let lines = text.lines().take_while(|line| !line.contains("::__INVENTORY::"));
+        lines.zip(text.lines().skip(1)).filter_map(describe).collect()
     }
 }
 

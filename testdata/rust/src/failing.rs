@@ -152,8 +152,13 @@ fn tracked_references_grow(ctx: &TestContext) {
 }
 
 #[gdextest::test]
+fn segfaults() {
+    unsafe { std::ptr::without_provenance_mut::<u8>(8).write(1) }; // fails: segfaults
+}
+
+#[gdextest::test]
 fn aborts() {
-    std::process::abort();
+    std::process::abort(); // fails: aborts
 }
 
 #[gdextest::test]

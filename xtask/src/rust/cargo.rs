@@ -48,6 +48,7 @@ pub fn build(
         [only] => build_command(workspace, only.dir(), args),
         _ => build_command(workspace, &workspace.root, args),
     };
+    create_target_dir(&workspace.metadata.target_directory)?;
     for source in crates {
         command.args(["--package", &source.package.id.repr]);
         if is_tested(source) && source.has_feature() {
@@ -71,6 +72,15 @@ pub fn build(
     }
     ensure!(has_built, "cargo could not build the Rust extension");
     crates.iter().map(|source| library_of(source, &artifacts)).collect()
+}
+
+/// Cargo tags only a target directory that it creates itself. The tag keeps backups and project scans out of it.
+fn create_target_dir(dir: &Utf8Path) -> Result<()> {
+    if dir.exists() {
+        return Ok(());
+    }
+    let tag = || std::fs::write(dir.join("CACHEDIR.TAG"), "Signature: 8a477f597d28d172789f06886806bc55\n");
+    std::fs::create_dir_all(dir).and_then(|()| tag()).with_context(|| format!("cannot create {dir}"))
 }
 
 /// Every flag and variable of the build, whichever crates it covers.
