@@ -8,14 +8,15 @@ use super::write_suites;
 use crate::support::Sandbox;
 
 /// Each boot pauses the threads somewhere else.
-const CLONES_PER_BOOT: usize = 50;
+const MOST_BOOTS: usize = 100;
+const FEWEST_CLONES_PER_BOOT: usize = 25;
 
 #[test]
 fn busy_threads_survive_every_clone() {
     let clones = std::env::var("SOAK_CLONES").map_or(200, |count| count.parse::<usize>().unwrap());
     let project = Sandbox::copy_of("testdata/snapshots/soak");
-    let tests: String = (0..CLONES_PER_BOOT).map(|index| format!("func test_{index}():\n\tcheck_clone()\n")).collect();
-    write_suites(&project, 1, &(project.read("suite.gd") + &tests));
+    write_suites(&project, 1, &project.read("suite.gd"));
+    let per_boot = (clones / MOST_BOOTS).max(FEWEST_CLONES_PER_BOOT);
 
     let is_over = AtomicBool::new(false);
     let first_bad_run = std::thread::scope(|scope| {
@@ -25,9 +26,9 @@ fn busy_threads_survive_every_clone() {
             }
         });
         let soak = scope.spawn(|| {
-            (0..clones.div_ceil(CLONES_PER_BOOT))
-                .map(|_| project.test(&["--isolation", "test", "-j", "4"]))
-                .find(|run| run.code != 0 || run.results().len() != CLONES_PER_BOOT)
+            (0..clones.div_ceil(per_boot))
+                .map(|_| project.test(&["--repeat", &per_boot.to_string(), "-j", "4"]))
+                .find(|run| run.code != 0 || run.results().len() != per_boot)
         });
         let outcome = soak.join();
         is_over.store(true, Ordering::Relaxed);

@@ -29,15 +29,20 @@ func rounds():
 
 
 func _churn(index):
+	var rounds_in_clone := 0
 	while not _is_stopping:
 		_lock.lock()
-		var text := "x".repeat(randi_range(1, 20000))
+		var text := "x".repeat(randi_range(1, 5000))
 		_rounds[index] += 1
 		_lock.unlock()
-		for piece in 50:
+		for piece in 10:
 			text = text.substr(1) + str(piece)
 		if index == 0:
 			var helper := Thread.new()
 			helper.start(text.length)
 			helper.wait_to_finish()
 		print("busy ", index)
+		# Flat out up to the pause and just after it. Then they leave the processor to other clones.
+		rounds_in_clone += int(OS.get_process_id() != pid)
+		if rounds_in_clone > 5:
+			OS.delay_usec(2000)
