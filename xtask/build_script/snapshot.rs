@@ -41,5 +41,10 @@ fn link(sources: &Path, library: &Path) -> Result<()> {
     let output = command.args(platform_words).arg("-o").arg(library).output()?;
     let diagnostics = String::from_utf8_lossy(&output.stderr);
     diagnostics.lines().for_each(|line| println!("cargo::warning={line}"));
-    if output.status.success() { Ok(()) } else { Err(Error::other("cannot compile src/snapshot")) }
+    match (output.status.success(), can_clone) {
+        (true, _) => Ok(()),
+        (false, true) => Err(Error::other("cannot compile src/snapshot")),
+        // Only crash stacks are lost, which is no reason to have no tool.
+        (false, false) => std::fs::write(library, ""),
+    }
 }

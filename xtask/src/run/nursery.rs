@@ -9,7 +9,7 @@ use super::protocol::Command;
 use super::running::{Running, home};
 use super::worker::Worker;
 use super::{Context, Notice, boot};
-use crate::config::Clock;
+use crate::config::{Clock, DisplayMode};
 use crate::host::Host;
 use crate::snapshot::Snapshot;
 use crate::test_case::TestCase;
@@ -123,7 +123,9 @@ impl<'a> Nursery<'a> {
         let boot::Hello { tests, startup } = boot::handshake(context, self.host, &mut worker)?;
         // `-j 1` also means that no two engines compete for a port or a file.
         let mut boots_ahead = context.config.jobs != Some(1);
-        if context.config.snapshot && context.support_manifest.is_some() {
+        if context.config.snapshot && context.config.display_mode == DisplayMode::Windowed {
+            self.explain_fresh_engines("clones cannot share a window");
+        } else if context.config.snapshot && context.support_manifest.is_some() {
             worker.send(&Command::Snapshot)?;
             match Snapshot::connect(&worker.engine.dir, &home(&worker.engine.dir)) {
                 Ok(snapshot) => {

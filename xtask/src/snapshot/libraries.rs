@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::Path;
 
-use object::read::ReadCache;
 use object::{Object, ObjectSegment, ObjectSymbol};
 
 use super::Refusal;
@@ -22,9 +21,6 @@ const UNCLONABLE_RUNTIMES: [(&str, &str); 8] = [
     ("liblsan.", "a sanitizer"),
     ("libclang_rt.", "a sanitizer"),
 ];
-
-/// Sanitizer runtimes that are linked into a binary export these.
-const SANITIZER_SYMBOLS: [&str; 4] = ["__asan_init", "__tsan_init", "__msan_init", "__hwasan_init"];
 
 /// These hand glibc's record of a thread's id to the kernel, and in a clone that record is still the original's.
 const THREAD_ID_USERS: [&str; 9] = [
@@ -55,44 +51,51 @@ pub fn inspect(process: &Path, mappings: &[Mapping], request: &mut Request) -> R
         code.iter().find(|path| file_name(path).starts_with("libc.")).and_then(|libc| Path::new(libc).parent());
     for &path in &code {
         let is_system = system_dir.is_some_and(|dir| Path::new(path).starts_with(dir));
+        if is_system || !path.starts_with('/') {
+            continue;
+        }
         let start = mappings.iter().find(|mapping| mapping.path == path && mapping.offset == 0);
-        if let (false, Some(start), Ok(file)) = (is_system || !path.starts_with('/'), start, File::open(path)) {
-            let data = ReadCache::new(file);
-            let Ok(binary) = object::File::parse(&data) else { continue };
-            if binary.dynamic_symbols().any(|symbol| is_one_of(&symbol, &SANITIZER_SYMBOLS)) {
-                return Err(uses("a sanitizer"));
-            }
-            if Path::new(path) != engine {
-                inspect_extension(&binary, start, request)?;
-            }
+        let (Some(start), Ok(file)) = (start, File::open(path)) else { continue };
+        // SAFETY: the engine has mapped this file too, so whatever changed it now would also crash the engine.
+        let data = unsafe { memmap2::Mmap::map(&file) }?;
+        let Ok(binary) = object::File::parse(&*data) else { continue };
+        let has_gcov = inspect_symbols(&binary, file_name(path), Path::new(path) == engine)?;
+        if has_gcov || binary.section_by_name("__llvm_prf_cnts").is_some() {
+            add_counter_writers(&binary, start, request)?;
         }
     }
     Ok(())
 }
 
-fn inspect_extension<'a>(binary: &impl Object<'a>, start: &Mapping, request: &mut Request) -> Result<(), Refusal> {
+/// True if the binary has gcov's counters.
+fn inspect_symbols(binary: &object::File, name: &str, is_engine: bool) -> Result<bool, Refusal> {
+    let mut has_gcov = false;
+    for symbol in binary.dynamic_symbols() {
+        match symbol.name().unwrap_or_default() {
+            "__gcov_master" | "__gcov_dump" => has_gcov = true,
+            // A sanitizer's runtime that is linked into the binary.
+            "__asan_init" | "__tsan_init" | "__msan_init" | "__hwasan_init" => return Err(uses("a sanitizer")),
+            function
+                if !is_engine && symbol.is_undefined() && !symbol.is_weak() && THREAD_ID_USERS.contains(&function) =>
+            {
+                return Err(Refusal::because(format!("{name} uses {function}, which does not work in a clone")));
+            }
+            _ => {}
+        }
+    }
+    Ok(has_gcov)
+}
+
+fn add_counter_writers(binary: &object::File, start: &Mapping, request: &mut Request) -> Result<(), Refusal> {
     let library = file_name(start.path);
-    let is_thread_id_user = |symbol: &_| is_one_of(symbol, &THREAD_ID_USERS) && !ObjectSymbol::is_weak(symbol);
-    if let Some(symbol) = binary.dynamic_symbols().find(is_thread_id_user) {
-        let function = symbol.name().unwrap_or_default();
-        return Err(Refusal::because(format!("{library} uses {function}, which does not work in a clone")));
-    }
-    let has_counters = binary.section_by_name("__llvm_prf_cnts").is_some()
-        || binary.dynamic_symbols().any(|symbol| is_one_of(&symbol, &["__gcov_master", "__gcov_dump"]));
-    if !has_counters {
-        return Ok(());
-    }
-    let writers: Vec<_> = binary.symbols().filter(|symbol| is_one_of(symbol, &COUNTER_WRITERS)).collect();
+    let writers: Vec<_> =
+        binary.symbols().filter(|symbol| symbol.name().is_ok_and(|name| COUNTER_WRITERS.contains(&name))).collect();
     if writers.is_empty() {
         return Err(Refusal::because(format!("{library} is stripped, so a clone cannot write its coverage counters")));
     }
     let bias = start.start - binary.segments().next().map_or(0, |segment| segment.address());
     writers.iter().for_each(|writer| request.call_before_ending(bias + writer.address()));
     Ok(())
-}
-
-fn is_one_of<'a>(symbol: &impl ObjectSymbol<'a>, names: &[&str]) -> bool {
-    symbol.name().is_ok_and(|name| names.contains(&name))
 }
 
 fn file_name(path: &str) -> &str {
