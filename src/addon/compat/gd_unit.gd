@@ -142,20 +142,11 @@ static func scene_runner(scene: Variant, _verbose := false) -> Variant:
 
 ## `type` may also be a path, or the name of an engine class.
 static func mock(type: Variant, mode := RETURN_DEFAULTS) -> Variant:
-	return Api.partial_mock(_loaded(type)) if mode == CALL_REAL_FUNC else Api.mock(_loaded(type))
+	return full_doubles().make(_loaded(type), mode == CALL_REAL_FUNC, [])
 
 
-## The root of a scene becomes a spy itself, so that it keeps its children.
 static func spy(real: Variant) -> Variant:
-	if real is String or real is PackedScene:
-		return Api.partial_mock(_loaded(real))
-	if not (real is Node and real.scene_file_path and real.get_script()):
-		return Api.spy(real)
-	var doubles: Variant = Run.module(&"doubles")
-	var values: Dictionary = doubles._variables(real, PROPERTY_USAGE_SCRIPT_VARIABLE)
-	var made: bool = doubles._convert(real, real.get_script(), true, [])
-	doubles._assign(real, values)
-	return doubles._finish(real, made, true)
+	return mock(real, CALL_REAL_FUNC) if real is String or real is PackedScene else full_doubles().spy(real)
 
 
 static func stub(double: Object, method: String, arguments: Array, value: Variant) -> void:

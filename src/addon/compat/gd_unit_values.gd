@@ -15,7 +15,7 @@ const NOT_AVAILABLE := "n.a."
 static func equal(a: Variant, b: Variant, mode := GdtMode.DEEP, seen: Array = []) -> bool:
 	for pair: Array in [[a, b], [b, a]]:
 		if Matcher.is_matcher(pair[0]):
-			return pair[0]._gdt_accepts(pair[1])
+			return pair[0]._matches(pair[1])
 		if is_instance_valid(pair[0]) and pair[0] is not Script and pair[0].has_method(&"is_match"):
 			return pair[0].is_match(pair[1])
 	if Compare.is_text(a) and Compare.is_text(b):

@@ -23,7 +23,7 @@ static func stub_class(stubbed: Variant, stub: Callable) -> void:
 
 
 func new(...arguments: Array) -> Variant:
-	var double: Object = Run.module(&"doubles").make(type, is_partial, true, arguments)
+	var double: Object = GdtGut.full_doubles().make(type, is_partial, arguments)
 	_keep_for_now(_doubles, [type, double])
 	for entry in _class_stubs:
 		if double and _is_same_class(type, entry[0]):

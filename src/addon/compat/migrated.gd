@@ -28,6 +28,11 @@ static func unconverted(what: String, ..._arguments: Array) -> Variant:
 	return null
 
 
+## Loaded on first use, because most suites have no doubles.
+static func full_doubles() -> Variant:
+	return Run.module(&"../compat/full_doubles")
+
+
 static func has_failed() -> bool:
 	return not Run.failures.is_empty()
 

@@ -66,8 +66,6 @@ fn chain(rewriter: &mut Rewriter, chain: &Chain) -> bool {
     for link in &chain.links {
         later_link(rewriter, &names, link);
     }
-    let is_class = |node: &Node| rewriter.text(*node).starts_with(char::is_uppercase) && node.kind() == "identifier";
-    let is_constant = |node: &Node| !rewriter.text(*node).contains(char::is_lowercase);
     match (chain.receiver.map(|receiver| rewriter.text(receiver)), &names[..], &arguments[..]) {
         (Some(_), ["await_input_processed"], []) => rewriter.rewrite_chain(chain, 0, "wait_process_frame()"),
         (Some("Fuzzers"), [name, ..], _) if is_one_of(name, FUZZERS) => rewriter.apply(Rule::Compat, chain),
@@ -84,7 +82,6 @@ fn chain(rewriter: &mut Rewriter, chain: &Chain) -> bool {
             };
             rewriter.rewrite_chain(chain, 2, &call);
         }
-        (_, ["mock", ..], [class]) if is_class(class) && !is_constant(class) => {}
         (_, ["scene_runner", ..], [path, ..]) if path.kind() == "string" => {
             rewriter.apply(Rule::Compat, chain);
             rewriter.edit(path.byte_range(), format!("load({})", rewriter.text(*path)));

@@ -53,7 +53,7 @@ func test_pass_doubles() -> void:
 	var fake: Door = mock(Door)
 	do_return(7).on(fake).price(any_int())
 	assert_int(fake.price(1)).is_equal(7)
-	verify(fake).price(1)
+	verify(fake).price(any_int())
 	verify(fake, 0).is_locked()
 	verify_no_more_interactions(fake)
 	reset(fake)
@@ -71,6 +71,19 @@ func test_fail_verify_means_these_arguments() -> void:
 	var fake: Door = spy(door)
 	fake.open("me")
 	verify(fake).open()
+
+
+func test_fail_callback_is_an_interaction() -> void:
+	var fake: Door = spy(door)
+	fake._process(1.0)
+	verify_no_interactions(fake)
+
+
+func test_pass_spy_of_a_scene() -> void:
+	var fake: Door = spy(auto_free(load("res://door.tscn").instantiate()))
+	fake._process(2.0)
+	verify(fake)._process(2.0)
+	assert_array([fake.weight, fake.get_child_count()]).is_equal([2.0, 1])
 
 
 func test_pass_signals() -> void:

@@ -11,4 +11,7 @@ func test_pass_stub_of_a_class():
 
 
 func test_pass_stub_has_ended():
-    assert_ne(partial_double(Door).new().price(0), 3)
+    var fake = partial_double(Door).new()
+    fake._process(1.0)
+    assert_called(fake, "_process")
+    assert_ne(fake.price(0), 3)

@@ -15,14 +15,19 @@ pub const NO_STRATEGY: &str =
 static CLASS_STUB: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"\bstub\(\s*([A-Z][\w.]*|["'][^"']*["'])\s*,"#).expect("it is valid"));
 
+/// A stub or a check of a private method, which our own doubles leave alone.
+static PRIVATE_METHOD: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"\b(stub|\w+_call\w*)\([\w.]+(\.|\s*,\s*["'])_"#).expect("it is valid"));
+
 pub fn double(rewriter: &mut Rewriter, chain: &Chain, kind: &str) {
     let arguments = chain.links[0].arguments();
     let class = rewriter.converted(arguments[0]);
     if arguments.len() > 1 {
         rewriter.follow_up(arguments[1], "double strategy", NO_STRATEGY);
     }
-    let has_class_stubs = rewriter.family().any(|suite| CLASS_STUB.is_match(&suite.source));
-    let given = match rewriter.names(chain).get(1).filter(|_| !has_class_stubs) {
+    let needs_compat =
+        rewriter.family().any(|suite| CLASS_STUB.is_match(&suite.source) || PRIVATE_METHOD.is_match(&suite.source));
+    let given = match rewriter.names(chain).get(1).filter(|_| !needs_compat) {
         Some(&"new") => rewriter.converted_arguments(&chain.links[1]),
         Some(&"instantiate") => Vec::new(),
         _ => return rewriter.rewrite_chain(chain, 0, &format!("GdtGut.{kind}({class})")),
