@@ -1,6 +1,7 @@
 use serde_json::json;
 
 use super::script_project;
+use crate::support::Sandbox;
 
 const MARKED: &str = "static var attempts = 0
 var kept
@@ -64,6 +65,18 @@ func test_thread(): WorkerThreadPool.wait_for_task_completion(WorkerThreadPool.a
     run.has("test_deferred", "fail", "later").has("test_skipped", "fail", "before the skip");
     run.has("test_thread", "fail", "far");
     assert!(!run.stdout.contains("worker.gd"), "{run}");
+}
+
+#[test]
+fn an_error_while_an_extension_initialises_is_red() {
+    let project = Sandbox::copy_of("testdata/gdscript_project/native");
+    let register = "    Name self = name_of(\"Native\"), base";
+    let clash = "((void (*)(void *, Name *, Name *, ClassInfo *))find(\"classdb_register_extension_class4\"))(
+        library, (Name[]){name_of(\"Sprite2D\")}, (Name[]){name_of(\"Object\")}, &(ClassInfo){.is_abstract = 1});\n";
+    project.write("src/extension.c", project.read("src/extension.c").replace(register, &format!("{clash}{register}")));
+    let run = project.test_both_ways(&[]);
+    run.exits(1).has("(startup)", "fail", "Sprite2D");
+    assert_eq!(run.json["totals"]["fail"], 1, "{run}");
 }
 
 #[test]

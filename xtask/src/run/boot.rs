@@ -10,7 +10,7 @@ use super::protocol::WorkerEvent;
 use super::running::Running;
 use super::verdict::{self, Step};
 use super::worker::{Silence, Worker};
-use super::{Context, launch};
+use super::{Context, early_errors, launch};
 use crate::config::Clock;
 use crate::host::Host;
 use crate::test_case::{Language, TestCase};
@@ -89,7 +89,11 @@ pub fn handshake(context: &Context, host: &Host, worker: &mut Worker) -> Result<
         test.language = host.language;
         test.file = context.project.relative(test.file.as_str().into()).to_string();
     }
-    let startup = Step { facts: worker.take_facts(), output, ..Step::default() };
+    let mut facts = worker.take_facts();
+    if !host.extensions.is_empty() {
+        early_errors::add(&output, &mut facts);
+    }
+    let startup = Step { facts, output, ..Step::default() };
     Ok(Hello { tests, startup: verdict::judge(context, &verdict::engine_step("(startup)"), startup) })
 }
 

@@ -4,6 +4,7 @@ mod boot;
 mod context;
 mod debugger;
 mod dispatcher;
+mod early_errors;
 mod external;
 mod history;
 pub mod interrupt;

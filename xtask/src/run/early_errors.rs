@@ -1,0 +1,52 @@
+//! Errors that extensions cause while they initialise. No Logger exists that early, so only the output has them.
+
+use super::protocol::{EngineError, Fact};
+
+/// An error from here is about the machine or the project's settings, which a headless engine may well dislike.
+const ENGINE_FOLDERS: [&str; 8] =
+    ["core/", "drivers/", "editor/", "main/", "modules/", "platform/", "scene/", "servers/"];
+/// Class registration, and `push_error`.
+const ON_BEHALF_OF_EXTENSIONS: [&str; 3] = ["core/extension/", "core/object/class_db", "core/variant/variant_utility"];
+
+/// Adds those that the worker has not reported itself.
+pub fn add(output: &str, facts: &mut Vec<Fact>) {
+    let reported = |facts: &[Fact], printed: &EngineError| {
+        let is_same = |error: &EngineError| error.line == printed.line && error.file.ends_with(&printed.file);
+        facts.iter().any(|fact| matches!(fact, Fact::Error(error) if is_same(error)))
+    };
+    for error in format!("\n{output}").split("\nERROR: ").skip(1).filter_map(parse) {
+        let is_in = |folders: &[&str]| folders.iter().any(|folder| error.file.starts_with(folder));
+        let is_engines_own = is_in(&ENGINE_FOLDERS) && !is_in(&ON_BEHALF_OF_EXTENSIONS);
+        if !is_engines_own && !reported(facts, &error) {
+            facts.push(Fact::Error(error));
+        }
+    }
+}
+
+/// The engine prints the message, then `at: function (file:line)` on a line of its own.
+fn parse(text: &str) -> Option<EngineError> {
+    let (message, rest) = text.split_once("\n   at: ")?;
+    let (_, place) = rest.lines().next()?.strip_suffix(')')?.rsplit_once(" (")?;
+    let (file, line) = place.rsplit_once(':')?;
+    let (message, file) = (message.trim_end().into(), file.trim_start_matches("./").into());
+    // No test can claim it.
+    Some(EngineError { message, file, line: line.parse().ok()?, index: f64::MAX, ..EngineError::default() })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_extensions_cause_counts() {
+        let output = "ERROR: no sound\n   at: init (drivers/alsa/audio.cpp:9)\n\
+                      ERROR: two\nlines\r\n   at: setup (src/lib.rs:4)\r\n\
+                      WARNING: mild\n   at: setup (src/lib.rs:5)\n\
+                      ERROR: already exists\n   at: _register (./core/extension/gdextension.cpp:7)\n";
+        let mut facts = Vec::new();
+        add(output, &mut facts);
+        add(output, &mut facts);
+        let message = |fact: &Fact| if let Fact::Error(error) = fact { error.message.clone() } else { String::new() };
+        assert_eq!(facts.iter().map(message).collect::<Vec<_>>(), ["two\nlines", "already exists"]);
+    }
+}
