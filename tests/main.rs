@@ -1,5 +1,4 @@
 //! End-to-end tests: the real binary, driving the real engine. Run them with `cargo xtask test`.
-#![allow(dead_code)]
 
 mod analyses;
 mod cpp_api;

@@ -6,7 +6,7 @@ extends RefCounted
 
 ## `process` or `physics`.
 signal ticked(tick: String)
-signal _flushed
+signal flushed
 
 ## Deferred calls may defer further calls.
 const DEFERRED_DEPTH: int = 3
@@ -20,8 +20,8 @@ func _init(tree: SceneTree) -> void:
 ## Lets pending deferred calls run, within the current frame.
 func drain() -> void:
 	for _round: int in DEFERRED_DEPTH:
-		_flushed.emit.call_deferred()
-		await _flushed
+		flushed.emit.call_deferred()
+		await flushed
 
 
 ## Moves on by `count` process frames without the sleep that paces a headless engine.

@@ -1,7 +1,6 @@
 //! The gdextest tool: everything that happens outside the engine.
 //!
 //! An existing xtask adopts it with one call to [`run`]. Nothing else in this crate is a stable interface.
-#![allow(dead_code, unused_variables)]
 
 mod archive;
 mod changed;
