@@ -14,7 +14,7 @@ fn the_panel_lists_runs_opens_watches_and_kills() {
     project.copy(&checkout().join("src/addon"), "addons/gdextest");
     let home = tempfile::tempdir().unwrap();
     let mut editor = project.program(godot());
-    editor.args(["--editor", "--headless", "--lsp-port", "0", "--dap-port", "0"]);
+    editor.args(["--editor", "--headless", "--lsp-port", "0", "--dap-port", "0", "--quit-after", "40000"]);
     for variable in ["HOME", "APPDATA", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"] {
         editor.env(variable, home.path());
     }

@@ -7,11 +7,15 @@ var panel: Control
 var tree: Tree
 
 
-func _ready():
-	await _until(func(): return not EditorInterface.get_resource_filesystem().is_scanning())
-	await _until(
-		func(): return not EditorInterface.get_resource_filesystem().get_file_type("res://test/shop.gd").is_empty()
-	)
+# The first scan may reload this script, which would cancel a coroutine.
+func _process(_delta):
+	var files := EditorInterface.get_resource_filesystem()
+	if not files.is_scanning() and files.get_file_type("res://test/shop.gd"):
+		set_process(false)
+		get_tree().create_timer(1).timeout.connect(_drive)
+
+
+func _drive():
 	panel = EditorInterface.get_base_control().find_child("Run All", true, false).get_parent().get_parent()
 	tree = panel.find_child("Results", true, false)
 	await _until(_is_listed)
