@@ -46,7 +46,9 @@ func show_listing(listed: Array[Dictionary]) -> void:
 		_row(test)
 	for id: String in _tests.keys():
 		var test: Dictionary = _tests[id].get_metadata(Column.NAME)
-		if not ids.has(id) and not ids.has(_function_id(test)):
+		# A failure outside any test, such as a suite that does not load, is never listed.
+		var is_failed_setup: bool = test["name"].begins_with("(") and _tests[id].get_text(Column.STATUS) != ""
+		if not ids.has(id) and not ids.has(_function_id(test)) and not is_failed_setup:
 			_touch(_tests[id].get_parent())
 			_tests[id].free()
 			_tests.erase(id)

@@ -3,7 +3,7 @@ extends RefCounted
 
 @warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
 
-signal _flushed
+signal flushed
 
 const Run := preload("run.gd")
 const TEST_PREFIXES: Array[String] = ["test", "ftest", "xtest", "bench"]
@@ -57,8 +57,8 @@ func leave() -> void:
 	await call_hook(_shared, &"after_all")
 	if is_instance_valid(_shared):
 		# What the hook deferred would be dropped along with the instance.
-		_flushed.emit.call_deferred()
-		await _flushed
+		flushed.emit.call_deferred()
+		await flushed
 	_shared = null
 	Run.clean_up_to(_cleanup_mark)
 
