@@ -1,18 +1,25 @@
 extends RefCounted
 ## The scene runner of gdUnit4, over [SceneRunner]. Input methods return the runner.
+##
+## Events have only the fields that gdUnit4 sets, because tests compare them with hand-made ones.
 
 @warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
 
 const Run := preload("../runtime/run.gd")
 const GdtRunner := preload("../scene_runner.gd")
+const EMULATES_MOUSE := "input_devices/pointing/emulate_mouse_from_touch"
 
 var _runner: GdtRunner
+var _devices: Variant
+## Each event inherits the modifiers of the one before.
+var _last := InputEventKey.new() as InputEventWithModifiers
 var _mouse := Vector2.ZERO
 var _touches: Dictionary[int, Vector2] = {}
 
 
 func _init(root: Node) -> void:
 	_runner = GdtRunner.new(root)
+	_devices = _runner._devices
 
 
 func scene() -> Node:
@@ -90,19 +97,11 @@ func simulate_action_pressed(action: String, _event_index := -1) -> Variant:
 
 
 func simulate_key_press(key: int, shift := false, ctrl := false) -> Variant:
-	var modifiers := 0
-	for modifier: Array in [
-		[shift, KEY_SHIFT, KEY_MASK_SHIFT], [ctrl, KEY_CTRL, KEY_MASK_CTRL], [false, KEY_ALT, KEY_MASK_ALT]
-	]:
-		if modifier[0] or key == modifier[1] or Input.is_key_pressed(modifier[1]):
-			modifiers |= modifier[2]
-	_runner.simulate_key_pressed(key, modifiers)
-	return self
+	return _key(key, shift, ctrl, true)
 
 
-func simulate_key_released(key: int, _shift := false, _ctrl := false) -> Variant:
-	_runner.simulate_key_released(key)
-	return self
+func simulate_key_released(key: int, shift := false, ctrl := false) -> Variant:
+	return _key(key, shift, ctrl, false)
 
 
 func simulate_key_pressed(key: int, shift := false, ctrl := false) -> Variant:
@@ -114,17 +113,15 @@ func get_mouse_position() -> Vector2:
 
 
 func get_global_mouse_position() -> Vector2:
-	return _mouse
+	return Run.tree().root.get_mouse_position()
 
 
 func set_mouse_position(position: Vector2) -> Variant:
-	return simulate_mouse_move(position)
+	return _move_mouse(position, Vector2.ZERO)
 
 
 func simulate_mouse_move(position: Vector2) -> Variant:
-	_mouse = position
-	_runner.simulate_mouse_move(position)
-	return self
+	return _move_mouse(position, position - _mouse)
 
 
 func simulate_mouse_move_absolute(position: Vector2, seconds := 1.0, transition := Tween.TRANS_LINEAR) -> Variant:
@@ -136,13 +133,11 @@ func simulate_mouse_move_relative(offset: Vector2, seconds := 1.0, transition :=
 
 
 func simulate_mouse_button_press(button: int, double_click := false) -> Variant:
-	_runner.simulate_mouse_button_pressed(button, _mouse, double_click)
-	return self
+	return _mouse_button(button, double_click, true)
 
 
 func simulate_mouse_button_released(button: int) -> Variant:
-	_runner.simulate_mouse_button_released(button, _mouse)
-	return self
+	return _mouse_button(button, false, false)
 
 
 func simulate_mouse_button_pressed(button: int, double_click := false) -> Variant:
@@ -154,16 +149,16 @@ func get_screen_touch_drag_position(index: int) -> Vector2:
 
 
 func simulate_screen_touch_press(index: int, position: Vector2, double_tap := false) -> Variant:
-	if double_tap:
-		GdtUnit.unconverted("a double tap")
 	_touches[index] = position
-	_runner.simulate_touch_pressed(index, position)
-	return self
+	if ProjectSettings.get_setting(EMULATES_MOUSE, true):
+		set_mouse_position(position).simulate_mouse_button_press(MOUSE_BUTTON_LEFT)
+	return _touch(index, double_tap, true)
 
 
-func simulate_screen_touch_release(index: int, _double_tap := false) -> Variant:
-	_runner.simulate_touch_released(index, get_screen_touch_drag_position(index))
-	return self
+func simulate_screen_touch_release(index: int, double_tap := false) -> Variant:
+	if ProjectSettings.get_setting(EMULATES_MOUSE, true):
+		simulate_mouse_button_released(MOUSE_BUTTON_LEFT)
+	return _touch(index, double_tap, false)
 
 
 func simulate_screen_touch_pressed(index: int, position: Vector2, double_tap := false) -> Variant:
@@ -181,3 +176,55 @@ func _glide(move: Callable, from: Vector2, to: Vector2, seconds: float, transiti
 	tween.tween_method(move, from, to, seconds).set_trans(transition)
 	await tween.finished
 	return self
+
+
+func _key(key: int, shift: bool, ctrl: bool, pressed: bool) -> Variant:
+	var event := InputEventKey.new()
+	event.keycode = key as Key
+	event.physical_keycode = key as Key
+	event.unicode = key
+	event.alt_pressed = key == KEY_ALT
+	event.shift_pressed = shift or key == KEY_SHIFT
+	event.ctrl_pressed = ctrl or key == KEY_CTRL
+	_devices._switch(["key", key], _with_modifiers(event), pressed)
+	return self
+
+
+func _move_mouse(position: Vector2, relative: Vector2) -> Variant:
+	var event := InputEventMouseMotion.new()
+	_mouse = position
+	_devices._point(event, position)
+	event.global_position = get_global_mouse_position()
+	event.relative = relative
+	event.button_mask = Input.get_mouse_button_mask()
+	_devices.send(_with_modifiers(event))
+	return self
+
+
+func _mouse_button(button: int, double_click: bool, pressed: bool) -> Variant:
+	var event := InputEventMouseButton.new()
+	var bit := 1 << (button - 1)
+	_devices._point(event, _mouse)
+	event.global_position = Vector2.ZERO
+	event.button_index = button as MouseButton
+	event.double_click = double_click
+	event.button_mask = Input.get_mouse_button_mask() | bit if pressed else Input.get_mouse_button_mask() & ~bit
+	_devices._switch(["mouse", button], _with_modifiers(event), pressed)
+	return self
+
+
+func _touch(index: int, double_tap: bool, pressed: bool) -> Variant:
+	var event := InputEventScreenTouch.new()
+	event.index = index
+	event.position = get_screen_touch_drag_position(index)
+	event.double_tap = double_tap
+	event.pressed = pressed
+	scene().get_viewport().push_input(event)
+	return self
+
+
+func _with_modifiers(event: InputEventWithModifiers) -> InputEvent:
+	for modifier: StringName in [&"alt_pressed", &"shift_pressed", &"ctrl_pressed", &"meta_pressed"]:
+		event.set(modifier, event.get(modifier) or _last.get(modifier))
+	_last = event
+	return event

@@ -30,7 +30,7 @@ func test_pass_values() -> void:
 	assert_array([Point.new(1), Point.new(2)]).extract("x").contains_exactly(1, 2)
 	assert_dict({"a": 1}).contains_keys("a").contains_key_value("a", 1)
 	assert_vector(Vector2(1.09, 1.09)).is_equal_approx(Vector2.ONE, Vector2(0.1, 0.1))
-	assert_failure(func(): assert_bool(false).override_failure_message("mine").is_true()).is_failed()
+	assert_failure(func() -> void: assert_bool(false).override_failure_message("mine").is_true()).is_failed()
 
 
 func test_fail_float_is_no_int() -> void:
@@ -106,7 +106,7 @@ func test_fail_function_never_agrees() -> void:
 
 
 func test_pass_expected_error() -> void:
-	await assert_error(func(): push_error("hinge")).is_push_error("hinge")
+	await assert_error(func() -> void: push_error("hinge")).is_push_error("hinge")
 
 
 func test_pass_scene() -> void:
@@ -138,5 +138,5 @@ func test_fail_some_fuzzed_value(fuzzer := Fuzzers.rangei(0, 3), _fuzzer_iterati
 	assert_int(fuzzer.next_value()).is_less(3)
 
 
-func test_pass_fuzzed(fuzzer := Fuzzers.oddi(-4, 4), _fuzzer_iterations := 20) -> void:
-	assert_int(fuzzer.next_value()).is_odd().is_between(-3, 3)
+func test_pass_fuzzed(fuzzer := Fuzzers.oddi(1, 7), _fuzzer_iterations := 20) -> void:
+	assert_int(fuzzer.next_value()).is_odd().is_between(1, 7)
