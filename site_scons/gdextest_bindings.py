@@ -18,7 +18,7 @@ def generate(godot_cpp: Path, output: Path, options: dict[str, Any]) -> None:
         sys.exit("this godot-cpp is too old: gdextest needs the bindings of Godot 4.5 or later")
     generator = importlib.import_module("binding_generator")
     trim = importlib.import_module("build_profile").generate_trimmed_api
-    hooks_file, hooks_class = options["hooks"] or (None, None)
+    hooks_file, hooks_class = options["hooks"] or ("", "")
     arguments = {
         "api": trim(options["api_file"], options["build_profile"] or ""),
         "api_filepath": options["api_file"],

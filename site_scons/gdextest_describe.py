@@ -7,6 +7,7 @@ import os
 import sys
 from typing import Any
 
+import SCons.Scanner
 import SCons.Script
 import SCons.Subst
 import SCons.Tool
@@ -46,11 +47,18 @@ class Describer:
         self.recipe_indices: dict[tuple[int, Any, str], int] = {}
         # Generated sources and libraries, which SCons must build.
         self.prerequisites: list[Any] = []
+        self.header_dirs: set[Any] = set()
 
     def is_godot_cpp(self, node: Any) -> bool:
         path = str(getattr(node, "abspath", ""))
         is_generated = self.gen_dir is not None and path.startswith(self.gen_dir + os.sep)
         return is_generated or os.path.basename(path).startswith("libgodot-cpp.")
+
+    def may_be_included(self, header: Any) -> bool:
+        """False for a header that the project only installs."""
+        if builder_name(header).startswith("Install") and not header.is_under(self.top):
+            return False
+        return any(header.is_under(dir) for dir in self.header_dirs)
 
     def describe(self, libraries: list[Any], passed_env: Any) -> dict[str, Any]:
         defaults = set(SCons.Script.DEFAULT_TARGETS)
@@ -87,6 +95,7 @@ class Describer:
             # The class reference is for the editor's help, and generating it would write into the project.
             elif builder_name(source) != "GodotCPPDocData":
                 self.prerequisites.extend([source, *(child.depends or []), *(child.prerequisites or [])])
+                self.header_dirs.update([source.dir, source.srcnode().dir])
                 language = "c" if str(source).endswith((".c", ".m")) else "cxx"
                 target["sources"].append((source_path(source), self.recipe(child.env, child, language)))
         return target
@@ -106,7 +115,12 @@ class Describer:
     def recipe(self, env: Any, node: Any, language: str) -> int:
         key = (id(env), node.cwd, language)
         if key not in self.recipe_indices:
-            compiler, flags = (command_line(env, text, node, node) for text in COMPILE[language])
+            dirs = SCons.Scanner.FindPathDirs("CPPPATH")(env, node.cwd or self.top, [node], [node])
+            # SCons copies headers into a variant directory only as it compiles, so the copies may be old.
+            dirs = [found for dir in dirs for found in dict.fromkeys([dir.srcnode() if dir.duplicate else dir, dir])]
+            self.header_dirs.update(dirs)
+            resolved = env.Override({"CPPPATH": dirs})
+            compiler, flags = (command_line(resolved, text, node, node) for text in COMPILE[language])
             recipe = {"compiler": compiler, "flags": flags}
             if recipe not in self.recipes:
                 self.recipes.append(recipe)

@@ -49,7 +49,7 @@ def run(settings: dict[str, Any]) -> None:
         with open(settings["answer"], "w", encoding="utf-8") as file:
             json.dump(answer, file)
 
-    headers = [node for node in built if node.name.endswith(HEADER_SUFFIXES)]
+    headers = [node for node in built if node.name.endswith(HEADER_SUFFIXES) and describer.may_be_included(node)]
     passed = [node for node in flatten(list((passed_exports or {}).values())) if isinstance(node, SCons.Node.Node)]
     wanted = [node for node in describer.prerequisites + headers + passed if needs_building(node, describer)]
     if not wanted or not settings["builds_prerequisites"]:

@@ -65,7 +65,7 @@ class Watcher:
             if stat in supported:
                 supported.add(watched_stat)
         os.stat = watched_stat
-        type(os.environ).__getitem__ = watched_variable  # type: ignore[method-assign,assignment]
+        type(os.environ).__getitem__ = watched_variable  # type: ignore[method-assign]
 
     def stop(self) -> None:
         self.is_watching = False
@@ -82,6 +82,10 @@ class Watcher:
                 self.outputs.add(os.path.abspath(os.fsdecode(arguments[0])))
             else:
                 self.add("contents", arguments[0])
+        elif event == "os.link":
+            # This is how an SConscript gets into a variant directory. An editor may replace the original.
+            self.add("contents", arguments[0])
+            self.outputs.add(os.path.abspath(os.fsdecode(arguments[1])))
         elif event in ("os.listdir", "os.scandir") and not is_housekeeping():
             self.add("listing", arguments[0])
         elif event in ("subprocess.Popen", "os.system") and not is_housekeeping():

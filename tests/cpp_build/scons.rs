@@ -127,3 +127,17 @@ fn a_failing_script_is_shown() {
     project.write("SConstruct", "Exit(0)\n");
     project.test(&[]).exits(2).says("ended SCons before declaring its targets");
 }
+
+#[test]
+fn copies_in_a_variant_directory_are_not_trusted_and_nothing_is_installed() {
+    let project = answer_project();
+    project.write("SConstruct", "SConscript('code/SConscript', variant_dir='build/copies')\n");
+    let script = "SharedLibrary('x', 'answer.c', CPPPATH=['inc'])\nInstall('#dist', 'inc/value.h')\n";
+    project.write("code/SConscript", script).write("code/inc/value.h", "#define VALUE 42\n");
+    project.write("code/answer.c", "#include <value.h>\n".to_owned() + &answer_source("VALUE"));
+    answers(project.write("build/copies/inc/value.h", "#define VALUE 41\n"), 42);
+    assert!(!project.exists("dist"));
+    std::fs::remove_file(project.root.join("code/SConscript")).unwrap();
+    project.write("code/SConscript", script.replace("'inc'", "'other'"));
+    answers(project.write("code/other/value.h", "#define VALUE 43\n"), 43);
+}

@@ -121,6 +121,8 @@ pub fn describe(context: &Context, request: &Request) -> Result<Description> {
         }
         None => None,
     };
+    // Running a build system makes the ledger forget which build files exist.
+    find_build_file(context.project, &context.ledger)?;
     match asked {
         Some(description) if !description.targets.is_empty() || description.test_environment.is_some() => {
             Ok(description)
