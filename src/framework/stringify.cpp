@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <vector>
 
 #if GDEXTEST_HAS_GODOT_CPP
 #include <godot_cpp/variant/utility_functions.hpp>
