@@ -5,19 +5,14 @@ extends RefCounted
 @warning_ignore_start("return_value_discarded", "unsafe_call_argument", "unsafe_method_access", "unsafe_cast")
 
 var _dispatch: Callable
-## A Callable does not keep its object alive.
-var _owner: Object
 
 
 ## False until the extension has published its provider.
-func find(language: String, options: Dictionary) -> bool:
+func find(language: String) -> bool:
 	var key: String = "gdextest_provider_" + language
 	if Engine.has_meta(key):
 		_dispatch = Engine.get_meta(key)
 		Engine.remove_meta(key)
-	elif ClassDB.class_exists(options.get("class", "")):
-		_owner = ClassDB.instantiate(options["class"])
-		_dispatch = Callable(_owner, "dispatch")
 	return not _dispatch.is_null()
 
 
@@ -53,4 +48,3 @@ func finish(how: String) -> void:
 	_dispatch.call("finish", how)
 	# The Callable must not outlive the library that implements it.
 	_dispatch = Callable()
-	_owner = null

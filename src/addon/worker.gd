@@ -106,7 +106,7 @@ func _attach_provider(language: String, options: Dictionary) -> Variant:
 		return "[]"
 	var native: GdtNativeProvider = GdtNativeProvider.new()
 	var deadline: int = Time.get_ticks_msec() + PROVIDER_WAIT_MSEC
-	while not native.find(language, options):
+	while not native.find(language):
 		if Time.get_ticks_msec() > deadline:
 			return null
 		await _frames.skip(1)

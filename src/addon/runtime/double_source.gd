@@ -29,6 +29,8 @@ const HEADER := """extends %s
 """
 
 ## Null if the subclass did not compile.
+## The engine calls such methods directly wherever it knows the type, so the double misses those calls.
+var is_native := false
 var compiled: GDScript
 ## The description of each doubled method, with its return type as written under "returns".
 var methods: Dictionary = {}
@@ -42,6 +44,7 @@ func _init(type: Variant, with_callbacks: bool) -> void:
 		_source = HEADER % _reference(type)
 		_add_script_methods(type, with_callbacks)
 	else:
+		is_native = true
 		_source = HEADER % type
 		_add_engine_methods(type)
 	var script := GDScript.new()

@@ -14,12 +14,14 @@ var methods: Dictionary
 ## The arguments for the real `_init`, or null to leave it out.
 var init_arguments: Variant = null
 var is_recording := false
+var misses_calls: bool
 var _is_partial: bool
 var _stubs: Array[Dictionary] = []
 
 
 func _init(source: Source, is_partial: bool) -> void:
 	methods = source.methods
+	misses_calls = source.is_native
 	_is_partial = is_partial
 
 

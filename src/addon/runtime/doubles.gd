@@ -114,7 +114,7 @@ static func check_count(
 	double: Variant, method: String, arguments: Variant, operator: String, count: int, msg: String
 ) -> bool:
 	var state := _state_with(double, method)
-	if state == null:
+	if state == null or (count == 0 and not _sees_every_call(state)):
 		return false
 	var calls := calls_of(double, method)
 	var found := calls.size()
@@ -141,7 +141,15 @@ static func check_order(double: Variant, methods: Array, msg: String) -> bool:
 
 static func check_untouched(double: Variant, msg: String) -> bool:
 	var state := _state_of(double)
-	return state != null and Run.check(state.calls.is_empty(), msg, "expected no calls, got %s", [state.calls])
+	if state == null or not _sees_every_call(state):
+		return false
+	return Run.check(state.calls.is_empty(), msg, "expected no calls, got %s", [state.calls])
+
+
+static func _sees_every_call(state: State) -> bool:
+	if state.misses_calls:
+		Run.check(false, "", "a double of a native class misses typed calls, so it cannot show that none was made", [])
+	return not state.misses_calls
 
 
 static func _refuse(template: String, subject: Variant) -> Variant:

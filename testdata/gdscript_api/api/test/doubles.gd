@@ -115,6 +115,13 @@ func test_engine_classes():
 	assert_called(timer, "set_wait_time")
 
 
+func test_an_engine_class_cannot_prove_an_absence():
+	var timer: Timer = mock(Timer)
+	timer.set_wait_time(3.0)
+	assert_not_called(timer, "set_wait_time")  # fails: misses typed calls
+	assert_no_calls(timer)  # fails: misses typed calls
+
+
 func test_an_autoload():
 	Bank.withdraw(10)
 	var bank := mock_singleton("Bank")
