@@ -6,9 +6,11 @@ extends RefCounted
 @warning_ignore_start("return_value_discarded", "inferred_declaration", "untyped_declaration")
 
 ## The same list as in the library's entry.c.
-enum Operation { WATCH_EXIT, SERVE, END_CLONE, ENTROPY, LOCATE_SEED, CURRENT_SEED }
+enum Operation { WATCH_EXIT, SERVE, END_CLONE, ENTROPY, LOCATE_SEED, CURRENT_SEED, RESET_COUNTERS }
 
 const SEED_VARIABLE := "GDEXTEST_SEED"
+## Under --coverage, a directory that all engines of one host share.
+const COVERAGE_VARIABLE := "GDEXTEST_COVERAGE_CLAIMS"
 const LIBRARY_META := &"gdextest_snapshot"
 ## People choose small seeds, and randomize() chooses from all 64 bits.
 const LARGEST_CHOSEN_SEED := 1 << 48
@@ -54,6 +56,24 @@ func serve() -> bool:
 ## Flushes and ends a clone, without the engine's teardown.
 func end_clone() -> void:
 	_perform(Operation.END_CLONE)
+
+
+## Every engine runs the same boot, so only the first one keeps what the native counters saw of it.
+func count_boot_once() -> void:
+	if OS.has_environment(COVERAGE_VARIABLE):
+		_perform(Operation.RESET_COUNTERS, int(_is_first_to_claim("boot")))
+
+
+## Writes the native counters of the tests. Those of the shutdown are kept only by the first engine to tear down.
+func count_shutdown_once(tears_down: bool) -> void:
+	if not OS.has_environment(COVERAGE_VARIABLE) or not _perform(Operation.RESET_COUNTERS, 1):
+		return
+	if not tears_down or not _is_first_to_claim("shutdown"):
+		OS.set_environment("GCOV_PREFIX", OS.get_environment(COVERAGE_VARIABLE).path_join("discarded"))
+
+
+func _is_first_to_claim(what: String) -> bool:
+	return DirAccess.make_dir_absolute(OS.get_environment(COVERAGE_VARIABLE).path_join(what)) == OK
 
 
 func _perform(operation: Operation, argument := 0) -> int:

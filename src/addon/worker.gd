@@ -95,6 +95,7 @@ func _boot() -> void:
 	var listing: Variant = null
 	if _channel.setup["extensions"].all(func(path: String) -> bool: return path in extensions):
 		listing = await _attach_provider(_channel.setup["provider"], JSON.parse_string(options_json()))
+	_snapshot.count_boot_once()
 	_channel.ring({"event": "hello", "extensions": extensions, "listing": listing})
 
 
@@ -207,6 +208,7 @@ func _confirm_results(_tick: String) -> void:
 
 
 func _exit(with_teardown: bool) -> void:
+	_snapshot.count_shutdown_once(with_teardown)
 	_provider.finish("quit" if with_teardown else "clone")
 	_provider = null
 	if with_teardown:

@@ -48,6 +48,11 @@ void clock_pause(void);
 // The engine's ticks carry on from where they were paused, plus `skip_ns`.
 void clock_resume(int64_t skip_ns);
 
+// counters.c
+
+// Sets the gcov counters of every library to zero. False if there are none.
+bool counters_reset(bool write_first);
+
 // random.c
 
 uint64_t random_entropy(void);

@@ -3,6 +3,7 @@
 mod changed;
 mod coverage;
 mod mutation;
+mod native_coverage;
 
 use crate::support::Sandbox;
 

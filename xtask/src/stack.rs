@@ -71,7 +71,8 @@ fn symbolise(loader: &Loader, offset: u64, module: &str, root: &Utf8Path) -> Vec
     frames
 }
 
-fn source_path(file: &str, root: &Utf8Path) -> String {
+/// `file` without `.` and `..`, and relative if it lies below `root`.
+pub fn source_path(file: &str, root: &Utf8Path) -> String {
     let mut path = Utf8PathBuf::new();
     for component in Utf8Path::new(file).components() {
         match component {

@@ -30,7 +30,7 @@ static void do_nothing(void *userdata, int level) { (void)userdata, (void)level;
 unsigned char probe_init(void *get_proc_address, void *library, Initialization *initialization) {
     (void)get_proc_address, (void)library;
     *initialization = (Initialization){2, NULL, do_nothing, do_nothing};
-    signal(SIGUSR1, count_hit);
+    signal(SIGUSR1, count_hit); // boot
 #if defined(SHARED_MEMORY)
     mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 #elif defined(PIPE)

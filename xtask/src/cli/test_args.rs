@@ -152,6 +152,9 @@ pub struct BuildArgs {
     /// Build with full debug information, and open the one selected test in a debugger
     #[arg(long, value_name = "DEBUGGER", num_args = 0..=1, require_equals = true, default_missing_value = "auto")]
     pub debug: Option<DebuggerKind>,
+    /// Set for `--coverage`.
+    #[arg(skip)]
+    pub counts_lines: bool,
     #[command(flatten)]
     pub cargo: crate::rust::CargoArgs,
 }

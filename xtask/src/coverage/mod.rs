@@ -1,5 +1,6 @@
 //! Line coverage. Each language yields `FileCoverage`s; `Coverage::conclude` merges, filters and writes them all.
 
+pub mod gcov;
 mod instrument;
 mod scripts;
 mod summary;
@@ -10,10 +11,12 @@ use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 use globset::GlobSet;
 
+use self::gcov::CountedObject;
 pub use self::instrument::counted_line;
 pub use self::scripts::{Instrumented, Step};
 use self::summary::Tally;
 pub use self::summary::shown_percent;
+use crate::engine::Engine;
 use crate::gdscript::{Suite, file_of, globs};
 use crate::godot::{Scope, walk};
 use crate::host::Host;
@@ -22,7 +25,9 @@ use crate::results::FileCoverage;
 use crate::run::Scratch;
 use crate::stage::{Overlay, is_runner_file};
 use crate::status;
+use crate::test_case::TestCase;
 
+const NOT_THE_PRODUCT: [&str; 3] = ["test", "tests", "godot-cpp"];
 pub const LCOV_FILE: &str = "coverage/lcov.info";
 
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -48,6 +53,8 @@ pub struct Coverage<'a> {
     minimum: Option<f64>,
     exclude: GlobSet,
     scripts: Option<Instrumented>,
+    /// Where C and C++ write their counters.
+    gcov_prefix: Option<Utf8PathBuf>,
 }
 
 impl<'a> Coverage<'a> {
@@ -59,7 +66,7 @@ impl<'a> Coverage<'a> {
         let _ = std::fs::remove_file(project.root.join(LCOV_FILE));
         let configured = &project.config.test.coverage_exclude;
         let exclude = globs(if args.coverage_exclude.is_empty() { configured } else { &args.coverage_exclude })?;
-        Ok(Some(Coverage { project, minimum: args.min_coverage, exclude, scripts: None }))
+        Ok(Some(Coverage { project, minimum: args.min_coverage, exclude, scripts: None, gcov_prefix: None }))
     }
 
     /// Adds the project's scripts to `overlay` with counters.
@@ -80,6 +87,45 @@ impl<'a> Coverage<'a> {
     /// For the GDScript host.
     pub fn equip(&self, host: &mut Host) {
         self.scripts.iter().for_each(|scripts| scripts.equip(host));
+    }
+
+    /// Call before any engine starts, since the importer loads the project's extension too.
+    pub fn expect_native(&mut self, objects: &[CountedObject], engine: &mut Engine, scratch: &Scratch) -> Result<()> {
+        let Some(first) = objects.first() else { return Ok(()) };
+        gcov::find_reader(&first.compiler, first.is_clang)?;
+        engine.environment.push(("GCOV_PREFIX".into(), scratch.directory("discarded")?.into_string()));
+        engine.environment.push(("GCOV_PREFIX_STRIP".into(), "0".into()));
+        self.gcov_prefix = Some(scratch.directory("counters")?);
+        Ok(())
+    }
+
+    /// Any host may load the project's extension.
+    pub fn equip_native(&self, hosts: &mut [Host], scratch: &Scratch) -> Result<()> {
+        let Some(prefix) = &self.gcov_prefix else { return Ok(()) };
+        for host in hosts {
+            host.environment.push(("GCOV_PREFIX".into(), prefix.to_string()));
+            host.environment.push(("GDEXTEST_COVERAGE_CLAIMS".into(), scratch.directory("claims")?.into_string()));
+        }
+        Ok(())
+    }
+
+    /// The counts of the project's own C and C++: not of its tests, godot-cpp, gdextest or the system's headers.
+    pub fn native(&self, objects: &[CountedObject], tests: &[(usize, &TestCase)]) -> Result<Vec<FileCoverage>> {
+        let (Some(prefix), root) = (&self.gcov_prefix, &self.project.root) else { return Ok(Vec::new()) };
+        let test_files: std::collections::HashSet<_> = tests.iter().map(|(_, test)| test.file.as_str()).collect();
+        let is_own = |path: &Utf8Path| {
+            path.is_relative()
+                && !path.starts_with(&self.project.config.build_dir)
+                && !path.iter().any(|folder| NOT_THE_PRODUCT.contains(&folder))
+                && !test_files.contains(path.as_str())
+                && !crate::stack::mentions_framework(path.as_str())
+        };
+        let mut files = gcov::read(objects, prefix, root)?;
+        for file in &mut files {
+            file.path = crate::stack::source_path(root.join(&file.path).as_str(), root).into();
+        }
+        files.retain(|file| is_own(&file.path));
+        Ok(files)
     }
 
     /// Adds the scripts' counts to `native`, in which a file may appear more than once, and writes the result.

@@ -35,6 +35,7 @@ fn examine(project: &Project, ledger: &Ledger) -> Result<Vec<Check>> {
     }
     let godot_cpp = GODOT_CPP_PARENTS.iter().map(|parent| project.root.join(parent).join("godot-cpp"));
     checks.extend(godot_cpp.filter(|dir| dir.is_dir()).map(|dir| check_godot_cpp(project.relative(&dir), &dir)));
+    checks.extend(check_coverage_readers());
     checks.extend(check_consumer(project));
     Ok(checks)
 }
@@ -67,6 +68,14 @@ fn check_program(label: &str, names: &[&str], remedy: &str) -> Check {
         Some(path) => Check::ok(label, path.display()),
         None => Check::failed(label, format_args!("`{}` is not on PATH; {remedy}", names[0])),
     }
+}
+
+/// Only `--coverage` needs these, so one that is missing is no failure.
+fn check_coverage_readers() -> impl Iterator<Item = Check> {
+    let installed = [("g++", false), ("clang++", true)].into_iter().filter(|(name, _)| which::which(name).is_ok());
+    let missing =
+        installed.filter_map(|(name, is_clang)| crate::coverage::gcov::find_reader(name.into(), is_clang).err());
+    missing.map(|problem| Check::note("coverage", problem))
 }
 
 fn check_wiring(project: &Project, script: &str) -> Vec<Check> {

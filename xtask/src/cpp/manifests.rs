@@ -22,8 +22,12 @@ pub fn all(project: &Project) -> Vec<(Utf8PathBuf, String)> {
 }
 
 pub(super) fn attach(project: &Project, built: Built) -> CppBuild {
-    let mut build =
-        CppBuild { tests: built.tests, extensions: Vec::new(), sanitizer_runtimes: built.sanitizer_runtimes };
+    let mut build = CppBuild {
+        tests: built.tests,
+        extensions: Vec::new(),
+        sanitizer_runtimes: built.sanitizer_runtimes,
+        counted_objects: built.counted_objects,
+    };
     if built.extensions.is_empty() {
         return build;
     }

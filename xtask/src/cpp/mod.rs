@@ -34,6 +34,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::cli::BuildArgs;
 use crate::config::HostMode;
+use crate::coverage::gcov::CountedObject;
 use crate::host::Extension;
 use crate::project::Project;
 use context::Context;
@@ -53,6 +54,8 @@ pub struct CppBuild {
     pub extensions: Vec<Extension>,
     /// What an engine must load first in order to load these.
     pub sanitizer_runtimes: Vec<Utf8PathBuf>,
+    #[serde(skip)]
+    pub counted_objects: Vec<CountedObject>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -74,6 +77,7 @@ struct Built {
     tests: Option<TestLibrary>,
     extensions: Vec<BuiltExtension>,
     sanitizer_runtimes: Vec<Utf8PathBuf>,
+    counted_objects: Vec<CountedObject>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -36,7 +36,8 @@ impl Builds {
         if serves_scripts_only && !runs_scripts {
             return Ok(Builds::default());
         }
-        let builds = packed.map_or_else(|| Builds::compile(project, &args.build, runs_scripts), Ok)?;
+        let build = BuildArgs { counts_lines: args.coverage.coverage && cfg!(unix), ..args.build.clone() };
+        let builds = packed.map_or_else(|| Builds::compile(project, &build, runs_scripts), Ok)?;
         Ok(Builds { serves_scripts_only, ..builds })
     }
 

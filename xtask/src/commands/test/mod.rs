@@ -53,8 +53,11 @@ fn run_tests(
     history: History,
     rerun: Vec<String>,
 ) -> Result<Exit> {
-    let engine = builds.engine(project, args)?;
+    let mut engine = builds.engine(project, args)?;
     let scratch = Scratch::create()?;
+    if let Some(coverage) = &mut coverage {
+        coverage.expect_native(&builds.cpp.counted_objects, &mut engine, &scratch)?;
+    }
     let mut hosts = builds.stage_native(project, &engine, args, &scratch)?;
     let script_host = hosts.len();
     let stage_scripts = |overlay| builds.stage_scripts(project, &engine, args, candidates, &scratch, overlay);
@@ -69,6 +72,9 @@ fn run_tests(
         coverage.iter().for_each(|coverage| coverage.equip(&mut host));
         mutation.iter().for_each(|mutation| mutation.equip(&mut host));
         hosts.push(host);
+    }
+    if let Some(coverage) = &coverage {
+        coverage.equip_native(&mut hosts, &scratch)?;
     }
     let report_args =
         ReportArgs { no_capture: args.report.no_capture || candidates.is_single_test(), ..args.report.clone() };
@@ -109,7 +115,7 @@ fn run_tests(
     }
     let coverage = coverage.filter(|_| is_complete);
     if let Some(coverage) = &coverage {
-        record.coverage = coverage.conclude(Vec::new())?;
+        record.coverage = coverage.conclude(coverage.native(&builds.cpp.counted_objects, &native)?)?;
     }
     if outcome.is_ok() || !record.results.is_empty() {
         reporters.finish(&record)?;

@@ -7,6 +7,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use super::schedule::Header;
 use super::{Kind, Step};
+use crate::coverage::gcov;
 use crate::cpp::toolchain::{self, Family};
 use crate::cpp::{command_line, paths};
 use crate::status;
@@ -39,7 +40,8 @@ pub fn compile(
     }
     let inputs =
         if step.compiler.family == Family::Msvc { noted } else { parse_depfile(&std::fs::read_to_string(depfile)?)? };
-    std::fs::rename(&partial, &step.output).with_context(|| format!("cannot write {}", step.output))?;
+    (gcov::keep_notes(&partial, &step.output).and_then(|()| std::fs::rename(&partial, &step.output)))
+        .with_context(|| format!("cannot write {}", step.output))?;
     Ok(inputs.iter().map(|input| paths::absolute(root, input)).chain([step.source.clone()]).collect())
 }
 

@@ -7,6 +7,7 @@ mod schedule;
 mod shared;
 mod staleness;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -17,8 +18,9 @@ use super::flags::Flags;
 use super::plan::{Library, Plan, Role, Unit, instrumentation};
 use super::shared_sources::Bindings;
 use super::store::Store;
-use super::toolchain::Compiler;
+use super::toolchain::{Compiler, Family};
 use super::{Built, BuiltExtension, database, paths, units};
+use crate::coverage::gcov::CountedObject;
 use schedule::{LazyHeader, Scheduler};
 use shared::Shared;
 pub use staleness::inputs_of;
@@ -56,12 +58,18 @@ pub(super) fn run(context: &Context, mut plan: Plan, libraries: &Store) -> Resul
     }
     let bindings = plan.godot_cpp.as_ref().map(|godot_cpp| Bindings::provide(context, godot_cpp)).transpose()?;
     let (mut grew, mut runtimes) = (false, Vec::new());
+    let mut counted = BTreeMap::new();
     let mut build = |library: &Library, is_tests: bool| {
         let shared = Shared::new(context, library, bindings.as_ref())?;
         let own = library.units.iter().filter(|unit| matches!(unit.role, Role::Test | Role::Shipped));
         let step_of = |unit: &Unit| {
             let step = own_step(context, unit, &shared);
             let (source, object) = (step.source.clone(), step.output.clone());
+            if context.args.counts_lines {
+                let (compiler, is_clang) =
+                    (unit.compiler.words[0].as_str().into(), unit.compiler.family == Family::Clang);
+                counted.insert(object.clone(), CountedObject { object: object.clone(), compiler, is_clang });
+            }
             compiled.push(units::Unit { source, object, inputs: Vec::new(), in_extension: unit.in_extension });
             step
         };
@@ -93,7 +101,7 @@ pub(super) fn run(context: &Context, mut plan: Plan, libraries: &Store) -> Resul
     if grew {
         context.trim_shared_cache()?;
     }
-    Ok(Built { sanitizer_runtimes: runtimes, ..built })
+    Ok(Built { sanitizer_runtimes: runtimes, counted_objects: counted.into_values().collect(), ..built })
 }
 
 fn own_step(context: &Context, unit: &Unit, shared: &Shared) -> Step {

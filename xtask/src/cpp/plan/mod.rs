@@ -85,9 +85,16 @@ pub struct Instrumentation {
 
 /// The one place where flags that the user did not write, such as those of coverage, enter a plan.
 pub fn instrumentation(args: &BuildArgs) -> Instrumentation {
-    let link: Vec<_> = args.sanitize.iter().map(|sanitizer| sanitizer.flag()).collect();
+    let mut link: Vec<_> = args.sanitize.iter().map(|sanitizer| sanitizer.flag()).collect();
     let variables = args.debug.map(|_| "-g2".to_owned());
-    Instrumentation { compile: link.iter().cloned().chain(variables).collect(), link }
+    let mut compile: Vec<_> = link.iter().cloned().chain(variables).collect();
+    if args.counts_lines {
+        compile.extend(["--coverage", "-fprofile-update=atomic"].map(String::from));
+        link.push("--coverage".into());
+        // The worker calls these two, so that the boot counts once.
+        link.extend(cfg!(target_os = "linux").then(|| "-Wl,-u,__gcov_dump,-u,__gcov_reset".into()));
+    }
+    Instrumentation { compile, link }
 }
 
 struct Planner<'a> {

@@ -1,0 +1,3 @@
+int unused(int value) {
+    return value + 1; // hits 0
+}

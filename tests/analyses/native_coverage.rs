@@ -1,0 +1,61 @@
+#![cfg(target_os = "linux")]
+
+use crate::support::{Run, Sandbox, checkout, marked_line};
+
+const BOTH_WAYS: [&[&str]; 2] = [&["--coverage"], &["--coverage", "--no-snapshot"]];
+
+#[track_caller]
+fn has_count(project: &Sandbox, run: &Run, file: &str, line: usize, count: &str) {
+    let lcov = project.read("coverage/lcov.info");
+    let record = lcov.split("end_of_record").find(|record| record.contains(&format!("SF:{file}\n")));
+    assert!(
+        record.is_some_and(|record| record.contains(&format!("DA:{line},{count}\n"))),
+        "{file}:{line}\n{lcov}\n{run}"
+    );
+}
+
+fn counts_are_exact(compiler: &str) {
+    let project = Sandbox::copy_of("testdata/native_coverage");
+    for flags in BOTH_WAYS {
+        let run = project.test_with(flags, |command| _ = command.env("CXX", compiler));
+        run.exits(0);
+        assert!(!run.stderr.contains("fresh engines"), "{run}");
+        let files = ["src/rules.cpp", "src/rules.h", "src/unused.cpp"];
+        assert_eq!(project.read("coverage/lcov.info").matches("SF:").count(), files.len(), "{run}");
+        for file in files {
+            for (index, text) in project.read(file).lines().enumerate() {
+                if let Some((_, count)) = text.split_once("// hits ") {
+                    has_count(&project, &run, file, index + 1, count);
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn gcc_counts_are_exact() {
+    counts_are_exact("g++");
+}
+
+#[test]
+#[ignore = "needs clang and llvm-cov"]
+fn clang_counts_are_exact() {
+    counts_are_exact("clang++");
+}
+
+#[test]
+fn scripts_add_to_the_counts_of_the_extension_that_they_call() {
+    let project = Sandbox::godot_project();
+    project.copy(&checkout().join("testdata/snapshots/extension"), "");
+    project.write("SConstruct", "Default(SharedLibrary('probe', ['probe.c'], LINKFLAGS=['-Wl,-z,nodelete']))\n");
+    let suite = "extends GdTest\nfunc test_it():\n\tassert_eq(OS.execute(\"kill\", [\"-USR1\", str(OS.get_process_id())]), 0)\n";
+    for index in 0..3 {
+        project.write(format!("test/suite_{index}.gd"), suite);
+    }
+    let source = project.read("probe.c");
+    for flags in BOTH_WAYS {
+        let run = project.test(flags);
+        has_count(&project, run.exits(0), "probe.c", marked_line(&source, "counted"), "3");
+        has_count(&project, &run, "probe.c", marked_line(&source, "boot"), "1");
+    }
+}
