@@ -16,7 +16,7 @@ static func equal(a: Variant, b: Variant, mode := GdtMode.DEEP, seen: Array = []
 	for pair: Array in [[a, b], [b, a]]:
 		if Matcher.is_matcher(pair[0]):
 			return pair[0]._matches(pair[1])
-		if is_instance_valid(pair[0]) and pair[0] is not Script and pair[0].has_method(&"is_match"):
+		if is_instance_valid(pair[0]) and _is_custom_matcher(pair[0].script):
 			return pair[0].is_match(pair[1])
 	if Compare.is_text(a) and Compare.is_text(b):
 		return a.nocasecmp_to(b) == 0 if mode == GdtMode.IGNORING_CASE else a == b
@@ -61,6 +61,13 @@ static func extract(value: Variant, path: String, arguments: Array) -> Variant:
 		else:
 			return NOT_AVAILABLE
 	return value
+
+
+## Having an `is_match` is not enough: input events have one too.
+static func _is_custom_matcher(script: Script) -> bool:
+	if script == null:
+		return false
+	return script.get_global_name() == &"GdUnitArgumentMatcher" or _is_custom_matcher(script.get_base_script())
 
 
 static func _equal_entries(a: Variant, b: Variant, mode: GdtMode, seen: Array) -> bool:

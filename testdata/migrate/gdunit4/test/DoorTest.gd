@@ -45,6 +45,14 @@ func test_fail_equal_objects() -> void:
 	assert_object(Point.new(1)).is_not_equal(Point.new(1))
 
 
+func test_fail_events_that_only_match() -> void:
+	var events := [InputEventKey.new(), InputEventKey.new()]
+	for event: InputEventKey in events:
+		event.keycode = KEY_A
+	events[0].pressed = true
+	assert_that(events[0]).is_equal(events[1])
+
+
 func test_fail_second_item() -> void:
 	assert_array(["a"]).contains("a", "b")
 
