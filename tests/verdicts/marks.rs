@@ -68,6 +68,20 @@ func test_thread(): WorkerThreadPool.wait_for_task_completion(WorkerThreadPool.a
 }
 
 #[test]
+fn an_expected_error_does_not_excuse_one_left_by_an_earlier_test() {
+    let project = script_project(&[(
+        "a",
+        "func test_leaves():
+\tEngine.get_main_loop().process_frame.connect(push_error.bind('left behind'), CONNECT_ONE_SHOT)
+func test_expects():
+\tpush_error('mine')
+\tassert_push_error('mine')
+\tawait wait_process_frame()",
+    )]);
+    project.test(&[]).exits(1).says("left behind");
+}
+
+#[test]
 fn an_error_while_an_extension_initialises_is_red() {
     let project = Sandbox::copy_of("testdata/gdscript_project/native");
     let register = "    Name self = name_of(\"Native\"), base";

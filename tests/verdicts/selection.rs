@@ -65,6 +65,14 @@ fn selecting_nothing_is_never_green() {
 }
 
 #[test]
+fn a_usage_error_leaves_no_stale_report() {
+    let project = script_project(&[("a", "func test_a(): assert_true(true)")]);
+    project.run(&["--json", "out.json", "--junit=out.xml"]).exits(0);
+    project.run(&["--shard", "2/2", "--json", "out.json", "--junit=out.xml"]).exits(2).says("k/n");
+    assert!(!project.exists("out.json") && !project.exists("out.xml"));
+}
+
+#[test]
 fn shards_add_up_to_a_single_run() {
     let project = mixed_project();
     project.write("test/broken.gd", "extends GdTest\n)(");

@@ -62,11 +62,28 @@ pub fn parse(arguments: Vec<OsString>) -> Cli {
     if needs_default_command(&arguments) {
         arguments.insert(0, "test".into());
     }
-    let mut cli = Cli::parse_from(std::iter::once("gdextest".into()).chain(arguments));
+    let parsed = Cli::try_parse_from(std::iter::once(&"gdextest".into()).chain(&arguments));
+    let mut cli = parsed.unwrap_or_else(|error| {
+        if error.use_stderr() && arguments.iter().any(|argument| argument == "test") {
+            clear_named_reports(&arguments);
+        }
+        error.exit()
+    });
     if let Command::Test(args) | Command::List(args) = &mut cli.command {
         args.engine_flags = engine_flags;
     }
     cli
+}
+
+/// A run that ends in a usage error must not leave an earlier run's results to be taken for its own.
+fn clear_named_reports(arguments: &[OsString]) {
+    let words: Vec<_> = arguments.iter().filter_map(|argument| argument.to_str()).collect();
+    let pairs = words.iter().zip(words.iter().skip(1)).map(|(flag, value)| (*flag, *value));
+    for (flag, path) in pairs.chain(words.iter().filter_map(|word| word.split_once('='))) {
+        if ["--json", "--junit", "--gdextest-json", "--gdextest-junit"].contains(&flag) {
+            let _ = crate::report::files::clear(path.into());
+        }
+    }
 }
 
 fn needs_default_command(arguments: &[OsString]) -> bool {

@@ -1,6 +1,6 @@
 //! Turns what happened during a test into its result.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use super::Context;
@@ -38,15 +38,15 @@ pub fn timed_out(limit: Duration) -> Failure {
 
 pub fn judge(context: &Context, test: &TestCase, step: Step) -> TestResult {
     let mut result = blank_result(test);
-    let expected: HashSet<u64> = step.facts.iter().filter_map(claimed_index).collect();
+    let expected = claimed_positions(&step.facts);
     let (mut assertions, mut skip, mut has_crashed) = (0.0, None, false);
-    for fact in step.facts {
+    for (position, fact) in step.facts.into_iter().enumerate() {
         match fact {
             Fact::Failure(check) => {
                 has_crashed |= check.crashed;
                 result.failures.push(failed_check(context, check));
             }
-            Fact::Error(error) if error.warning || expected.contains(&(error.index as u64)) => {}
+            Fact::Error(error) if error.warning || expected.contains(&position) => {}
             Fact::Error(error) if context.allows_error(&error.message) || context.allows_error(&error.condition) => {}
             Fact::Error(error) => result.failures.push(engine_error(context, error)),
             // A skip outranks a pending.
@@ -127,8 +127,17 @@ fn objection(denial: Deny, result: &TestResult) -> Option<String> {
     }
 }
 
-fn claimed_index(fact: &Fact) -> Option<u64> {
-    if let Fact::Expected { index } = fact { Some(*index as u64) } else { None }
+/// Indices start again with each test, so an error from just before it may share one. A claim means the latest.
+fn claimed_positions(facts: &[Fact]) -> HashSet<usize> {
+    let (mut latest, mut claimed) = (HashMap::new(), HashSet::new());
+    for (position, fact) in facts.iter().enumerate() {
+        match fact {
+            Fact::Error(error) => _ = latest.insert(error.index as u64, position),
+            Fact::Expected { index } => claimed.extend(latest.get(&(*index as u64))),
+            _ => {}
+        }
+    }
+    claimed
 }
 
 fn failed_check(context: &Context, check: FailedCheck) -> Failure {
