@@ -95,7 +95,7 @@ fn cmake_and_clang_build_the_example() {
     std::fs::remove_file(project.root.join("SConstruct")).unwrap();
     let script = "cmake_minimum_required(VERSION 3.20)\nproject(countdown CXX)\nset(GODOTCPP_API_VERSION 4.5 CACHE STRING \"\")\n\
         add_subdirectory($ENV{GODOT_CPP} godot-cpp)\nfile(GLOB SOURCES src/*.cpp)\n\
-        add_library(countdown SHARED ${SOURCES})\ntarget_link_libraries(countdown PRIVATE godot::cpp)\n";
+        set(CMAKE_CXX_STANDARD 17)\nadd_library(countdown SHARED ${SOURCES})\ntarget_link_libraries(countdown PRIVATE godot::cpp)\n";
     project
         .write("CMakeLists.txt", script)
         .write(".gdextest.toml", "[gdextest.build]\nargs = ['CMAKE_CXX_COMPILER=clang++']\n");
