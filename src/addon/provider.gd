@@ -4,12 +4,12 @@ extends RefCounted
 @warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
 
 const Run := preload("runtime/run.gd")
-const Group := preload("runtime/group.gd")
+const GdtGroup := preload("runtime/group.gd")
 const MANY_SUITES := 8
 
 ## The suite's own class under "", and its `describe_` classes under their names.
-var _groups: Dictionary[String, Group] = {}
-var _entered_inner: Group
+var _groups: Dictionary[String, GdtGroup] = {}
+var _entered_inner: GdtGroup
 var _plugins: RefCounted
 var _running := false
 
@@ -85,14 +85,14 @@ func _run_exit_hooks() -> void:
 
 
 func _find_tests(suite_class: GDScript) -> Array:
-	_groups = {"": Group.new(suite_class)}
+	_groups = {"": GdtGroup.new(suite_class)}
 	var keys := Array(_groups[""].tests)
 	var declaring := suite_class
 	while declaring:
 		var constants := declaring.get_script_constant_map()
 		for name: String in constants:
 			if name.begins_with("describe_") and constants[name] is GDScript and not _groups.has(name):
-				_groups[name] = Group.new(constants[name])
+				_groups[name] = GdtGroup.new(constants[name])
 				for test in _groups[name].tests:
 					keys.append(name + "/" + test)
 		declaring = declaring.get_base_script()
@@ -113,7 +113,7 @@ func _begin(test: String) -> void:
 func _run(key: String) -> void:
 	_begin(key)
 	var path := key.get_slice("[", 0)
-	var group: Group = _groups.get(path.get_base_dir())
+	var group: GdtGroup = _groups.get(path.get_base_dir())
 	var name := path.get_file()
 	var mark := Run.cleanup_mark()
 	if group == null or not group.methods.has(name):
@@ -146,7 +146,7 @@ func _conclude(cleanup_mark: int) -> void:
 		Run.worker.report({"fact": "assertions", "count": Run.assertions})
 
 
-func _run_in(group: Group, name: String, key: String) -> void:
+func _run_in(group: GdtGroup, name: String, key: String) -> void:
 	if group.skipped:
 		Run.skipped = group.skipped
 		return
@@ -177,7 +177,7 @@ func _call_test(instance: Variant, name: String, arguments: Array) -> void:
 
 
 ## The suite hooks of a `describe_` class run around its own tests, not around those of the whole file.
-func _enter_inner(group: Group) -> void:
+func _enter_inner(group: GdtGroup) -> void:
 	if group == _entered_inner:
 		return
 	var objects := Run.object_count()

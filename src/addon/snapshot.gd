@@ -6,7 +6,7 @@ extends RefCounted
 @warning_ignore_start("return_value_discarded", "inferred_declaration", "untyped_declaration")
 
 ## The same list as in the library's entry.c.
-enum Operation { WATCH_EXIT, SERVE, END_CLONE, ENTROPY, LOCATE_SEED, CURRENT_SEED, RESET_COUNTERS }
+enum GdtOperation { WATCH_EXIT, SERVE, END_CLONE, ENTROPY, LOCATE_SEED, CURRENT_SEED, RESET_COUNTERS }
 
 const SEED_VARIABLE := "GDEXTEST_SEED"
 ## Under --coverage, a directory that all engines of one host share.
@@ -29,7 +29,7 @@ func load_library(manifest: String) -> void:
 		Engine.remove_meta(LIBRARY_META)
 	var marker := 1 << 62 | randi() << 30 | randi()
 	seed(marker)
-	_perform(Operation.LOCATE_SEED, marker)
+	_perform(GdtOperation.LOCATE_SEED, marker)
 	if OS.has_environment(SEED_VARIABLE):
 		seed(OS.get_environment(SEED_VARIABLE).to_int())
 		_undo_randomize.call_deferred()
@@ -37,7 +37,7 @@ func load_library(manifest: String) -> void:
 
 ## Call before each test. Then exit() on any thread ends the engine before it destroys its statics, which would hang.
 func watch_exit() -> void:
-	_perform(Operation.WATCH_EXIT)
+	_perform(GdtOperation.WATCH_EXIT)
 
 
 ## Pauses the engine and serves clones. True in each clone; false in the original, once it may carry on.
@@ -45,28 +45,28 @@ func serve() -> bool:
 	if Engine.is_editor_hint():
 		_stop_editor_servers()
 	var generators := _random_generators()
-	if not _perform(Operation.SERVE):
+	if not _perform(GdtOperation.SERVE):
 		return false
 	# Whatever would differ between two boots must differ between two clones.
 	if not OS.has_environment(SEED_VARIABLE):
-		_reseed(generators, _perform(Operation.ENTROPY))
+		_reseed(generators, _perform(GdtOperation.ENTROPY))
 	return true
 
 
 ## Flushes and ends a clone, without the engine's teardown.
 func end_clone() -> void:
-	_perform(Operation.END_CLONE)
+	_perform(GdtOperation.END_CLONE)
 
 
 ## Every engine runs the same boot, so only the first one keeps what the native counters saw of it.
 func count_boot_once() -> void:
 	if OS.has_environment(COVERAGE_VARIABLE):
-		_perform(Operation.RESET_COUNTERS, int(_is_first_to_claim("boot")))
+		_perform(GdtOperation.RESET_COUNTERS, int(_is_first_to_claim("boot")))
 
 
 ## Writes the native counters of the tests. Those of the shutdown are kept only by the first engine to tear down.
 func count_shutdown_once(tears_down: bool) -> void:
-	if not OS.has_environment(COVERAGE_VARIABLE) or not _perform(Operation.RESET_COUNTERS, 1):
+	if not OS.has_environment(COVERAGE_VARIABLE) or not _perform(GdtOperation.RESET_COUNTERS, 1):
 		return
 	if not tears_down or not _is_first_to_claim("shutdown"):
 		OS.set_environment("GCOV_PREFIX", OS.get_environment(COVERAGE_VARIABLE).path_join("discarded"))
@@ -76,7 +76,7 @@ func _is_first_to_claim(what: String) -> bool:
 	return DirAccess.make_dir_absolute(OS.get_environment(COVERAGE_VARIABLE).path_join(what)) == OK
 
 
-func _perform(operation: Operation, argument := 0) -> int:
+func _perform(operation: GdtOperation, argument := 0) -> int:
 	return _library.call(operation, argument) if _library.is_valid() else 0
 
 
@@ -98,7 +98,7 @@ func _undo_randomize() -> void:
 
 
 func _reseed(generators: Array[RandomNumberGenerator], new_seed: int) -> void:
-	if not _was_chosen(_perform(Operation.CURRENT_SEED)):
+	if not _was_chosen(_perform(GdtOperation.CURRENT_SEED)):
 		seed(new_seed)
 	for generator in generators:
 		new_seed = rand_from_seed(new_seed)[0] << 31 ^ new_seed + 1

@@ -65,6 +65,24 @@ fn every_check_holds_and_fails_where_it_should() {
 }
 
 #[test]
+fn a_projects_class_names_do_not_clash_with_the_addons_own() {
+    let addon = Sandbox::copy_of("src/addon").files();
+    let sources = String::from_utf8(addon.into_values().flatten().collect()).unwrap();
+    let declaration = regex::Regex::new(r"(?m)^\s*(?:const|class|enum) ([A-Z][a-z]\w*)").unwrap();
+    let project = Sandbox::copy_of(CORPUS);
+    for name in declaration.captures_iter(&sources).map(|found| found[1].to_owned()) {
+        if !name.starts_with("Gdt") {
+            project.write(format!("own/{name}.gd"), format!("class_name {name}\n"));
+        }
+    }
+    project.copy(&crate::support::checkout().join("src/addon/editor"), "addons/panel");
+    assert_exactly_the_marked_lines_fail(&project, &project.test(&[]));
+    let loads_panel =
+        "extends GdTest\nfunc test_panel(): assert_true(load('res://addons/panel/plugin.gd').can_instantiate())";
+    project.write("panel.gd", loads_panel).test(&["panel.gd"]).exits(0);
+}
+
+#[test]
 fn a_case_runs_in_an_engine_that_never_listed_it() {
     let project = Sandbox::copy_of(CORPUS);
     let run = project.test(&["test/cases.gd", "--isolation", "test"]);

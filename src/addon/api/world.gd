@@ -8,16 +8,16 @@ const Run := preload("../runtime/run.gd")
 var root: Node
 
 
-class Actor:
+class GdtActor:
 	var instance: Node
 
-	func at(position: Vector2) -> Actor:
+	func at(position: Vector2) -> GdtActor:
 		return _place(position)
 
-	func at3d(position: Vector3) -> Actor:
+	func at3d(position: Vector3) -> GdtActor:
 		return _place(position)
 
-	func _place(position: Variant) -> Actor:
+	func _place(position: Variant) -> GdtActor:
 		if typeof(instance.get(&"position")) == typeof(position):
 			instance.set(&"position", position)
 		else:
@@ -30,8 +30,8 @@ func _init(container: Node) -> void:
 
 
 ## `node_class` is an engine class, a script or a scene.
-func spawn(node_class: Variant) -> Actor:
-	var actor := Actor.new()
+func spawn(node_class: Variant) -> GdtActor:
+	var actor := GdtActor.new()
 	actor.instance = node_class.instantiate() if node_class is PackedScene else node_class.new()
 	root.add_child(actor.instance)
 	return actor

@@ -3,13 +3,13 @@ extends EditorPlugin
 
 @warning_ignore_start("return_value_discarded", "inferred_declaration")
 
-const TestPanel := preload("panel.gd")
+const GdtPanel := preload("panel.gd")
 
-var _panel: TestPanel
+var _panel: GdtPanel
 
 
 func _enter_tree() -> void:
-	_panel = TestPanel.new()
+	_panel = GdtPanel.new()
 	add_control_to_bottom_panel(_panel, "Tests")
 	resource_saved.connect(_panel.on_files_changed.unbind(1))
 	scene_saved.connect(_panel.on_files_changed.unbind(1))

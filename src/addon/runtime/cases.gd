@@ -4,11 +4,11 @@ extends RefCounted
 @warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
 
 const Run := preload("run.gd")
-const Group := preload("group.gd")
+const GdtGroup := preload("group.gd")
 
 
 ## The arguments of the case that `key` names. Null if there is nothing to run: it failed, or sent the list of cases.
-static func arguments(group: Group, instance: Object, test: String, key: String) -> Variant:
+static func arguments(group: GdtGroup, instance: Object, test: String, key: String) -> Variant:
 	var source := "get_%s_cases" % test
 	if not group.methods.has(source):
 		return _refuse(test, "%s has parameters, but there is no %s() to supply them" % [test, source])
@@ -38,7 +38,7 @@ static func _announce(cases: Array, key: String) -> void:
 
 
 ## Cases that hold objects are made anew each time, so that no case sees what another did to them.
-static func _cases(group: Group, instance: Object, source: String) -> Variant:
+static func _cases(group: GdtGroup, instance: Object, source: String) -> Variant:
 	if group.cases.has(source):
 		return group.cases[source]
 	var objects := Performance.get_monitor(Performance.OBJECT_COUNT)
@@ -70,7 +70,7 @@ static func _arguments_of(case: Variant) -> Array:
 
 
 ## Checks the count, and gives array literals the element type that the parameter asks for.
-static func _fit(given: Array, group: Group, test: String) -> Variant:
+static func _fit(given: Array, group: GdtGroup, test: String) -> Variant:
 	var method: Dictionary = group.methods[test]
 	var parameters: Array = method["args"]
 	var is_variadic: bool = method["flags"] & METHOD_FLAG_VARARG

@@ -5,7 +5,7 @@ extends RefCounted
 
 const Run := preload("run.gd")
 const Matcher := preload("matcher.gd")
-const Source := preload("double_source.gd")
+const GdtSource := preload("double_source.gd")
 const RUN_REAL_CODE: Array = []
 
 ## `[method, [arguments]]` for each call.
@@ -19,14 +19,16 @@ var _is_partial: bool
 var _stubs: Array[Dictionary] = []
 
 
-func _init(source: Source, is_partial: bool) -> void:
+func _init(source: GdtSource, is_partial: bool) -> void:
 	methods = source.methods
 	misses_calls = source.is_native
 	_is_partial = is_partial
 
 
 static func accepts_count(method: Dictionary, count: int) -> bool:
-	var most: int = method["args"].size() + (Source.MAX_REST_ARGUMENTS if method["flags"] & METHOD_FLAG_VARARG else 0)
+	var most: int = (
+		method["args"].size() + (GdtSource.MAX_REST_ARGUMENTS if method["flags"] & METHOD_FLAG_VARARG else 0)
+	)
 	return count <= most and count >= method["args"].size() - method["default_args"].size()
 
 
@@ -47,7 +49,7 @@ func reply(method: String, given: Array) -> Array:
 		Run.fail("%s was called with the wrong number of arguments, %d" % [method, given.size()])
 		return [null]
 	var arguments := with_defaults(method, given)
-	if is_recording and method not in Source.CALLBACKS:
+	if is_recording and method not in GdtSource.CALLBACKS:
 		calls.append([method, arguments])
 	for stub in _stubs:
 		if stub["method"] == method and (stub["arguments"] == null or Matcher.all_match(stub["arguments"], arguments)):

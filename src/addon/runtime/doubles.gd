@@ -6,11 +6,11 @@ extends RefCounted
 const Run := preload("run.gd")
 const Compare := preload("compare.gd")
 const Matcher := preload("matcher.gd")
-const Source := preload("double_source.gd")
-const State := preload("double_state.gd")
+const GdtSource := preload("double_source.gd")
+const GdtState := preload("double_state.gd")
 const META := &"_gdt_double"
 
-static var _sources: Dictionary[Array, Source] = {}
+static var _sources: Dictionary[Array, GdtSource] = {}
 
 
 static func make(type: Variant, is_partial: bool, auto_free: bool, init_arguments: Array) -> Object:
@@ -49,9 +49,9 @@ static func replace_autoload(name: String) -> Node:
 		return null
 	if not real.has_meta(META):
 		var values := _variables(real, PROPERTY_USAGE_SCRIPT_VARIABLE)
-		_install(real, source, Run.keep(State.new.bind(source, true)))
+		_install(real, source, Run.keep(GdtState.new.bind(source, true)))
 		_assign(real, values)
-	var state := State.new(source, false)
+	var state := GdtState.new(source, false)
 	var mock: Node = ClassDB.instantiate(real.get_class())
 	Run.on_end(_restore_autoload.bind([real, mock], name, _state_of(real)))
 	real.name = name + "Unmocked"
@@ -87,7 +87,7 @@ static func stub_call(double: Variant, method: String, arguments: Variant, funct
 static func stub_real(double: Variant, method: String, arguments: Variant) -> void:
 	var state := _state_with(double, method)
 	if state:
-		state.add_stub(method, arguments, func(_given: Array) -> Array: return State.RUN_REAL_CODE)
+		state.add_stub(method, arguments, func(_given: Array) -> Array: return GdtState.RUN_REAL_CODE)
 
 
 static func reset(double: Variant) -> void:
@@ -146,7 +146,7 @@ static func check_untouched(double: Variant, msg: String) -> bool:
 	return Run.check(state.calls.is_empty(), msg, "expected no calls, got %s", [state.calls])
 
 
-static func _sees_every_call(state: State) -> bool:
+static func _sees_every_call(state: GdtState) -> bool:
 	if state.misses_calls:
 		Run.check(false, "", "a double of a native class misses typed calls, so it cannot show that none was made", [])
 	return not state.misses_calls
@@ -176,21 +176,21 @@ static func _blank(type: Variant) -> Object:
 	return type.new() if Run.class_of(type) == "GDScriptNativeClass" else null
 
 
-static func _source(type: Variant, with_callbacks: bool) -> Source:
+static func _source(type: Variant, with_callbacks: bool) -> GdtSource:
 	if not _sources.has([type, with_callbacks]):
-		_sources[[type, with_callbacks]] = Run.keep(Source.new.bind(type, with_callbacks))
+		_sources[[type, with_callbacks]] = Run.keep(GdtSource.new.bind(type, with_callbacks))
 	return _sources[[type, with_callbacks]]
 
 
 ## Gives `object` the double's script. The real `_init` runs if it can do with `init_arguments`.
 static func _convert(object: Object, script: GDScript, is_partial: bool, init_arguments: Array) -> bool:
-	if script and Source.locate(script).is_empty():
+	if script and GdtSource.locate(script).is_empty():
 		return Run.fail("cannot find the file of this inner class: reach it through a preload or a class_name")
 	var source := _source(script, false) if script else _source(object.get_class(), false)
 	if source.compiled == null:
 		return Run.check(false, "", "cannot double %s", [script if script else object])
-	var state := State.new(source, is_partial)
-	if source.constructor and State.accepts_count(source.constructor, init_arguments.size()):
+	var state := GdtState.new(source, is_partial)
+	if source.constructor and GdtState.accepts_count(source.constructor, init_arguments.size()):
 		state.init_arguments = init_arguments
 	elif init_arguments:
 		return Run.check(false, "", "_init does not take the arguments %s", [init_arguments])
@@ -199,7 +199,7 @@ static func _convert(object: Object, script: GDScript, is_partial: bool, init_ar
 	return true
 
 
-static func _install(object: Object, source: Source, state: State) -> void:
+static func _install(object: Object, source: GdtSource, state: GdtState) -> void:
 	object.set_meta(META, state)
 	object.set_script(source.compiled)
 
@@ -232,7 +232,7 @@ static func _assign(object: Object, values: Dictionary) -> void:
 			object.set(name, values[name])
 
 
-static func _restore_autoload(nodes: Array, name: String, own_state: State) -> void:
+static func _restore_autoload(nodes: Array, name: String, own_state: GdtState) -> void:
 	if is_instance_valid(nodes[1]):
 		_state_of(nodes[1]).reset()
 		nodes[1].free()
@@ -242,14 +242,14 @@ static func _restore_autoload(nodes: Array, name: String, own_state: State) -> v
 
 
 ## Fails the test, and is null, if `double` is none.
-static func _state_of(double: Variant) -> State:
+static func _state_of(double: Variant) -> GdtState:
 	if is_instance_valid(double) and double.has_meta(META):
 		return double.get_meta(META)
 	return _refuse("%s is not a double: make it with mock, partial_mock or spy", double)
 
 
 ## Also fails for a method that is not doubled, where a count of no calls would prove nothing.
-static func _state_with(double: Variant, method: String) -> State:
+static func _state_with(double: Variant, method: String) -> GdtState:
 	var state := _state_of(double)
 	if state and not state.methods.has(method):
 		return _refuse("%s is not doubled: it is unknown, static, private or inherited from the engine", method)

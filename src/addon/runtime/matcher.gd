@@ -3,7 +3,7 @@ extends RefCounted
 
 @warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
 
-const Matcher := preload("matcher.gd")
+const GdtMatcher := preload("matcher.gd")
 const Compare := preload("compare.gd")
 
 var _label: String
@@ -32,7 +32,7 @@ static func matching(pattern: Variant) -> RefCounted:
 
 
 static func is_matcher(value: Variant) -> bool:
-	return is_instance_valid(value) and value is Matcher
+	return is_instance_valid(value) and value is GdtMatcher
 
 
 static func all_match(wanted: Array, given: Array) -> bool:

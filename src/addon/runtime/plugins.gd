@@ -4,12 +4,12 @@ extends RefCounted
 @warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
 
 const Run := preload("run.gd")
-const Api := preload("../gdt.gd")
+const GdtApi := preload("../gdt.gd")
 const Errors := preload("errors.gd")
 const NOT_STARTED := -1
 
-var _reporters: Array[Api.GdtReporter] = []
-var _fixtures: Array[Api.GdtFixture] = []
+var _reporters: Array[GdtApi.GdtReporter] = []
+var _fixtures: Array[GdtApi.GdtFixture] = []
 var _totals := {"passed": 0, "failed": 0, "skipped": 0}
 var _started_us := NOT_STARTED
 
@@ -18,9 +18,9 @@ func _init(paths: Array, total: int) -> void:
 	for path: String in paths:
 		var errors_before := Errors.all().size()
 		var plugin: Variant = Run.keep(_instantiate.bind(path))
-		if plugin is Api.GdtReporter:
+		if plugin is GdtApi.GdtReporter:
 			_reporters.append(plugin)
-		elif plugin is Api.GdtFixture:
+		elif plugin is GdtApi.GdtFixture:
 			_fixtures.append(plugin)
 		else:
 			Run.release([plugin])

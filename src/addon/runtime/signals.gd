@@ -7,14 +7,14 @@ const Run := preload("run.gd")
 const Wait := preload("wait.gd")
 const Matcher := preload("matcher.gd")
 const Describe := preload("describe.gd")
-const Recorder := preload("../api/signal_recorder.gd")
+const GdtRecorder := preload("../api/signal_recorder.gd")
 
 ## The `object`, `name` and `recorder` of each watcher. The object may have been freed.
 static var _watchers: Array[Dictionary] = []
 
 
 ## Null for an unknown signal. The first watcher of a signal is the one that the look-back checks read.
-static func watch(object: Variant, name: StringName) -> Recorder:
+static func watch(object: Variant, name: StringName) -> GdtRecorder:
 	var recorder := _listen(object, name)
 	if recorder and Run.worker:
 		_watchers.append({"object": object, "name": name, "recorder": recorder})
@@ -58,7 +58,7 @@ static func count_of(object: Variant, name: StringName) -> int:
 
 
 static func check_order(steps: Array, msg: String) -> bool:
-	var previous: Recorder = null
+	var previous: GdtRecorder = null
 	for index in steps.size():
 		var name: String = steps[index]["sig"]
 		var recorder := _recorder(steps[index]["obj"], name)
@@ -116,22 +116,22 @@ static func _unknown(object: Variant, name: StringName) -> String:
 	return Describe.fill("%s has no signal %s", [object, str(name)])
 
 
-static func _listen(object: Variant, name: StringName) -> Recorder:
+static func _listen(object: Variant, name: StringName) -> GdtRecorder:
 	if not is_instance_valid(object) or not object.has_signal(name):
 		return null
-	var recorder := Recorder.new()
+	var recorder := GdtRecorder.new()
 	object.connect(name, recorder._record)
 	Run.on_end(_disconnect.bind(Signal(object, name), recorder))
 	return recorder
 
 
-static func _disconnect(watched: Signal, recorder: Recorder) -> void:
+static func _disconnect(watched: Signal, recorder: GdtRecorder) -> void:
 	if watched.get_object() and watched.is_connected(recorder._record):
 		watched.disconnect(recorder._record)
 	recorder.reset()
 
 
-static func _find(object: Variant, name: StringName) -> Recorder:
+static func _find(object: Variant, name: StringName) -> GdtRecorder:
 	for watcher in _watchers:
 		if watcher["name"] == name and is_same(watcher["object"], object):
 			return watcher["recorder"]
@@ -139,7 +139,7 @@ static func _find(object: Variant, name: StringName) -> Recorder:
 
 
 ## Fails the test if nothing watches the signal, since silence would then prove nothing.
-static func _recorder(object: Variant, name: StringName) -> Recorder:
+static func _recorder(object: Variant, name: StringName) -> GdtRecorder:
 	var recorder := _find(object, name)
 	if recorder == null and is_instance_valid(object) and object.has_signal(name):
 		Run.fail('"%s" is not watched: call watch_signals(obj) or watch_signal(obj, sig) first' % name)
