@@ -12,6 +12,8 @@ fn home_made_suites_are_judged_by_their_summary() {
         ("empty", "print('0 passed, 0 failed'); quit()"),
         ("erring", "broken(); print('1 passed, 0 failed'); quit()\nfunc broken(nothing = null): nothing.go()"),
         ("crashing", "print('1 passed, 0 failed'); OS.kill(OS.get_process_id())"),
+        ("rich", "print_rich('[color=green]3[/color] passed, 0 failed'); quit()"),
+        ("pushing", "push_error('wrong'); print('1 passed, 0 failed'); quit()"),
         ("stuck", "pass"),
     ] {
         project.write(format!("test/{name}.gd"), format!("extends SceneTree\nfunc _initialize(): {body}\n"));
@@ -26,15 +28,17 @@ fn home_made_suites_are_judged_by_their_summary() {
     for (file, status, cause) in [
         ("good.gd", "pass", ""),
         ("scene.tscn", "pass", ""),
+        ("rich.gd", "pass", ""),
+        ("pushing.gd", "fail", "wrong"),
         ("bad.gd", "fail", "1 failed and 2 passed"),
         ("silent.gd", "fail", "no summary"),
         ("empty.gd", "fail", "no tests"),
-        ("erring.gd", "fail", "Nonexistent function"),
+        ("erring.gd", "fail", "res://test/erring.gd:3 Invalid call"),
         ("crashing.gd", "crashed", "SIGKILL"),
     ] {
         run.exits(1).has(&format!("res://test/{file}::summary"), status, cause);
     }
-    assert_eq!(run.results().len(), 7);
+    assert_eq!(run.results().len(), 9);
     project.test(&["test/stuck.gd", "--timeout", "500"]).exits(1).has("summary", "fail", "timed out");
     project.test(&["res://test/scene.tscn::summary"]).exits(0);
 }

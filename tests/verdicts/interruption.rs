@@ -39,6 +39,7 @@ fn ctrl_c_still_writes_the_reports() {
     let project = script_project(&[("a", STUCK)]);
     let (mut tool, pids) = start_stuck_run(&project, &[]);
     signal(tool.id(), libc::SIGINT);
+    signal(tool.id(), libc::SIGTERM);
     assert_eq!(tool.wait().unwrap().code(), Some(130));
     assert!(project.read("out.json").contains("test_done") && project.read("out.xml").contains("<failure"));
     assert_nothing_is_left(&project, &pids);

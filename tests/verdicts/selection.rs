@@ -48,6 +48,8 @@ fn selecting_nothing_is_never_green() {
     project.test(&["--filter", "math.ad"]).exits(4).says("the nearest are:\n  math.add");
     project.test(&["math.add", "io.raed"]).exits(4).says("io.read");
     project.test(&["test/jump.gd::test_hihg"]).exits(4).says("res://test/jump.gd::test_high");
+    project.test(&["test/deep/wrap.gd::test_it[three]"]).exits(4);
+    project.run(&["list", "test/deep", "test/jump.gd::test_hihg"]).exits(4);
     project.test(&["--tag", "sloww"]).exits(4).says("slow");
     project.run(&["list", "--filter", "nothing"]).exits(4);
     for (target, why) in [

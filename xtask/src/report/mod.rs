@@ -41,6 +41,7 @@ use progress::Progress;
 use rerun::Rerun;
 use sources::Sources;
 use stdout::Stdout;
+pub use text::uncolored;
 
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct ReportArgs {

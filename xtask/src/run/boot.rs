@@ -10,7 +10,7 @@ use super::protocol::WorkerEvent;
 use super::running::Running;
 use super::verdict::{self, Step};
 use super::worker::{Silence, Worker};
-use super::{Context, early_errors, launch};
+use super::{Context, launch, printed_errors};
 use crate::config::Clock;
 use crate::host::Host;
 use crate::test_case::{Language, TestCase};
@@ -91,7 +91,7 @@ pub fn handshake(context: &Context, host: &Host, worker: &mut Worker) -> Result<
     }
     let mut facts = worker.take_facts();
     if !host.extensions.is_empty() {
-        early_errors::add(&output, &mut facts);
+        printed_errors::add_from_extensions(&output, &mut facts);
     }
     let startup = Step { facts, output, ..Step::default() };
     Ok(Hello { tests, startup: verdict::judge(context, &verdict::engine_step("(startup)"), startup) })

@@ -6,11 +6,12 @@ use anyhow::{Context as _, Result, ensure};
 use regex::{Regex, RegexBuilder};
 
 use super::plan::Job;
+use super::protocol::Fact;
 use super::running::Running;
 use super::verdict::{self, Step};
-use super::{Context, Notice, interrupt, launch};
+use super::{Context, Notice, interrupt, launch, printed_errors};
 use crate::host::Host;
-use crate::report::Event;
+use crate::report::{Event, uncolored};
 use crate::results::{Failure, FailureKind, TestResult};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
@@ -36,14 +37,16 @@ pub fn run(context: &Context, host: &Host, job: &Job) -> Result<()> {
     let mishap = match death {
         None => Some(verdict::timed_out(context.timeout(test))),
         Some(death) if death.is_crash() => Some(Failure::new(FailureKind::Crash, format!("the engine {death}"))),
-        Some(_) => script_error(context, &output).or_else(|| read_summary(&summary, &output)),
+        Some(_) => read_summary(&summary, &uncolored(&output)),
     };
+    // A script error ends only its function, so the suite's own count may have missed it.
+    let facts = printed_errors::from_scripts(&output).into_iter().map(Fact::Error).collect();
     context.tell(Notice::Result(TestResult {
         duration_ms: duration.as_millis() as u64,
         duration_us: duration.as_micros() as u64,
         started_us: started.duration_since(context.started).as_micros() as u64,
         worker,
-        ..verdict::judge(context, test, Step { output, mishap, ..Step::default() })
+        ..verdict::judge(context, test, Step { facts, output, mishap, finish: None })
     }));
     Ok(())
 }
@@ -56,12 +59,6 @@ fn summary_pattern(pattern: &str) -> Result<Regex> {
         "`summary` in [[gdextest.external]] needs two groups, such as '(?<pass>\\d+) passed, (?<fail>\\d+) failed'"
     );
     Ok(summary)
-}
-
-/// A script error ends only its function, so the suite's own count may have missed it.
-fn script_error(context: &Context, output: &str) -> Option<Failure> {
-    let mut errors = output.lines().filter_map(|line| line.strip_prefix("SCRIPT ERROR: "));
-    errors.find(|error| !context.allows_error(error)).map(|error| Failure::new(FailureKind::Error, error))
 }
 
 fn read_summary(summary: &Regex, output: &str) -> Option<Failure> {

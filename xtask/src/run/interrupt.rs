@@ -1,15 +1,19 @@
 //! Ctrl-C. The first stops the engines and lets the reports be written; the second ends the tool at once.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
 
 use crate::exit::Exit;
 
-static REQUESTED: AtomicBool = AtomicBool::new(false);
+/// `timeout` and some CI runners signal the process and then its group, which is still one request.
+const SAME_REQUEST: Duration = Duration::from_millis(200);
+
+static REQUESTED: OnceLock<Instant> = OnceLock::new();
 
 pub fn listen() {
     // Fails only if a handler exists: ours from an earlier run, or that of the xtask which embeds the tool.
     let _ = ctrlc::set_handler(|| {
-        if REQUESTED.swap(true, Ordering::SeqCst) {
+        if REQUESTED.get_or_init(Instant::now).elapsed() > SAME_REQUEST {
             std::process::exit(Exit::Interrupted as i32);
         }
     });
@@ -26,5 +30,5 @@ pub(super) fn leave_to_debugger() {
 }
 
 pub fn requested() -> bool {
-    REQUESTED.load(Ordering::SeqCst)
+    REQUESTED.get().is_some()
 }

@@ -74,6 +74,11 @@ impl Target {
         matches!(self.kind, Kind::Function { .. })
     }
 
+    /// Whether it names one case of a GDScript test.
+    pub fn is_case(&self) -> bool {
+        matches!(&self.kind, Kind::Function { name, .. } if parent_id(name) != name)
+    }
+
     pub fn is_script(&self) -> bool {
         self.path().is_some_and(|path| matches!(path.extension(), Some("gd" | "tscn" | "scn")))
     }

@@ -146,6 +146,7 @@ pub fn list(project_args: &ProjectArgs, args: &TestArgs) -> Result<Exit> {
         let impact = Impact::of(&args.selection.changed, &project, native, &builds.cpp)?;
         let may_be_empty = candidates.shard().is_some() || impact.is_some();
         let selection = candidates.select(native, 0, impact.as_ref());
+        let selection = selection.filter(|_| candidates.unmatched_targets(native).next().is_none());
         let Some(selection) = selection.filter(|selection| !selection.tests.is_empty() || may_be_empty) else {
             return Ok(candidates.explain_empty_selection(&project, native));
         };

@@ -103,7 +103,7 @@ impl Candidates {
         native.iter().copied().chain(scripts.map(move |test| (script_host, test)))
     }
 
-    fn unmatched_targets(&self, native: &[Hosted]) -> impl Iterator<Item = &Target> {
+    pub fn unmatched_targets(&self, native: &[Hosted]) -> impl Iterator<Item = &Target> {
         self.selector.targets.iter().filter(move |target| !self.all(native, 0).any(|(_, test)| target.names(test)))
     }
 
@@ -148,18 +148,21 @@ impl Candidates {
                 name: name.to_string(),
                 ..TestCase::default()
             };
-            ids.iter().any(|id| target.names(&as_test(id)))
+            ids.iter().any(|id| target.names_exactly(&as_test(id)))
         };
         let could_run = |(_, test): Hosted| test.skip.is_none() && self.selector.accepts(test);
         let never_started = plan.tests.iter().filter(|(_, test)| test.skip.is_some()).count() * plan.repeat;
         let something_ran =
             results.len() > never_started || self.division.is_some() && self.all(native, 0).any(could_run);
-        something_ran && self.unmatched_targets(native).all(is_answered)
+        // Which cases a test has is known only now.
+        let mut cases = self.selector.targets.iter().filter(|target| target.is_case() && self.division.is_none());
+        something_ran && self.unmatched_targets(native).all(is_answered) && cases.all(is_answered)
     }
 
     pub fn explain_empty_selection(&self, project: &Project, native: &[Hosted]) -> Exit {
         let all = || self.all(native, 0).map(|(_, test)| test);
-        let unmatched = self.unmatched_targets(native).next().map(|target| &target.text);
+        let cases = self.selector.targets.iter().filter(|target| target.is_case());
+        let unmatched = self.unmatched_targets(native).chain(cases).next().map(|target| &target.text);
         if all().next().is_none() && unmatched.is_none() {
             status::error(format_args!(
                 "no tests found in {}. C++ suites go in tests/**/*.cpp, GDScript suites in {} of the Godot project, \

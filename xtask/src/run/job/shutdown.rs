@@ -8,7 +8,7 @@ use crate::results::{Failure, FailureKind};
 use crate::run::protocol::{Command, Fact};
 use crate::run::verdict::{self, Step};
 use crate::run::worker::{Silence, Worker};
-use crate::run::{Context, Notice};
+use crate::run::{Context, Notice, printed_errors};
 
 pub fn shut_down(context: &Context, mut worker: Worker, teardown: bool) -> Result<()> {
     worker.send(&Command::Exit { teardown })?;
@@ -31,7 +31,11 @@ pub fn shut_down(context: &Context, mut worker: Worker, teardown: bool) -> Resul
     }
     // Only some engines are torn down, so the errors of a teardown would make verdicts depend on which.
     let facts = worker.take_facts().into_iter().filter(|fact| matches!(fact, Fact::Failure(_))).collect();
-    let step = Step { facts, output: worker.engine.end(), finish: None, mishap };
+    let output = worker.engine.end();
+    for error in printed_errors::from_scripts(&output).iter().filter(|error| !context.allows_error(&error.message)) {
+        context.note(format!("warning: while the engine shut down: {} ({}:{})", error.message, error.file, error.line));
+    }
+    let step = Step { facts, output, finish: None, mishap };
     let result = verdict::judge(context, &verdict::engine_step("(shutdown)"), step);
     if result.is_red() {
         context.tell(Notice::Incident(result));

@@ -1,20 +1,20 @@
-//! Errors that extensions cause while they initialise. No Logger exists that early, so only the output has them.
+//! Reads errors from an engine's output, where no Logger hears them: before the worker, after it, or without one.
 
 use super::protocol::{EngineError, Fact};
 
 /// An error from here is about the machine or the project's settings, which a headless engine may well dislike.
 const ENGINE_FOLDERS: [&str; 8] =
     ["core/", "drivers/", "editor/", "main/", "modules/", "platform/", "scene/", "servers/"];
-/// Class registration, and `push_error`.
-const ON_BEHALF_OF_EXTENSIONS: [&str; 3] = ["core/extension/", "core/object/class_db", "core/variant/variant_utility"];
+const PUSH_ERROR: &str = "core/variant/variant_utility";
+const ON_BEHALF_OF_EXTENSIONS: [&str; 3] = ["core/extension/", "core/object/class_db", PUSH_ERROR];
 
-/// Adds those that the worker has not reported itself.
-pub fn add(output: &str, facts: &mut Vec<Fact>) {
+/// Adds the errors that extensions caused while initialising, unless the worker has reported them.
+pub fn add_from_extensions(output: &str, facts: &mut Vec<Fact>) {
     let reported = |facts: &[Fact], printed: &EngineError| {
         let is_same = |error: &EngineError| error.line == printed.line && error.file.ends_with(&printed.file);
         facts.iter().any(|fact| matches!(fact, Fact::Error(error) if is_same(error)))
     };
-    for error in format!("\n{output}").split("\nERROR: ").skip(1).filter_map(parse) {
+    for error in read(output, "ERROR") {
         let is_in = |folders: &[&str]| folders.iter().any(|folder| error.file.starts_with(folder));
         let is_engines_own = is_in(&ENGINE_FOLDERS) && !is_in(&ON_BEHALF_OF_EXTENSIONS);
         if !is_engines_own && !reported(facts, &error) {
@@ -23,9 +23,19 @@ pub fn add(output: &str, facts: &mut Vec<Fact>) {
     }
 }
 
+/// Script errors, and calls of `push_error`.
+pub fn from_scripts(output: &str) -> Vec<EngineError> {
+    let pushed = read(output, "ERROR").into_iter().filter(|error| error.file.starts_with(PUSH_ERROR));
+    read(output, "SCRIPT ERROR").into_iter().chain(pushed).collect()
+}
+
+fn read(output: &str, label: &str) -> Vec<EngineError> {
+    format!("\n{output}").split(&format!("\n{label}: ")).skip(1).filter_map(parse).collect()
+}
+
 /// The engine prints the message, then `at: function (file:line)` on a line of its own.
 fn parse(text: &str) -> Option<EngineError> {
-    let (message, rest) = text.split_once("\n   at: ")?;
+    let (message, rest) = text.split_once("   at: ")?;
     let (_, place) = rest.lines().next()?.strip_suffix(')')?.rsplit_once(" (")?;
     let (file, line) = place.rsplit_once(':')?;
     let (message, file) = (message.trim_end().into(), file.trim_start_matches("./").into());
@@ -44,8 +54,8 @@ mod tests {
                       WARNING: mild\n   at: setup (src/lib.rs:5)\n\
                       ERROR: already exists\n   at: _register (./core/extension/gdextension.cpp:7)\n";
         let mut facts = Vec::new();
-        add(output, &mut facts);
-        add(output, &mut facts);
+        add_from_extensions(output, &mut facts);
+        add_from_extensions(output, &mut facts);
         let message = |fact: &Fact| if let Fact::Error(error) = fact { error.message.clone() } else { String::new() };
         assert_eq!(facts.iter().map(message).collect::<Vec<_>>(), ["two\nlines", "already exists"]);
     }
