@@ -175,7 +175,7 @@ static func any_bool() -> RefCounted:
 
 
 static func satisfying(fn: Callable) -> RefCounted:
-	return _GDT_RUN.module(&"matcher").new("satisfying(...)", fn)
+	return _GDT_RUN.module(&"matcher").satisfying(fn)
 
 
 ## Matches text in which `regex`, a pattern or a [RegEx], is found.

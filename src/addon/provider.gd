@@ -54,6 +54,7 @@ func poll(tick: String) -> bool:
 
 
 func cancel() -> void:
+	_set_in_body(false)
 	Run.waits.clear()
 	Run.clean_up_to(0)
 	_run_exit_hooks()
@@ -104,6 +105,7 @@ func _begin(test: String) -> void:
 	Run.assertions = 0
 	Run.failures.clear()
 	Run.skipped = {}
+	_set_in_body(false)
 	Run.intercepted = null
 	Run.heap_at_start = OS.get_static_memory_usage()
 	Run.orphans_at_start = Run.orphan_count()
@@ -165,11 +167,19 @@ func _run_in(group: GdtGroup, name: String, key: String) -> void:
 	if _plugins:
 		await _plugins.call_fixtures(&"before_each")
 	Run.orphans_at_start = Run.orphan_count()
-	await _call_test(instance, name, arguments)
+	if not Run.skipped:
+		_set_in_body(true)
+		await _call_test(instance, name, arguments)
+		_set_in_body(false)
 	Run.end_waits(name)
 	await group.call_hook(instance, &"after_each")
 	if _plugins:
 		await _plugins.call_fixtures(&"after_each")
+
+
+func _set_in_body(is_in_body: bool) -> void:
+	Run.is_in_body = is_in_body
+	Run.is_void = false
 
 
 func _call_test(instance: Variant, name: String, arguments: Array) -> void:

@@ -56,6 +56,8 @@ fn every_check_holds_and_fails_where_it_should() {
     for skipped in ["test_skipped", "test_skipped_as_pending", "test_skipped_with_its_suite"] {
         run.has(skipped, "skipped", "");
     }
+    run.has("test_skipped_before_its_checks", "skipped", "");
+    run.has("describe_SkippingHook/test_skipped_by_its_hook", "skipped", "");
     for case in ["named", "1", "2", "named #3"] {
         run.passed(&format!("test_forms[{case}]"));
     }

@@ -38,6 +38,14 @@ fn a_null_call_is_red_wherever_it_happens() {
 }
 
 #[test]
+fn endless_recursion_is_a_stack_overflow_at_the_users_line() {
+    let project = project_with_suite(&format!("func f(n): return f(n + 1)\nfunc test_a(): f(0)\n{PASSES}"));
+    let run = project.test_both_ways(&[]);
+    run.exits(1).has("test_a", "fail", "res://test/a.gd:2 stack overflow").passed("test_next");
+    assert!(!run.stdout.contains("underflow"), "{run}");
+}
+
+#[test]
 fn a_suite_that_cannot_run_is_red() {
     let project = project_with_suite(PASSES);
     project.write("broken.gd", "extends Node\nfunc f(:\n");

@@ -3,7 +3,7 @@ extends RefCounted
 
 static var _emissions_so_far: int = 0
 
-## The arguments of each emission.
+## The arguments of each emission, with arrays and dictionaries as they were then.
 var emissions: Array = []
 var count: int:
 	get:
@@ -24,4 +24,4 @@ func _record(...args: Array) -> void:
 	if emissions.is_empty():
 		first_order = _emissions_so_far
 	_emissions_so_far += 1
-	emissions.append(args)
+	emissions.append(args.duplicate(true))

@@ -146,7 +146,7 @@ static func assert_string_ends_with(s: Variant, part: String, msg := "") -> bool
 
 ## Holds when `checks` records no failure.
 static func assert_all(checks: Callable) -> bool:
-	var caught := _GDT_RUN.intercept(checks)
+	var caught := _GDT_RUN.intercept(_GDT_RUN.call_now.bind(checks))
 	for fact: Dictionary in caught:
 		_GDT_RUN.fail("", fact)
 	return caught.is_empty()
@@ -168,11 +168,12 @@ static func pass_test(_msg := "") -> void:
 	_GDT_RUN.assertions += 1
 
 
-## Marks the test as unfinished. It does not stop the test.
+## Marks the test as unfinished. It does not stop the test, but voids the checks that follow.
 static func pending(msg := "not yet implemented") -> void:
 	_GDT_RUN.skip(msg, true)
 
 
-## Marks the test as skipped, but does not stop it. In `before_all` it keeps the suite's tests from running.
+## Marks the test as skipped. It does not stop the test, but voids the checks that follow.
+## In `before_all` or `before_each` it keeps the tests from running.
 static func skip(msg := "") -> void:
 	_GDT_RUN.skip(msg, false)

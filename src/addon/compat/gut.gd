@@ -171,29 +171,29 @@ static func assert_not_connected(...arguments: Array) -> void:
 
 ## Like the next five, takes a signal, or an object and a signal's name.
 static func assert_signal_emitted(...arguments: Array) -> void:
-	Api.assert_signal_emitted.callv(_signal_apart(arguments))
+	Run.call_now(Api.assert_signal_emitted, _signal_apart(arguments))
 
 
 static func assert_signal_not_emitted(...arguments: Array) -> void:
-	Api.assert_signal_not_emitted.callv(_signal_apart(arguments))
+	Run.call_now(Api.assert_signal_not_emitted, _signal_apart(arguments))
 
 
 static func assert_signal_emit_count(...arguments: Array) -> void:
-	Api.assert_signal_emit_count.callv(_signal_apart(arguments))
+	Run.call_now(Api.assert_signal_emit_count, _signal_apart(arguments))
 
 
 static func assert_signal_emitted_with_parameters(...arguments: Array) -> void:
 	var apart := _signal_apart(arguments)
-	var emitted: Variant = get_signal_parameters.callv(apart.slice(0, 2) + apart.slice(3))
+	var emitted: Variant = Run.call_now(get_signal_parameters, apart.slice(0, 2) + apart.slice(3))
 	assert_eq_deep(emitted, apart[2] if apart[2] is Array else "the parameters in an array")
 
 
 static func get_signal_emit_count(...arguments: Array) -> int:
-	return Api.get_signal_emit_count.callv(_signal_apart(arguments))
+	return Run.call_now(Api.get_signal_emit_count, _signal_apart(arguments))
 
 
 static func get_signal_parameters(...arguments: Array) -> Variant:
-	return Api.get_signal_parameters.callv(_signal_apart(arguments))
+	return Run.call_now(Api.get_signal_parameters, _signal_apart(arguments))
 
 
 ## Like the next four, takes a method with its arguments bound, or a double, a method's name and perhaps arguments.
@@ -399,7 +399,8 @@ static func _claim_count(kinds: Array, count: int, msg: String) -> void:
 
 
 static func _wait_for(wanted: bool, condition: Callable, max_seconds: float) -> bool:
-	var ended := func() -> bool: return is_same(condition.call(), true) == wanted
+	var accepts := func(answer: Variant) -> bool: return is_same(answer, true) == wanted
+	var ended: Callable = Run.module(&"wait").asking(condition, accepts)
 	var held: bool = await Run.module(&"wait").until(ended, ceili(max_seconds * 1000.0))
 	Run.state["timed_out"] = not held
 	return held

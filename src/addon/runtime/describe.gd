@@ -75,6 +75,13 @@ static func fail_comparison(actual: Variant, operator: String, expected: Variant
 	return Run.fail("\n".join(lines), shown)
 
 
+static func misfit(function: Callable, arguments: Array) -> String:
+	if not function.is_valid():
+		return "the Callable given here is empty, or its object or method does not exist"
+	var how := "with the arguments " + code(arguments) if arguments else "without arguments"
+	return "the function given here cannot be called %s: check the number and types of its parameters" % how
+
+
 static func assert_heading(source: String, msg: String) -> String:
 	return "assert(%s) failed%s" % [source, ": " + msg if msg else ""]
 

@@ -50,7 +50,7 @@ func reply(method: String, given: Array) -> Array:
 		return [null]
 	var arguments := with_defaults(method, given)
 	if is_recording and method not in GdtSource.CALLBACKS:
-		calls.append([method, arguments])
+		calls.append([method, arguments.duplicate(true)])
 	for stub in _stubs:
 		if stub["method"] == method and (stub["arguments"] == null or Matcher.all_match(stub["arguments"], arguments)):
 			return stub["answer"].call(arguments)

@@ -81,7 +81,8 @@ static func stub_value(double: Variant, method: String, arguments: Variant, valu
 static func stub_call(double: Variant, method: String, arguments: Variant, function: Callable) -> void:
 	var state := _state_with(double, method)
 	if state:
-		state.add_stub(method, arguments, func(given: Array) -> Array: return [Run.call_now(function, given)])
+		var stack := get_stack()
+		state.add_stub(method, arguments, func(given: Array) -> Array: return [Run.call_now(function, given, stack)])
 
 
 static func stub_real(double: Variant, method: String, arguments: Variant) -> void:

@@ -38,6 +38,10 @@ static func claim(errors: Array) -> void:
 			Run.state.get_or_add("claimed", []).append(error["index"])
 
 
+static func claim_last(text: String) -> void:
+	claim(unclaimed(Run.worker.error_count() - 1).filter(_matches.bind(text, false)))
+
+
 ## `text` is a /regex/, or else the whole message or a part of it.
 static func check_message(text: String, warning: bool, whole: bool, msg: String) -> bool:
 	var errors := _of_kind(warning)

@@ -75,6 +75,9 @@ func instance() -> Object:
 
 func call_hook(target: Variant, hook: StringName) -> void:
 	for name: StringName in hooks[hook]:
-		if is_instance_valid(target):
+		if required_arguments(name) > 0:
+			var place: Array = Run.module(&"describe").definition_of(name)
+			Run.fail("%s is a hook, so it must not have parameters" % name, {}, place)
+		elif is_instance_valid(target):
 			await target.call(name)
 			Run.end_waits(name)

@@ -3,6 +3,7 @@ extends RefCounted
 
 @warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
 
+const Run := preload("run.gd")
 const GdtMatcher := preload("matcher.gd")
 const Compare := preload("compare.gd")
 
@@ -17,6 +18,11 @@ func _init(label: String, accepts: Callable) -> void:
 
 static func anything() -> RefCounted:
 	return new("any()", func(_value: Variant) -> bool: return true)
+
+
+static func satisfying(predicate: Callable) -> RefCounted:
+	var stack := get_stack()
+	return new("satisfying(...)", func(value: Variant) -> Variant: return Run.call_now(predicate, [value], stack))
 
 
 static func of_type(type: int) -> RefCounted:

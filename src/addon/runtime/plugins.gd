@@ -46,12 +46,12 @@ func end_test() -> void:
 	var us := Time.get_ticks_usec() - _started_us
 	_started_us = NOT_STARTED
 	var errors := Errors.unclaimed()
-	if Run.skipped:
-		_conclude("skipped", &"on_test_skip", [Run.skipped["reason"]])
-	elif Run.failures:
+	if Run.failures:
 		_conclude("failed", &"on_test_fail", [us, Array(Run.failures.duplicate())])
 	elif errors:
 		_conclude("failed", &"on_test_error", [errors[0]["message"]])
+	elif Run.skipped:
+		_conclude("skipped", &"on_test_skip", [Run.skipped["reason"]])
 	else:
 		_conclude("passed", &"on_test_pass", [us])
 

@@ -12,6 +12,9 @@ static var test: String = ""
 static var assertions: int = 0
 static var failures: PackedStringArray = []
 static var skipped: Dictionary = {}
+static var is_in_body: bool = false
+## Set from a test body's own skip to its end. The skip cannot stop it, so what it checks from there means nothing.
+static var is_void: bool = false
 ## While this is an array, failures go into it and not to the worker.
 static var intercepted: Variant = null
 ## What helpers keep for the length of one test.
@@ -38,6 +41,8 @@ static func check(holds: bool, msg: String, template: String, values: Array = []
 ## `details` adds fields to the fact. Waits pass the `stack` of their call, which is gone when they end.
 static func fail(message: String, details: Dictionary = {}, stack: Array = []) -> bool:
 	assertions += 1
+	if is_void:
+		return false
 	var fact: Dictionary = module(&"describe").failure(message, stack if stack else get_stack())
 	fact.merge(details, true)
 	if intercepted != null:
@@ -54,6 +59,7 @@ static func note(message: String) -> void:
 
 
 static func skip(reason: String, pending: bool) -> void:
+	is_void = is_in_body
 	if worker and not (pending and skipped):
 		skipped = {"fact": "skip", "reason": reason, "pending": pending}
 
@@ -63,8 +69,11 @@ static func intercept(checks: Callable) -> Array:
 	var outer: Variant = intercepted
 	var caught: Array = []
 	intercepted = caught
-	call_now(checks)
+	var returned: Array = attempt(checks, [])
 	intercepted = outer
+	# What was caught came before any skip, so the report of it must count.
+	is_void = is_void and caught.is_empty()
+	result_of(returned, checks, [])
 	return caught
 
 
@@ -145,9 +154,24 @@ static func _resource_count() -> int:
 	return int(Performance.get_monitor(Performance.OBJECT_RESOURCE_COUNT))
 
 
-static func call_now(function: Callable, arguments: Array = []) -> Variant:
-	var result: Variant = function.callv(arguments)
-	return false if refuse_coroutine(result) else result
+## Calls a user's function, and fails at `stack`, or else here, if it does not fit the arguments or awaits.
+static func call_now(function: Callable, arguments: Array = [], stack: Array = []) -> Variant:
+	return result_of(attempt(function, arguments), function, arguments, stack)
+
+
+## The result in an array, which is empty if the call was impossible. `callv` would hide that, and `map` tells.
+static func attempt(function: Callable, arguments: Array) -> Array:
+	var returned: Array = [null].map(function.bindv(arguments).unbind(1))
+	if returned.is_empty() and worker:
+		module(&"errors").claim_last("'map'")
+	return returned
+
+
+static func result_of(returned: Array, function: Callable, arguments: Array, stack: Array = []) -> Variant:
+	if returned.is_empty():
+		fail(module(&"describe").misfit(function, arguments), {}, stack)
+		return null
+	return false if refuse_coroutine(returned[0]) else returned[0]
 
 
 ## Fails if `result` comes from a function that is still waiting, because what it checked later would be lost.

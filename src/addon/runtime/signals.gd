@@ -86,7 +86,12 @@ static func expect_emission(object: Variant, name: StringName, timeout_ms: int, 
 	var judge := func(emissions: Array) -> String:
 		if emissions:
 			return ""
-		return _silence(name, timeout_ms) + ("\ncontext: %s" % [context.call()] if context.is_valid() else "")
+		if context.is_null():
+			return _silence(name, timeout_ms)
+		var returned := Run.attempt(context, [])
+		return (
+			"%s\ncontext: %s" % [_silence(name, timeout_ms), returned[0] if returned else Describe.misfit(context, [])]
+		)
 	return wait(object, name, 1, timeout_ms, judge)
 
 

@@ -11,6 +11,7 @@ const NO_LIMIT := -1
 
 var physics := false
 var _stack := get_stack()
+var _is_void := Run.is_void
 var _condition: Callable
 var _verdict: Callable
 var _timeout_ms := NO_LIMIT
@@ -24,14 +25,23 @@ static func until(condition: Callable, timeout_ms: int, verdict := Callable()) -
 	wait._timeout_ms = maxi(timeout_ms, 0)
 	wait._verdict = verdict
 	if wait._holds():
+		wait._condition = func() -> bool: return true
 		wait._end.call_deferred(true)
 	return wait.ended
 
 
 static func predicate(pred: Callable, wanted: bool, timeout_ms: int) -> Signal:
 	var failure := "timed out after %d ms: the condition %s" % [timeout_ms, "never held" if wanted else "still holds"]
-	var condition := func() -> bool: return pred.is_valid() and (true if Run.call_now(pred) else false) == wanted
+	var condition := asking(pred, func(answer: Variant) -> bool: return (true if answer else false) == wanted)
 	return until(condition, timeout_ms, func(held: bool) -> String: return "" if held else failure)
+
+
+## The condition that `accepts` the answer of a user's `pred`. If that cannot be called, it fails and ends the wait.
+static func asking(pred: Callable, accepts: Callable) -> Callable:
+	var stack := get_stack()
+	return func() -> bool:
+		var returned := Run.attempt(pred, [])
+		return accepts.call(Run.result_of(returned, pred, [], stack)) or returned.is_empty()
 
 
 static func physics_frames(count: int) -> Signal:
@@ -103,11 +113,19 @@ func end_if_due() -> void:
 func abandon(function: String) -> void:
 	Run.waits.erase(self)
 	Run.intercepted = null
-	Run.fail("missing await: %s ended while this call was still waiting" % function, {}, _stack)
+	_fail("missing await: %s ended while this call was still waiting" % function)
+
+
+## Whether a skip voids the failure depends on when the wait began.
+func _fail(message: String) -> void:
+	var is_void_now := Run.is_void
+	Run.is_void = _is_void
+	Run.fail(message, {}, _stack)
+	Run.is_void = is_void_now
 
 
 func _follow(coroutine: Callable) -> void:
-	await coroutine.call()
+	await _call(coroutine)
 	Run.waits.erase(self)
 
 
@@ -115,9 +133,14 @@ func _intercept(checks: Callable) -> void:
 	var outer: Variant = Run.intercepted
 	var caught := []
 	Run.intercepted = caught
-	await checks.call()
+	await _call(checks)
 	Run.intercepted = outer
 	_end.call_deferred(caught)
+
+
+# A function that does not fit is a script error, which ends only this one.
+func _call(function: Callable) -> void:
+	await function.call()
 
 
 func _holds() -> bool:
@@ -138,11 +161,11 @@ func _end(result: Variant) -> void:
 	var wait: RefCounted = self
 	Run.waits.erase(wait)
 	if not ended.has_connections():
-		Run.fail("missing await: the test went on without waiting for this call", {}, _stack)
+		_fail("missing await: the test went on without waiting for this call")
 	elif _verdict.is_valid():
 		var failure: String = _verdict.call(result)
 		if failure:
-			Run.fail(failure, {}, _stack)
+			_fail(failure)
 		else:
 			Run.assertions += 1
 	ended.emit(result)

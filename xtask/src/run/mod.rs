@@ -18,6 +18,7 @@ mod process;
 mod protocol;
 mod running;
 mod scratch;
+mod stack_overflow;
 mod tally;
 mod trial;
 mod verdict;

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
-use super::Context;
 use super::protocol::{EngineError, Fact, FailedCheck, Finish};
+use super::{Context, stack_overflow};
 use crate::config::Deny;
 use crate::results::{Failure, FailureKind, Mark, OWN_SUITE, Status, TestResult};
 use crate::test_case::{Language, TestCase};
@@ -36,7 +36,8 @@ pub fn timed_out(limit: Duration) -> Failure {
     )
 }
 
-pub fn judge(context: &Context, test: &TestCase, step: Step) -> TestResult {
+pub fn judge(context: &Context, test: &TestCase, mut step: Step) -> TestResult {
+    stack_overflow::explain(&mut step.facts, &mut step.output, |frame| is_own(context, frame));
     let mut result = blank_result(test);
     let expected = claimed_positions(&step.facts);
     let (mut assertions, mut skip, mut has_crashed) = (0.0, None, false);
@@ -48,7 +49,7 @@ pub fn judge(context: &Context, test: &TestCase, step: Step) -> TestResult {
             }
             Fact::Error(error) if error.warning || expected.contains(&position) => {}
             Fact::Error(error) if context.allows_error(&error.message) || context.allows_error(&error.condition) => {}
-            Fact::Error(error) => result.failures.push(engine_error(context, error)),
+            Fact::Error(error) => result.failures.push(engine_error(context, test, error)),
             // A skip outranks a pending.
             Fact::Skip { reason, pending } if skip.as_ref().is_none_or(|(_, was_pending)| *was_pending && !pending) => {
                 skip = Some((reason, pending));
@@ -57,10 +58,6 @@ pub fn judge(context: &Context, test: &TestCase, step: Step) -> TestResult {
             Fact::Note { message } => result.notes.push(message),
             Fact::Skip { .. } | Fact::Cases { .. } | Fact::Expected { .. } => {}
         }
-    }
-    // GDScript's skip() cannot stop the test, so the checks around it mean nothing.
-    if skip.is_some() && test.language == Language::Gdscript {
-        result.failures.retain(|failure| failure.kind != FailureKind::Assertion);
     }
     tidy(&mut result.failures);
     if let Some(mut mishap) = step.mishap {
@@ -146,17 +143,21 @@ fn failed_check(context: &Context, check: FailedCheck) -> Failure {
     Failure { file, line: line as u32, expected, actual, stack, ..Failure::new(FailureKind::Assertion, message) }
 }
 
-fn engine_error(context: &Context, error: EngineError) -> Failure {
+fn engine_error(context: &Context, test: &TestCase, error: EngineError) -> Failure {
     let EngineError { mut message, condition, file, line, mut stack, .. } = error;
     if !condition.is_empty() {
         message = format!("{message} ({condition})");
     }
+    let is_from_script = !stack.is_empty();
     stack.retain(|frame| !is_own(context, &frame.file));
     let mut place = (context.project.relative(file.as_str().into()).to_string(), line as u32);
     // An error raised by the engine or the addon is best shown at the script line that caused it.
     let is_users_script = file.starts_with("res://") && !file.starts_with(ADDON);
     if let Some(frame) = stack.first().filter(|_| !is_users_script) {
         place = (frame.file.clone(), frame.line);
+    } else if is_from_script && !is_users_script && test.language == Language::Gdscript && test.line > 0 {
+        // Only the addon was running, on this test's behalf.
+        place = (test.file.clone(), test.line);
     }
     if stack.len() == 1 {
         stack.clear();
