@@ -112,3 +112,11 @@ fn a_configured_consumer_extension_is_never_stale() {
     answers(project.write("tests/answer.cpp", suite("answer", "#include <cstdlib>", body)), 42);
     answers(project.write("src/extension.c", project.read("src/extension.c").replace("\"42\"", "\"43\"")), 43);
 }
+
+#[test]
+fn suites_may_have_any_cpp_extension() {
+    let project = Sandbox::new();
+    project.write("tests/a.cc", suite("cc", "", "GDEX_EXPECT(true);"));
+    project.write("tests/deep/b.cxx", suite("cxx", "", "GDEX_EXPECT(false);"));
+    project.test(&[]).exits(1).passed("cc.works").has("cxx.works", "fail", "tests/deep/b.cxx:5");
+}

@@ -76,7 +76,7 @@ impl Default for Config {
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Sources {
-    /// Unset means `tests/**/*.cpp` and the extension's own sources.
+    /// Unset means `tests/**/*.{cpp,cc,cxx}` and the extension's own sources.
     #[serde(deserialize_with = "rules::source_globs")]
     pub sources: Option<Vec<String>>,
     /// Globs, files or directories to leave out.

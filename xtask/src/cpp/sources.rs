@@ -12,7 +12,7 @@ use super::ledger::Ledger;
 use super::paths;
 use crate::project::Project;
 
-pub const DEFAULT_SUITES: &str = "tests/**/*.cpp";
+pub const DEFAULT_SUITES: &str = "tests/**/*.{cpp,cc,cxx}";
 const OTHER_FRAMEWORKS: [&str; 4] = ["doctest", "gtest/", "catch2/", "catch.hpp"];
 
 pub fn is_source(path: &Utf8Path) -> bool {

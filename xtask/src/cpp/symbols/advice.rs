@@ -53,7 +53,7 @@ fn current_patterns(context: &Context, library: &Library) -> Vec<String> {
     let own =
         library.units.iter().filter(|unit| unit.role == Role::Test).map(|unit| context.project.relative(&unit.source));
     let pattern = |file: &Utf8Path| match file.extension() {
-        Some("cpp") if file.starts_with("tests") => sources::DEFAULT_SUITES.to_owned(),
+        Some("cpp" | "cc" | "cxx") if file.starts_with("tests") => sources::DEFAULT_SUITES.to_owned(),
         _ => file.as_str().replace('\\', "/"),
     };
     own.map(pattern).collect::<BTreeSet<_>>().into_iter().collect()
