@@ -22,3 +22,17 @@ fn assert_is_soft_and_shows_its_operands() {
     let plain = project.test(&["--no-rewrite", "--filter", "test_goes_on"]);
     assert_eq!(plain.exits(1).results()[0]["failures"].as_array().unwrap().len(), 1, "{plain}");
 }
+
+#[test]
+fn a_missing_await_fails_wherever_the_coroutine_is() {
+    let project = Sandbox::copy_of("testdata/gdscript_project/unawaited");
+    let run = project.test_both_ways(&["test/helpers.gd", "test/lambdas.gd"]);
+    assert_eq!(run.exits(1).results().len(), 13, "{run}");
+    for name in run.results().iter().map(|result| result["name"].as_str().unwrap()) {
+        if name.starts_with("test_forgets") {
+            run.has(name, "fail", "missing await");
+        } else {
+            run.passed(name);
+        }
+    }
+}

@@ -33,9 +33,32 @@ impl Located {
         Some(Located { nesting: [&self.nesting[..], &[index]].concat(), ..self.clone() })
     }
 
+    /// As messages name an inner class.
+    pub fn title(&self) -> String {
+        let scopes = std::iter::successors(Some(self.clone()), Located::outer).take(self.nesting.len());
+        let mut names: Vec<_> = scopes.map(|scope| scope.class().name.clone()).collect();
+        names.reverse();
+        format!("class {} in res://{}", names.join("."), self.file)
+    }
+
+    /// The classes in it, at any depth.
+    pub fn inner_classes(&self) -> Vec<Located> {
+        let inner = self.class().classes.iter().filter_map(|class| self.inner(&class.name));
+        inner.flat_map(|class| [class.inner_classes(), vec![class]].concat()).collect()
+    }
+
     fn outer(&self) -> Option<Located> {
         Some(Located { nesting: self.nesting.split_last()?.1.to_vec(), ..self.clone() })
     }
+}
+
+/// Whether a class, given with its bases, has tests and extends one of the framework's classes.
+pub fn is_suite(chain: &[Located]) -> bool {
+    let root = chain.last().and_then(|base| base.class().extends.as_ref());
+    root.is_some_and(|root| {
+        root.names.first().is_some_and(|name| name.starts_with("GdTest"))
+            || root.path.as_ref().is_some_and(|path| path.contains("addons/gdextest/"))
+    }) && chain.iter().any(|class| class.class().has_tests())
 }
 
 pub struct Ancestry<'a> {

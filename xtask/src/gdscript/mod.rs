@@ -2,9 +2,11 @@
 
 mod annotations;
 mod asserts;
+mod calls;
 mod classes;
 mod header;
 pub mod inheritance;
+mod left_out;
 mod mask;
 pub mod outline;
 mod suite;
@@ -20,6 +22,7 @@ use rayon::prelude::*;
 
 pub use self::classes::{GlobalClass, global_classes, resolve_path};
 pub use self::header::Header;
+pub use self::left_out::warn_of_left_out_tests;
 pub use self::suite::Suite;
 use crate::godot::{Scope, res_path, walk};
 use crate::project::Project;
@@ -36,7 +39,7 @@ pub fn discover(project: &Project, targets: &[Utf8PathBuf]) -> Result<Vec<Suite>
         );
     }
     let Some(dir) = &project.godot_dir else { return Ok(Vec::new()) };
-    let (include, exclude) = (globs(&project.config.test.include)?, globs(&project.config.test.exclude)?);
+    let (include, is_excluded) = (globs(&project.config.test.include)?, exclusion(project)?);
     let mut files = BTreeSet::new();
     for start in targets.iter().chain([dir]) {
         let Some(relative) = res_path(start, dir).map(|path| file_of(&path).to_owned()) else { continue };
@@ -47,12 +50,19 @@ pub fn discover(project: &Project, targets: &[Utf8PathBuf]) -> Result<Vec<Suite>
         let prefix = if relative.is_empty() { relative } else { relative + "/" };
         let below = walk(start, Scope::OwnFiles).into_iter().filter(|file| file.ends_with(".gd"));
         files.extend(
-            below
-                .map(|file| format!("{prefix}{file}"))
-                .filter(|file| include.is_match(file) && !exclude.is_match(file)),
+            below.map(|file| format!("{prefix}{file}")).filter(|file| include.is_match(file) && !is_excluded(file)),
         );
     }
     read_suites(dir, files.into_iter().filter(|file| file.ends_with(".gd")).collect())
+}
+
+/// Tells whether `[gdextest.test] exclude` names a file or a folder above it.
+fn exclusion(project: &Project) -> Result<impl Fn(&str) -> bool> {
+    let patterns: Vec<_> = project.config.test.exclude.iter().map(|pattern| pattern.trim_end_matches('/')).collect();
+    let exclude = globs(&patterns)?;
+    Ok(move |file: &str| {
+        exclude.is_match(file) || file.match_indices('/').any(|(end, _)| exclude.is_match(&file[..end]))
+    })
 }
 
 fn read_suites(dir: &Utf8Path, files: Vec<String>) -> Result<Vec<Suite>> {
@@ -80,9 +90,10 @@ pub fn find_files(project: &Project, glob: &str) -> Result<Vec<String>> {
 /// Adds the suites whose `assert()` calls become soft assertions to `overlay`, or rewrites the text that it has.
 pub fn rewrite_asserts(project: &Project, suites: &[&Suite], overlay: &mut Overlay) -> Result<()> {
     let Some(dir) = &project.godot_dir else { return Ok(()) };
+    let helpers = unawaited::helpers(dir, suites);
     let rewrite_file = |path: &str| {
         let source = overlay.get(path).cloned().or_else(|| syntax::read_rewritable(&dir.join(file_of(path))))?;
-        Some((path.to_owned(), rewrite(&source)?))
+        Some((path.to_owned(), rewrite(&source, path, &helpers)?))
     };
     let paths: BTreeSet<&str> = suites.iter().flat_map(|suite| suite.files()).collect();
     let rewritten: Vec<_> = paths.into_par_iter().filter_map(rewrite_file).collect();
@@ -91,10 +102,10 @@ pub fn rewrite_asserts(project: &Project, suites: &[&Suite], overlay: &mut Overl
 }
 
 /// None if nothing changes. A function with a syntax error is left for the engine to judge as it is.
-fn rewrite(source: &str) -> Option<String> {
-    let may_change = asserts::may_assert(source) || source.contains("await");
+fn rewrite(source: &str, path: &str, helpers: &[calls::Summary]) -> Option<String> {
+    let may_change = asserts::may_assert(source) || unawaited::may_start_one(source, helpers);
     let script = may_change.then(|| syntax::Script::parse(source))?;
-    let edits = [asserts::edits(&script), unawaited::edits(&script)].concat();
+    let edits = [asserts::edits(&script), unawaited::edits(&script, path, helpers)].concat();
     (!edits.is_empty()).then(|| script.edited(edits))
 }
 

@@ -42,6 +42,10 @@ pub struct Class {
 }
 
 impl Class {
+    pub fn has_tests(&self) -> bool {
+        self.functions.iter().any(|function| matches!(function.role, Role::Test | Role::Focused))
+    }
+
     pub fn extends_line(&self) -> u32 {
         self.extends.as_ref().map_or(1, |extends| extends.line)
     }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use anyhow::Result;
 
 use super::annotations::Annotations;
-use super::inheritance::{Ancestry, Located};
+use super::inheritance::{Ancestry, Located, is_suite};
 use super::outline::{Class, Function, Role};
 use crate::status;
 use crate::test_case::{Language, TestCase};
@@ -25,6 +25,10 @@ pub struct Suite {
     pub name_prefix: String,
     /// The `res://` paths of the other scripts that it takes tests or hooks from.
     pub bases: Vec<String>,
+    /// The titles of the inner classes that it takes tests from.
+    pub inner_bases: Vec<String>,
+    /// The titles of its inner classes that have tests and are no groups.
+    pub other_classes: Vec<String>,
 }
 
 impl Suite {
@@ -60,6 +64,15 @@ impl Suite {
                 }
             }
         }
+        for class in chain.iter().flat_map(Located::inner_classes).filter(|class| !class.class().is_abstract) {
+            let is_named_as_group = class.class().name.starts_with(GROUP_PREFIX);
+            let is_group = is_named_as_group && class.nesting.len() == 1;
+            if !is_group
+                && (is_named_as_group && class.class().has_tests() || is_suite(&ancestry.chain(class.clone())?))
+            {
+                suite.other_classes.push(class.title());
+            }
+        }
         tests.sort_by_key(|(_, test)| test.line);
 
         let has_focus = tests.iter().any(|(role, _)| *role == Role::Focused);
@@ -79,6 +92,7 @@ impl Suite {
 
     /// The tests of `chain[0]`. An inherited one stands at the line of `extends`.
     fn tests_of(&mut self, chain: &[Located], key_prefix: &str) -> Vec<(Role, TestCase)> {
+        self.inner_bases.extend(chain.iter().filter(|base| !base.nesting.is_empty()).map(Located::title));
         let bases = chain.iter().filter(|base| !base.class().functions.is_empty());
         self.bases.extend(bases.map(|base| format!("res://{}", base.file)).filter(|path| *path != self.path));
         let extends_line = chain[0].class().extends_line();

@@ -1,61 +1,63 @@
-//! Lets the run notice a test that ends before a helper of its own has made its checks.
+//! Lets the run notice a test that ends before a coroutine that it started has made its checks.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
-use tree_sitter::Node;
+use camino::Utf8Path;
+use rayon::prelude::*;
 
+use super::calls::{Reader, Summary};
 use super::outline::Role;
-use super::syntax::{Edit, Script, descendants};
+use super::syntax::{Edit, Script, descendants, descendants_where, read_source};
+use super::{Suite, file_of};
+use crate::godot::{Scope, walk};
 
-/// Wraps each statement in a test that calls, without `await`, a function of this script that waits and checks.
-pub fn edits(script: &Script) -> Vec<Edit> {
-    let functions: Vec<(&str, Node)> = script
+/// What tells a script that helps tests from the code under test.
+const TEST_API: [&str; 4] = ["Gdt.", "GdTest", ".assert_", ".expect_"];
+
+/// The bases of `suites`, and the project's scripts that serve tests and have none.
+pub fn helpers(dir: &Utf8Path, suites: &[&Suite]) -> Vec<Summary> {
+    let bases: BTreeSet<&str> = suites.iter().flat_map(|suite| &suite.bases).map(|path| file_of(path)).collect();
+    let with_tests = suites.iter().filter(|suite| !suite.tests.is_empty());
+    let with_tests: BTreeSet<&str> = with_tests.map(|suite| file_of(&suite.path)).collect();
+    let all = walk(dir, Scope::OwnFiles);
+    let others = all.iter().map(String::as_str).filter(|file| file.ends_with(".gd") && !with_tests.contains(file));
+    let files: BTreeSet<&str> = others.chain(bases.iter().copied()).collect();
+    let summarize = |file: &str| {
+        let source = read_source(&dir.join(file)).ok()?;
+        let serves_tests = file.ends_with("_support.gd") || TEST_API.iter().any(|word| source.contains(word));
+        (bases.contains(file) || serves_tests && !source.contains("\nfunc test_")).then(|| {
+            let uid = read_source(&dir.join(format!("{file}.uid"))).ok().map(|uid| uid.trim().to_owned());
+            Summary::of(&Script::parse(&source), &format!("res://{file}"), uid)
+        })
+    };
+    files.into_par_iter().filter_map(summarize).collect()
+}
+
+/// Whether the script may start a coroutine. It spares most suites a second parse.
+pub fn may_start_one(source: &str, helpers: &[Summary]) -> bool {
+    source.contains("await") || helpers.iter().flat_map(Summary::coroutine_names).any(|name| source.contains(name))
+}
+
+/// Wraps each statement of a test that calls, without `await`, a function or lambda that waits and then checks.
+pub fn edits(script: &Script, path: &str, helpers: &[Summary]) -> Vec<Edit> {
+    if !may_start_one(script.source, helpers) {
+        return Vec::new();
+    }
+    let (summary, reader) = (Summary::of(script, path, None), Reader { script, path });
+    // What a hook starts may go on into the test.
+    let of_hooks = summary.reached_from(|name| Role::of(name) == Some(Role::Hook));
+    let of_tests = summary.reached_from(|name| matches!(Role::of(name), Some(Role::Test | Role::Focused)));
+    let is_of_test = |name: &str| of_tests.contains(name) && !of_hooks.contains(name);
+    script
         .sound_nodes()
-        .filter(|node| node.kind() == "function_definition")
-        .filter_map(|function| Some((script.field_text(function, "name")?, function)))
-        .collect();
-    let checking = checking_functions(script, &functions);
-    let late: HashSet<&str> = functions
-        .iter()
-        .filter(|(name, body)| checking.contains(name) && awaits(*body))
-        .map(|(name, _)| *name)
-        .collect();
-    let is_late = |call: &Node| callee(script, *call).is_some_and(|name| late.contains(name)) && !awaits(*call);
-    let tests = functions.iter().filter(|(name, _)| matches!(Role::of(name), Some(Role::Test | Role::Focused)));
-    tests
-        .flat_map(|(_, test)| descendants(*test).filter(|node| node.kind() == "expression_statement"))
-        .filter_map(|statement| statement.named_child(0).filter(|call| call.kind() == "call").filter(is_late))
+        .filter(|node| node.kind() == "function_definition" && script.field_text(*node, "name").is_some_and(is_of_test))
+        .flat_map(|function| descendants(function).filter(|node| node.kind() == "expression_statement"))
+        .filter_map(|statement| statement.named_child(0))
+        .filter(|call| reader.last_call(*call).is_some_and(|call| summary.checks_late(&call, helpers)))
+        .filter(|call| descendants_where(*call, |node| node.kind() != "lambda").all(|node| node.kind() != "await"))
         .flat_map(|call| {
             let (start, end) = (call.start_byte(), call.end_byte());
             [(start..start, "Gdt._unawaited(func() -> void: await ".into()), (end..end, ")".into())]
         })
         .collect()
-}
-
-/// The names of those that make an assertion, themselves or through one another.
-fn checking_functions<'a>(script: &Script, functions: &[(&'a str, Node)]) -> HashSet<&'a str> {
-    let mut checking = HashSet::new();
-    loop {
-        let is_check = |name: &str| {
-            name.starts_with("assert") || name.starts_with("expect") || name == "fail" || checking.contains(name)
-        };
-        let checks = |function: Node| descendants(function).filter_map(|node| callee(script, node)).any(is_check);
-        let unknown = functions.iter().filter(|(name, _)| !checking.contains(name));
-        let found: Vec<&str> = unknown.filter(|(_, function)| checks(*function)).map(|(name, _)| *name).collect();
-        if found.is_empty() {
-            return checking;
-        }
-        checking.extend(found);
-    }
-}
-
-fn callee<'a>(script: &Script<'a>, node: Node) -> Option<&'a str> {
-    matches!(node.kind(), "call" | "attribute_call")
-        .then(|| node.named_child(0))
-        .flatten()
-        .map(|name| script.text(name))
-}
-
-fn awaits(node: Node) -> bool {
-    descendants(node).any(|inner| inner.kind() == "await")
 }

@@ -148,7 +148,7 @@ func test_missing_await_on_what_already_holds():
 
 
 func test_missing_await_on_a_helper():
-	_check_later.call()
+	_check_later.call()  # fails: missing await
 
 
 func test_capturing_failures_of_a_coroutine():

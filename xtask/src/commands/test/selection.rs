@@ -51,6 +51,9 @@ impl Candidates {
         let paths: Vec<_> = selector.targets.iter().filter_map(Target::path).map(ToOwned::to_owned).collect();
         let mut suites = gdscript::discover(project, &paths)?;
         suites.retain(|suite| !external.iter().any(|test| test.suite == suite.path));
+        if selector.targets.is_empty() {
+            gdscript::warn_of_left_out_tests(project, &suites)?;
+        }
         if may_narrow && selector.again.is_none() {
             selector.again = edited_suites(project, &suites, &selector).map(Again::suites);
         }

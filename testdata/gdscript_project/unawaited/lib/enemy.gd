@@ -1,0 +1,8 @@
+extends RefCounted
+
+signal stopped
+
+
+func run() -> void:
+	await stopped
+	assert(false)
