@@ -34,9 +34,9 @@ fn gut_tests_keep_their_outcomes_beside_and_over_the_originals() {
     sandbox.run(&["migrate", "gut"]).exits(0).says("converted 3 script(s)").says("0 with open points");
     assert!(originals.iter().all(|(path, contents)| sandbox.files()[path] == *contents));
     let copies = ["test_doors", "test_class_stubs"].map(|name| format!("{OUT}/test/{name}.gd"));
-    assert_outcomes_are_kept(&sandbox.test(&[&copies[0], &copies[1]]), 22);
+    assert_outcomes_are_kept(&sandbox.test(&[&copies[0], &copies[1]]), 23);
     sandbox.copy(&sandbox.root.join(OUT).join("test"), "test");
-    assert_outcomes_are_kept(&sandbox.test_both_ways(&[]), 22);
+    assert_outcomes_are_kept(&sandbox.test_both_ways(&[]), 23);
 }
 
 #[test]
@@ -49,7 +49,7 @@ fn gdunit4_tests_keep_their_outcomes() {
     sandbox.run(&["migrate", "gdunit4", "res://test", "--out", "new"]).exits(0).says("0 with open points");
     let copy = sandbox.read("new/test/DoorTest.gd");
     assert!(copy.contains("extends GdTestCompatGdUnit\n") && !copy.contains("class_name"), "{copy}");
-    assert_outcomes_are_kept(&sandbox.test_both_ways(&["new/test/DoorTest.gd"]), 22);
+    assert_outcomes_are_kept(&sandbox.test_both_ways(&["new/test/DoorTest.gd"]), 23);
 }
 
 #[test]

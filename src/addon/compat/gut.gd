@@ -32,6 +32,12 @@ static func skips(answer: Variant) -> bool:
 	return is_skipped
 
 
+## In GUT, a check that fails afterwards still fails the test.
+static func pending(text: Variant = "") -> void:
+	Api.pending(str(text))
+	Run.is_void = false
+
+
 static func skip_if_godot_version_lt(version: String) -> bool:
 	return _compare_engine_with(version) < 0 and skips("needs Godot %s or later" % version)
 

@@ -45,6 +45,11 @@ func test_fail_empty_part():
 func test_fail_explicitly(): fail_test("no")
 
 
+func test_fail_after_pending():
+	pending("later")
+	assert_eq(1, 2)
+
+
 func test_skipped_pending():
 	pending("later")
 

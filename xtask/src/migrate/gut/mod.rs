@@ -31,8 +31,8 @@ const COMPAT: &str = "add_child_autofree assert_accessors assert_almost_eq asser
     assert_push_error_count assert_push_warning assert_push_warning_count assert_signal_emit_count
     assert_signal_emitted assert_signal_emitted_with_parameters assert_signal_not_emitted assert_string_contains
     assert_string_ends_with assert_string_starts_with did_wait_timeout get_call_count get_call_parameters
-    get_signal_emit_count get_signal_parameters is_passing replace_node simulate skip_if_godot_version_lt
-    skip_if_godot_version_ne wait_for_signal wait_until wait_while yield_to";
+    get_signal_emit_count get_signal_parameters is_passing pending replace_node simulate
+    skip_if_godot_version_lt skip_if_godot_version_ne wait_for_signal wait_until wait_while yield_to";
 const RUNNER_HELPERS: &str = "p simulate file_touch file_delete is_file_empty get_file_as_text directory_delete_files";
 const RUNNER_STATE: &str = "clear_signal_watcher compare_deep get_assert_count get_elapsed_idle_frames get_elapsed_msec
     get_elapsed_physics_frames get_elapsed_process_frames get_elapsed_sec get_elapsed_usec get_errors get_fail_count
@@ -44,7 +44,7 @@ const NO_RUNNER: &str = "this is part of GUT's runner; check the outcome with an
 
 fn rule(name: &str) -> Option<Rule> {
     Some(match name {
-        "assert_no_new_orphans" | "pending" | "pass_test" => Rule::Same { message: 0 },
+        "assert_no_new_orphans" | "pass_test" => Rule::Same { message: 0 },
         "assert_null" | "assert_not_null" | "assert_freed" | "assert_not_freed" => Rule::Same { message: 1 },
         "assert_eq" | "assert_gt" | "assert_gte" | "assert_lt" | "assert_lte" | "assert_same" | "assert_not_same"
         | "assert_typeof" | "assert_not_typeof" | "assert_has_method" | "assert_has_signal" => {
@@ -61,7 +61,7 @@ fn rule(name: &str) -> Option<Rule> {
         "is_failing" => Rule::CompatAs("has_failed"),
         "register_inner_classes" | "pause_before_teardown" => Rule::Text("pass"),
         "assert_set_property" | "assert_readonly_property" => {
-            Rule::Text("pending(\"GUT never implemented this check\")")
+            Rule::Text("GdtGut.pending(\"GUT never implemented this check\")")
         }
         "double_singleton" | "partial_double_singleton" => {
             Rule::Blocked("engine singletons cannot be doubled; for an autoload, use mock_singleton(name)")
