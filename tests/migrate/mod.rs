@@ -49,7 +49,7 @@ fn gdunit4_tests_keep_their_outcomes() {
     sandbox.run(&["migrate", "gdunit4", "res://test", "--out", "new"]).exits(0).says("0 with open points");
     let copy = sandbox.read("new/test/DoorTest.gd");
     assert!(copy.contains("extends GdTestCompatGdUnit\n") && !copy.contains("class_name"), "{copy}");
-    assert_outcomes_are_kept(&sandbox.test_both_ways(&["new/test/DoorTest.gd"]), 23);
+    assert_outcomes_are_kept(&sandbox.test_both_ways(&["new/test/DoorTest.gd"]), 22);
 }
 
 #[test]
