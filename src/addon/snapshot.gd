@@ -6,7 +6,7 @@ extends RefCounted
 @warning_ignore_start("return_value_discarded", "inferred_declaration", "untyped_declaration")
 
 ## The same list as in the library's entry.c.
-enum GdtOperation { WATCH_EXIT, SERVE, END_CLONE, ENTROPY, LOCATE_SEED, CURRENT_SEED, RESET_COUNTERS }
+enum GdtOperation { WATCH_EXIT, SERVE, END_CLONE, ENTROPY, LOCATE_SEED, CURRENT_SEED, RESET_COUNTERS, DISCARD_PROFILES }
 
 const SEED_VARIABLE := "GDEXTEST_SEED"
 ## Under --coverage, a directory that all engines of one host share.
@@ -70,6 +70,7 @@ func count_shutdown_once(tears_down: bool) -> void:
 		return
 	if not tears_down or not _is_first_to_claim("shutdown"):
 		OS.set_environment("GCOV_PREFIX", OS.get_environment(COVERAGE_VARIABLE).path_join("discarded"))
+		_perform(GdtOperation.DISCARD_PROFILES)
 
 
 func _is_first_to_claim(what: String) -> bool:

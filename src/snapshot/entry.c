@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 // The same list as in snapshot.gd.
-enum Operation { WATCH_EXIT, SERVE, END_CLONE, ENTROPY, LOCATE_SEED, CURRENT_SEED, RESET_COUNTERS };
+enum Operation { WATCH_EXIT, SERVE, END_CLONE, ENTROPY, LOCATE_SEED, CURRENT_SEED, RESET_COUNTERS, DISCARD_PROFILES };
 
 // The little of the GDExtension C interface that this file uses.
 enum { TYPE_INT = 2, TYPE_STRING_NAME = 21, TYPE_OBJECT = 24, TYPE_CALLABLE = 25 };
@@ -73,6 +73,9 @@ static int64_t perform(int64_t operation, int64_t argument) {
         break;
     case RESET_COUNTERS:
         return counters_reset(argument);
+    case DISCARD_PROFILES:
+        counters_discard_profiles();
+        break;
     case ENTROPY:
         return (int64_t)random_entropy();
     case LOCATE_SEED:

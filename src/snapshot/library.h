@@ -50,8 +50,10 @@ void clock_resume(int64_t skip_ns);
 
 // counters.c
 
-// Sets the gcov counters of every library to zero. False if there are none.
+// Sets the coverage counters of every library to zero. False if there are none.
 bool counters_reset(bool write_first);
+// What Rust libraries count from now on is written nowhere.
+void counters_discard_profiles(void);
 
 // random.c
 

@@ -41,6 +41,10 @@ fn the_minimum_is_a_gate_and_excluded_files_do_not_count() {
     project.test(&["--coverage", "--min-coverage", "100"]).exits(1).says("below the minimum of 100%");
     project.test(&["--coverage", "--min-coverage", "100", "--coverage-exclude", "shapes.gd,demo/never_*"]).exits(0);
     assert_eq!(project.read("coverage/lcov.info"), expected_record(&project, "demo/boot.gd"));
+    project
+        .test(&["--coverage", "--min-coverage", "1", "--coverage-exclude", "**"])
+        .exits(1)
+        .says("no line was measured");
     project.run(&["--coverage", "--min-coverage", "101"]).exits(2).says("from 0 to 100");
     project.run(&["--min-coverage", "50"]).exits(2).says("--coverage");
 }

@@ -1,5 +1,6 @@
 //! Rust tests inside the engine, and the Cargo side of `scaffold` and `doctor`.
 
+mod coverage;
 mod scaffold;
 mod verdicts;
 mod workspaces;

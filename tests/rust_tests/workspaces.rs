@@ -68,6 +68,8 @@ fn an_archive_runs_without_cargo() {
     let run = shard.test_with(&["--archive", archive.to_str().unwrap()], |command| _ = command.env("PATH", ""));
     assert_eq!(run.exits(0).results().len(), 9, "{run}");
     assert_eq!(run.result("arrives_at_its_goal")["file"], "rust/src/mover.rs");
+    let gate = shard.run(&["test", "--archive", archive.to_str().unwrap(), "--coverage", "--min-coverage", "1"]);
+    gate.exits(2).says("Rust has no coverage counters");
 }
 
 /// An extension with one class, and one test that needs the class `needs`.

@@ -2,17 +2,19 @@
 
 pub mod gcov;
 mod instrument;
+pub mod llvm;
 mod scripts;
 mod summary;
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use globset::GlobSet;
 
 use self::gcov::CountedObject;
 pub use self::instrument::counted_line;
+use self::llvm::CountedLibraries;
 pub use self::scripts::{Instrumented, Step};
 use self::summary::Tally;
 pub use self::summary::shown_percent;
@@ -55,6 +57,8 @@ pub struct Coverage<'a> {
     scripts: Option<Instrumented>,
     /// Where C and C++ write their counters.
     gcov_prefix: Option<Utf8PathBuf>,
+    /// Where Rust writes its counters.
+    profiles: Option<Utf8PathBuf>,
 }
 
 impl<'a> Coverage<'a> {
@@ -66,7 +70,14 @@ impl<'a> Coverage<'a> {
         let _ = std::fs::remove_file(project.root.join(LCOV_FILE));
         let configured = &project.config.test.coverage_exclude;
         let exclude = globs(if args.coverage_exclude.is_empty() { configured } else { &args.coverage_exclude })?;
-        Ok(Some(Coverage { project, minimum: args.min_coverage, exclude, scripts: None, gcov_prefix: None }))
+        Ok(Some(Coverage {
+            project,
+            minimum: args.min_coverage,
+            exclude,
+            scripts: None,
+            gcov_prefix: None,
+            profiles: None,
+        }))
     }
 
     /// Adds the project's scripts to `overlay` with counters.
@@ -89,6 +100,35 @@ impl<'a> Coverage<'a> {
         self.scripts.iter().for_each(|scripts| scripts.equip(host));
     }
 
+    /// The project has `code` without counters, so that any total would flatter it.
+    pub fn cannot_count(&self, code: &str, why: &str) -> Result<()> {
+        let problem = format!("the project's {code} has no coverage counters, {why}");
+        ensure!(self.minimum.is_none(), "--min-coverage cannot be checked: {problem}");
+        status::warning(format_args!("the report is incomplete: {problem}"));
+        Ok(())
+    }
+
+    /// Call before any engine starts, like `expect_native`.
+    pub fn expect_rust(&mut self, counted: &[CountedLibraries], engine: &mut Engine, scratch: &Scratch) -> Result<()> {
+        if counted.is_empty() {
+            return Ok(());
+        }
+        for dir in counted.iter().flat_map(|workspace| &workspace.outsiders) {
+            if dir.starts_with(&self.project.root) && !self.excludes(&dir.join("src/lib.rs")) {
+                let why = "since it is outside the extension's Cargo workspace; add it there or to --coverage-exclude";
+                self.cannot_count(&format!("crate in {}", self.project.relative(dir)), why)?;
+            }
+        }
+        engine.environment.push((llvm::PROFILE_VARIABLE.into(), llvm::NO_PROFILE.into()));
+        if cfg!(target_os = "linux") {
+            let libraries = counted.iter().flat_map(|workspace| &workspace.libraries);
+            let runtimes = libraries.map(|library| llvm::locate_runtime(library)).collect::<Result<_>>()?;
+            engine.environment.push(("GDEXTEST_COVERAGE_RUNTIMES".into(), runtimes));
+        }
+        self.profiles = Some(scratch.directory("profiles")?);
+        Ok(())
+    }
+
     /// Call before any engine starts, since the importer loads the project's extension too.
     pub fn expect_native(&mut self, objects: &[CountedObject], engine: &mut Engine, scratch: &Scratch) -> Result<()> {
         let Some(first) = objects.first() else { return Ok(()) };
@@ -101,9 +141,12 @@ impl<'a> Coverage<'a> {
 
     /// Any host may load the project's extension.
     pub fn equip_native(&self, hosts: &mut [Host], scratch: &Scratch) -> Result<()> {
-        let Some(prefix) = &self.gcov_prefix else { return Ok(()) };
-        for host in hosts {
-            host.environment.push(("GCOV_PREFIX".into(), prefix.to_string()));
+        let gcov = self.gcov_prefix.iter().map(|prefix| ("GCOV_PREFIX".into(), prefix.to_string()));
+        // With %m each library has one file, which its engines add to in turn.
+        let rust = self.profiles.iter().map(|dir| (llvm::PROFILE_VARIABLE.into(), format!("{dir}/%m.profraw")));
+        let destinations: Vec<_> = gcov.chain(rust).collect();
+        for host in hosts.iter_mut().filter(|_| !destinations.is_empty()) {
+            host.environment.extend(destinations.clone());
             host.environment.push(("GDEXTEST_COVERAGE_CLAIMS".into(), scratch.directory("claims")?.into_string()));
         }
         Ok(())
@@ -113,19 +156,34 @@ impl<'a> Coverage<'a> {
     pub fn native(&self, objects: &[CountedObject], tests: &[(usize, &TestCase)]) -> Result<Vec<FileCoverage>> {
         let (Some(prefix), root) = (&self.gcov_prefix, &self.project.root) else { return Ok(Vec::new()) };
         let test_files: std::collections::HashSet<_> = tests.iter().map(|(_, test)| test.file.as_str()).collect();
+        let mut files = self.own_files(gcov::read(objects, prefix, root)?);
+        files.retain(|file| {
+            !test_files.contains(file.path.as_str()) && !crate::stack::mentions_framework(file.path.as_str())
+        });
+        Ok(files)
+    }
+
+    /// The counts of the project's own Rust.
+    pub fn rust(&self, counted: &[CountedLibraries], scratch: &Scratch) -> Result<Vec<FileCoverage>> {
+        let Some(profiles) = &self.profiles else { return Ok(Vec::new()) };
+        let read = |workspace| llvm::read(workspace, profiles, &scratch.directory("merged")?);
+        let files = counted.iter().map(read).collect::<Result<Vec<_>>>();
+        Ok(self.own_files(files.context("cannot read the coverage counters of the Rust code")?.concat()))
+    }
+
+    /// Makes the paths relative to the project, and drops what is outside it, generated or in a folder of tests.
+    fn own_files(&self, mut files: Vec<FileCoverage>) -> Vec<FileCoverage> {
+        let root = &self.project.root;
         let is_own = |path: &Utf8Path| {
             path.is_relative()
                 && !path.starts_with(&self.project.config.build_dir)
                 && !path.iter().any(|folder| NOT_THE_PRODUCT.contains(&folder))
-                && !test_files.contains(path.as_str())
-                && !crate::stack::mentions_framework(path.as_str())
         };
-        let mut files = gcov::read(objects, prefix, root)?;
         for file in &mut files {
             file.path = crate::stack::source_path(root.join(&file.path).as_str(), root).into();
         }
         files.retain(|file| is_own(&file.path));
-        Ok(files)
+        files
     }
 
     /// Adds the scripts' counts to `native`, in which a file may appear more than once, and writes the result.
@@ -155,6 +213,10 @@ impl<'a> Coverage<'a> {
     pub fn report(&self, files: &[FileCoverage]) -> bool {
         status::note(format_args!("line coverage, also in {LCOV_FILE}\n{}", summary::table(files)));
         let total = Tally::of(files);
+        if total.found == 0 && self.minimum.is_some() {
+            status::error(format_args!("no line was measured, so --min-coverage is not met"));
+            return false;
+        }
         let missed = self.minimum.filter(|minimum| total.percent() < *minimum);
         if let Some(minimum) = missed {
             status::error(format_args!(

@@ -9,6 +9,7 @@ use cargo_metadata::{Artifact, Message, Metadata};
 
 use super::{Crate, TEST_CRATE, Workspace, diagnosis};
 use crate::cli::BuildArgs;
+use crate::coverage::llvm;
 
 const CANNOT_START: &str =
     "cannot start cargo, which the project's Rust extension needs; install Rust, or put cargo on PATH";
@@ -49,6 +50,9 @@ pub fn build(
         _ => build_command(workspace, &workspace.root, args),
     };
     create_target_dir(&workspace.metadata.target_directory)?;
+    if args.counts_lines {
+        add_counters(&mut command, workspace, args)?;
+    }
     for source in crates {
         command.args(["--package", &source.package.id.repr]);
         if is_tested(source) && source.has_feature() {
@@ -74,6 +78,38 @@ pub fn build(
     crates.iter().map(|source| library_of(source, &artifacts)).collect()
 }
 
+/// Instruments the crates of the workspace alone, so that no dependency is compiled again.
+fn add_counters(command: &mut Command, workspace: &Workspace, args: &BuildArgs) -> Result<()> {
+    // Cargo keeps the builds of each wrapper apart by its path, which must therefore stay the same.
+    let wrapper = workspace.metadata.target_directory.join("gdextest-count-lines.sh");
+    write_script(&wrapper, crate::embedded::text("templates/rust/count_lines.sh"))
+        .with_context(|| format!("cannot write {wrapper}"))?;
+    command.env("RUSTC_WORKSPACE_WRAPPER", wrapper);
+    // That fails for a cdylib, whose files have one name for all builds. An unusual profile makes Cargo build it anew.
+    let profile = if args.release { "release" } else { "dev" };
+    for source in &workspace.crates {
+        command.arg(format!("--config=profile.{profile}.package.\"{}\".codegen-units=251", source.name));
+    }
+    let kept = llvm::RUNTIME_FUNCTIONS.map(|function| format!("-Clink-arg=-Wl,-u,{function}"));
+    command.env("GDEXTEST_COVERAGE_FLAGS", if cfg!(target_os = "linux") { kept.join(" ") } else { String::new() });
+    // Build scripts and procedural macros run during the build.
+    command.env(llvm::PROFILE_VARIABLE, llvm::NO_PROFILE);
+    Ok(())
+}
+
+/// Never rewrites the script in place, since another run may be executing it.
+fn write_script(path: &Utf8Path, text: &str) -> Result<()> {
+    if std::fs::read_to_string(path).is_ok_and(|present| present == text) {
+        return Ok(());
+    }
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o755));
+    let partial = builder.tempfile_in(path.parent().expect("a script is a file"))?.into_temp_path();
+    std::fs::write(&partial, text)?;
+    Ok(partial.persist(path)?)
+}
+
 /// Cargo tags only a target directory that it creates itself. The tag keeps backups and project scans out of it.
 fn create_target_dir(dir: &Utf8Path) -> Result<()> {
     if dir.exists() {
@@ -89,9 +125,8 @@ fn build_command(workspace: &Workspace, dir: &Utf8Path, args: &BuildArgs) -> Com
     command.args(["build", "--lib", "--message-format", "json-render-diagnostics"]);
     // The finished libraries go to a folder of ours, so that the one that the editor loads never gains test code.
     // Everything before that stays in the usual build directory, so no dependency is compiled twice.
-    let Metadata { target_directory, build_directory, .. } = &workspace.metadata;
-    command.arg("--target-dir").arg(target_directory.join("gdextest"));
-    command.env("CARGO_BUILD_BUILD_DIR", build_directory.as_ref().unwrap_or(target_directory));
+    command.arg("--target-dir").arg(workspace.metadata.target_directory.join("gdextest"));
+    command.env("CARGO_BUILD_BUILD_DIR", workspace.build_dir());
 
     let cargo = &args.cargo;
     let switches = [

@@ -24,6 +24,23 @@ impl Workspace {
         let metadata = cargo::metadata(manifest)?;
         Ok(Workspace { root: metadata.workspace_root.clone(), metadata, crates: Vec::new() })
     }
+
+    /// The folders of the path dependencies that are not members, apart from godot-rust and the test crate.
+    pub fn outsiders(&self) -> Vec<Utf8PathBuf> {
+        let members = &self.metadata.packages;
+        let is_outsider = |it: &&Dependency| {
+            it.kind == DependencyKind::Normal
+                && !["godot", TEST_CRATE].contains(&it.name.as_str())
+                && !members.iter().any(|member| *member.name == it.name)
+        };
+        let dependencies = members.iter().flat_map(|member| &member.dependencies);
+        dependencies.filter(is_outsider).filter_map(|dependency| dependency.path.clone()).collect()
+    }
+
+    /// Where Cargo keeps everything but the finished files.
+    pub fn build_dir(&self) -> &Utf8Path {
+        self.metadata.build_directory.as_ref().unwrap_or(&self.metadata.target_directory)
+    }
 }
 
 /// A `cdylib` that depends on `godot` or on `gdextest`.

@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::{Crate, TEST_CRATE, Workspace, discover};
 use crate::commands::doctor::Check;
+use crate::coverage::llvm::Readers;
 use crate::engine::Engine;
 use crate::project::Project;
 
@@ -58,6 +59,9 @@ pub fn diagnose(project: &Project, engine: Option<&Engine>) -> Vec<Check> {
             None => Check::ok(&label, "tests run in an empty project, since no .gdextension file names the library"),
         });
     }
+    // Only `--coverage` needs these, so one that is missing is no failure.
+    let missing = workspaces.iter().find_map(|workspace| Readers::find(&workspace.root).err());
+    checks.extend(missing.map(|problem| Check::note("coverage", problem)));
     checks
 }
 

@@ -14,6 +14,7 @@ pub use self::crates::{Crate, Workspace, discover};
 pub use self::diagnosis::{diagnose, explain_boot_failure, is_from_registry, is_supported};
 use self::exports::{Exports, PROVIDER_ENTRY};
 use crate::cli::BuildArgs;
+use crate::coverage::llvm::{CountedLibraries, Readers};
 use crate::engine::Engine;
 use crate::host::{Extension, Host};
 use crate::project::Project;
@@ -49,6 +50,8 @@ pub struct RustBuild {
     /// The project's extensions, freshly built, for the hosts of other languages.
     pub extensions: Vec<Extension>,
     libraries: Vec<Library>,
+    #[serde(skip)]
+    pub counted: Vec<CountedLibraries>,
 }
 
 impl RustBuild {
@@ -78,16 +81,23 @@ pub fn build(project: &Project, args: &BuildArgs, needs_extension: bool) -> Resu
         is_tested(source) || shares_a_host || needs_extension && source.serves(project)
     };
 
-    let mut libraries = Vec::new();
+    let (mut libraries, mut counted) = (Vec::new(), Vec::new());
     for workspace in &workspaces {
         let needed: Vec<_> = workspace.crates.iter().filter(|source| is_needed(source)).collect();
+        let readers = needed.first().filter(|_| args.counts_lines).map(|it| Readers::find(it.dir())).transpose()?;
         let paths = cargo::build(workspace, &needed, is_tested, args)?;
+        counted.extend(readers.map(|readers| CountedLibraries {
+            libraries: paths.clone(),
+            readers,
+            build_dir: workspace.build_dir().to_owned(),
+            outsiders: workspace.outsiders(),
+        }));
         for (source, path) in needed.into_iter().zip(paths) {
             libraries.push(inspect(workspace, source, path, is_tested(source))?);
         }
     }
     let shared = libraries.iter().filter(|library| library.source.serves(project));
-    Ok(RustBuild { extensions: shared.map(|library| library.extension.clone()).collect(), libraries })
+    Ok(RustBuild { extensions: shared.map(|library| library.extension.clone()).collect(), libraries, counted })
 }
 
 fn check_packages(requested: &[String], crates: &[&Crate]) -> Result<()> {

@@ -20,11 +20,12 @@ pub fn all(tools: &Tools, arguments: &[String]) -> Result<()> {
     Ok(())
 }
 
-/// The tests marked `#[ignore = "needs X and Y"]` whose `GODOT_CPP` or program is missing, by what is missing.
+/// The tests marked `#[ignore = "needs X and Y"]` whose variable or program is missing, by what is missing.
 fn unrunnable_tests(tools: &Tools) -> Result<BTreeMap<String, Vec<String>>> {
     let marked = Regex::new(r#"(?m)^ *#\[ignore = "needs (.+)"\](?:\s*#.*)*\s*fn (\w+)"#)?;
     let is_missing = |need: &&str| match *need {
         "GODOT_CPP" => tools.godot_cpp().is_none(),
+        variable @ ("LLVM_PROFDATA" | "LLVM_COV") => tools.shell.var_os(variable).is_none(),
         program => !program.contains(' ') && tools.find(program).is_none(),
     };
     let mut tests = BTreeMap::<_, Vec<_>>::new();

@@ -18,7 +18,7 @@ use crate::{fixture, gdscript, sanitize};
 #[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Builds {
     pub cpp: CppBuild,
-    rust: RustBuild,
+    pub rust: RustBuild,
     /// The targets name only scripts, so the native code is there only for them to call.
     serves_scripts_only: bool,
 }
@@ -59,6 +59,14 @@ impl Builds {
             "--sanitize found no C or C++ to build, so it would check nothing"
         );
         Ok(Engine { environment: sanitize::environment(runtimes)?, ..engine::find_or_install(project, &args.engine)? })
+    }
+
+    /// The languages whose code was built without coverage counters.
+    pub fn uncounted(&self) -> impl Iterator<Item = &str> {
+        let has_cpp = self.cpp.tests.is_some() || !self.cpp.extensions.is_empty();
+        let has_rust = self.rust.has_tests() || !self.rust.extensions.is_empty();
+        let cpp = (has_cpp && self.cpp.counted_objects.is_empty()).then_some("C or C++");
+        cpp.into_iter().chain((has_rust && self.rust.counted.is_empty()).then_some("Rust"))
     }
 
     pub fn has_tests(&self) -> bool {

@@ -56,6 +56,8 @@ fn run_tests(
     let mut engine = builds.engine(project, args)?;
     let scratch = Scratch::create()?;
     if let Some(coverage) = &mut coverage {
+        builds.uncounted().try_for_each(|code| coverage.cannot_count(code, "as in an archive or on Windows"))?;
+        coverage.expect_rust(&builds.rust.counted, &mut engine, &scratch)?;
         coverage.expect_native(&builds.cpp.counted_objects, &mut engine, &scratch)?;
     }
     let mut hosts = builds.stage_native(project, &engine, args, &scratch)?;
@@ -115,7 +117,8 @@ fn run_tests(
     }
     let coverage = coverage.filter(|_| is_complete);
     if let Some(coverage) = &coverage {
-        record.coverage = coverage.conclude(coverage.native(&builds.cpp.counted_objects, &native)?)?;
+        let cpp = coverage.native(&builds.cpp.counted_objects, &native)?;
+        record.coverage = coverage.conclude([cpp, coverage.rust(&builds.rust.counted, &scratch)?].concat())?;
     }
     if outcome.is_ok() || !record.results.is_empty() {
         reporters.finish(&record)?;

@@ -1,0 +1,3 @@
+fn main() {
+    assert_eq!(sums::add(1, 1), 2);
+}
