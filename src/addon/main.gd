@@ -21,3 +21,8 @@ func _initialize() -> void:
 		quit(2)
 		return
 	root.add_child(_worker, false, Node.INTERNAL_MODE_BACK)
+
+
+func _finalize() -> void:
+	if has_meta(&"gdextest_snapshot"):
+		get_meta(&"gdextest_snapshot").end_clone()

@@ -213,6 +213,9 @@ func _exit(with_teardown: bool) -> void:
 	_provider = null
 	if with_teardown:
 		OS.low_processor_usage_mode_sleep_usec = 0
+		# Without extensions, all that is left once the tree has been freed is the engine's own slow teardown.
+		if _is_clone and _channel.setup["extensions"].is_empty():
+			get_tree().set_meta(&"gdextest_snapshot", _snapshot)
 		get_tree().quit()
 	else:
 		_snapshot.end_clone()

@@ -51,6 +51,17 @@ GDEX_TEST(second, plants) { std::atexit([] { std::abort(); }); GDEX_EXPECT(true)
 }
 
 #[test]
+fn so_is_a_crash_while_an_autoload_is_freed() {
+    let project = script_project(&[("a", "func test_a(): assert_true(true)")]);
+    project.write("project.godot", "config_version=5\n[autoload]\nLate=\"*res://late.gd\"\n");
+    project.write(
+        "late.gd",
+        "extends Node\nfunc _notification(what):\n\tif what == NOTIFICATION_PREDELETE: OS.crash('late')",
+    );
+    project.test_both_ways(&[]).exits(1).passed("test_a").has("(shutdown)", "crashed", "while shutting down");
+}
+
+#[test]
 fn the_status_of_a_clean_shutdown_is_ignored() {
     let project = cpp_project("GDEX_TEST(a, b) { std::atexit([] { _exit(3); }); GDEX_EXPECT(true); }");
     project.test_both_ways(&[]).exits(0).passed("a.b");

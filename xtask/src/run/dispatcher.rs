@@ -123,7 +123,8 @@ fn has_room(context: &Context, running: usize) -> bool {
         std::sync::LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
     match context.config.jobs {
         Some(jobs) => running < jobs,
-        None if running < *CORES => true,
+        // One more than the cores, because an engine idles while it is cloned, waits for a command, or ends.
+        None if running <= *CORES => true,
         None => running < *CORES * MOST_JOBS_PER_CORE && context.load.demand(running) < *CORES as f64 - 0.5,
     }
 }

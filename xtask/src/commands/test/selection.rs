@@ -168,7 +168,7 @@ impl Candidates {
         let unmatched = self.unmatched_targets(native).chain(cases).next().map(|target| &target.text);
         if all().next().is_none() && unmatched.is_none() {
             status::error(format_args!(
-                "no tests found in {}. C++ suites go in tests/**/*.cpp, GDScript suites in {} of the Godot project, \
+                "no tests found in {}. C++ suites go in tests/, GDScript suites in {} of the Godot project, \
                  and Rust tests behind the Cargo feature `gdextest`",
                 project.root,
                 project.config.test.include.join(" or "),
