@@ -29,7 +29,27 @@ pub fn all(bench: &mut Bench) -> Result<()> {
         let gut = Workload::scripts(bench, "GutTest", "gut_test.gd", files, 20)?;
         bench.row(&format!("`migrate gut`, {size} tests"), gut.time(bench, FEW, "migrate gut")?, Target::None);
     }
-    interfaces(bench)
+    interfaces(bench)?;
+    scons(bench)
+}
+
+fn scons(bench: &mut Bench) -> Result<()> {
+    for (size, extra_sources) in [("1 source", 0), ("200 sources", 199)] {
+        let project = Workload::example(bench, "cpp-plain")?;
+        project.write("SConstruct", &project.repeat("SConstruct", 0..1)?)?;
+        for number in 0..extra_sources {
+            project.write(&format!("src/part_{number}.c"), &format!("int part_{number};\n"))?;
+        }
+        let diff = timing::median(FEW, || timing::time(&mut project.gdextest(bench, "scaffold"), 2))?;
+        bench.row(&format!("`scaffold`, {size}"), diff, Target::None);
+        timing::time(&mut project.gdextest(bench, "scaffold --apply"), 0)?;
+        bench.row(&format!("`test` in a wired project, {size}"), project.time(bench, FEW, "")?, Target::None);
+        let mut scons =
+            project.inside(bench.tools.shell.cmd("scons").arg("gdextest").env("GDEXTEST_BIN", &bench.binary));
+        let seconds = timing::median(FEW, || timing::time(&mut scons, 0))?;
+        bench.row(&format!("`scons gdextest`, {size}"), seconds, Target::None);
+    }
+    Ok(())
 }
 
 fn interfaces(bench: &mut Bench) -> Result<()> {
