@@ -1,6 +1,7 @@
 //! `gdextest test` and `gdextest list`: the pipeline from the config to the verdict.
 
 mod hosts;
+mod rerun;
 mod selection;
 
 use anyhow::{Result, ensure};
@@ -11,7 +12,9 @@ use crate::changed::Impact;
 use crate::cli::TestArgs;
 use crate::config::TestConfig;
 use crate::coverage::Coverage;
+use crate::engine::Engine;
 use crate::exit::Exit;
+use crate::host::Host;
 use crate::mutate::{Baseline, Mutation};
 use crate::project::{Project, ProjectArgs};
 use crate::report::{self, ReportArgs, Reporters};
@@ -36,7 +39,8 @@ pub fn run(project_args: &ProjectArgs, args: &TestArgs) -> Result<Exit> {
     if !builds.has_tests() && !candidates.needs_engine() {
         return Ok(candidates.explain_empty_selection(&project, &[]));
     }
-    let outcome = run_tests(&project, args, &candidates, &builds, coverage, history, rerun_command(project_args, args));
+    let outcome =
+        run_tests(&project, args, &candidates, &builds, coverage, history, rerun::command(project_args, args));
     if let Some(tests) = builds.cpp.tests.as_ref().filter(|_| args.keep_fixture && !matches!(outcome, Ok(Exit::Green)))
     {
         status::note(format_args!("fixture kept for debugging at {}", fixture::keep(&project, tests)?));
@@ -55,29 +59,8 @@ fn run_tests(
 ) -> Result<Exit> {
     let mut engine = builds.engine(project, args)?;
     let scratch = Scratch::create()?;
-    if let Some(coverage) = &mut coverage {
-        builds.uncounted().try_for_each(|code| coverage.cannot_count(code, "as in an archive or on Windows"))?;
-        coverage.expect_rust(&builds.rust.counted, &mut engine, &scratch)?;
-        coverage.expect_native(&builds.cpp.counted_objects, &mut engine, &scratch)?;
-    }
-    let mut hosts = builds.stage_native(project, &engine, args, &scratch)?;
-    let script_host = hosts.len();
-    let stage_scripts = |overlay| builds.stage_scripts(project, &engine, args, candidates, &scratch, overlay);
-    let mut overlay = Overlay::new();
-    if let Some(coverage) = &mut coverage {
-        coverage.instrument_scripts(&candidates.suites, &mut overlay, &scratch)?;
-    }
-    let mutation =
-        args.mutate.as_ref().map(|file| Mutation::prepare(project, file, &mut overlay, &scratch)).transpose()?;
-    if candidates.needs_engine() {
-        let mut host = stage_scripts(overlay)?;
-        coverage.iter().for_each(|coverage| coverage.equip(&mut host));
-        mutation.iter().for_each(|mutation| mutation.equip(&mut host));
-        hosts.push(host);
-    }
-    if let Some(coverage) = &coverage {
-        coverage.equip_native(&mut hosts, &scratch)?;
-    }
+    let (hosts, mutation) = stage_hosts(project, &mut engine, args, candidates, builds, &mut coverage, &scratch)?;
+    let script_host = hosts.len() - usize::from(candidates.needs_engine());
     let report_args =
         ReportArgs { no_capture: args.report.no_capture || candidates.is_single_test(), ..args.report.clone() };
     let mut reporters = Reporters::new(project, &report_args, rerun)?;
@@ -134,11 +117,45 @@ fn run_tests(
             scratch: &scratch,
             plan: &plan,
             record: &record,
-            stage: &stage_scripts,
+            stage: &|overlay| builds.stage_scripts(project, &engine, args, candidates, &scratch, overlay),
         });
     }
     let has_enough_coverage = coverage.is_none_or(|coverage| coverage.report(&record.coverage));
     Ok(if is_red || !has_enough_coverage { Exit::Red } else { Exit::Green })
+}
+
+/// The native hosts, then that of the scripts if they need one, with the counters that the analyses ask for.
+fn stage_hosts(
+    project: &Project,
+    engine: &mut Engine,
+    args: &TestArgs,
+    candidates: &Candidates,
+    builds: &Builds,
+    coverage: &mut Option<Coverage>,
+    scratch: &Scratch,
+) -> Result<(Vec<Host>, Option<Mutation>)> {
+    if let Some(coverage) = coverage {
+        builds.uncounted().try_for_each(|code| coverage.cannot_count(code, "as in an archive or on Windows"))?;
+        coverage.expect_rust(&builds.rust.counted, engine, scratch)?;
+        coverage.expect_native(&builds.cpp.counted_objects, engine, scratch)?;
+    }
+    let mut hosts = builds.stage_native(project, engine, args, scratch)?;
+    let mut overlay = Overlay::new();
+    if let Some(coverage) = coverage {
+        coverage.instrument_scripts(&candidates.suites, &mut overlay, scratch)?;
+    }
+    let mutation =
+        args.mutate.as_ref().map(|file| Mutation::prepare(project, file, &mut overlay, scratch)).transpose()?;
+    if candidates.needs_engine() {
+        let mut host = builds.stage_scripts(project, engine, args, candidates, scratch, overlay)?;
+        coverage.iter().for_each(|coverage| coverage.equip(&mut host));
+        mutation.iter().for_each(|mutation| mutation.equip(&mut host));
+        hosts.push(host);
+    }
+    if let Some(coverage) = coverage {
+        coverage.equip_native(&mut hosts, scratch)?;
+    }
+    Ok((hosts, mutation))
 }
 
 pub fn list(project_args: &ProjectArgs, args: &TestArgs) -> Result<Exit> {
@@ -180,23 +197,4 @@ fn configure(project_args: &ProjectArgs, args: &TestArgs) -> Result<(Project, Op
     let limit = timeout.unwrap_or(isolate_timeout_sec.saturating_mul(1000));
     ensure!(timeout_warn < Some(limit), "--timeout-warn must be less than the timeout, which is {limit} ms");
     Ok((project, packed))
-}
-
-/// The command as the user would type it, with the flags that decide how a test behaves.
-fn rerun_command(project: &ProjectArgs, args: &TestArgs) -> Vec<String> {
-    let program = std::env::var("GDEXTEST_INVOKED_AS").ok().and_then(|words| shlex::split(&words));
-    let is_xtask = std::env::args_os().nth(1).is_some_and(|first| first == "gdextest");
-    let default = if is_xtask { "cargo xtask gdextest" } else { "gdextest" };
-    let mut words = program.unwrap_or_else(|| default.split(' ').map(String::from).collect());
-    words.push("test".into());
-    let valued = [
-        ("--project-root", project.project_root.as_ref().map(ToString::to_string)),
-        ("--project-path", project.project_path.as_ref().map(ToString::to_string)),
-        ("--profile", project.profile.clone()),
-        ("--archive", args.archive.as_ref().map(ToString::to_string)),
-        ("--godot", args.engine.godot.clone()),
-    ];
-    words.extend(valued.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?])).flatten());
-    words.extend(args.behaviour_flags());
-    words
 }
