@@ -176,6 +176,7 @@ func _run(tests: Array, a_frame_apart: bool) -> void:
 			"us": ended - started,
 			"waited_us": ended - suspended,
 			"cancelled": is_running,
+			"needs_decision": _needs_decision,
 			"orphans": left.x,
 			"objects": left.y,
 			"resources": left.z,

@@ -48,6 +48,25 @@ fn a_flood_of_errors_is_cut_short() {
 }
 
 #[test]
+fn a_failure_that_a_full_disk_swallowed_is_still_red() {
+    // The limit on file size makes writes fail as they do on a full disk, and can be lifted again.
+    let project = cpp_project(
+        r#"#include <sys/resource.h>
+GDEX_TEST(disk, is_full_for_a_moment) {
+    rlimit before;
+    getrlimit(RLIMIT_FSIZE, &before);
+    const rlimit full{0, before.rlim_max};
+    std::signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &full);
+    GDEX_FAIL("lost");
+    setrlimit(RLIMIT_FSIZE, &before);
+}
+"#,
+    );
+    project.test(&[]).exits(1).has("is_full_for_a_moment", "fail", "is the disk full");
+}
+
+#[test]
 #[cfg(unix)]
 fn a_symlink_loop_is_harmless() {
     let project = script_project(&[("a", "func test_a(): assert_true(true)")]);

@@ -58,6 +58,8 @@ pub struct Finish {
     pub us: u64,
     pub waited_us: u64,
     pub cancelled: bool,
+    /// The worker sent a failure, an error or cases.
+    pub needs_decision: bool,
     /// By how much each count grew.
     pub orphans: i64,
     pub objects: i64,

@@ -8,7 +8,7 @@ use super::{EngineState, JobRun, Queued};
 use crate::report::Event;
 use crate::results::{Failure, FailureKind, Mark, Status, TestResult};
 use crate::run::Notice;
-use crate::run::protocol::{Case, Command, Fact, Finish, TestOrder, WorkerEvent};
+use crate::run::protocol::{Case, Command, Fact, FailedCheck, Finish, TestOrder, WorkerEvent};
 use crate::run::verdict::{self, Step};
 use crate::run::worker::{Silence, Worker};
 use crate::test_case::TestCase;
@@ -84,6 +84,14 @@ impl JobRun<'_> {
 
     fn finish(&mut self, worker: &mut Worker, attempt: Attempt, finish: Finish) {
         let (mut facts, output) = (worker.take_facts(), worker.engine.take_output(finish.bell));
+        let is_decisive = |fact: &Fact| matches!(fact, Fact::Failure(_) | Fact::Error(_) | Fact::Cases { .. });
+        if finish.needs_decision && !facts.iter().any(is_decisive) {
+            let message = format!(
+                "the test failed, but its failure could not be written to {}; is the disk full?",
+                worker.engine.dir
+            );
+            facts.push(Fact::Failure(FailedCheck { message, ..FailedCheck::default() }));
+        }
         let cases = facts
             .iter_mut()
             .find_map(|fact| if let Fact::Cases { cases } = fact { Some(std::mem::take(cases)) } else { None });
