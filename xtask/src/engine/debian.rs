@@ -9,7 +9,6 @@ use super::{Engine, Version, Wanted};
 use crate::{embedded, status};
 
 const KEYRING: &str = "/usr/share/keyrings/debian-archive-keyring.gpg";
-const DEFAULT_MIRROR: &str = "http://deb.debian.org/debian";
 const BINARY: &str = "usr/bin/godot";
 
 pub fn is_available() -> bool {
@@ -48,7 +47,10 @@ pub fn install(store: &Store, wanted: &Wanted) -> Result<Engine> {
 fn private_apt(shell: &Shell, state: &Utf8Path) -> Result<Vec<String>> {
     let format = "$(REPO_URI)";
     let known = output(cmd!(shell, "apt-get indextargets --format {format} 'Origin: Debian' 'Label: Debian'"))?;
-    let mirror = known.lines().next().unwrap_or(DEFAULT_MIRROR);
+    // Before the first `apt-get update` only the addresses are known.
+    let configured = output(cmd!(shell, "apt-get indextargets --no-release-info --format {format}"))?;
+    let mirror = known.lines().chain(configured.lines().filter(|address| address.ends_with("/debian/"))).next();
+    let mirror = mirror.context("apt knows no Debian mirror; add one to its sources, or install Godot yourself")?;
     shell.write_file(state.join("sources.list"), format!("deb [signed-by={KEYRING}] {mirror} testing main\n"))?;
     shell.write_file(state.join("apt.conf"), embedded::text("templates/engine/apt.conf"))?;
     shell.write_file(state.join("status"), "")?;
