@@ -242,8 +242,3 @@ static func _assert(cond: Variant, source: String, msg := "") -> void:
 ## What `assert(left == right, msg)` and the other comparisons are rewritten to.
 static func _assert_compare(left: Variant, operator: String, right: Variant, source: String, msg := "") -> void:
 	_GDT_COMPARE.check(left, operator, right, msg, source)
-
-
-## What a test's call of one of the suite's own coroutines is rewritten to, when it lacks `await`.
-static func _unawaited(coroutine: Callable) -> void:
-	_GDT_RUN.module(&"wait").background(coroutine)

@@ -55,6 +55,8 @@ func poll(tick: String) -> bool:
 
 func cancel() -> void:
 	_set_in_body(false)
+	# The test is red already, and whatever it was waiting for is no missing await.
+	Run.is_void = true
 	Run.waits.clear()
 	Run.clean_up_to(0)
 	_run_exit_hooks()

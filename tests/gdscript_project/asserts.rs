@@ -26,13 +26,13 @@ fn assert_is_soft_and_shows_its_operands() {
 #[test]
 fn a_missing_await_fails_wherever_the_coroutine_is() {
     let project = Sandbox::copy_of("testdata/gdscript_project/unawaited");
-    let run = project.test_both_ways(&["test/helpers.gd", "test/lambdas.gd"]);
-    assert_eq!(run.exits(1).results().len(), 13, "{run}");
+    let run = project.test_both_ways(&["test/helpers.gd", "test/lambdas.gd", "test/indirect.gd", "test/hooks.gd"]);
+    assert_eq!(run.exits(1).results().len(), 29, "{run}");
     for name in run.results().iter().map(|result| result["name"].as_str().unwrap()) {
-        if name.starts_with("test_forgets") {
+        if name.contains("test_forgets") {
             run.has(name, "fail", "missing await");
         } else {
-            run.passed(name);
+            assert_eq!(run.passed(name).result(name)["marks"], serde_json::Value::Null, "{run}");
         }
     }
 }

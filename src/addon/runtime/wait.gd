@@ -12,8 +12,6 @@ const NO_LIMIT := -1
 var physics := false
 var _stack := get_stack()
 var _is_void := Run.is_void
-## The state of a coroutine that was started without `await`.
-var _followed: Object
 var _condition: Callable
 var _verdict: Callable
 var _timeout_ms := NO_LIMIT
@@ -86,11 +84,6 @@ static func intercept(checks: Callable) -> Signal:
 	return wait.ended
 
 
-## Starts `coroutine`, which only has to end before the test does.
-static func background(coroutine: Callable) -> void:
-	_begin(func() -> bool: return false)._follow(coroutine)
-
-
 ## Fails at once, and still gives the caller something to await.
 static func refuse(message: String) -> Signal:
 	Run.fail(message)
@@ -115,8 +108,6 @@ func end_if_due() -> void:
 func abandon(function: String) -> void:
 	Run.waits.erase(self)
 	Run.intercepted = null
-	if _followed:
-		_release_followed()
 	_fail("missing await: %s ended while this call was still waiting" % function)
 
 
@@ -126,26 +117,6 @@ func _fail(message: String) -> void:
 	Run.is_void = _is_void
 	Run.fail(message, {}, _stack)
 	Run.is_void = is_void_now
-
-
-func _follow(coroutine: Callable) -> void:
-	var returned := Run.attempt(coroutine, [])
-	if returned and returned[0] != null:
-		_followed = returned[0]
-		_followed.connect(&"completed", _forget)
-	else:
-		_forget()
-
-
-## It and the user's coroutine hold each other, and only finishing frees it. It has nothing to do after its `await`.
-func _release_followed() -> void:
-	for connection: Dictionary in _followed.get_incoming_connections():
-		connection["signal"].disconnect(connection["callable"])
-	_followed.call(&"resume")
-
-
-func _forget(_result: Variant = null) -> void:
-	Run.waits.erase(self)
 
 
 func _intercept(checks: Callable) -> void:

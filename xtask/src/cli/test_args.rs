@@ -37,7 +37,7 @@ pub struct TestArgs {
     /// After a failure, leave the C++ fixture in `fixture.directory`
     #[arg(long)]
     pub keep_fixture: bool,
-    /// Leave GDScript's assert() as it is
+    /// Run GDScript as it is: assert() ends its function, and a helper's missing await goes unnoticed
     #[arg(long)]
     pub no_rewrite: bool,
     /// The tool supplies the engine's trigger itself.

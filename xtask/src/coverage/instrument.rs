@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use tree_sitter::Node;
 
-use crate::gdscript::syntax::{Edit, children, line};
+use crate::gdscript::syntax::{Edit, line, statements};
 
 /// The place of one line's counter.
 pub struct Probe<'t> {
@@ -19,17 +19,7 @@ pub fn probes<'t>(nodes: impl Iterator<Item = Node<'t>>) -> BTreeMap<u32, Probe<
     for node in nodes {
         match node.kind() {
             "elif_clause" => all.push(Probe { statement: node, start: node.start_byte() }),
-            "body" => {
-                let mut annotated_from = None;
-                for statement in children(node) {
-                    let start = annotated_from.take().unwrap_or(statement.start_byte());
-                    if statement.kind() == "annotation" {
-                        annotated_from = Some(start);
-                    } else if !is_block_comment(statement) {
-                        all.push(Probe { statement, start });
-                    }
-                }
-            }
+            "body" => all.extend(statements(node).into_iter().map(|(statement, start)| Probe { statement, start })),
             _ => {}
         }
     }
@@ -60,8 +50,4 @@ impl Probe<'_> {
     fn line(&self) -> u32 {
         line(self.statement.child_by_field_name("name").unwrap_or(self.statement))
     }
-}
-
-fn is_block_comment(statement: Node) -> bool {
-    statement.kind() == "expression_statement" && statement.named_child(0).is_some_and(|only| only.kind() == "string")
 }

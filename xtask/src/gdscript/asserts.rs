@@ -72,7 +72,7 @@ fn on_one_line(script: &Script, expression: Node) -> String {
 #[cfg(test)]
 mod tests {
     fn rewritten(statement: &str) -> Option<String> {
-        let text = crate::gdscript::rewrite(&format!("func f():\n\t{statement}\n"), "res://a.gd", &[])?;
+        let text = crate::gdscript::rewrite(&format!("func f():\n\t{statement}\n"), "res://a.gd", true, &[])?;
         Some(text.strip_prefix("func f():\n\t").unwrap().trim_end().to_owned())
     }
 

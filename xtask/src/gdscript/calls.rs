@@ -23,8 +23,6 @@ struct Routine {
     name: String,
     /// Where the name means this routine.
     scope: Range<usize>,
-    /// What ends after this offset may run after a wait.
-    waits_from: Option<usize>,
     calls: Vec<Call>,
 }
 
@@ -34,13 +32,15 @@ pub struct Summary {
     /// The names and paths that each name is given somewhere in the script. `self` has the bases.
     bindings: HashMap<String, Vec<String>>,
     routines: Vec<Routine>,
+    waits: bool,
 }
 
 impl Summary {
     pub fn of(script: &Script, path: &str, uid: Option<String>) -> Summary {
         let reader = Reader { script, path };
         let names = [Some(path.to_owned()), Header::of(script).class_name, uid].into_iter().flatten().collect();
-        let mut summary = Summary { names, bindings: HashMap::new(), routines: Vec::new() };
+        let waits = script.source.contains("await");
+        let mut summary = Summary { names, bindings: HashMap::new(), routines: Vec::new(), waits };
         for node in descendants(script.root()) {
             let field = |name: &str| node.child_by_field_name(name);
             let (name, values) = match node.kind() {
@@ -52,11 +52,6 @@ impl Summary {
                 "typed_parameter" => (node.named_child(0).map(|name| script.text(name)), [field("type"), None]),
                 "function_definition" => (script.field_text(node, "name"), [field("return_type"), None]),
                 "class_definition" => (script.field_text(node, "name"), [None, None]),
-                // `(func(): …).call()` is known by its text.
-                "parenthesized_expression" => {
-                    let lambda = node.named_child(0).filter(|inner| inner.kind() == "lambda");
-                    (lambda.map(|lambda| script.text(lambda)), [lambda, None])
-                }
                 _ => continue,
             };
             let Some(name) = name.map(|name| name.trim_start_matches("self.")) else { continue };
@@ -74,42 +69,26 @@ impl Summary {
         summary
     }
 
-    pub fn coroutine_names(&self) -> impl Iterator<Item = &str> {
-        self.routines.iter().filter(|routine| routine.waits_from.is_some()).map(|routine| routine.name.as_str())
+    /// The `res://` path, if anything in the script waits.
+    pub fn path_if_waiting(&self) -> Option<&str> {
+        self.waits.then_some(&self.names[0])
     }
 
-    /// The names that `is_start` accepts, and all that those routines call in this script.
-    pub fn reached_from(&self, is_start: impl Fn(&str) -> bool) -> HashSet<&str> {
-        let mut pending: Vec<&str> = self.routines.iter().map(|routine| routine.name.as_str()).collect();
-        pending.retain(|name| is_start(name));
-        let mut reached = HashSet::new();
-        while let Some(name) = pending.pop() {
-            if reached.insert(name) {
-                let calls = self.routines.iter().filter(|routine| routine.name == name).flat_map(|found| &found.calls);
-                pending.extend(calls.filter(|call| call.receiver == SELF).map(|call| call.name.as_str()));
+    /// Whether one of `calls`, made in this script, is a check or leads to one.
+    pub fn reaches_a_check(&self, calls: &[Call], helpers: &[Summary]) -> bool {
+        let mut pending: Vec<_> = calls.iter().map(|call| (self, call)).collect();
+        let mut seen = HashSet::new();
+        while let Some((caller, call)) = pending.pop() {
+            if call.name.starts_with("assert") || call.name.starts_with("expect") || call.name == "fail" {
+                return true;
+            }
+            for (owner, routine) in caller.callees(call, helpers) {
+                if seen.insert(std::ptr::from_ref(routine)) {
+                    pending.extend(routine.calls.iter().map(|call| (owner, call)));
+                }
             }
         }
-        reached
-    }
-
-    /// Whether `call`, made in this script, starts a routine that makes a check after it has waited.
-    pub fn checks_late(&self, call: &Call, helpers: &[Summary]) -> bool {
-        self.callees(call, helpers).into_iter().any(|(owner, routine)| {
-            let late = routine.calls.iter().filter(|call| routine.waits_from.is_some_and(|from| call.end > from));
-            let mut pending: Vec<_> = late.map(|call| (owner, call)).collect();
-            let mut seen = HashSet::new();
-            while let Some((caller, call)) = pending.pop() {
-                if call.name.starts_with("assert") || call.name.starts_with("expect") || call.name == "fail" {
-                    return true;
-                }
-                for (owner, routine) in caller.callees(call, helpers) {
-                    if seen.insert(std::ptr::from_ref(routine)) {
-                        pending.extend(routine.calls.iter().map(|call| (owner, call)));
-                    }
-                }
-            }
-            false
-        })
+        false
     }
 
     fn callees<'a>(&'a self, call: &'a Call, helpers: &'a [Summary]) -> Vec<(&'a Summary, &'a Routine)> {
@@ -148,26 +127,29 @@ pub struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    /// The call that `expression` ends with.
-    pub fn last_call(&self, expression: Node) -> Option<Call> {
-        if expression.kind() == "parenthesized_expression" {
-            return self.last_call(*children(expression).first()?);
+    /// The calls of a function or lambda that may be made after it has waited.
+    pub fn late_calls(&self, routine: Node) -> Vec<Call> {
+        let waits = |node: &Node| match node.kind() {
+            "for_statement" | "while_statement" => own_nodes(*node).any(|inner| inner.kind() == "await"),
+            kind => kind == "await",
+        };
+        let Some(first_wait) = own_nodes(routine).find(waits) else { return Vec::new() };
+        let mut calls = self.calls_in(routine);
+        calls.retain(|call| call.end > first_wait.start_byte());
+        // One that fails whenever its wait ends is a watchdog, which is meant to wait for ever.
+        let last = routine.child_by_field_name("body").and_then(|body| children(body).pop());
+        if let Some(last) = last.filter(|last| last.kind() == "expression_statement") {
+            calls.retain(|call| call.name != "fail" || call.end != last.end_byte() || has_early_exit(routine));
         }
-        self.calls(expression).pop().filter(|call| call.end == expression.end_byte())
+        calls
     }
 
     fn routine(&self, name: &str, definition: Node, scope: Range<usize>) -> Routine {
-        let own = |node: Node| node == definition || node.kind() != "lambda";
-        let waits = |node: &Node| match node.kind() {
-            "for_statement" | "while_statement" => descendants_where(*node, own).any(|inner| inner.kind() == "await"),
-            kind => kind == "await",
-        };
-        Routine {
-            name: name.into(),
-            scope,
-            waits_from: descendants_where(definition, own).find(waits).map(|node| node.start_byte()),
-            calls: descendants(definition).flat_map(|node| self.calls(node)).collect(),
-        }
+        Routine { name: name.into(), scope, calls: self.calls_in(definition) }
+    }
+
+    fn calls_in(&self, routine: Node) -> Vec<Call> {
+        descendants(routine).flat_map(|node| self.calls(node)).collect()
     }
 
     /// Those of `f()` or of a chain `a.f().g()`.
@@ -212,4 +194,13 @@ impl Reader<'_> {
         let first = parts.iter().find(|part| self.script.text(**part) != SELF);
         first.map_or_else(|| SELF.into(), |first| self.origin(*first))
     }
+}
+
+/// `node` and what is in it, without the insides of further lambdas.
+pub fn own_nodes(node: Node) -> impl Iterator<Item = Node> {
+    descendants_where(node, move |inner| inner == node || inner.kind() != "lambda")
+}
+
+fn has_early_exit(routine: Node) -> bool {
+    own_nodes(routine).any(|node| node.kind() == "return_statement")
 }

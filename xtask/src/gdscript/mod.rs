@@ -87,25 +87,30 @@ pub fn find_files(project: &Project, glob: &str) -> Result<Vec<String>> {
     Ok(files.filter(|file| glob.is_match(file)).map(|file| format!("res://{file}")).collect())
 }
 
-/// Adds the suites whose `assert()` calls become soft assertions to `overlay`, or rewrites the text that it has.
-pub fn rewrite_asserts(project: &Project, suites: &[&Suite], overlay: &mut Overlay) -> Result<()> {
-    let Some(dir) = &project.godot_dir else { return Ok(()) };
+/// Makes `assert()` soft in suites, and has the coroutines of suites and their helpers watched. What changes is added to
+/// `overlay`, whose text comes before the file's.
+pub fn rewrite_suites(project: &Project, suites: &[&Suite], overlay: &mut Overlay) {
+    let Some(dir) = &project.godot_dir else { return };
     let helpers = unawaited::helpers(dir, suites);
+    let of_suites: BTreeSet<&str> = suites.iter().flat_map(|suite| suite.files()).collect();
     let rewrite_file = |path: &str| {
         let source = overlay.get(path).cloned().or_else(|| syntax::read_rewritable(&dir.join(file_of(path))))?;
-        Some((path.to_owned(), rewrite(&source, path, &helpers)?))
+        let softens = of_suites.contains(path) && asserts::may_assert(&source);
+        Some((path.to_owned(), rewrite(&source, path, softens, &helpers)?))
     };
-    let paths: BTreeSet<&str> = suites.iter().flat_map(|suite| suite.files()).collect();
+    let waiting_helpers = helpers.iter().filter_map(calls::Summary::path_if_waiting);
+    let paths: BTreeSet<&str> = waiting_helpers.chain(of_suites.iter().copied()).collect();
     let rewritten: Vec<_> = paths.into_par_iter().filter_map(rewrite_file).collect();
     overlay.extend(rewritten);
-    Ok(())
 }
 
 /// None if nothing changes. A function with a syntax error is left for the engine to judge as it is.
-fn rewrite(source: &str, path: &str, helpers: &[calls::Summary]) -> Option<String> {
-    let may_change = asserts::may_assert(source) || unawaited::may_start_one(source, helpers);
-    let script = may_change.then(|| syntax::Script::parse(source))?;
-    let edits = [asserts::edits(&script), unawaited::edits(&script, path, helpers)].concat();
+fn rewrite(source: &str, path: &str, softens: bool, helpers: &[calls::Summary]) -> Option<String> {
+    let script = (softens || source.contains("await")).then(|| syntax::Script::parse(source))?;
+    let mut edits = unawaited::edits(&script, path, helpers);
+    if softens {
+        edits.extend(asserts::edits(&script));
+    }
     (!edits.is_empty()).then(|| script.edited(edits))
 }
 

@@ -103,6 +103,25 @@ pub fn children(node: Node) -> Vec<Node> {
     node.named_children(&mut node.walk()).filter(|child| !child.is_extra() || child.is_error()).collect()
 }
 
+/// The statements of a block, each with the offset at which another may be put before it: that of its annotations.
+pub fn statements(block: Node) -> Vec<(Node, usize)> {
+    let mut annotated_from = None;
+    let mut statements = Vec::new();
+    for statement in children(block) {
+        let start = annotated_from.take().unwrap_or(statement.start_byte());
+        if statement.kind() == "annotation" {
+            annotated_from = Some(start);
+        } else if !is_block_comment(statement) {
+            statements.push((statement, start));
+        }
+    }
+    statements
+}
+
+fn is_block_comment(statement: Node) -> bool {
+    statement.kind() == "expression_statement" && statement.named_child(0).is_some_and(|only| only.kind() == "string")
+}
+
 /// `node` and all that is in it, in source order.
 pub fn descendants(node: Node) -> impl Iterator<Item = Node> {
     descendants_where(node, |_| true)

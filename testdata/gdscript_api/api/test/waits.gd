@@ -147,10 +147,6 @@ func test_missing_await_on_what_already_holds():
 	wait_until(func(): return true)  # fails: missing await
 
 
-func test_missing_await_on_a_helper():
-	_check_later.call()  # fails: missing await
-
-
 func test_capturing_failures_of_a_coroutine():
 	var failures = await Gdt.capture_failures_async(func(): await assert_signal(hero, "died", 1))
 	assert_eq(failures.size(), 1)
@@ -167,10 +163,6 @@ func test_spawning():
 	simulate_steps(test_world().root, 5, 0.1)
 	assert_eq(flat.instance.physics_steps, 7)
 	deep.at(Vector2.ONE)  # fails: cannot be placed
-
-
-func _check_later():
-	await assert_signal(hero, "died")  # fails: missing await: test_missing_await_on_a_helper ended
 
 
 func _timer():

@@ -35,7 +35,7 @@ func test_has_a_callback_that_never_runs():
 	var check = func():
 		await never
 		assert_true(false)
-	never.connect(check, CONNECT_ONE_SHOT)
+	autofree(Node.new()).renamed.connect(check)
 	assert_true(true)
 
 

@@ -105,7 +105,7 @@ impl Builds {
     ) -> Result<Host> {
         let suites = candidates.wanted_suites();
         if !args.no_rewrite {
-            gdscript::rewrite_asserts(project, &suites, &mut overlay)?;
+            gdscript::rewrite_suites(project, &suites, &mut overlay);
         }
         let request = StageRequest {
             language: Language::Gdscript,

@@ -1,0 +1,8 @@
+extends Node
+
+signal never
+
+
+func check_later() -> void:
+	await never
+	Gdt.assert_true(false)
