@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import sys
 import sysconfig
 from collections.abc import Iterator
@@ -15,9 +14,7 @@ import SCons.Node.FS
 
 # They differ from shell to shell, and a script that copies the whole environment reads them too.
 NOISY_VARIABLES = ("_", "OLDPWD", "PWD", "SHLVL")
-# These only report on the machine.
-STEADY_COMMAND = re.compile(r"pkg-?conf|-config\b|xcrun|uname|--version|-dumpversion|-dumpmachine")
-GIT_STATE = ("HEAD", "index", "packed-refs", "logs/HEAD")
+SHELL = ("cmd", "/c") if os.name == "nt" else ("sh", "-c")
 SCONS_DIR = os.path.dirname(SCons.__file__)
 # A second copy of SCons or Python would be found through PATH, which the tool watches.
 UNWATCHED_DIRS = (SCONS_DIR, sysconfig.get_path("stdlib"), os.path.dirname(__file__), "/dev", "/proc", "/sys")
@@ -35,6 +32,9 @@ def callers() -> Iterator[Any]:
 def is_housekeeping() -> bool:
     """Whether Python is looking for a module, or SCons for a tool or a name clash."""
     for code in callers():
+        # `Execute` and the checks of `Configure` start their programs through these.
+        if code.co_filename.startswith(SCONS_DIR) and ("spawn" in code.co_name or code.co_name.startswith("exec_")):
+            continue
         if code.co_name in ("entry_exists_on_disk", "_fill_cache", "WhereIs") or code.co_filename.startswith(TOOL_CODE):
             return True
         if not code.co_filename.startswith(LIBRARY_CODE):
@@ -46,6 +46,8 @@ class Watcher:
     def __init__(self) -> None:
         self.inputs: set[tuple[str, str]] = set()
         self.outputs: set[str] = set()
+        self.invocations: list[dict[str, Any]] = []
+        self.first_variables = dict(os.environ)
         self.unrepeatable: str | None = None
         self.is_watching = True
         sys.addaudithook(self.audit)
@@ -88,17 +90,27 @@ class Watcher:
             self.outputs.add(os.path.abspath(os.fsdecode(arguments[1])))
         elif event in ("os.listdir", "os.scandir") and not is_housekeeping():
             self.add("listing", arguments[0])
-        elif event in ("subprocess.Popen", "os.system") and not is_housekeeping():
-            command = arguments[1] if event == "subprocess.Popen" else arguments[0]
-            words = [command] if isinstance(command, (str, bytes)) else command
-            self.add_command(" ".join(map(os.fsdecode, words)))
+        elif event == "subprocess.Popen" and not is_housekeeping():
+            self.add_invocation(*arguments[1:4])
+        elif event == "os.system" and not is_housekeeping():
+            self.add_invocation([*SHELL, arguments[0]], None, None)
+        elif event == "os.spawn" and not is_housekeeping():
+            self.add_invocation(arguments[2], None, arguments[3])
 
-    def add_command(self, command: str) -> None:
-        if re.search(r"(^|[\s/\\])git(\.exe)? ", command) and os.path.isdir(".git"):
-            for name in GIT_STATE:
-                self.add("contents", os.path.join(".git", name))
-        elif not STEADY_COMMAND.search(command):
-            self.unrepeatable = f"it runs `{command}`, whose result may change"
+    def add_invocation(self, command: Any, directory: Any, variables: Any) -> None:
+        # Listing the environment here is not the script reading it.
+        self.is_watching = False
+        own = {os.fsdecode(name): os.fsdecode(value) for name, value in (variables or os.environ).items()}
+        self.is_watching = True
+        changed = [name for name in {*own, *self.first_variables} if own.get(name) != self.first_variables.get(name)]
+        is_line = isinstance(command, (str, bytes))
+        self.invocations.append(
+            {
+                "words": os.fsdecode(command) if is_line else [os.fsdecode(word) for word in command],
+                "dir": os.path.abspath(os.fsdecode(directory or ".")),
+                "variables": {name: own.get(name) for name in changed},
+            }
+        )
 
     def add_node(self, node: Any, is_godot_cpp: bool) -> None:
         """For a node that SCons built, or built from."""
@@ -120,4 +132,9 @@ class Watcher:
             return not (name + os.sep).startswith(unwatched) and "__pycache__" not in name
 
         inputs = sorted(entry for entry in self.inputs if matters(entry[1]) and entry[1] not in self.outputs)
-        return {"inputs": inputs, "outputs": sorted(filter(matters, self.outputs)), "unrepeatable": self.unrepeatable}
+        return {
+            "inputs": inputs,
+            "invocations": self.invocations,
+            "outputs": sorted(filter(matters, self.outputs)),
+            "unrepeatable": self.unrepeatable,
+        }

@@ -1,6 +1,6 @@
 use super::{answer_project, answer_source, answers, builds_nothing};
 
-const HEAD: &str =
+pub const HEAD: &str =
     "cmake_minimum_required(VERSION 3.20)\nproject(answer C CXX)\nset(CMAKE_POSITION_INDEPENDENT_CODE ON)\n";
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod cmake;
 mod godot_cpp;
+mod hidden_inputs;
 mod incremental;
 mod plain;
 mod scons;

@@ -62,15 +62,9 @@ pub fn library_candidates(root: &Utf8Path, library: &Library) -> Vec<Utf8PathBuf
         Some(paths::absolute(root, if dir.is_empty() { words.get(index + 1)? } else { dir }))
     };
     let dirs: Vec<_> = words.iter().enumerate().filter_map(dir_at).collect();
-    let mut files = Vec::new();
+    let names = searched_names(library);
+    let mut files: Vec<_> = names.iter().flat_map(|name| dirs.iter().map(move |dir| dir.join(name))).collect();
     for word in words {
-        let names = match word.strip_prefix("-l") {
-            Some(name) if name.starts_with(':') => vec![name[1..].to_owned()],
-            Some(name) => library.compiler.platform.library_files.iter().map(|file| file.replace('*', name)).collect(),
-            None if word.ends_with(".lib") && !word.contains(['/', '\\']) => vec![word.to_owned()],
-            None => Vec::new(),
-        };
-        files.extend(dirs.iter().flat_map(|dir| names.iter().map(|name| dir.join(name))));
         let parts = if word.starts_with('-') { word.split([',', '=']).skip(1).collect() } else { vec![word] };
         let mentioned = parts.into_iter().filter(|part| !part.starts_with(['-', '$']));
         files.extend(
@@ -78,4 +72,15 @@ pub fn library_candidates(root: &Utf8Path, library: &Library) -> Vec<Utf8PathBuf
         );
     }
     files
+}
+
+/// The file names that the linker looks for in its directories.
+pub fn searched_names(library: &Library) -> Vec<String> {
+    let names = |word: &String| match word.strip_prefix("-l") {
+        Some(name) if name.starts_with(':') => vec![name[1..].to_owned()],
+        Some(name) => library.compiler.platform.library_files.iter().map(|file| file.replace('*', name)).collect(),
+        None if word.ends_with(".lib") && !word.contains(['/', '\\']) => vec![word.to_owned()],
+        None => Vec::new(),
+    };
+    library.link_flags.iter().chain(&library.libraries).flat_map(names).collect()
 }

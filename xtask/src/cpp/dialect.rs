@@ -97,6 +97,8 @@ pub struct Platform {
     /// Faster than the default, best first.
     pub linkers: Words,
     pub has_rpath: bool,
+    /// Its linkers take `--dependency-file`.
+    pub reports_inputs: bool,
 }
 
 pub const ELF: Platform = Platform {
@@ -108,6 +110,7 @@ pub const ELF: Platform = Platform {
     library_files: &["lib*.so", "lib*.a"],
     linkers: &["mold", "lld"],
     has_rpath: true,
+    reports_inputs: true,
 };
 
 pub const MACOS: Platform = Platform {
@@ -118,6 +121,7 @@ pub const MACOS: Platform = Platform {
     library_files: &["lib*.dylib", "lib*.a"],
     linkers: &[],
     has_rpath: true,
+    reports_inputs: false,
 };
 
 pub const MINGW: Platform = Platform {
@@ -129,6 +133,7 @@ pub const MINGW: Platform = Platform {
     library_files: &["lib*.dll.a", "lib*.a", "*.lib"],
     linkers: &["lld"],
     has_rpath: false,
+    reports_inputs: false,
 };
 
 pub const WINDOWS: Platform = Platform {
@@ -139,6 +144,7 @@ pub const WINDOWS: Platform = Platform {
     library_files: &[],
     linkers: &[],
     has_rpath: false,
+    reports_inputs: false,
 };
 
 /// Link flags that would remove the symbols that name a crash's frames.

@@ -11,6 +11,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::digest::{self, Digest};
+use super::invocation::Invocation;
 use super::stamp::{self, Stamp};
 use super::store;
 
@@ -27,10 +28,13 @@ pub enum Aspect {
     Variable,
     /// The contents of an intermediate file, which a finished build no longer depends on.
     Product,
+    /// What a program prints. Its subject is an `Invocation` as JSON.
+    Answer,
 }
 
-const ASPECTS: [Aspect; 5] = [Aspect::Contents, Aspect::Listing, Aspect::Kind, Aspect::Variable, Aspect::Product];
-pub const MISSING: &str = "missing";
+const ASPECTS: [Aspect; 6] =
+    [Aspect::Contents, Aspect::Listing, Aspect::Kind, Aspect::Variable, Aspect::Product, Aspect::Answer];
+const MISSING: &str = "missing";
 
 /// Each visible name in a directory, and whether it is a directory itself.
 pub type Listing = BTreeMap<String, bool>;
@@ -197,7 +201,7 @@ fn write(path: &Utf8Path, key: &str, result: &str, entries: &Entries) -> Result<
 }
 
 fn has_stamp(aspect: Aspect) -> bool {
-    !matches!(aspect, Aspect::Kind | Aspect::Variable)
+    !matches!(aspect, Aspect::Kind | Aspect::Variable | Aspect::Answer)
 }
 
 fn stamp_of(aspect: Aspect, subject: &str) -> Option<Stamp> {
@@ -211,6 +215,7 @@ fn measure(aspect: Aspect, subject: &str) -> Digest {
         Aspect::Listing => Some(digest::of_value(list(path))),
         Aspect::Kind => path.metadata().ok().map(|found| if found.is_dir() { "directory" } else { "file" }.into()),
         Aspect::Variable => std::env::var_os(subject).map(|value| digest::of_bytes(value.as_encoded_bytes())),
+        Aspect::Answer => serde_json::from_str(subject).ok().as_ref().and_then(Invocation::answer),
     };
     digest.unwrap_or_else(|| MISSING.into())
 }

@@ -13,6 +13,7 @@ mod execute;
 mod exports;
 mod flags;
 pub mod fragment;
+mod invocation;
 mod ledger;
 mod manifests;
 mod paths;

@@ -89,7 +89,7 @@ fn classify(is_msvc: bool, version: &str) -> (Family, &'static Platform) {
     (if version.contains("clang version") { Family::Clang } else { Family::Gcc }, platform)
 }
 
-fn stem(program: &str) -> String {
+pub fn stem(program: &str) -> String {
     Utf8Path::new(program).file_stem().unwrap_or_default().to_lowercase()
 }
 

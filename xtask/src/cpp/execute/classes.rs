@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 use camino::Utf8PathBuf;
 
-use super::link;
+use super::link_inputs;
 use super::schedule::{Object, Scheduler, cores};
 use super::shared::Shared;
 use crate::cpp::context::Context;
@@ -35,7 +35,7 @@ pub fn add_needed(
         classes.iter().filter_map(|class| unbuilt.remove(&class.to_lowercase().replace('_', ""))).collect()
     };
     let mut from_archives = Vec::new();
-    for archive in link::input_files(context, library)
+    for archive in link_inputs::named(context, library)
         .iter()
         .filter(|file| matches!(file.extension(), Some("a" | "lib" | "o" | "os")))
     {

@@ -1,59 +1,109 @@
 //! Links a library into a directory that is named after all that went into it.
 
+use std::collections::HashSet;
+
 use anyhow::{Context as _, Result, bail};
 use camino::{Utf8Path, Utf8PathBuf};
 
+use super::link_inputs;
 use super::schedule::Object;
 use crate::cpp::context::Context;
 use crate::cpp::ledger::Aspect;
 use crate::cpp::plan::Library;
-use crate::cpp::store::{self, Store};
+use crate::cpp::store::{self, Lease, Store};
 use crate::cpp::toolchain::{self, Family};
-use crate::cpp::{command_line, digest, paths, symbols};
+use crate::cpp::{command_line, digest, paths, stamp, symbols};
 use crate::sanitize::{self, Sanitizer};
 use crate::status;
 
+/// Holds the digest of the library beside it.
+const SEAL: &str = "seal";
+const PRODUCTS: &str = "out";
+const REPORT_FLAG: &str = "--dependency-file";
+
 pub fn link(context: &Context, library: &Library, objects: &[Object], store: &Store) -> Result<Utf8PathBuf> {
-    let (root, compiler) = (context.root(), &library.compiler);
-    let files = input_files(context, library);
+    let ledger = &context.ledger;
+    let files = link_inputs::named(context, library);
     let search_dirs = command_line::run_time_dirs(library, &files);
-    let contents: Vec<_> = files.iter().map(|file| context.ledger.contents(file)).collect();
+    let files = [files, link_inputs::on_search_path(context, library)].concat();
     let digests: Vec<_> = objects.iter().map(|object| &object.digest).collect();
     let names = (&library.file_name, &library.entry_symbol, &search_dirs);
-    let key = (&compiler.identity, &library.link_flags, &library.libraries, names, contents, digests);
-    let lease = store.lease(&digest::name_for(key))?;
-    let (output, seal) = (lease.dir.join(&library.file_name), lease.dir.join("seal"));
-    let is_intact = |sealed: String| sealed == context.ledger.observe(Aspect::Product, &output);
-    if !std::fs::read_to_string(&seal).is_ok_and(is_intact) {
+    let key = (&library.compiler.identity, &library.link_flags, &library.libraries, names, digests);
+    let entry_for = |reported: &[Utf8PathBuf]| {
+        let contents: Vec<_> = files.iter().chain(reported).map(|file| ledger.contents(file)).collect();
+        store.lease(&digest::name_for((&key, reported, contents)))
+    };
+    let is_intact = |entry: &Lease| {
+        let found = ledger.observe(Aspect::Product, entry.dir.join(&library.file_name));
+        std::fs::read_to_string(entry.dir.join(SEAL)).is_ok_and(|sealed| sealed == found)
+    };
+
+    // Only a link shows which files it reads, so those of the last one stand in for them.
+    let report_file = context.dir.join(format!("{}.inputs.json", library.file_name));
+    let mut entry = entry_for(&store::read_json::<Vec<_>>(&report_file).unwrap_or_default())?;
+    if !is_intact(&entry) {
         if context.args.explain {
-            status::note(format_args!("link {}: no library of these objects and flags exists", library.file_name));
+            status::note(format_args!("link {}: no library of these inputs and flags exists", library.file_name));
         }
         let scratch = context.scratch()?;
+        let start = stamp::now(scratch.path())?;
         let scratch: &Utf8Path = scratch.path().try_into()?;
-        let (partial, list) = (scratch.join("out").join(&library.file_name), scratch.join("objects.rsp"));
-        store::create_parent(&partial)?;
-        std::fs::write(&list, response_file(objects.iter().map(|object| paths::argument(root, &object.path))))?;
-        let mut command = toolchain::command(&compiler.words, &compiler.environment, root);
-        if !library.link_flags.iter().any(|flag| flag.starts_with("-fuse-ld")) {
-            command.args(compiler.fastest_linker(context));
-        }
-        command.args(command_line::link(library, [format!("@{list}")], &search_dirs, &partial));
-        let (succeeded, messages) = toolchain::run(&mut command)?;
-        let named: Vec<_> = objects.iter().map(|object| (object.name.as_str(), object.path.as_path())).collect();
-        if !succeeded {
-            let undefined = symbols::explain_failed_link(context, library, &named, &messages)?;
-            bail!("{} does not link:\n{}{undefined}", library.file_name, messages.trim_end());
-        }
-        symbols::check(context, library, &partial, &named, &search_dirs)?;
+        let reported = run_linker(context, library, objects, &search_dirs, scratch)?;
+        let is_steady = |file: &Utf8PathBuf| ledger.observe_as_of(start, Aspect::Contents, file.as_str()).is_some();
+        let is_reusable = files.iter().chain(&reported).all(is_steady);
+        entry = entry_for(&reported)?;
         // Some linkers write debug information beside the library.
-        for product in scratch.join("out").read_dir_utf8()? {
+        for product in scratch.join(PRODUCTS).read_dir_utf8()? {
             let product = product?;
-            std::fs::rename(product.path(), lease.dir.join(product.file_name()))?;
+            std::fs::rename(product.path(), entry.dir.join(product.file_name()))?;
         }
-        store::write_atomically(&seal, context.ledger.observe(Aspect::Product, &output))?;
+        let seal = is_reusable.then(|| ledger.observe(Aspect::Product, entry.dir.join(&library.file_name)));
+        store::write_atomically(&entry.dir.join(SEAL), seal.unwrap_or_default())?;
+        store::write_atomically(&report_file, serde_json::to_vec(&reported)?)?;
     }
-    context.ledger.contents(&output);
+    let output = entry.dir.join(&library.file_name);
+    ledger.contents(&output);
     Ok(output)
+}
+
+/// Links into `scratch` and checks the result. Returns the files besides `objects` that the linker says it read.
+fn run_linker(
+    context: &Context,
+    library: &Library,
+    objects: &[Object],
+    search_dirs: &[Utf8PathBuf],
+    scratch: &Utf8Path,
+) -> Result<Vec<Utf8PathBuf>> {
+    let (root, compiler) = (context.root(), &library.compiler);
+    let (output, list) = (scratch.join(PRODUCTS).join(&library.file_name), scratch.join("objects.rsp"));
+    store::create_parent(&output)?;
+    std::fs::write(&list, response_file(objects.iter().map(|object| paths::argument(root, &object.path))))?;
+    let has_own_linker = library.link_flags.iter().any(|flag| flag.starts_with("-fuse-ld"));
+    let linker = if has_own_linker { None } else { compiler.fastest_linker(context) };
+    let report = scratch.join("inputs.d");
+    let attempt = |asks_for_report: bool| {
+        let mut command = toolchain::command(&compiler.words, &compiler.environment, root);
+        command.args(&linker).args(command_line::link(library, [format!("@{list}")], search_dirs, &output));
+        if asks_for_report {
+            command.args(["-Xlinker", &format!("{REPORT_FLAG}={report}")]);
+        }
+        toolchain::run(&mut command)
+    };
+    let (mut succeeded, mut messages) = attempt(compiler.platform.reports_inputs)?;
+    // GNU ld before 2.35.
+    if !succeeded && messages.contains(REPORT_FLAG) {
+        (succeeded, messages) = attempt(false)?;
+    }
+    let named: Vec<_> = objects.iter().map(|object| (object.name.as_str(), object.path.as_path())).collect();
+    if !succeeded {
+        let undefined = symbols::explain_failed_link(context, library, &named, &messages)?;
+        bail!("{} does not link:\n{}{undefined}", library.file_name, messages.trim_end());
+    }
+    symbols::check(context, library, &output, &named, search_dirs)?;
+    let objects: HashSet<_> = objects.iter().map(|object| &object.path).collect();
+    let mut reported = link_inputs::reported(root, &std::fs::read_to_string(&report).unwrap_or_default());
+    reported.retain(|file| !objects.contains(file));
+    Ok(reported)
 }
 
 /// The sanitizers' libraries that an engine must have loaded before it loads `library`.
@@ -75,11 +125,4 @@ pub fn sanitizer_runtimes(context: &Context, library: &Library) -> Result<Vec<Ut
 /// Every compiler reads quoted paths with forward slashes alike.
 fn response_file(paths: impl Iterator<Item = String>) -> String {
     paths.map(|path| format!("\"{}\"\n", path.replace('\\', "/").replace('"', "\\\""))).collect()
-}
-
-/// The files besides objects that the link reads.
-pub fn input_files(context: &Context, library: &Library) -> Vec<Utf8PathBuf> {
-    let mut files = command_line::library_candidates(context.root(), library);
-    files.retain(|file| context.ledger.is_file(file));
-    files
 }

@@ -3,6 +3,7 @@
 mod classes;
 mod compile;
 mod link;
+mod link_inputs;
 mod schedule;
 mod shared;
 mod staleness;
@@ -43,7 +44,6 @@ pub struct Step {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
     Object,
-
     Header,
 }
 

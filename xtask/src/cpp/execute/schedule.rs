@@ -37,7 +37,6 @@ pub struct LazyHeader {
 
 pub struct Scheduler<'a> {
     context: &'a Context<'a>,
-
     has_filled_the_shared_cache: AtomicBool,
 }
 

@@ -112,16 +112,19 @@ fn flag_words(context: &Context, step: &Step) -> Vec<String> {
 }
 
 fn is_in_cache(context: &Context, path: &Utf8Path) -> bool {
-    path.as_str().starts_with(context.shared.dir.as_str())
+    is_below(path, &context.shared.dir)
+}
+
+/// Like `Path::starts_with` for paths that are spelled alike, and much faster.
+fn is_below(path: &Utf8Path, dir: &Utf8Path) -> bool {
+    let rest = path.as_str().strip_prefix(dir.as_str().trim_end_matches(std::path::is_separator));
+    rest.is_some_and(|rest| rest.chars().next().is_none_or(std::path::is_separator))
 }
 
 /// Whether a file is the project's, rather than the system's or a cached one.
 fn is_own(context: &Context, step: &Step, file: &Utf8Path) -> bool {
-    let is_below = |dir: &Utf8Path| file.as_str().starts_with(dir.as_str());
-    !is_in_cache(context, file)
-        && (is_below(context.root())
-            || step.source.parent().is_some_and(is_below)
-            || step.flags.own_dirs().any(|dir| is_below(dir)))
+    let mut dirs = step.flags.own_dirs().map(Utf8PathBuf::as_path).chain(step.source.parent()).chain([context.root()]);
+    !is_in_cache(context, file) && dirs.any(|dir| is_below(file, dir))
 }
 
 fn optional_headers(text: &str) -> Vec<String> {

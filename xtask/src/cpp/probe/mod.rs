@@ -1,5 +1,6 @@
 //! Asks the project's own build system how it compiles, without letting it compile.
 
+mod cache;
 mod cmake;
 mod description;
 mod plain;
@@ -8,16 +9,15 @@ mod scons;
 use std::collections::BTreeSet;
 
 use anyhow::{Context as _, Result};
-use camino::{Utf8Path, Utf8PathBuf};
-use serde::{Deserialize, Serialize};
+use camino::Utf8PathBuf;
+use serde::Serialize;
 
 use super::context::Context;
-use super::digest::{self, Digest};
-use super::ledger::{Aspect, Ledger};
+use super::ledger::Ledger;
 use super::sources::{self, Scanner};
-use super::{stamp, store};
 use crate::config::BuildSystem;
 use crate::project::Project;
+use cache::{Answer, cached};
 pub use description::*;
 pub use plain::COMPILERS;
 pub use scons::{find_sconstruct, is_wired};
@@ -36,26 +36,6 @@ impl Request {
     pub fn for_tool(project: &Project) -> Request {
         Request { arguments: project.config.build.args.clone(), is_for_scons: false }
     }
-}
-
-/// What a build system answers.
-#[derive(Default, Deserialize)]
-struct Answer {
-    description: Description,
-    /// What it looked at.
-    inputs: Vec<(Aspect, String)>,
-    /// The files that it wrote.
-    outputs: Vec<String>,
-    /// Why the same inputs may give another answer next time.
-    unrepeatable: Option<String>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Cached {
-    key: Digest,
-    observations: Vec<(Aspect, String, Digest)>,
-    unrepeatable: Option<String>,
-    description: Description,
 }
 
 /// False for a project that needs no compiler. Starts no program and writes nothing.
@@ -129,51 +109,4 @@ pub fn describe(context: &Context, request: &Request) -> Result<Description> {
         }
         other => Ok(Description { exports: other.and_then(|other| other.exports), ..plain::describe(context)? }),
     }
-}
-
-/// Gets the build file and an empty directory.
-type Ask = fn(&Context, &Request, &Utf8Path, &Utf8Path) -> Result<Answer>;
-
-fn cached(context: &Context, request: &Request, script: &Utf8Path, ask: Ask) -> Result<Description> {
-    let ledger = &context.ledger;
-    let file = context.dir.join(if request.is_for_scons { "probe-for-scons.json" } else { "probe.json" });
-    let key = digest::of_value((
-        request,
-        script,
-        context.args.release && script.ends_with(CMAKE_FILE),
-        env!("GDEXTEST_EMBEDDED_HASH"),
-    ));
-    let reason = match store::read_json::<Cached>(&file) {
-        None => "it was not read before".to_owned(),
-        Some(cached) if cached.key != key => "the build arguments or gdextest changed".to_owned(),
-        Some(Cached { unrepeatable: Some(reason), .. }) => reason,
-        Some(cached) => {
-            match cached.observations.iter().find(|(aspect, name, old)| ledger.observe(*aspect, name) != *old) {
-                Some((_, name, _)) => format!("{} changed", context.project.relative(Utf8Path::new(name))),
-                None => return Ok(cached.description),
-            }
-        }
-    };
-    context.announce("reading the project's build", format_args!("read {}", context.project.relative(script)), &reason);
-
-    let scratch = context.scratch()?;
-    let start = stamp::now(scratch.path())?;
-    let Answer { description, inputs, outputs, mut unrepeatable } =
-        ask(context, request, script, scratch.path().try_into()?)?;
-    ledger.forget();
-    let mut observations = Vec::new();
-    for (aspect, name) in inputs {
-        match ledger.observe_as_of(start, aspect, &name) {
-            Some(digest) => observations.push((aspect, name, digest)),
-            None => unrepeatable = Some(format!("{name} changed while the build was read")),
-        }
-    }
-    observations
-        .extend(outputs.into_iter().map(|name| (Aspect::Contents, name.clone(), ledger.contents(name.as_ref()))));
-    if unrepeatable.is_some() {
-        ledger.mark_unrepeatable();
-    }
-    let cached = Cached { key, observations, unrepeatable, description };
-    store::write_atomically(&file, serde_json::to_vec(&cached)?)?;
-    Ok(cached.description)
 }

@@ -34,13 +34,15 @@ pub(super) fn ask(context: &Context, request: &Request, _: &Utf8Path, scratch: &
     toolchain::run_or(&mut command, "CMake failed on the project (its settings come from `args` in [gdextest.build])")?;
 
     let reply = Reply::read(&dir).context("cannot read CMake's reply; gdextest needs CMake 3.20 or later")?;
-    let calls = trace::read(&trace_file, &reply.scripts)?;
+    let calls = trace::calls(&String::from_utf8_lossy(&std::fs::read(&trace_file)?), &reply.scripts);
     let description = Description { godot_cpp: trace::godot_cpp(context, &calls)?, ..reply.describe(has_ninja)? };
     let mut inputs = trace::inputs(context, &calls, &reply.scripts);
     inputs.retain(|(_, name)| !Utf8Path::new(name).starts_with(&context.dir));
     inputs.extend(VARIABLES.map(|name| (Aspect::Variable, name.into())));
     let outputs = description.godot_cpp.iter().map(|godot_cpp| godot_cpp.generator.api_file.to_string()).collect();
-    Ok(Answer { description, inputs, outputs, unrepeatable: None })
+    let bindings_dir = description.godot_cpp.as_ref().map(|godot_cpp| godot_cpp.dir.as_path());
+    let invocations = trace::invocations(context.root(), &calls, bindings_dir);
+    Ok(Answer { description, inputs, invocations, outputs, unrepeatable: None })
 }
 
 /// Has CMake bring generated sources and the project's shared libraries up to date. Only it knows when they are.

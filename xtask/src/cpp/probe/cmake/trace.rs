@@ -1,20 +1,22 @@
-//! What the file API leaves out, read from CMake's trace: globs, files that were read, and godot-cpp's settings.
+//! What the file API leaves out, read from CMake's trace: globs, files read, programs run and godot-cpp's settings.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context as _, Result, bail};
 use camino::{Utf8Path, Utf8PathBuf};
 use serde::Deserialize;
 
 use crate::cpp::context::Context;
+use crate::cpp::invocation::Invocation;
 use crate::cpp::ledger::Aspect;
-use crate::cpp::probe::{Generator, GodotCpp};
+use crate::cpp::probe::{Generator, GodotCpp, Words};
 use crate::cpp::toolchain::{self, Environment};
 use crate::cpp::{paths, sources};
 
 const GENERATE: &str = "binding_generator_generate_bindings";
-const COMMANDS: [&str; 7] = [
+const COMMANDS: [&str; 8] = [
     "file",
+    "execute_process",
     "aux_source_directory",
     "if",
     "elseif",
@@ -22,6 +24,12 @@ const COMMANDS: [&str; 7] = [
     GENERATE,
     "target_include_directories",
 ];
+
+/// Beginnings of the modes in which `file` reads the path that follows.
+const READING_MODES: [&str; 6] = ["READ", "STRINGS", "SIZE", "MD5", "SHA", "COPY_FILE"];
+/// Beginnings of the options that may follow a command of `execute_process`.
+const PROCESS_KEYWORDS: [&str; 9] =
+    ["WORKING_DIRECTORY", "TIMEOUT", "RESULT", "OUTPUT_", "ERROR_", "INPUT_FILE", "COMMAND_", "ENCODING", "ECHO_"];
 
 #[derive(Deserialize)]
 pub struct Call {
@@ -31,15 +39,45 @@ pub struct Call {
 }
 
 /// The calls that matter, of those that `scripts` or godot-cpp made.
-pub fn read(trace: &Utf8Path, scripts: &[Utf8PathBuf]) -> Result<Vec<Call>> {
-    let text = String::from_utf8_lossy(&std::fs::read(trace)?).into_owned();
+pub fn calls(trace: &str, scripts: &[Utf8PathBuf]) -> Vec<Call> {
     let is_of_interest = |line: &&str| {
         let command = line.rsplit_once("\"cmd\":\"").and_then(|(_, rest)| rest.split('"').next());
         command.is_some_and(|command| COMMANDS.iter().any(|known| command.eq_ignore_ascii_case(known)))
+            || line.contains("[\"ENV{")
     };
-    let calls = text.lines().filter(is_of_interest).filter_map(|line| serde_json::from_str::<Call>(line).ok());
+    let calls = trace.lines().filter(is_of_interest).filter_map(|line| serde_json::from_str::<Call>(line).ok());
     let is_own = |call: &Call| scripts.contains(&call.file) || call.file.ends_with("godotcpp.cmake");
-    Ok(calls.filter(is_own).map(|call| Call { cmd: call.cmd.to_lowercase(), ..call }).collect())
+    calls.filter(is_own).map(|call| Call { cmd: call.cmd.to_lowercase(), ..call }).collect()
+}
+
+impl Call {
+    /// The arguments, with lists taken apart.
+    fn words(&self) -> Vec<&str> {
+        self.args.iter().flat_map(|argument| argument.split(';')).collect()
+    }
+}
+
+/// The programs that `execute_process` ran. Those of godot-cpp only read its API file, which is watched.
+pub fn invocations(root: &Utf8Path, calls: &[Call], godot_cpp: Option<&Utf8Path>) -> Vec<Invocation> {
+    let is_keyword = |word: &&str| PROCESS_KEYWORDS.iter().any(|keyword| word.starts_with(keyword));
+    let (mut invocations, mut variables) = (Vec::new(), BTreeMap::new());
+    for call in calls.iter().filter(|call| godot_cpp.is_none_or(|dir| !call.file.starts_with(dir))) {
+        let variable = call.args.first().and_then(|first| first.strip_prefix("ENV{")?.strip_suffix('}'));
+        match (call.cmd.as_str(), variable) {
+            ("set" | "unset", Some(name)) => _ = variables.insert(name.to_owned(), call.args.get(1).cloned()),
+            ("execute_process", _) => {
+                let words = call.words();
+                let dir = words.windows(2).find(|pair| pair[0] == "WORKING_DIRECTORY").map_or("", |pair| pair[1]);
+                for command in words.split(|word| *word == "COMMAND").skip(1) {
+                    let words = command.iter().take_while(|word| !is_keyword(word)).map(|word| word.to_string());
+                    let (words, dir) = (Words(words.collect()), paths::absolute(root, dir));
+                    invocations.push(Invocation { words, dir, variables: variables.clone() });
+                }
+            }
+            _ => {}
+        }
+    }
+    invocations
 }
 
 pub fn inputs(context: &Context, calls: &[Call], scripts: &[Utf8PathBuf]) -> Vec<(Aspect, String)> {
@@ -53,11 +91,21 @@ pub fn inputs(context: &Context, calls: &[Call], scripts: &[Utf8PathBuf]) -> Vec
     for call in calls {
         let base = call.file.parent().filter(|_| call.file.ends_with("CMakeLists.txt")).unwrap_or(context.root());
         let mut watch = |aspect: Aspect, path: &str| inputs.push((aspect, paths::absolute(base, path).into()));
-        let words: Vec<_> = call.args.iter().flat_map(|argument| argument.split(';')).collect();
+        let words = call.words();
         match (call.cmd.as_str(), &words[..]) {
-            ("file", ["READ" | "STRINGS", path, ..]) => watch(Aspect::Contents, path),
+            ("file", [mode, path, ..]) if READING_MODES.iter().any(|known| mode.starts_with(known)) => {
+                watch(Aspect::Contents, path)
+            }
+            ("file", ["COPY" | "INSTALL", rest @ ..]) => {
+                for source in rest.iter().take_while(|word| **word != "DESTINATION") {
+                    let source = paths::absolute(base, source);
+                    let files = sources::files_below(&context.ledger, &source, usize::MAX, &context.dir);
+                    files.iter().chain([&source]).for_each(|file| watch(Aspect::Contents, file.as_str()));
+                    dirs_below(context, source, usize::MAX).iter().for_each(|dir| watch(Aspect::Listing, dir.as_str()));
+                }
+            }
             ("file", [mode @ ("GLOB" | "GLOB_RECURSE"), _, patterns @ ..]) => {
-                for pattern in patterns.iter().filter(|pattern| pattern.contains(['*', '?'])) {
+                for pattern in patterns.iter().filter(|pattern| pattern.contains(['*', '?', '['])) {
                     let (dir, rest) = sources::split_pattern(base, pattern);
                     let depth = if *mode == "GLOB" { rest.matches('/').count() } else { usize::MAX };
                     dirs_below(context, dir, depth).iter().for_each(|dir| watch(Aspect::Listing, dir.as_str()));
