@@ -105,3 +105,14 @@ fn bad_exports_and_a_wrong_entry_are_named() {
     project.write("entry.cpp", "extern \"C\" void another_name() {}\n");
     project.test(&[]).exits(2).says("does not export its entry symbol `gdextest_library_init`");
 }
+
+#[test]
+fn an_exported_fixture_directory_cannot_reach_the_users_files() {
+    for dir in ["build/gdextest/../../src", "src", "build/gdextest"] {
+        let project = wired_with(&format!("'fixture_dir': '{dir}'"));
+        project.write("src/answer.c", answer_source("43"));
+        let before = project.files();
+        project.test(&["--keep-fixture"]).says("cannot use `directory`");
+        assert_eq!(project.files(), before, "{dir}");
+    }
+}

@@ -75,6 +75,19 @@ fn a_damaged_or_foreign_archive_is_refused() {
     assert!(!sandbox.exists(ARCHIVE));
 }
 
+#[cfg(unix)]
+#[test]
+fn an_index_cannot_lead_out_of_the_archive() {
+    let (sandbox, other) = (project_with_suite(), project_with_suite());
+    sandbox.run(&["archive"]).exits(0);
+    Run::of(sandbox.program("tar").args(["-xf", ARCHIVE, "gdextest-archive.json"])).exits(0);
+    let mut index: serde_json::Value = serde_json::from_str(&sandbox.read("gdextest-archive.json")).unwrap();
+    index["godot_dir"] = other.root.to_str().into();
+    sandbox.write("gdextest-archive.json", index.to_string());
+    Run::of(sandbox.program("tar").args(["-czf", ARCHIVE, "gdextest-archive.json"])).exits(0);
+    sandbox.run(&["test", "--archive", ARCHIVE]).exits(2).says("leads out of it");
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_shared_library_of_the_project_goes_along() {

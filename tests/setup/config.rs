@@ -96,6 +96,15 @@ fn a_link_in_place_of_the_build_directory_is_not_adopted() {
 }
 
 #[test]
+fn a_checkout_in_place_of_the_build_directory_is_not_adopted() {
+    let sandbox = project_with_suite();
+    sandbox.write("build/gdextest/.git", "gitdir: elsewhere").write("build/gdextest/mine.txt", "");
+    sandbox.run(&["test"]).exits(2).says("did not create");
+    sandbox.run(&["clean"]).exits(2);
+    assert!(sandbox.exists("build/gdextest/mine.txt"));
+}
+
+#[test]
 fn the_committed_schema_is_current_and_every_key_is_documented() {
     let schema = Sandbox::new().run(&["schema"]).stdout;
     let read = |path| std::fs::read_to_string(checkout().join(path)).unwrap();

@@ -1,7 +1,7 @@
 //! Turns an archive back into a project and its builds.
 
 use std::fs::File;
-use std::path::Component;
+use std::path::{Component, Path};
 
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
@@ -18,6 +18,9 @@ pub fn unpack<Builds: DeserializeOwned>(args: &ProjectArgs, archive: &Utf8Path) 
     let parent = Project::find_root(args)?.build_dir()?.join("archives");
     let dir = extract_once(archive, &parent).with_context(|| format!("cannot unpack {archive}"))?;
     let mut index: Index = serde_json::from_slice(&std::fs::read(dir.join(INDEX))?)?;
+    for path in index.libraries.values().map(Utf8Path::new).chain(index.godot_dir.as_deref()) {
+        ensure!(is_inside(path.as_ref()), "{archive} is damaged: {path} leads out of it");
+    }
     let root = dir.join(PROJECT);
     visit_strings("", &mut index.builds, &mut |_, path| {
         if let Some(entry) = index.libraries.get(path) {
@@ -60,8 +63,11 @@ fn extract(file: File, dir: &Utf8Path) -> Result<()> {
     for entry in tar.entries()? {
         let mut entry = entry?;
         let name = entry.path()?.into_owned();
-        let is_inside = name.components().all(|part| matches!(part, Component::Normal(_)));
-        ensure!(is_inside && entry.header().entry_type().is_file(), "{} is not a plain file inside it", name.display());
+        ensure!(
+            is_inside(&name) && entry.header().entry_type().is_file(),
+            "{} is not a plain file inside it",
+            name.display()
+        );
         entry.unpack_in(dir)?;
     }
     // The checksum comes last.
@@ -75,6 +81,10 @@ fn extract(file: File, dir: &Utf8Path) -> Result<()> {
     std::fs::create_dir_all(dir.join(PROJECT))?;
     File::options().create(true).append(true).open(dir.join(PROJECT).join(config::FILE_NAME))?;
     Ok(())
+}
+
+fn is_inside(path: &Path) -> bool {
+    path.components().all(|part| matches!(part, Component::Normal(_)))
 }
 
 /// The libraries' own search paths lead to the machine that built them.

@@ -31,7 +31,7 @@ pub fn run(project: &ProjectArgs, args: &SconsArgs) -> Result<Exit> {
         Task::Fragment { arguments } => print(cpp::fragment::generate(&project, arguments)?)?,
         Task::Fixture => {
             let library = cpp::fragment::built_library()?.context("only `scons tests=true` runs this command")?;
-            status::note(format_args!("fixture -> {}", fixture::keep(&library.exports.apply(&project), &library)?));
+            status::note(format_args!("fixture -> {}", fixture::keep(&project, &library)?));
         }
     }
     Ok(Exit::Green)

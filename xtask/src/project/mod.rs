@@ -1,5 +1,6 @@
 //! Where the user's project is, and the directories that the tool may write to.
 
+mod dirs;
 mod godot_dir;
 pub mod owned;
 mod root;
@@ -8,10 +9,10 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
-use sha2::{Digest, Sha256};
 
 use crate::config::{self, Config, Layers};
 use crate::status;
+pub use dirs::user_cache_dir;
 
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Project")]
@@ -120,72 +121,6 @@ impl Project {
         )
     }
 
-    /// This checkout's cache, created on demand and hidden from git and Godot. A read-only checkout has it in the
-    /// user's cache.
-    pub fn build_dir(&self) -> Result<Utf8PathBuf> {
-        let dir = self.build_dir_path()?;
-        // Looked at every time, because `clean` may run while a watcher waits.
-        if !(owned::is_ours(&dir) && dir.join(".gdignore").exists()) {
-            owned::claim(&dir, self.is_earlier_build_dir(&dir)).context("cannot use `build_dir`")?;
-            owned::write_once(&dir.join(".gdignore"), "")?;
-        }
-        Ok(dir)
-    }
-
-    /// Where `build_dir` is or will be, for looking without creating it.
-    pub fn build_dir_path(&self) -> Result<Utf8PathBuf> {
-        let configured = self.root.join(&self.config.build_dir);
-        if *self.is_read_only.get_or_init(|| owned::is_read_only(&configured)) {
-            self.fallback_build_dir()
-        } else {
-            Ok(configured)
-        }
-    }
-
-    /// Refuses a `build_dir` or `fixture.directory` that holds the user's files, without creating either.
-    fn check_directories(&self) -> Result<()> {
-        let Config { build_dir, fixture, .. } = &self.config;
-        let dir = self.root.join(build_dir);
-        if !self.is_earlier_build_dir(&dir) {
-            owned::check_claimable(&dir).context("cannot use `build_dir`")?;
-        }
-        if !fixture.directory.starts_with(build_dir) && fixture.directory != Config::default().fixture.directory {
-            let dir = self.root.join(&fixture.directory);
-            owned::check_claimable(&dir).context("cannot use `directory` under [gdextest.fixture]")?;
-        }
-        Ok(())
-    }
-
-    /// Whether SCons, a CI cache or an earlier release made `dir` for gdextest, without the marker.
-    pub fn is_earlier_build_dir(&self, dir: &Utf8Path) -> bool {
-        let is_earlier_entry =
-            |entry: camino::Utf8DirEntry| ["user-data", "project", "obj"].contains(&entry.file_name());
-        let has_only_those = || dir.read_dir_utf8().is_ok_and(|entries| entries.flatten().all(is_earlier_entry));
-        !dir.is_symlink()
-            && (dir == self.root.join(Config::default().build_dir)
-                || dir.join("user-data").is_dir() && has_only_those())
-    }
-
-    pub fn fallback_build_dir(&self) -> Result<Utf8PathBuf> {
-        Ok(user_cache_dir()?.join("builds").join(hex::encode(&Sha256::digest(self.root.as_str())[..8])))
-    }
-
-    /// The configured `fixture.directory`, emptied. A directory that gdextest did not create is refused.
-    pub fn empty_fixture_dir(&self) -> Result<Utf8PathBuf> {
-        let configured = &self.config.fixture.directory;
-        let (dir, is_disposable) = match configured.strip_prefix(&self.config.build_dir) {
-            Ok(inside) => (self.build_dir()?.join(inside), true),
-            Err(_) => (self.root.join(configured), *configured == Config::default().fixture.directory),
-        };
-        let empty = || {
-            owned::claim(&dir, is_disposable && !dir.is_symlink())?;
-            owned::remove(&dir)?;
-            owned::claim(&dir, false)
-        };
-        empty().context("cannot use `directory` under [gdextest.fixture]")?;
-        Ok(dir)
-    }
-
     /// The directory that holds gdextest's `include/`, `src/` and `templates/`.
     pub fn framework_dir(&self) -> Result<Utf8PathBuf> {
         self.framework_dir.clone().map_or_else(crate::embedded::unpacked, Ok)
@@ -217,18 +152,4 @@ fn directory(origin: &str, dir: &Utf8Path) -> Result<Utf8PathBuf> {
 /// `path` with its links resolved, spelled as the project's own paths are: on Windows, without `\\?\`.
 pub fn real_path(path: &Utf8Path) -> Result<Utf8PathBuf> {
     Ok(dunce::canonicalize(path)?.try_into()?)
-}
-
-/// The cache that all of this user's checkouts share.
-pub fn user_cache_dir() -> Result<Utf8PathBuf> {
-    let dir = match std::env::var_os("GDEXTEST_CACHE_DIR").filter(|dir| !dir.is_empty()) {
-        Some(dir) => std::path::absolute(dir)?,
-        None => dirs::cache_dir().context("no cache directory is known; set GDEXTEST_CACHE_DIR")?.join("gdextest"),
-    };
-    if !dir.is_dir() {
-        // CI services can only cache what lies inside the checkout.
-        let create = || std::fs::create_dir_all(&dir).and_then(|()| std::fs::write(dir.join(".gdignore"), ""));
-        create().with_context(|| format!("cannot create {}; set GDEXTEST_CACHE_DIR", dir.display()))?;
-    }
-    Ok(dir.try_into()?)
 }
