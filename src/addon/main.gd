@@ -24,5 +24,5 @@ func _initialize() -> void:
 
 
 func _finalize() -> void:
-	if has_meta(&"gdextest_snapshot"):
-		get_meta(&"gdextest_snapshot").end_clone()
+	if has_meta(&"gdextest_end_early"):
+		get_meta(&"gdextest_end_early").call()

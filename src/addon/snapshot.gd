@@ -40,20 +40,18 @@ func watch_exit() -> void:
 	_perform(GdtOperation.WATCH_EXIT)
 
 
-## Pauses the engine and serves clones. True in each clone; false in the original, once it may carry on.
-func serve() -> bool:
+## Pauses the engine and serves clones. Returns in each clone, and in the original if it cannot be cloned.
+func serve() -> void:
 	if Engine.is_editor_hint():
 		_stop_editor_servers()
 	var generators := _random_generators()
-	if not _perform(GdtOperation.SERVE):
-		return false
+	var is_clone := _perform(GdtOperation.SERVE) != 0
 	# Whatever would differ between two boots must differ between two clones.
-	if not OS.has_environment(SEED_VARIABLE):
+	if is_clone and not OS.has_environment(SEED_VARIABLE):
 		_reseed(generators, _perform(GdtOperation.ENTROPY))
-	return true
 
 
-## Flushes and ends a clone, without the engine's teardown.
+## Flushes and ends a clone, without the engine's teardown. In a fresh engine it does nothing.
 func end_clone() -> void:
 	_perform(GdtOperation.END_CLONE)
 

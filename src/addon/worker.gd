@@ -21,7 +21,6 @@ var _snapshot: GdtSnapshot = GdtSnapshot.new()
 var _log: GdtErrorLog = GdtErrorLog.new(report)
 var _frames: GdtFrames
 var _provider: RefCounted
-var _is_clone: bool = false
 var _needs_decision: bool = false
 var _excused_objects: int = 0
 var _excused_resources: int = 0
@@ -122,7 +121,7 @@ func _serve() -> void:
 		match command["op"]:
 			"snapshot":
 				_channel.close()
-				_is_clone = _snapshot.serve()
+				_snapshot.serve()
 				_channel.open()
 			"open":
 				_begin_step()
@@ -139,7 +138,7 @@ func _serve() -> void:
 				await _frames.skip(1)
 				_channel.ring({"event": "closed"})
 			"exit":
-				_exit(command["teardown"] or not _is_clone)
+				_exit(command["teardown"])
 				return
 
 
@@ -208,15 +207,21 @@ func _confirm_results(_tick: String) -> void:
 		_channel.send('{"event":"frame"}')
 
 
-func _exit(with_teardown: bool) -> void:
-	_snapshot.count_shutdown_once(with_teardown)
-	_provider.finish("quit" if with_teardown else "clone")
+func _exit(teardown: String) -> void:
+	_snapshot.count_shutdown_once(teardown == "full")
+	_provider.finish("clone" if teardown == "library" else "quit")
 	_provider = null
-	if with_teardown:
-		OS.low_processor_usage_mode_sleep_usec = 0
-		# Without extensions, all that is left once the tree has been freed is the engine's own slow teardown.
-		if _is_clone and _channel.setup["extensions"].is_empty():
-			get_tree().set_meta(&"gdextest_snapshot", _snapshot)
-		get_tree().quit()
-	else:
-		_snapshot.end_clone()
+	OS.low_processor_usage_mode_sleep_usec = 0
+	var end_early: Callable = _early_end(_snapshot, _channel)
+	if teardown == "library" or teardown == "tree" and get_tree().root.get_child_count() == 0:
+		end_early.call()
+	elif teardown == "tree":
+		get_tree().set_meta(&"gdextest_end_early", end_early)
+	get_tree().quit()
+
+
+## Static, because it is called when this node has been freed.
+static func _early_end(snapshot: GdtSnapshot, channel: GdtChannel) -> Callable:
+	return func() -> void:
+		snapshot.end_clone()
+		channel.ring({"event": "ended"})

@@ -52,13 +52,33 @@ GDEX_TEST(second, plants) { std::atexit([] { std::abort(); }); GDEX_EXPECT(true)
 
 #[test]
 fn so_is_a_crash_while_an_autoload_is_freed() {
-    let project = script_project(&[("a", "func test_a(): assert_true(true)")]);
+    let project = script_project(&[
+        ("a", "func test_a(): assert_true(true)"),
+        ("b", "func test_b():\n\tLate.is_armed = true\n\tassert_true(true)"),
+    ]);
     project.write("project.godot", "config_version=5\n[autoload]\nLate=\"*res://late.gd\"\n");
     project.write(
         "late.gd",
-        "extends Node\nfunc _notification(what):\n\tif what == NOTIFICATION_PREDELETE: OS.crash('late')",
+        "extends Node\nvar is_armed = false\nfunc _notification(what):\n\
+         \tif what == NOTIFICATION_PREDELETE and is_armed: OS.crash('late')",
     );
-    project.test_both_ways(&[]).exits(1).passed("test_a").has("(shutdown)", "crashed", "while shutting down");
+    project.test_both_ways(&[]).exits(1).passed("test_b").has("(shutdown)", "crashed", "while shutting down");
+}
+
+#[test]
+fn so_is_a_crash_over_an_object_that_a_later_suite_left() {
+    let project = cpp_project(
+        r#"#include <gdextest/engine_value.h>
+using gdextest::EngineValue;
+GDEX_TEST(first, passes) { GDEX_EXPECT(true); }
+GDEX_TEST(second, leaks) {
+    const EngineValue node = EngineValue::singleton("ClassDB").call("instantiate", "Node");
+    node.call("connect", "tree_exited", EngineValue::callable([](const auto &) -> EngineValue { std::abort(); }));
+    EngineValue::singleton("Engine").call("get_main_loop").call("get_root").call("add_child", node);
+    GDEX_EXPECT(true);
+}"#,
+    );
+    project.test_both_ways(&[]).exits(1).passed("leaks").has("(shutdown)", "crashed", "while shutting down");
 }
 
 #[test]

@@ -98,12 +98,13 @@ pub fn execute(pool: &Pool<'_>, plan: &Plan, history: &History, reporters: &mut 
             tally.listen(&pool.notices, |ended| running.retain(|&index| index != ended));
         }
 
-        let used: Vec<_> = pool.nurseries.values().flat_map(Nursery::take_used).collect();
-        let mut ending = used.len();
-        for worker in used {
-            scope.spawn(move || {
-                context.tell(Notice::JobEnded(0, catch_panic(|| job::shut_down(context, worker, true))))
-            });
+        let mut ending = 0;
+        for nursery in pool.nurseries.values() {
+            for worker in nursery.take_used() {
+                let work = move || job::shut_down(context, nursery.host, worker, true);
+                scope.spawn(move || context.tell(Notice::JobEnded(0, catch_panic(work))));
+                ending += 1;
+            }
         }
         while ending > 0 {
             tally.listen(&pool.notices, |_| ending -= 1);

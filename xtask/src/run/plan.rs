@@ -30,7 +30,7 @@ pub struct Job<'a> {
     pub serial_groups: BTreeSet<&'a str>,
     /// This job also runs the tests of that file which the engine sees and discovery missed.
     pub adopts: Option<&'a gdscript::Suite>,
-    /// Clones skip the engine's teardown, but for one of each host, which finds crashes in it.
+    /// One job of each host gets a thorough teardown even if nothing leaks, to find the crashes that need no test.
     pub tears_down: bool,
 }
 

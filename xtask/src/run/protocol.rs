@@ -12,7 +12,18 @@ pub enum Command<'a> {
     Open { suite: &'a str, total: usize },
     Run { tests: Vec<TestOrder<'a>>, a_frame_apart: bool },
     Close,
-    Exit { teardown: bool },
+    Exit { teardown: Teardown },
+}
+
+/// How much of its normal shutdown an engine goes through.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Teardown {
+    /// Only the exit code of the test library.
+    Library,
+    /// The scene tree is freed.
+    Tree,
+    Full,
 }
 
 #[derive(Debug, Serialize)]
@@ -50,6 +61,10 @@ pub enum WorkerEvent {
         bell: u64,
     },
     Quitting,
+    /// The teardown that was asked for is over, and the rest need not be waited for.
+    Ended {
+        bell: u64,
+    },
 }
 
 #[derive(Debug, Default, PartialEq, Deserialize)]

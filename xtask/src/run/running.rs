@@ -25,6 +25,7 @@ pub struct Running<'a> {
     context: &'a Context<'a>,
     pub dir: Utf8PathBuf,
     pub slot: Slot<'a>,
+    pub is_clone: bool,
     tree: ProcessTree,
     wakes: Receiver<Wake>,
     pieces: VecDeque<Piece>,
@@ -58,10 +59,12 @@ impl<'a> Running<'a> {
 
     pub fn clone_from(context: &'a Context, dir: Utf8PathBuf, snapshot: &Snapshot) -> Result<Running<'a>> {
         let home = home(&dir);
-        Running::start(context, dir, |environment, output| {
+        let mut running = Running::start(context, dir, |environment, output| {
             let clone = snapshot.clone_engine(&environment, &home, output)?;
             Ok((ProcessTree::led_by(clone.pid), Box::new(move || clone.wait())))
-        })
+        })?;
+        running.is_clone = true;
+        Ok(running)
     }
 
     fn start(
@@ -86,6 +89,7 @@ impl<'a> Running<'a> {
             context,
             dir,
             slot,
+            is_clone: false,
             tree,
             wakes,
             pieces,

@@ -106,7 +106,6 @@ impl<'a> Tally<'a> {
             not_run: self.expected.saturating_sub(self.results.len()),
             results: self.results,
             duration,
-
             seed: self.context.seed,
             interrupted: interrupt::requested(),
             hints,

@@ -102,6 +102,7 @@ impl JobRun<'_> {
         let mishap = (finish.cancelled || Duration::from_micros(us) > limit).then(|| verdict::timed_out(limit));
         let may_retry = mishap.is_none();
         let result = self.judge(&attempt, us, Step { facts, output, finish: Some(finish), mishap });
+        self.has_leaked |= result.marks.contains(&Mark::Leaky);
         let queued = attempt.queued;
         match cases {
             Some(cases) if !result.is_red() && !cases.is_empty() => self.queue_cases(&queued.test, cases),

@@ -23,14 +23,16 @@ pub use shutdown::shut_down;
 
 pub fn run<'a>(context: &'a Context, nursery: &Nursery<'a>, selector: &Selector, job: &Job) -> Result<()> {
     let queue = job.tests.iter().map(|&test| Queued::new(test.clone())).collect();
-    let mut run = JobRun { context, selector, job, queue, provisional: Vec::new(), hunt: None, has_listed: false };
+    let (provisional, hunt, has_listed, has_leaked) = Default::default();
+    let mut run = JobRun { context, selector, job, queue, provisional, hunt, has_listed, has_leaked };
     while !context.is_stopping() {
         let mut worker = if job.shares_engine { nursery.any_engine()? } else { nursery.pristine_engine()? };
         if run.use_engine(&mut worker)? == EngineState::Sound {
             if job.shares_engine {
                 nursery.give_back(worker);
             } else {
-                shut_down(context, worker, job.tears_down && run.queue.is_empty())?;
+                let is_thorough = std::mem::take(&mut run.has_leaked) || job.tears_down && run.queue.is_empty();
+                shut_down(context, nursery.host, worker, is_thorough)?;
             }
         }
         if run.queue.is_empty() {
@@ -51,6 +53,8 @@ struct JobRun<'a> {
     /// The tests that are being run again, a frame apart, because one of them called `quit()`.
     hunt: Option<Vec<String>>,
     has_listed: bool,
+    /// What a test leaves behind is the usual cause of a crash in the teardown.
+    has_leaked: bool,
 }
 
 #[derive(Clone)]

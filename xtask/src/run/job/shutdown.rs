@@ -4,18 +4,27 @@ use std::time::Instant;
 
 use anyhow::Result;
 
+use crate::host::Host;
 use crate::results::{Failure, FailureKind};
-use crate::run::protocol::{Command, Fact};
+use crate::run::protocol::{Command, Fact, Teardown, WorkerEvent};
 use crate::run::verdict::{self, Step};
 use crate::run::worker::{Silence, Worker};
 use crate::run::{Context, Notice, printed_errors};
+use crate::test_case::Language;
 
-pub fn shut_down(context: &Context, mut worker: Worker, teardown: bool) -> Result<()> {
-    worker.send(&Command::Exit { teardown })?;
+/// `is_thorough` asks for all of the teardown that can run the project's code, whatever it costs.
+pub fn shut_down(context: &Context, host: &Host, mut worker: Worker, is_thorough: bool) -> Result<()> {
+    worker.send(&Command::Exit { teardown: teardown(host, worker.engine.is_clone, is_thorough) })?;
     let deadline = Instant::now() + context.boot_timeout();
+    let mut output = String::new();
     let silence = loop {
-        if let Err(silence) = worker.next(deadline)? {
-            break silence;
+        match worker.next(deadline)? {
+            Ok(WorkerEvent::Ended { bell }) => {
+                output = worker.engine.take_output(bell);
+                break Silence::Quit;
+            }
+            Ok(_) => {}
+            Err(silence) => break silence,
         }
     };
     let mut mishap = match silence {
@@ -31,7 +40,7 @@ pub fn shut_down(context: &Context, mut worker: Worker, teardown: bool) -> Resul
     }
     // Only some engines are torn down, so the errors of a teardown would make verdicts depend on which.
     let facts = worker.take_facts().into_iter().filter(|fact| matches!(fact, Fact::Failure(_))).collect();
-    let output = worker.engine.end();
+    output += &worker.engine.end();
     for error in printed_errors::from_scripts(&output).iter().filter(|error| !context.allows_error(&error.message)) {
         context.note(format!("warning: while the engine shut down: {} ({}:{})", error.message, error.file, error.line));
     }
@@ -41,4 +50,16 @@ pub fn shut_down(context: &Context, mut worker: Worker, teardown: bool) -> Resul
         context.tell(Notice::Incident(result));
     }
     Ok(())
+}
+
+/// A full teardown costs as much as ten clones, and once the tree is freed only extensions have code left to run.
+fn teardown(host: &Host, is_clone: bool, is_thorough: bool) -> Teardown {
+    let has_extensions = !host.extensions.is_empty();
+    let is_full = if is_clone { is_thorough && has_extensions } else { is_thorough || has_extensions };
+    match host.language {
+        _ if is_full => Teardown::Full,
+        // Its tree holds nothing of the user's but leaks.
+        Language::Cpp => Teardown::Library,
+        _ => Teardown::Tree,
+    }
 }
