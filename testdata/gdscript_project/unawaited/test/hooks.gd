@@ -1,3 +1,4 @@
+# gdlint: disable=sub-class-name
 extends GdTest
 
 
