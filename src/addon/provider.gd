@@ -10,6 +10,7 @@ const MANY_SUITES := 8
 ## The suite's own class under "", and its `describe_` classes under their names.
 var _groups: Dictionary[String, GdtGroup] = {}
 var _entered_inner: GdtGroup
+var _plugin_scripts: Array[GDScript] = []
 var _plugins: RefCounted
 var _running := false
 
@@ -23,6 +24,8 @@ func attach(worker: Node, options: Dictionary) -> void:
 		load(Run.ADDON + "gdt.gd")
 		for module: StringName in [&"describe", &"measure", &"signals", &"cases"]:
 			Run.module(module)
+	if options.get("plugins"):
+		_plugin_scripts = Run.module(&"plugins").load_scripts(options["plugins"])
 
 
 func open(suite: String, total: int) -> Variant:
@@ -32,8 +35,8 @@ func open(suite: String, total: int) -> Variant:
 	if suite_class == null or not (suite_class.can_instantiate() or suite_class.is_abstract()):
 		return null
 	var keys := _find_tests(suite_class)
-	if Run.options.get("plugins") and not _plugins:
-		_plugins = Run.module(&"plugins").new(Run.options["plugins"], total)
+	if _plugin_scripts and not _plugins:
+		_plugins = Run.module(&"plugins").new(_plugin_scripts, total)
 	if _plugins:
 		await _plugins.call_fixtures(&"before_suite")
 	await _groups[""].enter()

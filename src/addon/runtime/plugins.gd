@@ -14,19 +14,27 @@ var _totals := {"passed": 0, "failed": 0, "skipped": 0}
 var _started_us := NOT_STARTED
 
 
-func _init(paths: Array, total: int) -> void:
-	for path: String in paths:
-		var errors_before := Errors.all().size()
-		var plugin: Variant = Run.keep(_instantiate.bind(path))
+func _init(scripts: Array[GDScript], total: int) -> void:
+	for script in scripts:
+		var plugin: Variant = Run.keep(script.new)
 		if plugin is GdtApi.GdtReporter:
 			_reporters.append(plugin)
-		elif plugin is GdtApi.GdtFixture:
-			_fixtures.append(plugin)
 		else:
-			Run.release([plugin])
-			Errors.claim(Errors.unclaimed(errors_before))
-			Run.note("ignored the plugin %s: it must load, and extend Gdt.GdtReporter or Gdt.GdtFixture" % path)
+			_fixtures.append(plugin)
 	_tell(&"on_run_start", [total])
+
+
+## Fails for each path that is no plugin, since the checks that a fixture would have made are lost.
+static func load_scripts(paths: Array) -> Array[GDScript]:
+	var scripts: Array[GDScript] = []
+	for path: String in paths:
+		var script := load(path) as GDScript if ResourceLoader.exists(path) else null
+		if script and script.can_instantiate() and _extends_a_plugin(script):
+			scripts.append(script)
+		else:
+			var message := "`plugins` names this script, so it must load, and extend Gdt.GdtReporter or Gdt.GdtFixture"
+			Run.worker.report({"fact": "failure", "message": message, "file": path, "line": 1})
+	return scripts
 
 
 func call_fixtures(callback: StringName) -> void:
@@ -60,9 +68,10 @@ func end_run() -> void:
 	_tell(&"on_run_end", _totals.values())
 
 
-static func _instantiate(path: String) -> Variant:
-	var script := load(path) as GDScript if ResourceLoader.exists(path) else null
-	return script.new() if script and script.can_instantiate() else null
+static func _extends_a_plugin(script: Script) -> bool:
+	while script and script not in [GdtApi.GdtReporter, GdtApi.GdtFixture]:
+		script = script.get_base_script()
+	return script != null
 
 
 func _conclude(total: String, callback: StringName, details: Array) -> void:
