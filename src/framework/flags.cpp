@@ -2,6 +2,7 @@
 
 #include "gdextest/engine_value.h"
 
+#include <algorithm>
 #include <charconv>
 
 namespace gdextest::detail {
@@ -54,7 +55,7 @@ private:
     const char *read_option(const std::string &name, const std::string &value) {
         if (name == "filter") {
             for (size_t start = 0, end; start < value.size(); start = end + 1) {
-                end = (value + ",").find(',', start);
+                end = std::min(value.find(',', start), value.size());
                 flags_.filter.patterns.push_back(value.substr(start, end - start));
             }
             return nullptr;
@@ -112,10 +113,12 @@ std::vector<std::string> engine_arguments(const char *getter) {
     return arguments;
 }
 
-Flags read_flags() {
+Flags read_flags() { return parse_flags(engine_arguments("get_cmdline_user_args")); }
+
+Flags parse_flags(const std::vector<std::string> &arguments) {
     FlagParser parser;
     std::string first_error;
-    for (const std::string &argument : engine_arguments("get_cmdline_user_args")) {
+    for (const std::string &argument : arguments) {
         const std::string error = argument.starts_with("--gdextest-") ? parser.read(argument) : "";
         first_error = first_error.empty() ? error : first_error;
     }

@@ -16,7 +16,10 @@ struct Flags {
 
 std::vector<std::string> engine_arguments(const char *getter);
 
-/// Reads the arguments after `--`. The budgets among them go into `runtime_config()`.
+/// The budgets among the arguments go into `runtime_config()`.
+Flags parse_flags(const std::vector<std::string> &arguments);
+
+/// Parses the arguments after `--`.
 Flags read_flags();
 
 } // namespace gdextest::detail

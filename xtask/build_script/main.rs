@@ -12,6 +12,7 @@ fn main() -> std::io::Result<()> {
     let is_packaged = package.join("Cargo.toml.orig").exists();
     let bundle = package.join("bundle");
     let checkout = if is_packaged { &bundle } else { package.parent().expect("the package is inside the checkout") };
+    println!("cargo::rustc-check-cfg=cfg(fuzzing)");
     embed::record_fingerprint(checkout, &package)?;
     embed::write_table(checkout, &out_dir)?;
     snapshot::compile(checkout, &out_dir)

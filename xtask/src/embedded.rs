@@ -3,6 +3,8 @@
 use anyhow::{Context, Result};
 use camino::Utf8PathBuf;
 
+use crate::project::{owned, user_cache_dir};
+
 /// Path from the checkout's root, and contents.
 pub static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 
@@ -14,22 +16,15 @@ pub fn text(path: &str) -> &'static str {
 
 /// The embedded files as a directory in the user's cache. Its name holds their hash, so it never changes.
 pub fn unpacked() -> Result<Utf8PathBuf> {
-    let parent = crate::project::user_cache_dir()?.join("framework");
-    let dir = parent.join(env!("GDEXTEST_EMBEDDED_HASH"));
-    if dir.is_dir() {
-        return Ok(dir);
-    }
-    let unpack = || {
-        std::fs::create_dir_all(&parent)?;
-        let partial = tempfile::tempdir_in(&parent)?;
+    let dir = user_cache_dir()?.join("framework").join(env!("GDEXTEST_EMBEDDED_HASH"));
+    let unpacked = owned::fill_once(&dir, |partial| {
         for (name, bytes) in FILES {
-            let path = partial.path().join(name);
+            let path = partial.join(name);
             std::fs::create_dir_all(path.parent().expect("the path was joined"))?;
             std::fs::write(path, bytes)?;
         }
-        // Another run may have got there first.
-        std::fs::rename(partial.path(), &dir).or_else(|error| if dir.is_dir() { Ok(()) } else { Err(error) })
-    };
-    unpack().with_context(|| format!("cannot write {dir}; set GDEXTEST_CACHE_DIR to a writable directory"))?;
+        Ok(())
+    });
+    unpacked.with_context(|| format!("cannot write {dir}; set GDEXTEST_CACHE_DIR to a writable directory"))?;
     Ok(dir)
 }

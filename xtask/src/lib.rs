@@ -9,10 +9,13 @@ mod commands;
 mod config;
 mod coverage;
 mod cpp;
+mod digest;
 mod embedded;
 mod engine;
 mod exit;
 mod fixture;
+#[cfg(any(test, fuzzing))]
+mod fuzz;
 mod gdscript;
 mod godot;
 mod host;

@@ -7,11 +7,10 @@ use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use flate2::read::GzDecoder;
 use serde::de::DeserializeOwned;
-use sha2::{Digest, Sha256};
 
 use super::{INDEX, Index, LINKED, PROJECT, this_tool, visit_strings};
-use crate::config;
-use crate::project::{Project, ProjectArgs};
+use crate::project::{Project, ProjectArgs, owned};
+use crate::{config, digest};
 
 /// Unpacks below the build directory of the place that `args` name, where later runs find it again.
 pub fn unpack<Builds: DeserializeOwned>(args: &ProjectArgs, archive: &Utf8Path) -> Result<(Project, Builds)> {
@@ -47,14 +46,8 @@ fn extract_once(archive: &Utf8Path, parent: &Utf8Path) -> Result<Utf8PathBuf> {
     let metadata = file.metadata()?;
     let identity =
         format!("{} {} {:?} {:?}", this_tool(), metadata.len(), metadata.modified()?, metadata.created().ok());
-    let dir = parent.join(hex::encode(&Sha256::digest(identity + archive.canonicalize_utf8()?.as_str())[..8]));
-    if !dir.is_dir() {
-        std::fs::create_dir_all(parent)?;
-        let partial = tempfile::tempdir_in(parent)?;
-        extract(file, partial.path().try_into()?)?;
-        // Another shard may have got there first.
-        std::fs::rename(partial.path(), &dir).or_else(|error| if dir.is_dir() { Ok(()) } else { Err(error) })?;
-    }
+    let dir = parent.join(digest::short(identity + archive.canonicalize_utf8()?.as_str()));
+    owned::fill_once(&dir, |partial| extract(file, partial))?;
     Ok(dir)
 }
 

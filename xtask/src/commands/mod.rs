@@ -17,6 +17,7 @@ mod test;
 use std::io::Write;
 
 use anyhow::Result;
+use camino::Utf8PathBuf;
 
 use crate::cli::{Cli, Command};
 use crate::exit::Exit;
@@ -49,4 +50,11 @@ fn print(text: impl std::fmt::Display) -> Result<()> {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
     }
+}
+
+/// The first of `STEM.bak`, `STEM.2.bak` and so on that is free, so that no backup replaces another.
+fn backup_name(stem: impl std::fmt::Display) -> Utf8PathBuf {
+    let numbered = (2..).map(|number| format!("{stem}.{number}.bak"));
+    let mut names = std::iter::once(format!("{stem}.bak")).chain(numbered).map(Utf8PathBuf::from);
+    names.find(|name| name.symlink_metadata().is_err()).expect("the names never end")
 }

@@ -144,7 +144,7 @@ pub struct TestConfig {
     /// The engine binary.
     pub godot_exe: Option<String>,
     pub reporter: ReporterKind,
-    /// `cli`, `quiet` or `pretty`: the report of the C++ core.
+    /// `cli`, `quiet` or `pretty`. It has no effect: see `reporter`.
     #[serde(deserialize_with = "rules::report")]
     pub report: String,
     pub color: Color,

@@ -5,7 +5,8 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use super::ledger::Ledger;
 use super::probe::{self, COMPILERS};
-use super::sources::{self, Scanner};
+use super::scanner::Scanner;
+use super::sources;
 use super::{manifests, store};
 use crate::commands::doctor::Check;
 use crate::config::BuildSystem;

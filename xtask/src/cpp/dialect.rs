@@ -29,6 +29,13 @@ pub struct Dialect {
     pub object_suffix: &'static str,
 }
 
+impl Dialect {
+    pub fn takes_value(&self, flag: &str) -> bool {
+        [self.include, self.system_include, self.quote_include, self.forced_include, self.undefine, self.define]
+            .contains(&flag)
+    }
+}
+
 pub const GNU: Dialect = Dialect {
     include: "-I",
     system_include: "-isystem",

@@ -31,10 +31,10 @@ impl Flags {
     /// Relative paths among `words` start at `base`.
     pub fn parse(words: &[String], dialect: &Dialect, base: &Utf8Path) -> Flags {
         let mut flags = Flags::default();
-        let mut words = words.iter().map(|word| respell(word, dialect));
-        while let Some(word) = words.next() {
+        let mut words = words.iter();
+        while let Some(word) = words.next().map(|word| respell(word, dialect)) {
             let mut value_of = |flag: &str| match word.strip_prefix(flag)? {
-                "" => words.next(),
+                "" => words.next().cloned(),
                 value => Some(value.to_owned()),
             };
 
@@ -54,7 +54,8 @@ impl Flags {
                 flags.forced_includes.push(found.unwrap_or_else(|| file.into()));
             } else if word.starts_with(dialect.standard) {
                 flags.standard = Some(word);
-            } else {
+            } else if !dialect.takes_value(&word) {
+                // One that lacks its value would take whatever `words` puts after it.
                 flags.other.push(word);
             }
         }
@@ -165,10 +166,28 @@ pub fn split(line: &str) -> anyhow::Result<Vec<String>> {
     words.ok_or_else(|| anyhow::anyhow!("these flags have an unclosed quote: {line}"))
 }
 
-/// There a backslash escapes only a double quote, and a single quote is a letter.
-fn split_for_windows(line: &str) -> Option<Vec<String>> {
-    let escaped = line.replace('\\', "\\\\").replace("\\\\\"", "\\\"").replace('\'', "\0");
-    Some(shlex::split(&escaped)?.iter().map(|word| word.replace('\0', "'")).collect())
+/// There only double quotes group words, and backslashes escape only where they come before one.
+pub fn split_for_windows(line: &str) -> Option<Vec<String>> {
+    let (mut words, mut word, mut is_quoted) = (Vec::new(), None::<String>, false);
+    let mut backslashes = 0;
+    for letter in line.chars() {
+        if letter == '"' {
+            let word = word.get_or_insert_default();
+            word.truncate(word.len() - backslashes + backslashes / 2);
+            if backslashes % 2 == 1 {
+                word.push(letter);
+            } else {
+                is_quoted = !is_quoted;
+            }
+        } else if letter.is_ascii_whitespace() && !is_quoted {
+            words.extend(word.take());
+        } else {
+            word.get_or_insert_default().push(letter);
+        }
+        backslashes = if letter == '\\' { backslashes + 1 } else { 0 };
+    }
+    words.extend(word);
+    (!is_quoted).then_some(words)
 }
 
 #[cfg(test)]
@@ -216,7 +235,7 @@ mod tests {
 
     #[test]
     fn windows_lines_keep_their_backslashes() {
-        let words = split_for_windows(r#"/IC:\it's\inc "/IC:\a b\c" /DV=\"1\""#).unwrap();
-        assert_eq!(words, [r"/IC:\it's\inc", r"/IC:\a b\c", r#"/DV="1""#]);
+        let words = split_for_windows(r#"/IC:\it's\inc "/IC:\a b\c" /DV=\"1\" "/IC:\d\\" #e"#).unwrap();
+        assert_eq!(words, [r"/IC:\it's\inc", r"/IC:\a b\c", r#"/DV="1""#, r"/IC:\d\", "#e"]);
     }
 }

@@ -28,7 +28,7 @@ pub fn generate(project: &Project, arguments: &[String]) -> Result<String> {
     let args = BuildArgs { release: true, ..BuildArgs::default() };
     let context = Context::open(project, &args, Ledger::default())?;
     let description = probe::describe(&context, &Request { arguments: arguments.to_vec(), is_for_scons: true })?;
-    let plan = Plan::with_framework(&context, &description, false, project.framework_dir()?)?;
+    let plan = Plan::new(&context, &description, false, project.framework_dir()?)?;
     let tests = plan
         .tests
         .as_ref()

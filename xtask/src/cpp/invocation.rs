@@ -9,9 +9,9 @@ use std::fmt::{self, Display};
 use camino::{Utf8Path, Utf8PathBuf};
 use serde::{Deserialize, Serialize};
 
-use super::digest::{self, Digest};
 use super::probe::Words;
 use super::toolchain::{self, Environment};
+use crate::digest::{self, Digest};
 
 const GIT_QUESTIONS: [&str; 8] = ["describe", "diff", "log", "ls-files", "rev-list", "rev-parse", "show", "status"];
 const VERSION_FLAGS: [&str; 3] = ["--version", "-dumpversion", "-dumpmachine"];

@@ -10,10 +10,10 @@ use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
 use serde::{Deserialize, Serialize};
 
-use super::digest::{self, Digest};
 use super::invocation::Invocation;
 use super::stamp::{self, Stamp};
 use super::store;
+use crate::digest::{self, Digest};
 
 /// What a build wanted to know about a path or a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

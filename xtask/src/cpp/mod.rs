@@ -6,19 +6,22 @@
 mod command_line;
 mod context;
 mod database;
+mod depfile;
 mod diagnosis;
 mod dialect;
-mod digest;
 mod execute;
 mod exports;
 mod flags;
 pub mod fragment;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod invocation;
 mod ledger;
 mod manifests;
 mod paths;
 mod plan;
 mod probe;
+mod scanner;
 mod shared_sources;
 mod sources;
 mod stamp;
@@ -36,6 +39,7 @@ use serde::{Deserialize, Serialize};
 use crate::cli::BuildArgs;
 use crate::config::HostMode;
 use crate::coverage::gcov::CountedObject;
+use crate::digest;
 use crate::host::Extension;
 use crate::project::Project;
 use context::Context;
@@ -128,7 +132,7 @@ fn update(project: &Project, args: &BuildArgs, wanted: Wanted) -> Result<Built> 
     }
     let context = Context::open(project, args, ledger)?;
     let description = probe::describe(&context, &probe::Request::for_tool(project))?;
-    let mut plan = Plan::new(&context, &description, wanted.extension)?;
+    let mut plan = Plan::new(&context, &description, wanted.extension, shared_sources::framework(&context)?)?;
     plan.tests.take_if(|_| !wanted.tests);
     let built = execute::run(&context, plan, &libraries)?;
     hold_libraries(&built, &libraries)?;

@@ -29,6 +29,6 @@ pub fn argument(base: &Utf8Path, path: &Utf8Path) -> String {
 pub fn mirrored(base: &Utf8Path, path: &Utf8Path) -> Utf8PathBuf {
     match path.strip_prefix(base) {
         Ok(relative) if !relative.as_str().contains("..") => relative.to_owned(),
-        _ => Utf8Path::new("outside").join(super::digest::name_for(path)).join(path.file_name().unwrap_or_default()),
+        _ => Utf8Path::new("outside").join(crate::digest::name_for(path)).join(path.file_name().unwrap_or_default()),
     }
 }

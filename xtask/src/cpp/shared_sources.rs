@@ -11,7 +11,8 @@ use super::context::Context;
 use super::plan::DEFAULT_ENTRY;
 use super::probe::GodotCpp;
 use super::toolchain::{self, Environment};
-use super::{digest, sources, store};
+use super::{sources, store};
+use crate::digest;
 use crate::embedded;
 
 const GENERATOR_SCRIPT: &str = "site_scons/gdextest_bindings.py";

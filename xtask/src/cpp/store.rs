@@ -59,7 +59,7 @@ impl Lease {
     pub fn tree(&self, fill: impl FnOnce(&Utf8Path) -> Result<()>) -> Result<Utf8PathBuf> {
         let _guard = lock(&self.dir.join(".lock"))?;
         let (tree, seal) = (self.dir.join("tree"), self.dir.join("seal"));
-        let sizes = || super::digest::of_value(files_below(&tree));
+        let sizes = || crate::digest::of_value(files_below(&tree));
         if std::fs::read_to_string(&seal).is_ok_and(|sealed| sealed == sizes()) {
             return Ok(tree);
         }

@@ -8,7 +8,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use super::context::Context;
 use super::dialect::{self, Platform};
-use super::digest::{self, Digest};
+use crate::digest::{self, Digest};
 
 const LAUNCHERS: [&str; 4] = ["ccache", "sccache", "distcc", "icecc"];
 /// The variables through which compilers find headers and libraries.

@@ -1,15 +1,15 @@
 //! Godot's own releases, checked against their published SHA-512.
 
 use std::env::consts;
-use std::io::{Read, Seek, Write};
+use std::io::Seek;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use sha2::{Digest, Sha512};
+use sha2::Sha512;
 
 use super::install::Store;
 use super::{Engine, Version};
-use crate::status;
+use crate::{digest, status};
 
 pub const RELEASES: &str = "https://github.com/godotengine/godot/releases/download";
 
@@ -48,8 +48,10 @@ pub fn install(store: &Store, releases: &str, version: Version) -> Result<Engine
         let url = format!("{release}/{archive}");
         status::note(format_args!("downloading {url}"));
         let mut file = tempfile::tempfile_in(dir)?;
-        let actual = copy_and_hash(download(&url)?.into_reader(), &mut file)
+        std::io::copy(&mut download(&url)?.into_reader(), &mut file)
             .with_context(|| format!("cannot download {url}"))?;
+        file.rewind()?;
+        let actual = digest::of_stream::<Sha512>(&file)?;
         ensure!(
             actual.eq_ignore_ascii_case(published),
             "{url} does not have its published SHA-512, so it was discarded"
@@ -74,19 +76,6 @@ fn download(url: &str) -> Result<ureq::Body> {
 fn published_sum<'a>(sums: &'a str, archive: &str) -> Option<&'a str> {
     let mut entries = sums.lines().filter_map(|line| line.split_once(' '));
     entries.find(|(_, name)| name.trim().trim_start_matches('*') == archive).map(|(sum, _)| sum)
-}
-
-fn copy_and_hash(mut from: impl Read, to: &mut impl Write) -> std::io::Result<String> {
-    let mut hasher = Sha512::new();
-    let mut buffer = vec![0; 1 << 16];
-    loop {
-        let length = from.read(&mut buffer)?;
-        if length == 0 {
-            return Ok(hex::encode(hasher.finalize()));
-        }
-        hasher.update(&buffer[..length]);
-        to.write_all(&buffer[..length])?;
-    }
 }
 
 #[cfg(test)]

@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use camino::{Utf8Path, Utf8PathBuf};
-use sha2::{Digest, Sha256};
 
 use super::{Engine, Version};
+use crate::digest;
 use crate::project::user_cache_dir;
 
 const TIME_LIMIT: Duration = Duration::from_secs(30);
@@ -17,7 +17,7 @@ pub fn identify(path: &Utf8Path) -> Result<Engine> {
     let path = executable(path);
     let file = path.metadata().with_context(|| format!("cannot open {path}"))?;
     let identity = format!("{path} {} {:?} {:?}", file.len(), file.modified().ok(), file.created().ok());
-    let memo = user_cache_dir()?.join("versions").join(hex::encode(&Sha256::digest(identity)[..16]));
+    let memo = user_cache_dir()?.join("versions").join(digest::short(identity));
     let remembered = std::fs::read_to_string(&memo).unwrap_or_default();
     if let Some(build) = remembered.strip_suffix('\n')
         && let Some(version) = Version::leading(build)

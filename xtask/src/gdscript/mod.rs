@@ -4,6 +4,8 @@ mod annotations;
 mod asserts;
 mod calls;
 mod classes;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod header;
 pub mod inheritance;
 mod left_out;

@@ -4,19 +4,19 @@ use std::fmt::{self, Display};
 
 use anyhow::{Context, Result};
 use camino::Utf8Path;
+use indexmap::IndexMap;
 
 use super::parser::{Item, Parser};
 use super::value::{Value, quote};
 
 /// Keys above the first header are in the section `""`. Displaying gives the file's text, without comments.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct ConfigFile {
-    sections: Vec<(String, Vec<Entry>)>,
+    sections: IndexMap<String, IndexMap<String, Entry>>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Entry {
-    key: String,
     value: Value,
     /// The value as it was written, so that a copy loses nothing.
     source: String,
@@ -29,7 +29,8 @@ impl ConfigFile {
     }
 
     pub fn parse(text: &str) -> Result<ConfigFile> {
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let lines = text.trim_start_matches('\u{feff}').split('\n');
+        let text = Vec::from_iter(lines.map(|line| line.trim_end_matches('\r'))).join("\n");
         let mut parser = Parser::new(&text);
         let mut file = ConfigFile::default();
         let mut section = String::new();
@@ -37,7 +38,7 @@ impl ConfigFile {
             match item {
                 Item::Section(name) => section = name,
                 Item::Entry { key, value, source } => {
-                    file.insert(&section, Entry { key, value, source: source.into() })
+                    file.insert(&section, key, Entry { value, source: source.into() })
                 }
             }
         }
@@ -46,12 +47,11 @@ impl ConfigFile {
 
     /// The keys and values of a section, in file order.
     pub fn section<'a>(&'a self, name: &str) -> impl Iterator<Item = (&'a str, &'a Value)> + use<'a> {
-        let section = self.sections.iter().find(|(section, _)| section == name);
-        section.into_iter().flat_map(|(_, entries)| entries).map(|entry| (entry.key.as_str(), &entry.value))
+        self.sections.get(name).into_iter().flatten().map(|(key, entry)| (key.as_str(), &entry.value))
     }
 
     pub fn get(&self, section: &str, key: &str) -> Option<&Value> {
-        self.section(section).find(|(name, _)| *name == key).map(|(_, value)| value)
+        Some(&self.sections.get(section)?.get(key)?.value)
     }
 
     pub fn string(&self, section: &str, key: &str) -> Option<&str> {
@@ -65,37 +65,29 @@ impl ConfigFile {
 
     pub fn set(&mut self, section: &str, key: &str, value: impl Into<Value>) {
         let value = value.into();
-        self.insert(section, Entry { key: key.into(), source: value.to_string(), value });
+        self.insert(section, key.into(), Entry { source: value.to_string(), value });
     }
 
     pub fn remove(&mut self, section: &str, key: &str) {
-        self.entries_mut(section).retain(|entry| entry.key != key);
+        if let Some(entries) = self.sections.get_mut(section) {
+            entries.shift_remove(key);
+        }
     }
 
     pub fn remove_section(&mut self, section: &str) {
-        self.sections.retain(|(name, _)| name != section);
+        self.sections.shift_remove(section);
     }
 
     /// A key that starts with what its author meant as a `#` comment.
     pub fn key_with_hash(&self) -> Option<&str> {
-        self.sections.iter().flat_map(|(_, entries)| entries).map(|entry| &*entry.key).find(|key| key.contains('#'))
+        self.sections.values().flat_map(IndexMap::keys).map(String::as_str).find(|key| key.contains('#'))
     }
 
-    fn insert(&mut self, section: &str, entry: Entry) {
-        let entries = self.entries_mut(section);
-        match entries.iter_mut().find(|earlier| earlier.key == entry.key) {
-            Some(earlier) => *earlier = entry,
-            None => entries.push(entry),
+    fn insert(&mut self, section: &str, key: String, entry: Entry) {
+        if section.is_empty() && !self.sections.contains_key(section) {
+            self.sections.shift_insert(0, String::new(), IndexMap::new());
         }
-    }
-
-    fn entries_mut(&mut self, section: &str) -> &mut Vec<Entry> {
-        let index = self.sections.iter().position(|(name, _)| name == section).unwrap_or_else(|| {
-            let index = if section.is_empty() { 0 } else { self.sections.len() };
-            self.sections.insert(index, (section.into(), Vec::new()));
-            index
-        });
-        &mut self.sections[index].1
+        self.sections.entry(section.into()).or_default().insert(key, entry);
     }
 }
 
@@ -103,9 +95,11 @@ impl Display for ConfigFile {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         for (section, entries) in self.sections.iter().filter(|(_, entries)| !entries.is_empty()) {
             if !section.is_empty() {
-                writeln!(f, "[{}]\n", section.replace(']', r"\]"))?;
+                // A backslash just before the bracket would escape it.
+                let padding = if section.ends_with('\\') { " " } else { "" };
+                writeln!(f, "[{}{padding}]\n", section.replace(']', r"\]"))?;
             }
-            for Entry { key, source, .. } in entries {
+            for (key, Entry { source, .. }) in entries {
                 let is_plain = key.chars().all(|c| c.is_ascii_graphic() && !"=\";[]".contains(c));
                 writeln!(f, "{}={source}", if is_plain { key.clone() } else { quote(key) })?;
             }
@@ -171,20 +165,18 @@ map=Dictionary[String, int]({"a": 1})
     }
 
     #[test]
-    fn damaged_files_never_panic() {
+    fn damaged_files_are_refused_or_copied_whole() {
         let mut random = fastrand::Rng::with_seed(1);
-        let alphabet: Vec<char> = "[]{}()\"\\,:;=&#uU\n é😀".chars().collect();
-        let mut parsed = 0;
-        for _ in 0..3000 {
+        let alphabet: Vec<char> = "[]{}()\"\\,:;=&#uU\r\n é😀".chars().collect();
+        for _ in 0..1000 {
             let mut text: Vec<char> = PROJECT.chars().collect();
             for _ in 0..random.usize(1..4) {
                 let at = random.usize(..text.len());
                 text[at] = alphabet[random.usize(..alphabet.len())];
             }
             text.truncate(random.usize(..text.len() * 2));
-            parsed += usize::from(ConfigFile::parse(&String::from_iter(text)).is_ok());
+            crate::godot::fuzz::config_file(String::from_iter(text).as_bytes());
         }
-        assert!((1..3000).contains(&parsed));
     }
 
     #[test]

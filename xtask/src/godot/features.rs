@@ -4,6 +4,8 @@ use std::env::consts;
 
 #[derive(Clone, Debug)]
 pub struct Features {
+    platform: &'static str,
+    architecture: &'static str,
     tags: Vec<&'static str>,
 }
 
@@ -29,7 +31,13 @@ impl Features {
             "riscv64" => vec!["rv64", "riscv", "64"],
             other => vec![other, "64"],
         };
-        Features { tags: [platform, architecture, vec!["editor", "debug", "pc", "threads", "single"]].concat() }
+        let tags = [&platform[..], &architecture, &["editor", "debug", "pc", "threads", "single"]].concat();
+        Features { platform: platform[0], architecture: architecture[0], tags }
+    }
+
+    /// The usual key for a debug library of this engine.
+    pub fn debug_key(&self) -> String {
+        format!("{}.debug.{}", self.platform, self.architecture)
     }
 
     /// For an engine built with `precision=double`.
@@ -42,5 +50,16 @@ impl Features {
     /// The number of tags in a key such as `linux.debug.x86_64`, if all of them hold.
     pub fn matched_tags(&self, key: &str) -> Option<usize> {
         key.split('.').try_fold(0, |count, tag| self.tags.contains(&tag.trim()).then_some(count + 1))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keys_use_godots_names() {
+        assert_eq!(Features::editor_binary("macos", "aarch64").debug_key(), "macos.debug.arm64");
+        assert_eq!(Features::editor_binary("windows", "x86").debug_key(), "windows.debug.x86_32");
     }
 }

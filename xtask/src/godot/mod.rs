@@ -2,6 +2,8 @@
 
 mod config_file;
 mod features;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod manifest;
 mod parser;
 mod paths;

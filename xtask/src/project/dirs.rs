@@ -2,10 +2,10 @@
 
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
-use sha2::{Digest, Sha256};
 
 use super::{Project, owned, real_path};
 use crate::config::Config;
+use crate::digest;
 
 impl Project {
     /// This checkout's cache, created on demand and hidden from git and Godot. A read-only checkout has it in the
@@ -56,7 +56,7 @@ impl Project {
     }
 
     pub fn fallback_build_dir(&self) -> Result<Utf8PathBuf> {
-        Ok(user_cache_dir()?.join("builds").join(hex::encode(&Sha256::digest(self.root.as_str())[..8])))
+        Ok(user_cache_dir()?.join("builds").join(digest::short(self.root.as_str())))
     }
 
     /// The configured `fixture.directory`, emptied. A directory that gdextest did not create is refused.

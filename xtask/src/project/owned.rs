@@ -37,6 +37,19 @@ pub fn remove(dir: &Utf8Path) -> Result<()> {
     std::fs::remove_dir_all(dir).with_context(|| format!("cannot delete {dir}"))
 }
 
+/// Has `fill` write the directory `dir` unless it exists. Other runs see all of it or nothing.
+pub fn fill_once(dir: &Utf8Path, fill: impl FnOnce(&Utf8Path) -> Result<()>) -> Result<()> {
+    if dir.is_dir() {
+        return Ok(());
+    }
+    let parent = dir.with_file_name("");
+    std::fs::create_dir_all(&parent)?;
+    let partial = tempfile::tempdir_in(parent)?;
+    fill(partial.path().try_into()?)?;
+    // Another run may have got there first.
+    std::fs::rename(partial.path(), dir).or_else(|error| if dir.is_dir() { Ok(()) } else { Err(error.into()) })
+}
+
 pub(super) fn write_once(path: &Utf8Path, text: &str) -> Result<()> {
     if path.symlink_metadata().is_ok() {
         return Ok(());

@@ -5,6 +5,8 @@ mod context;
 mod debugger;
 mod dispatcher;
 mod external;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod history;
 pub mod interrupt;
 mod job;

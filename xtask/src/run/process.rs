@@ -74,6 +74,7 @@ pub fn run_with_timeout(command: &mut Command, timeout: Duration) -> Result<Opti
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Death {
     Exit(i32),
+    #[cfg_attr(windows, expect(dead_code, reason = "Windows has no signals"))]
     Signal(i32),
     /// A Windows exception status.
     Exception(u32),

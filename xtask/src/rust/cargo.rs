@@ -102,10 +102,9 @@ fn write_script(path: &Utf8Path, text: &str) -> Result<()> {
     if std::fs::read_to_string(path).is_ok_and(|present| present == text) {
         return Ok(());
     }
-    let mut builder = tempfile::Builder::new();
+    let partial = tempfile::NamedTempFile::new_in(path.parent().expect("a script is a file"))?.into_temp_path();
     #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o755));
-    let partial = builder.tempfile_in(path.parent().expect("a script is a file"))?.into_temp_path();
+    std::fs::set_permissions(&partial, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
     std::fs::write(&partial, text)?;
     Ok(partial.persist(path)?)
 }

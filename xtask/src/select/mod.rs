@@ -1,6 +1,8 @@
 //! Decides which tests run, and in which order. Apart from looking up target paths, it does no I/O.
 
 mod filter;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod order;
 mod target;
 

@@ -80,7 +80,7 @@ fn text(number: u64) -> String {
     format!("uid://{}", String::from_iter(digits.iter().rev()))
 }
 
-fn of_binary(mut file: File) -> Option<String> {
+fn of_binary(mut file: impl Read) -> Option<String> {
     const HAS_UID: u32 = 2;
     let header = match &word(&mut file)?.to_le_bytes() {
         b"RSRC" => head(file)?,
@@ -105,4 +105,14 @@ fn of_binary(mut file: File) -> Option<String> {
 fn word(reader: &mut impl Read) -> Option<u32> {
     let mut bytes = [0; 4];
     reader.read_exact(&mut bytes).ok().map(|()| u32::from_le_bytes(bytes))
+}
+
+#[cfg(any(test, fuzzing))]
+pub fn fuzz(input: &[u8]) {
+    if let Some(uid) = of_binary(input) {
+        assert_eq!(number(&uid).map(text), Some(uid));
+    }
+    if let Some(found) = first_in(&String::from_utf8_lossy(input)).and_then(number) {
+        assert_eq!(number(&text(found)), Some(found));
+    }
 }

@@ -5,8 +5,8 @@ use clap::ValueEnum;
 use rayon::prelude::*;
 use xshell::cmd;
 
-use crate::api_floor;
 use crate::tools::{RUST_API, TOOL, Tools};
+use crate::{api_floor, platforms};
 
 /// Test data is broken on purpose, and templates have holes.
 const NOT_LINTED: [&str; 2] = [":!testdata", ":!*.jinja"];
@@ -27,6 +27,8 @@ pub enum Check {
     Shellcheck,
     /// In-engine code uses only what Godot 4.5 has
     Api,
+    /// Type-check the tool for Windows and macOS, if Rust has their standard libraries
+    Platforms,
 }
 
 pub fn run(tools: &Tools, checks: &[Check]) -> Result<()> {
@@ -72,7 +74,8 @@ fn perform(tools: &Tools, check: Check) -> Result<()> {
         }
         Check::Gdformat => gdtoolkit("gdformat")?.arg("--check").args(files(&["*.gd"])?).run()?,
         Check::Gdlint => gdtoolkit("gdlint")?.args(files(&["*.gd"])?).run()?,
-        Check::Shellcheck => cmd!(shell, "shellcheck gdextest .ci/run").quiet().run()?,
+        Check::Shellcheck => cmd!(shell, "shellcheck gdextest .ci/run").args(files(&["xtask/*.sh"])?).quiet().run()?,
+        Check::Platforms => platforms::check(tools)?,
         Check::Api => api_floor::check(tools)?,
     }
     Ok(())
@@ -86,7 +89,11 @@ fn compile_with_warnings(tools: &Tools) -> Result<()> {
         Some(_) => cpp_compilers.push(MINGW),
         None => eprintln!("xtask: the C++ core was not compiled for Windows; that needs {MINGW}"),
     }
-    let languages = [("src/*.c", vec!["gcc", "clang"], c), ("src/*.cpp", cpp_compilers, cpp)];
+    let languages = [
+        ("src/*.c", vec!["gcc", "clang"], &c[..]),
+        ("src/*.cpp", cpp_compilers, &cpp),
+        ("tests/*.cpp", vec!["clang++"], &["-std=c++20", "-Iinclude", "-Isrc"]),
+    ];
     let mut commands: Vec<std::process::Command> = Vec::new();
     for (pattern, compilers, flags) in languages {
         for compiler in compilers {

@@ -2,7 +2,9 @@
 
 mod api_floor;
 mod bench;
+mod fuzz;
 mod lint;
+mod platforms;
 mod test;
 mod tools;
 
@@ -31,6 +33,14 @@ enum Task {
     Lint {
         /// [default: all]
         checks: Vec<lint::Check>,
+    },
+    /// Search for inputs that break the parsers
+    Fuzz {
+        /// Folders of testdata/fuzz/ [default: all]
+        targets: Vec<String>,
+        /// The time for each target
+        #[arg(long, default_value_t = 60)]
+        seconds: u32,
     },
     /// Time the release binary against the speed targets
     Bench {
@@ -62,6 +72,7 @@ fn run(task: Task) -> Result<()> {
         Task::Test { arguments } => test::all(&tools, &arguments),
         Task::Examples { names } => test::examples(&tools, &names),
         Task::Lint { checks } => lint::run(&tools, &checks),
+        Task::Fuzz { targets, seconds } => fuzz::run(&tools, &targets, seconds),
         Task::Bench { groups } => bench::run(&tools, &groups),
         Task::Schema => {
             Ok(tools.shell.write_file("docs/gdextest.schema.json", tools.gdextest()?.arg("schema").read()? + "\n")?)

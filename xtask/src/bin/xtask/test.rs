@@ -40,15 +40,11 @@ fn unrunnable_tests(tools: &Tools) -> Result<BTreeMap<String, Vec<String>>> {
 }
 
 pub fn examples(tools: &Tools, names: &[String]) -> Result<()> {
-    let folders = tools.shell.read_dir("examples")?.into_iter().filter(|path| path.is_dir());
-    let known: Vec<String> = folders.filter_map(|path| Some(path.file_name()?.to_str()?.into())).collect();
-    for name in names {
-        ensure!(known.contains(name), "there is no example `{name}`; there are {}", known.join(", "));
-    }
+    let names = tools.folders("examples", names)?;
     prepare(tools)?;
     let _shared_target = share_rust_target(tools);
     let mut summary = Vec::new();
-    for name in if names.is_empty() { &known } else { names } {
+    for name in &names {
         let verdict = if tools.godot_cpp().is_none() && needs_godot_cpp(tools, name)? {
             "not run: set GODOT_CPP to a checkout of godot-cpp"
         } else {

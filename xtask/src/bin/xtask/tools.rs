@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use xshell::{Cmd, Shell, cmd};
 
 const VIRTUAL_ENVIRONMENT: &str = "target/python-tools";
@@ -76,6 +76,16 @@ impl Tools {
         let is_file =
             |name: &&str| self.shell.current_dir().join(name).symlink_metadata().is_ok_and(|file| file.is_file());
         Ok(listing.split('\0').filter(is_file).map(String::from).collect())
+    }
+
+    /// The `chosen` folders of `dir`, or all of them if none is chosen.
+    pub fn folders(&self, dir: &str, chosen: &[String]) -> Result<Vec<String>> {
+        let folders = self.shell.read_dir(dir)?.into_iter().filter(|path| path.is_dir());
+        let known: Vec<String> = folders.filter_map(|path| Some(path.file_name()?.to_str()?.into())).collect();
+        for name in chosen {
+            ensure!(known.contains(name), "{dir} has no `{name}`; it has {}", known.join(", "));
+        }
+        Ok(if chosen.is_empty() { known } else { chosen.to_vec() })
     }
 
     pub fn godot_cpp(&self) -> Option<PathBuf> {

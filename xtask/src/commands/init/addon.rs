@@ -4,14 +4,13 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
-use sha2::{Digest, Sha256};
 
 use super::{InitArgs, files};
 use crate::commands::print;
-use crate::embedded;
 use crate::gdscript::{GlobalClass, global_classes};
 use crate::godot::{ConfigFile, Scope, quote, walk};
 use crate::project::Project;
+use crate::{digest, embedded};
 
 const FOLDER: &str = "addons/gdextest/";
 const PANEL: &str = "addons/gdextest/editor/";
@@ -37,7 +36,7 @@ pub fn plan(dir: &Utf8Path, args: &InitArgs) -> Result<Installation> {
     let wanted: BTreeMap<String, &[u8]> = embedded.filter(|(file, _)| has_panel || !file.starts_with(PANEL)).collect();
     let old_record = files::read(&dir.join(RECORD))?.unwrap_or_default();
     let installed: BTreeMap<String, String> = serde_json::from_slice(&old_record).unwrap_or_default();
-    let is_untouched = |file: &str, bytes: &[u8]| installed.get(file) == Some(&hash(bytes));
+    let is_untouched = |file: &str, bytes: &[u8]| installed.get(file) == Some(&digest::short(bytes));
 
     let mut plan =
         Installation { dir: dir.into(), set_aside: Vec::new(), remove: Vec::new(), write: Vec::new(), has_panel };
@@ -66,16 +65,12 @@ pub fn plan(dir: &Utf8Path, args: &InitArgs) -> Result<Installation> {
     plan.remove = others.extract_if(.., is_outdated).collect();
     plan.displace_rivals(&wanted, global_classes(dir, &others))?;
 
-    let hashes: BTreeMap<_, _> = wanted.iter().map(|(file, bytes)| (file, hash(bytes))).collect();
+    let hashes: BTreeMap<_, _> = wanted.iter().map(|(file, bytes)| (file, digest::short(bytes))).collect();
     let record = (serde_json::to_string_pretty(&hashes)? + "\n").into_bytes();
     if record != old_record {
         plan.write.push((RECORD.into(), record));
     }
     Ok(plan)
-}
-
-fn hash(bytes: &[u8]) -> String {
-    hex::encode(&Sha256::digest(bytes)[..8])
 }
 
 impl Installation {

@@ -1,9 +1,9 @@
 //! Writes into the user's project without losing anything.
 
 use anyhow::{Context, Result};
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8Path;
 
-use crate::commands::print;
+use crate::commands::{backup_name, print};
 use crate::project::Project;
 
 pub fn announce(project: &Project, action: &str, path: &Utf8Path) -> Result<()> {
@@ -40,9 +40,7 @@ pub fn write(path: &Utf8Path, bytes: &[u8]) -> Result<()> {
 
 /// Renames `path` to the first free backup name.
 pub fn set_aside(project: &Project, path: &Utf8Path) -> Result<()> {
-    let numbered = (2..).map(|number| format!("{path}.{number}.bak"));
-    let mut names = std::iter::once(format!("{path}.bak")).chain(numbered).map(Utf8PathBuf::from);
-    let backup = names.find(|name| name.symlink_metadata().is_err()).expect("the names never end");
+    let backup = backup_name(path);
     std::fs::rename(path, &backup).with_context(|| format!("cannot rename {path}"))?;
     announce(project, "kept the old file as", &backup)
 }

@@ -5,6 +5,7 @@ use std::io::{ErrorKind, Write};
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 
+use crate::commands::backup_name;
 use crate::project::Project;
 use crate::status;
 
@@ -51,15 +52,8 @@ impl Edit {
     }
 }
 
-/// Never replaces an earlier backup.
 fn back_up(path: &Utf8Path, text: &str) -> Result<Utf8PathBuf> {
-    let mut backup = Utf8PathBuf::from(format!("{path}.gdextest.bak"));
-    for number in 2.. {
-        if backup.symlink_metadata().is_err() {
-            break;
-        }
-        backup = format!("{path}.gdextest.{number}.bak").into();
-    }
+    let backup = backup_name(format_args!("{path}.gdextest"));
     let written = std::fs::File::create_new(&backup).and_then(|mut file| file.write_all(text.as_bytes()));
     written.with_context(|| format!("cannot write {backup}"))?;
     Ok(backup)

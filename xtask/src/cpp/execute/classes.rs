@@ -11,7 +11,8 @@ use super::shared::Shared;
 use crate::cpp::context::Context;
 use crate::cpp::plan::Library;
 use crate::cpp::shared_sources::cpp_files_in;
-use crate::cpp::{digest, store, symbols};
+use crate::cpp::{store, symbols};
+use crate::digest;
 
 /// Less source than this compiles faster than a compiler starts.
 const SMALLEST_BATCH_BYTES: u64 = 100_000;

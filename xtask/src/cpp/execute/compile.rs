@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::schedule::Header;
 use super::{Kind, Step};
 use crate::coverage::gcov;
 use crate::cpp::toolchain::{self, Family};
-use crate::cpp::{command_line, paths};
+use crate::cpp::{command_line, depfile, paths};
 use crate::status;
 
 const MSVC_INCLUDE_NOTE: &str = "Note: including file:";
@@ -38,8 +38,11 @@ pub fn compile(
     if !messages.trim().is_empty() {
         status::note(format_args!("while compiling {}:\n{}", step.name, messages.trim_end()));
     }
-    let inputs =
-        if step.compiler.family == Family::Msvc { noted } else { parse_depfile(&std::fs::read_to_string(depfile)?)? };
+    let inputs = if step.compiler.family == Family::Msvc {
+        noted
+    } else {
+        depfile::of_compiler(&std::fs::read_to_string(depfile)?)?
+    };
     (gcov::keep_notes(&partial, &step.output).and_then(|()| std::fs::rename(&partial, &step.output)))
         .with_context(|| format!("cannot write {}", step.output))?;
     Ok(inputs.iter().map(|input| paths::absolute(root, input)).chain([step.source.clone()]).collect())
@@ -75,24 +78,9 @@ fn split_include_notes(output: &str, source: &Utf8Path) -> (Vec<String>, String)
     (notes.iter().map(|note| note[MSVC_INCLUDE_NOTE.len()..].trim().to_owned()).collect(), messages.join("\n"))
 }
 
-/// The prerequisites of the rule `output`, in Make's syntax as GCC and Clang write it.
-fn parse_depfile(text: &str) -> Result<Vec<String>> {
-    let text = text.replace("\\\r\n", " ").replace("\\\n", " ");
-    let rule = text.lines().next().and_then(|line| line.split_once(": "));
-    let (_, list) = rule.ok_or_else(|| anyhow!("the compiler wrote no list of headers"))?;
-    let list = list.replace("\\ ", "\0").replace("\\#", "#").replace("\\:", ":").replace("$$", "$");
-    Ok(list.split_ascii_whitespace().map(|path| path.replace('\0', " ")).collect())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_depfile_keeps_awkward_names_whole() {
-        let text = "output: a.cpp my\\ projé/b.h \\\r\n C:\\dir\\c\\#.h d$$.h\r\nb.h:\r\n";
-        assert_eq!(parse_depfile(text).unwrap(), ["a.cpp", "my projé/b.h", "C:\\dir\\c#.h", "d$.h"]);
-    }
 
     #[test]
     fn msvc_notes_become_inputs_and_the_rest_stays() {

@@ -12,7 +12,8 @@ use crate::cpp::ledger::Aspect;
 use crate::cpp::plan::Library;
 use crate::cpp::store::{self, Lease, Store};
 use crate::cpp::toolchain::{self, Family};
-use crate::cpp::{command_line, digest, paths, stamp, symbols};
+use crate::cpp::{command_line, paths, stamp, symbols};
+use crate::digest;
 use crate::sanitize::{self, Sanitizer};
 use crate::status;
 

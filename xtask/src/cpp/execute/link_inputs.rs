@@ -8,7 +8,7 @@ use object::read::archive::ArchiveFile;
 
 use crate::cpp::context::Context;
 use crate::cpp::plan::Library;
-use crate::cpp::{command_line, paths};
+use crate::cpp::{command_line, depfile, paths};
 
 /// Those that the command line names, or that lie in a directory that it names.
 pub fn named(context: &Context, library: &Library) -> Vec<Utf8PathBuf> {
@@ -32,14 +32,11 @@ fn existing(context: &Context, mut files: Vec<Utf8PathBuf>) -> Vec<Utf8PathBuf> 
     files
 }
 
-/// Those in a linker's dependency file. Each has a line that ends with a colon, and only LLD escapes them.
+/// Those in a linker's dependency file.
 pub fn reported(root: &Utf8Path, report: &str) -> Vec<Utf8PathBuf> {
-    let names = report.lines().filter_map(|line| line.strip_suffix(':'));
-    let spellings =
-        names.flat_map(|name| [name.to_owned(), name.replace("\\ ", " ").replace("\\#", "#").replace("$$", "$")]);
     // Link-time optimisation adds files that are gone by now.
     let mut files: BTreeSet<_> =
-        spellings.map(|name| paths::absolute(root, name)).filter(|file| file.is_file()).collect();
+        depfile::of_linker(report).map(|name| paths::absolute(root, name)).filter(|file| file.is_file()).collect();
     let members: Vec<_> = files.iter().filter_map(|file| thin_members(file)).flatten().collect();
     files.extend(members);
     files.into_iter().collect()

@@ -47,61 +47,83 @@ enum Kind {
     Header,
 }
 
-pub(super) fn run(context: &Context, mut plan: Plan, libraries: &Store) -> Result<Built> {
+pub(super) fn run(context: &Context, mut plan: Plan, store: &Store) -> Result<Built> {
     let tests = plan.tests.iter_mut().map(|tests| &mut tests.library);
     for library in tests.chain(plan.extensions.iter_mut().map(|own| &mut own.library)) {
         library.libraries.retain(|word| !is_stock_archive(word));
     }
-    let (mut built, mut compiled) = (Built::default(), Vec::new());
+    let mut built = Built::default();
     if plan.tests.is_none() && plan.extensions.is_empty() {
         return Ok(built);
     }
     let bindings = plan.godot_cpp.as_ref().map(|godot_cpp| Bindings::provide(context, godot_cpp)).transpose()?;
-    let (mut grew, mut runtimes) = (false, Vec::new());
-    let mut counted = BTreeMap::new();
-    let mut build = |library: &Library, is_tests: bool| {
-        let shared = Shared::new(context, library, bindings.as_ref())?;
-        let own = library.units.iter().filter(|unit| matches!(unit.role, Role::Test | Role::Shipped));
-        let step_of = |unit: &Unit| {
-            let step = own_step(context, unit, &shared);
-            let (source, object) = (step.source.clone(), step.output.clone());
-            if context.args.counts_lines {
-                let (compiler, is_clang) =
-                    (unit.compiler.words[0].as_str().into(), unit.compiler.family == Family::Clang);
-                counted.insert(object.clone(), CountedObject { object: object.clone(), compiler, is_clang });
-            }
-            compiled.push(units::Unit { source, object, inputs: Vec::new(), in_extension: unit.in_extension });
-            step
-        };
-        let own: Vec<_> = own.map(step_of).collect();
-        if is_tests {
-            database::write(context, own.iter())?;
-        }
-        let scheduler = Scheduler::new(context);
-        let mut objects = scheduler.run(shared.steps(library)?.into_iter().chain(own).collect())?;
-        classes::add_needed(context, &shared, &scheduler, library, &mut objects)?;
-        grew |= scheduler.has_filled_the_shared_cache();
-        for runtime in link::sanitizer_runtimes(context, library)? {
-            if !runtimes.contains(&runtime) {
-                runtimes.push(runtime);
-            }
-        }
-        link::link(context, library, &objects, libraries)
+    let mut executor = Executor {
+        context,
+        bindings,
+        store,
+        scheduler: Scheduler::new(context),
+        compiled: BTreeMap::new(),
+        sanitizer_runtimes: Vec::new(),
     };
     if let Some(tests) = &plan.tests {
-        built.tests = Some(tests.built_as(build(&tests.library, true)?, &plan));
+        built.tests = Some(tests.built_as(executor.build(&tests.library)?, &plan));
     }
     for own in &plan.extensions {
-        let (library, entry_symbol) = (build(&own.library, false)?, own.library.entry_symbol.clone());
+        let (library, entry_symbol) = (executor.build(&own.library)?, own.library.entry_symbol.clone());
         built.extensions.push(BuiltExtension { library, entry_symbol, is_consumer: own.is_consumer });
     }
-    compiled.sort_by(|a, b| a.object.cmp(&b.object));
-    compiled.dedup_by(|a, b| a.object == b.object);
-    units::save(context, &compiled)?;
-    if grew {
-        context.trim_shared_cache()?;
+    executor.conclude(built)
+}
+
+struct Executor<'a> {
+    context: &'a Context<'a>,
+    bindings: Option<Bindings>,
+    /// For the linked libraries.
+    store: &'a Store,
+    scheduler: Scheduler<'a>,
+    /// The project's own files, by object. Libraries share most of theirs.
+    compiled: BTreeMap<Utf8PathBuf, &'a Unit>,
+    sanitizer_runtimes: Vec<Utf8PathBuf>,
+}
+
+impl<'a> Executor<'a> {
+    fn build(&mut self, library: &'a Library) -> Result<Utf8PathBuf> {
+        let context = self.context;
+        let shared = Shared::new(context, library, self.bindings.as_ref())?;
+        let mut own = Vec::new();
+        for unit in library.units.iter().filter(|unit| matches!(unit.role, Role::Test | Role::Shipped)) {
+            let step = own_step(context, unit, &shared);
+            self.compiled.entry(step.output.clone()).or_insert(unit);
+            own.push(step);
+        }
+        if library.has_tests() {
+            database::write(context, own.iter())?;
+        }
+        let mut objects = self.scheduler.run(shared.steps(library)?.into_iter().chain(own).collect())?;
+        classes::add_needed(context, &shared, &self.scheduler, library, &mut objects)?;
+        for runtime in link::sanitizer_runtimes(context, library)? {
+            if !self.sanitizer_runtimes.contains(&runtime) {
+                self.sanitizer_runtimes.push(runtime);
+            }
+        }
+        link::link(context, library, &objects, self.store)
     }
-    Ok(Built { sanitizer_runtimes: runtimes, counted_objects: counted.into_values().collect(), ..built })
+
+    fn conclude(self, built: Built) -> Result<Built> {
+        let (mut saved, mut counted_objects) = (Vec::new(), Vec::new());
+        for (object, Unit { source, compiler, in_extension, .. }) in self.compiled {
+            if self.context.args.counts_lines {
+                let (compiler, is_clang) = (compiler.words[0].as_str().into(), compiler.family == Family::Clang);
+                counted_objects.push(CountedObject { object: object.clone(), compiler, is_clang });
+            }
+            saved.push(units::Unit { source: source.clone(), object, inputs: Vec::new(), in_extension: *in_extension });
+        }
+        units::save(self.context, &saved)?;
+        if self.scheduler.has_filled_the_shared_cache() {
+            self.context.trim_shared_cache()?;
+        }
+        Ok(Built { sanitizer_runtimes: self.sanitizer_runtimes, counted_objects, ..built })
+    }
 }
 
 fn own_step(context: &Context, unit: &Unit, shared: &Shared) -> Step {

@@ -10,8 +10,8 @@ use camino::Utf8PathBuf;
 use super::staleness::{self, Record};
 use super::{Step, compile};
 use crate::cpp::context::Context;
-use crate::cpp::digest::Digest;
 use crate::cpp::{stamp, store};
+use crate::digest::Digest;
 
 pub struct Object {
     pub name: String,

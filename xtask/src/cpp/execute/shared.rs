@@ -12,8 +12,9 @@ use crate::cpp::context::Context;
 use crate::cpp::flags::{self, Flags};
 use crate::cpp::plan::{Library, Role, Unit, instrumentation};
 use crate::cpp::shared_sources::{Bindings, cpp_files_in};
+use crate::cpp::store;
 use crate::cpp::toolchain::{Compiler, Family};
-use crate::cpp::{digest, store};
+use crate::digest;
 use crate::embedded;
 
 /// Defines that system headers test, besides those that begin with an underscore.

@@ -12,9 +12,9 @@ use serde::{Deserialize, Serialize};
 use super::schedule::Header;
 use super::{Kind, Step};
 use crate::cpp::context::Context;
-use crate::cpp::digest::{self, Digest};
 use crate::cpp::ledger::Aspect;
 use crate::cpp::{sources, store, symbols};
+use crate::digest::{self, Digest};
 
 #[derive(Serialize, Deserialize)]
 pub struct Record {

@@ -7,7 +7,8 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::cpp::ledger::Ledger;
 use crate::cpp::probe::{self, Description, Target};
-use crate::cpp::sources::{self, Scanner};
+use crate::cpp::scanner::Scanner;
+use crate::cpp::sources;
 use crate::cpp::{Exports, manifests, paths};
 use crate::project::Project;
 

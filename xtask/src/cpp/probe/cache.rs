@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{CMAKE_FILE, Description, Request};
 use crate::cpp::context::Context;
-use crate::cpp::digest::{self, Digest};
 use crate::cpp::invocation::Invocation;
 use crate::cpp::ledger::Aspect;
 use crate::cpp::{stamp, store};
+use crate::digest::{self, Digest};
 
 /// What a build system answers.
 #[derive(Deserialize)]

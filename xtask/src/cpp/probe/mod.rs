@@ -1,7 +1,7 @@
 //! Asks the project's own build system how it compiles, without letting it compile.
 
 mod cache;
-mod cmake;
+pub mod cmake;
 mod description;
 mod plain;
 mod scons;
@@ -14,7 +14,8 @@ use serde::Serialize;
 
 use super::context::Context;
 use super::ledger::Ledger;
-use super::sources::{self, Scanner};
+use super::scanner::Scanner;
+use super::sources;
 use crate::config::BuildSystem;
 use crate::project::Project;
 use cache::{Answer, cached};

@@ -7,7 +7,8 @@ use super::{Description, Recipe, Target, Words};
 use crate::cpp::context::Context;
 use crate::cpp::flags;
 use crate::cpp::ledger::Ledger;
-use crate::cpp::sources::{self, Scanner};
+use crate::cpp::scanner::Scanner;
+use crate::cpp::sources;
 use crate::cpp::toolchain::{self, Environment};
 use crate::project::Project;
 

@@ -32,8 +32,7 @@ pub fn describe(context: &Context, library: &Library, missing: &BTreeSet<String>
             suppliers.insert(file.as_str().replace('\\', "/"));
         }
     }
-    let is_tests = library.units.iter().any(|unit| unit.role == Role::Framework);
-    if suppliers.is_empty() || !is_tests {
+    if suppliers.is_empty() || !library.has_tests() {
         text += "\nAdd the definition to the build, or its library to `libraries` in [gdextest.build].";
         return Ok(text);
     }

@@ -1,7 +1,7 @@
 //! Finds the symbols that a library lacks before the engine stumbles over them, and says where they are.
 
 mod advice;
-mod names;
+pub mod names;
 mod read;
 
 use std::collections::{BTreeSet, HashSet};

@@ -17,7 +17,7 @@ pub fn godot_class(symbol: &str) -> Option<&str> {
         let (qualified, _) = symbol.split_once("@@")?;
         let class = qualified.strip_suffix("@godot")?.rsplit('@').next()?;
         // A constructor or another special member is a code, with no `@` before its class.
-        return Some(class.strip_prefix("??_").or(class.strip_prefix("??")).map_or(class, |coded| &coded[1..]));
+        return class.strip_prefix("??_").or(class.strip_prefix("??")).map_or(Some(class), |coded| coded.get(1..));
     }
     let rest = symbol.strip_prefix("_Z")?.trim_start_matches(|code: char| code.is_ascii_uppercase());
     let rest = rest.strip_prefix("5godot")?;

@@ -1,7 +1,7 @@
 //! Configures a CMake project in the build directory, and reads its targets through CMake's file API.
 
 mod model;
-mod trace;
+pub mod trace;
 
 use anyhow::{Context as _, Result};
 use camino::{Utf8Path, Utf8PathBuf};

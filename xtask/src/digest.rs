@@ -1,6 +1,7 @@
-//! SHA-256 digests of files and of values.
+//! Digests of files and of values, by SHA-256 unless the caller chooses.
 
-use std::io::Read;
+use std::fs::File;
+use std::io::{self, Read};
 
 use camino::Utf8Path;
 use serde::Serialize;
@@ -13,6 +14,11 @@ pub fn of_bytes(bytes: impl AsRef<[u8]>) -> Digest {
     hex::encode(Sha256::digest(bytes))
 }
 
+/// The first 16 digits.
+pub fn short(bytes: impl AsRef<[u8]>) -> String {
+    of_bytes(bytes)[..16].to_owned()
+}
+
 pub fn of_value(value: impl Serialize) -> Digest {
     of_bytes(serde_json::to_vec(&value).expect("keys are plain data"))
 }
@@ -22,12 +28,15 @@ pub fn name_for(value: impl Serialize) -> String {
     of_value(value)[..24].to_owned()
 }
 
-pub fn of_file(path: &Utf8Path) -> std::io::Result<Digest> {
-    let mut file = std::fs::File::open(path)?;
-    let mut hasher = Sha256::new();
+pub fn of_file(path: &Utf8Path) -> io::Result<Digest> {
+    of_stream::<Sha256>(File::open(path)?)
+}
+
+pub fn of_stream<Hasher: sha2::Digest>(mut stream: impl Read) -> io::Result<Digest> {
+    let mut hasher = Hasher::new();
     let mut buffer = vec![0; 1 << 16];
     loop {
-        match file.read(&mut buffer)? {
+        match stream.read(&mut buffer)? {
             0 => return Ok(hex::encode(hasher.finalize())),
             count => hasher.update(&buffer[..count]),
         }
