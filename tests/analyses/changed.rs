@@ -5,7 +5,7 @@ fn git(project: &Sandbox, arguments: &[&str]) {
     Run::of(project.program("git").args(identity).args(arguments)).exits(0);
 }
 
-fn commit(project: &Sandbox) {
+pub fn commit(project: &Sandbox) {
     for arguments in [&["init", "-q"][..], &["add", "-A"], &["commit", "-qm", "Change"]] {
         git(project, arguments);
     }

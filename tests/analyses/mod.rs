@@ -1,6 +1,6 @@
 //! Coverage, mutation testing and the selection of changed tests.
 
-mod changed;
+pub mod changed;
 mod coverage;
 mod mutation;
 mod native_coverage;

@@ -71,7 +71,23 @@ mod tests {
     const FILES: usize = 12;
 
     fn path(index: usize) -> String {
-        format!("Dir é{}/file{index}_.{}", index % 3, if index % 4 == 3 { "tscn" } else { "gd" })
+        format!("Dir é{}/file{index}_.{}", index % 3, ["gd", "gd", "rs", "tscn"][index % 4])
+    }
+
+    fn rust_reference(random: &mut fastrand::Rng, target: usize, allow_vague: bool) -> String {
+        let file = path(target);
+        let folder = file.split('/').next().unwrap();
+        match random.usize(..if allow_vague { 9 } else { 5 }) {
+            0 => format!("fn a<'a>(b: &'a u8) {{ try_load::<Gd<Node>>(\"res://{file}\"); }}"),
+            1 => format!("#[init(load = \"{file}\")] // count.load(Ordering::Relaxed)"),
+            2 if !file.ends_with(".rs") => format!("load(\n    \"uid://u{target}\",\n)"),
+            3 if file.ends_with(".gd") => format!("node.is_class(\"Clé{target}\")"),
+            2..=4 => format!("const A: &str = \"{file}\"; std::fs::read(A)"),
+            5 => format!("load::<Node>(&format!(\"res://{folder}/{{name}}\"))"),
+            6 => "try_load::<PackedScene>(&self.path)".into(),
+            7 => "OnReady::from_loaded(&format!(\"{folder}/{name}\"))".into(),
+            _ => "GFile::open(path, ModeFlags::READ)".into(),
+        }
     }
 
     /// One of the ways in which a file can reach the file `target`. The vague ones reach others too.
@@ -81,6 +97,7 @@ mod tests {
         match random.usize(..if allow_vague { 11 } else { 7 }) {
             0 => format!("const A = preload(\"res://{file}\")"),
             1 => format!("var a = load('../{file}') # it's relative"),
+            2 | 3 if file.ends_with(".rs") => format!("var a = load(\"{file}\")"),
             2 => format!("[ext_resource uid=\"uid://u{target}\" path=\"res://moved/away\"]"),
             3 => format!("var a = load(\n\t\"uid://u{target}\"\n)"),
             4 if file.ends_with(".gd") => format!("var a: Array[Clé{target}] = []"),
@@ -97,10 +114,13 @@ mod tests {
     fn project(random: &mut fastrand::Rng, uses: &[Vec<usize>], allow_vague: bool) -> Vec<Source> {
         let mut sources = Vec::new();
         for (index, targets) in uses.iter().enumerate() {
+            let reference = if path(index).ends_with(".rs") { rust_reference } else { reference };
             let body: Vec<_> = targets.iter().map(|target| reference(random, *target, allow_vague)).collect();
             let head = if path(index).ends_with(".gd") {
                 sources.push((path(index) + ".uid", format!("uid://u{index}\n")));
                 format!("class_name Clé{index}")
+            } else if path(index).ends_with(".rs") {
+                "use godot::prelude::*;".into()
             } else {
                 format!("[gd_scene format=3 uid=\"uid://u{index}\"]")
             };

@@ -1,9 +1,10 @@
 //! `--changed-only` and `--changed-since`: keeps the tests that a change may affect. When in doubt, a test runs.
 
+mod cpp;
 mod git;
 mod graph;
-mod native;
 mod references;
+mod rust;
 mod scripts;
 
 use std::collections::{BTreeSet, HashSet};
@@ -12,15 +13,17 @@ use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 
 use self::git::Repository;
-use crate::cpp::{self, CppBuild, Unit};
+use self::rust::Crates;
+use crate::cpp::CppBuild;
 use crate::gdscript::Suite;
 use crate::project::Project;
+use crate::report::html;
+use crate::rust::RustBuild;
 use crate::status;
 use crate::test_case::{Language, TestCase};
 
 /// What the tool itself leaves in a project.
-const OUTPUTS: [&str; 4] =
-    [crate::coverage::LCOV_FILE, ".gdtest-history", "gdtest-report.html", "gdextest-report.html"];
+const OUTPUTS: [&str; 3] = [crate::coverage::LCOV_FILE, html::HISTORY_DIRECTORY, html::DEFAULT_PATH];
 const ENGINE_KINDS: [&str; 9] = ["gd", "uid", "import", "tscn", "tres", "scn", "res", "gdshader", "gdsnap"];
 
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -44,7 +47,6 @@ pub struct Impact {
     /// GDScript and external suites.
     scripts: Reach,
     cpp: Reach,
-    /// A crate is one unit, and its tests run in the user's project.
     rust: Reach,
     root: Utf8PathBuf,
 }
@@ -55,28 +57,37 @@ impl Impact {
         args: &ChangedArgs,
         project: &Project,
         native: &[(usize, &TestCase)],
-        build: &CppBuild,
+        cpp_build: &CppBuild,
+        rust_build: &RustBuild,
     ) -> Result<Option<Impact>> {
         let Some(reference) = args.changed_since.as_deref().or(args.changed_only.then_some("HEAD")) else {
             return Ok(None);
         };
         let repository = Repository::open(&project.root, reference).context("cannot tell what has changed")?;
-        let mut changed = repository.changed_paths()?;
-        let outputs = OUTPUTS.iter().map(Utf8Path::new).chain([&*project.config.build_dir]);
-        let outputs: Vec<_> = outputs.map(|output| project.root.join(output)).collect();
-        let is_editor_cache = |path: &Utf8Path| path.iter().any(|name| name == ".godot");
-        changed.retain(|path| !is_editor_cache(path) && !outputs.iter().any(|output| path.starts_with(output)));
-
-        // A library from an archive comes without these, and all its tests are then in doubt.
-        let units = build.tests.as_ref().and_then(|_| cpp::units(project).ok()).unwrap_or_default();
-        let cpp = cpp_reach(project, native, &units, &mut changed)?;
-        let scripts = match (&project.godot_dir, changed.iter().find(|path| project.config_files.contains(path))) {
-            (_, Some(config)) => Reach::Everything(config.clone()),
-            (Some(dir), None) if !changed.is_empty() => scripts::reach(project, dir, &repository, &changed)?,
-            _ => Reach::Files(HashSet::new()),
+        let mut changed = changed_inputs(project, &repository)?;
+        let files_of = |language| -> HashSet<&String> {
+            native.iter().filter(|(_, test)| test.language == language).map(|(_, test)| &test.file).collect()
         };
-        let rust =
-            changed.into_iter().find(|path| !is_prose(path)).map_or(Reach::Files(HashSet::new()), Reach::Everything);
+
+        // Libraries from an archive come without dependency files, and all their tests are then in doubt.
+        let units = cpp_build.tests.as_ref().and_then(|_| crate::cpp::units(project).ok()).unwrap_or_default();
+        let inputs = rust_build.inputs(project);
+        let crates = match &inputs {
+            Some(inputs) => Crates::new(inputs, &rust_build.whole_workspaces, &mut changed),
+            None => Crates::new(&[], &[], &mut changed),
+        };
+
+        let cpp = cpp::reach(project, &files_of(Language::Cpp), &units, &mut changed)?;
+        let scripts = scripts::reach(project, &repository, &changed, &crates.sources())?;
+        // Whatever Rust code refers to in the project counts as part of the boot, and so reaches everything.
+        let rust = match &scripts {
+            Reach::Everything(cause) => Reach::Everything(cause.clone()),
+            Reach::Files(_) => {
+                let files = files_of(Language::Rust).into_iter();
+                Reach::Files(files.filter(|file| crates.affect(&project.root.join(file))).cloned().collect())
+            }
+        };
+        let [scripts, cpp] = [scripts, cpp].map(|own| crates.shared_cause().cloned().map_or(own, Reach::Everything));
         Ok(Some(Impact { root: project.root.clone(), scripts, cpp, rust }))
     }
 
@@ -118,40 +129,14 @@ impl Reach {
     }
 }
 
-/// Takes the files that only C++ suites use out of `changed`.
-fn cpp_reach(
-    project: &Project,
-    tests: &[(usize, &TestCase)],
-    units: &[Unit],
-    changed: &mut BTreeSet<Utf8PathBuf>,
-) -> Result<Reach> {
-    let names: HashSet<_> = tests
-        .iter()
-        .map(|(_, test)| test)
-        .filter(|test| test.language == Language::Cpp)
-        .map(|test| &test.file)
-        .collect();
-    let suite_files: HashSet<_> = names.iter().map(|file| project.root.join(file)).collect();
-    let is_input = |path: &Utf8Path| units.iter().any(|unit| unit.inputs.iter().any(|input| input == path));
-    // A test that no unit accounts for is in doubt.
-    let mut files: HashSet<String> = names
-        .iter()
-        .filter(|file| !changed.is_empty() && !is_input(&project.root.join(file)))
-        .map(|file| file.to_string())
-        .collect();
-    let fixture = &project.config.fixture;
-    let sees_project_files = !fixture.assets.is_empty() || project.config.host.bootstrap.is_some();
-    let mut cause = None;
-    for path in changed.clone() {
-        if let Some(suites) = native::suites_using(&path, units, &suite_files)? {
-            let is_affected = |file: &str| suites.iter().any(|unit| unit.inputs.contains(&project.root.join(file)));
-            files.extend(names.iter().filter(|file| is_affected(file)).map(|file| file.to_string()));
-            changed.remove(&path);
-        } else if is_input(&path) || !(is_prose(&path) || (is_engine_file(&path) && !sees_project_files)) {
-            cause = cause.or(Some(path));
-        }
-    }
-    Ok(cause.map_or(Reach::Files(files), Reach::Everything))
+/// The changed files, without those that the tool or the editor writes.
+fn changed_inputs(project: &Project, repository: &Repository) -> Result<BTreeSet<Utf8PathBuf>> {
+    let outputs = OUTPUTS.iter().map(Utf8Path::new).chain([&*project.config.build_dir]);
+    let outputs: Vec<_> = outputs.map(|output| project.root.join(output)).collect();
+    let is_editor_cache = |path: &Utf8Path| path.iter().any(|name| name == ".godot");
+    let mut changed = repository.changed_paths()?;
+    changed.retain(|path| !is_editor_cache(path) && !outputs.iter().any(|output| path.starts_with(output)));
+    Ok(changed)
 }
 
 fn is_prose(path: &Utf8Path) -> bool {

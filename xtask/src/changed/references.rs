@@ -15,10 +15,19 @@ static LOADER: LazyLock<Regex> = LazyLock::new(|| {
     let names = r"load|load_from_file|change_scene_to_file|(?:FileAccess|DirAccess|ResourceLoader)\.\w+";
     Regex::new(&format!(r"(?-u)\b(?:{names})\s*\(\s*|\bget_global_class_list\b")).expect("it is valid")
 });
+static RUST_LOADER: LazyLock<Regex> = LazyLock::new(|| {
+    let names =
+        r"\w*load(?:ed|_ex|_from_file|_threaded_request\w*)?|change_scene_to_file|list_directory|exists(?:_ex)?";
+    let files = r"(?:FileAccess|DirAccess|GFile|File|fs)::\w+";
+    let call = format!(r"(?-u)\b(?:{names}|{files})(?:::<[\w:<>, ]*>)?\s*\(\s*|\bget_global_class_list\b");
+    Regex::new(&call).expect("it is valid")
+});
 /// A first argument that is written down somewhere: a string, a string's start, or a constant.
 static KNOWN_PATH: LazyLock<Regex> = LazyLock::new(|| {
     let whole = r#"(?:"[^"]*"|'[^']*'|(?:\w+\.)*[A-Z][A-Z_0-9]*)\s*[,)]"#;
-    Regex::new(&format!(r#"^(?:\)|["'](?:res|user)://|{whole})"#)).expect("it is valid")
+    let start = r#"(?:&?format!\(\s*)?["'](?:res|user)://"#;
+    // Rust's atomics have a `load` too.
+    Regex::new(&format!(r"^(?:\)|{start}|{whole}|[\w:]*Ordering::)")).expect("it is valid")
 });
 const TEXT_KINDS: [&str; 16] = [
     "gd",
@@ -77,7 +86,8 @@ impl References {
         let mut prefixes = vec![format!("{file}.import"), format!("{file}.uid")];
         prefixes.extend(written_paths(text).flat_map(|written| [file, ""].map(|from| resolve_path(written, from))));
         match extension(file) {
-            "gd" | "cs" | "tscn" | "tres" if loads_a_computed_path(text) => prefixes.push(String::new()),
+            "gd" | "cs" | "tscn" | "tres" if loads_a_computed_path(&LOADER, text) => prefixes.push(String::new()),
+            "rs" if loads_a_computed_path(&RUST_LOADER, text) => prefixes.push(String::new()),
             "gd" => prefixes.push(resolve_path(&format!("__snapshots__/{}", path.file_stem().unwrap_or("")), file)),
             kind if uids::is_binary_resource(kind) && kind != "translation" => prefixes.push(String::new()),
             kind if MODEL_KINDS.contains(&kind) => prefixes.push(folder.into()),
@@ -107,6 +117,6 @@ fn fixed_start(text: &str) -> &str {
     &text[..text[scheme..].find(ends).map_or(text.len(), |length| scheme + length)]
 }
 
-fn loads_a_computed_path(text: &str) -> bool {
-    LOADER.find_iter(text).any(|call| !KNOWN_PATH.is_match(&text[call.end()..]))
+fn loads_a_computed_path(loader: &Regex, text: &str) -> bool {
+    loader.find_iter(text).any(|call| !KNOWN_PATH.is_match(&text[call.end()..]))
 }

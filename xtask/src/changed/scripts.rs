@@ -18,35 +18,29 @@ use crate::stage::is_runner_file;
 
 /// Stands in the graph for the engine's start, which every test goes through.
 const BOOT: &str = "<boot>";
+/// Stands for all Rust libraries. Any test may call them, so the boot refers to it.
+const RUST_CODE: &str = "<libraries>.rs";
 const SETTINGS: [&str; 4] = ["project.godot", "override.cfg", ".gdignore", "default_bus_layout.tres"];
 
-/// `changed` are absolute paths. The result holds `res://` paths.
+/// `changed` and `rust_sources` are absolute paths. The result holds `res://` paths.
 pub fn reach(
     project: &Project,
-    dir: &Utf8Path,
     repository: &Repository,
     changed: &BTreeSet<Utf8PathBuf>,
+    rust_sources: &HashSet<&Utf8Path>,
 ) -> Result<Reach> {
+    if let Some(config) = changed.iter().find(|path| project.config_files.contains(path)) {
+        return Ok(Reach::Everything(config.clone()));
+    }
+    let Some(dir) = project.godot_dir.as_ref().filter(|_| !changed.is_empty()) else {
+        return Ok(Reach::Files(HashSet::new()));
+    };
     let mut files = walk(dir, Scope::Everything);
     files.retain(|file| !is_runner_file(file));
-    let has_native_code = files.iter().any(|file| file.ends_with(".gdextension"));
+    let has_native_code = !rust_sources.is_empty() || files.iter().any(|file| file.ends_with(".gdextension"));
 
-    // Each changed file under its name in the project, and under its real one, which a link makes differ.
-    let both_names = |file: &String| Some((file.clone(), real_path(&dir.join(file)).ok()?));
-    let mut touched: Vec<(String, Utf8PathBuf)> = files
-        .par_iter()
-        .filter_map(both_names)
-        .filter(|(_, real)| real.ancestors().any(|path| changed.contains(path)))
-        .collect();
-    for path in changed {
-        match res_path(path, dir) {
-            Some(inside) if !path.is_dir() => touched.push((file_of(&inside).into(), path.clone())),
-            _ if is_prose(path) || touched.iter().any(|(_, real)| real == path) => {}
-            _ => return Ok(Reach::Everything(path.clone())),
-        }
-    }
-    touched.sort();
-    touched.dedup();
+    let touched = in_project(dir, &files, changed);
+    let is_outside = |path: &&Utf8PathBuf| !is_prose(path) && !touched.iter().any(|(_, real)| real == *path);
     let affects_everything = |file: &str| {
         let path = Utf8Path::new(file);
         let kind = path.extension().unwrap_or_default();
@@ -55,7 +49,8 @@ pub fn reach(
             || ["gdextension", "csv"].contains(&kind)
             || (has_native_code && !is_engine_file(&dir.join(file)) && !is_prose(path))
     };
-    if let Some((_, path)) = touched.iter().find(|(file, _)| affects_everything(file)) {
+    let far_reaching = touched.iter().filter(|(file, _)| affects_everything(file)).map(|(_, path)| path);
+    if let Some(path) = changed.iter().filter(is_outside).chain(far_reaching).next() {
         return Ok(Reach::Everything(path.clone()));
     }
 
@@ -65,7 +60,9 @@ pub fn reach(
     };
     let mut sources: Vec<Source> = files.into_par_iter().map(read).collect();
     let native_paths = if has_native_code { repository.paths_in_native_code()? } else { String::new() };
-    sources.push((BOOT.into(), boot_text(project, dir)? + &native_paths));
+    sources.push((BOOT.into(), boot_text(project, dir)? + &native_paths + &quote(&format!("res://{RUST_CODE}"))));
+    let rust_text: Vec<_> = rust_sources.iter().map(|path| read_source(path).unwrap_or_default()).collect();
+    sources.push((RUST_CODE.into(), rust_text.join("\n")));
     let earlier: Vec<Source> = (touched.par_iter().filter(|(file, _)| is_text(file)))
         .map(|(file, real)| (file.clone(), repository.earlier_text(real)))
         .collect();
@@ -78,6 +75,17 @@ pub fn reach(
         return Ok(Reach::Everything(cause.map_or(dir.into(), |(_, path)| path.clone())));
     }
     Ok(Reach::Files(affected.iter().map(|file| format!("res://{file}")).collect::<HashSet<_>>()))
+}
+
+/// The changed files of the project: each under its name there, and under its real one, which a link makes differ.
+fn in_project(dir: &Utf8Path, files: &[String], changed: &BTreeSet<Utf8PathBuf>) -> BTreeSet<(String, Utf8PathBuf)> {
+    let both_names = |file: &String| Some((file.clone(), real_path(&dir.join(file)).ok()?));
+    let is_changed = |(_, real): &(String, Utf8PathBuf)| real.ancestors().any(|path| changed.contains(path));
+    let mut touched: BTreeSet<_> = files.par_iter().filter_map(both_names).filter(is_changed).collect();
+    // The walk sees neither removed nor hidden files.
+    let by_own_name = |path: &Utf8PathBuf| Some((file_of(&res_path(path, dir)?).into(), path.clone()));
+    touched.extend(changed.iter().filter(|path| !path.is_dir()).filter_map(by_own_name));
+    touched
 }
 
 /// Names what every engine loads: autoloads, translations, the theme, the run's own plugins and the like.

@@ -37,6 +37,12 @@ impl Workspace {
         dependencies.filter(is_outsider).filter_map(|dependency| dependency.path.clone()).collect()
     }
 
+    /// How many members can end up in an engine: as an extension, or linked into one of another language.
+    pub fn native_libraries(&self) -> usize {
+        let targets = self.metadata.packages.iter().flat_map(|member| &member.targets);
+        targets.filter(|target| target.is_cdylib() || target.is_staticlib()).count()
+    }
+
     /// Where Cargo keeps everything but the finished files.
     pub fn build_dir(&self) -> &Utf8Path {
         self.metadata.build_directory.as_ref().unwrap_or(&self.metadata.target_directory)

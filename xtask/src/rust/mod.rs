@@ -4,6 +4,7 @@ mod cargo;
 mod crates;
 mod diagnosis;
 mod exports;
+mod inputs;
 
 use anyhow::{Context, Result, bail};
 use camino::{Utf8Path, Utf8PathBuf};
@@ -13,6 +14,7 @@ use serde_json::json;
 pub use self::crates::{Crate, Workspace, discover};
 pub use self::diagnosis::{diagnose, explain_boot_failure, is_from_registry, is_supported};
 use self::exports::{Exports, PROVIDER_ENTRY};
+pub use self::inputs::LibraryInputs;
 use crate::cli::BuildArgs;
 use crate::coverage::llvm::{CountedLibraries, Readers};
 use crate::engine::Engine;
@@ -52,6 +54,9 @@ pub struct RustBuild {
     libraries: Vec<Library>,
     #[serde(skip)]
     pub counted: Vec<CountedLibraries>,
+    /// The roots of the workspaces in which every library that an engine could load was built.
+    #[serde(skip)]
+    pub whole_workspaces: Vec<Utf8PathBuf>,
 }
 
 impl RustBuild {
@@ -81,23 +86,37 @@ pub fn build(project: &Project, args: &BuildArgs, needs_extension: bool) -> Resu
         is_tested(source) || shares_a_host || needs_extension && source.serves(project)
     };
 
-    let (mut libraries, mut counted) = (Vec::new(), Vec::new());
+    let mut build = RustBuild::default();
     for workspace in &workspaces {
         let needed: Vec<_> = workspace.crates.iter().filter(|source| is_needed(source)).collect();
         let readers = needed.first().filter(|_| args.counts_lines).map(|it| Readers::find(it.dir())).transpose()?;
         let paths = cargo::build(workspace, &needed, is_tested, args)?;
-        counted.extend(readers.map(|readers| CountedLibraries {
-            libraries: paths.clone(),
-            readers,
-            build_dir: workspace.build_dir().to_owned(),
-            outsiders: workspace.outsiders(),
-        }));
+        build.whole_workspaces.extend((needed.len() == workspace.native_libraries()).then(|| workspace.root.clone()));
+        build.counted.extend(readers.map(|readers| counted_libraries(workspace, paths.clone(), readers)));
         for (source, path) in needed.into_iter().zip(paths) {
-            libraries.push(inspect(workspace, source, path, is_tested(source))?);
+            build.libraries.push(inspect(workspace, source, path, is_tested(source))?);
         }
     }
-    let shared = libraries.iter().filter(|library| library.source.serves(project));
-    Ok(RustBuild { extensions: shared.map(|library| library.extension.clone()).collect(), libraries, counted })
+    let shared = build.libraries.iter().filter(|library| library.source.serves(project));
+    build.extensions = shared.map(|library| library.extension.clone()).collect();
+    Ok(build)
+}
+
+fn counted_libraries(workspace: &Workspace, libraries: Vec<Utf8PathBuf>, readers: Readers) -> CountedLibraries {
+    let tests_another = |tests: &&Crate| {
+        let mut linked = workspace.crates.iter().filter(|other| tests.dependency(&other.name).is_some());
+        tests.is_test_crate() && tests.entry_symbol.is_none() && linked.next().is_some()
+    };
+    let test_folders =
+        workspace.crates.iter().filter(tests_another).map(|tests| tests.library.src_path.with_file_name(""));
+    let targets = workspace.metadata.packages.iter().flat_map(|member| &member.targets);
+    CountedLibraries {
+        libraries,
+        readers,
+        not_the_product: test_folders.chain([workspace.build_dir().to_owned()]).collect(),
+        crate_roots: targets.map(|target| target.src_path.clone()).collect(),
+        outsiders: workspace.outsiders(),
+    }
 }
 
 fn check_packages(requested: &[String], crates: &[&Crate]) -> Result<()> {

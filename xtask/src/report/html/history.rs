@@ -13,7 +13,7 @@ use crate::report::{failure, files};
 use crate::results::TestResult;
 use crate::status;
 
-const DIRECTORY: &str = ".gdtest-history";
+pub const DIRECTORY: &str = ".gdtest-history";
 const RUNS_KEPT: usize = 50;
 const RUNS_SEARCHED_FOR_FLIPS: usize = 20;
 const RUNS_IN_TREND: usize = 10;

@@ -14,6 +14,7 @@ use super::rerun::Rerun;
 use super::{diff, failure, files, text};
 use crate::results::{Failure, FileCoverage, Mark, Status, TestResult};
 use crate::{embedded, status};
+pub use history::DIRECTORY as HISTORY_DIRECTORY;
 use history::History;
 
 pub const DEFAULT_PATH: &str = "gdtest-report.html";

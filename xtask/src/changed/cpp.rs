@@ -6,12 +6,44 @@ use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
 use object::{Object, ObjectSymbol};
 
+use super::{Reach, is_engine_file, is_prose};
 use crate::cpp::Unit;
+use crate::project::Project;
+
+/// Takes the files that only C++ suites use out of `changed`.
+pub fn reach(
+    project: &Project,
+    test_files: &HashSet<&String>,
+    units: &[Unit],
+    changed: &mut BTreeSet<Utf8PathBuf>,
+) -> Result<Reach> {
+    let suite_files: HashSet<_> = test_files.iter().map(|file| project.root.join(file)).collect();
+    let is_input = |path: &Utf8Path| units.iter().any(|unit| unit.inputs.iter().any(|input| input == path));
+    // A test that no unit accounts for is in doubt.
+    let mut files: HashSet<String> = test_files
+        .iter()
+        .filter(|file| !changed.is_empty() && !is_input(&project.root.join(file)))
+        .map(|file| file.to_string())
+        .collect();
+    let fixture = &project.config.fixture;
+    let sees_project_files = !fixture.assets.is_empty() || project.config.host.bootstrap.is_some();
+    let mut cause = None;
+    for path in changed.clone() {
+        if let Some(suites) = suites_using(&path, units, &suite_files)? {
+            let is_affected = |file: &str| suites.iter().any(|unit| unit.inputs.contains(&project.root.join(file)));
+            files.extend(test_files.iter().filter(|file| is_affected(file)).map(|file| file.to_string()));
+            changed.remove(&path);
+        } else if is_input(&path) || !(is_prose(&path) || (is_engine_file(&path) && !sees_project_files)) {
+            cause = cause.or(Some(path));
+        }
+    }
+    Ok(cause.map_or(Reach::Files(files), Reach::Everything))
+}
 
 /// The units whose tests are affected by `path`. None unless `path` is used by suites alone.
 ///
 /// What goes into any other unit can reach a test through the engine, where no dependency file shows it.
-pub fn suites_using<'u>(
+fn suites_using<'u>(
     path: &Utf8Path,
     units: &'u [Unit],
     suite_files: &HashSet<Utf8PathBuf>,
