@@ -59,3 +59,24 @@ fn scripts_add_to_the_counts_of_the_extension_that_they_call() {
         has_count(&project, &run, "probe.c", marked_line(&source, "boot"), "1");
     }
 }
+
+#[test]
+fn a_prebuilt_extension_is_named_and_the_minimum_refused_unless_it_is_an_addon() {
+    let project = Sandbox::godot_project();
+    project.write("rules.gd", "static func one():\n\treturn 1\n");
+    project.write("test/a.gd", "extends GdTest\nfunc test_it():\n\tassert(preload('../rules.gd').one())\n");
+    let source = checkout().join("testdata/snapshots/extension");
+    Run::of(project.program("cc").args(["-shared", "-fPIC", "-o", "libprobe.so"]).arg(source.join("probe.c"))).exits(0);
+    project.write("probe.gdextension", std::fs::read(source.join("probe.gdextension")).unwrap());
+    let gate = ["--coverage", "--min-coverage", "100"];
+    let problem = "extension probe.gdextension has no coverage counters";
+    project.test(&["--coverage"]).exits(0).says("the report is incomplete").says(problem);
+    project.test(&gate).exits(2).says(problem);
+    project.test(&[&gate[..], &["--coverage-exclude", "probe.gdextension"]].concat()).exits(0);
+
+    project.write("addons/other/probe.gdextension", project.read("probe.gdextension"));
+    std::fs::remove_file(project.root.join("probe.gdextension")).unwrap();
+    project.test(&gate).exits(0).says("addons/other/probe.gdextension are not counted");
+    project.write(".gdextest.toml", "[gdextest.build]\nprebuilt_extension = true\n");
+    project.test(&gate).exits(2).says("has no coverage counters");
+}

@@ -1,6 +1,7 @@
 #![cfg(target_os = "linux")]
 
-use super::{CargoSandbox, extension_manifest, gdextension, share_builds, test_crate};
+use super::{CargoSandbox, example, extension_manifest, gdextension, share_builds, test_crate};
+use crate::support::{Run, checkout};
 
 const SUITE: &str = "extends GdTest\nfunc test_it():\n\tassert_eq(Rules.double(2), 4)\n";
 
@@ -13,7 +14,7 @@ fn workspace() -> CargoSandbox {
          [features]\ngdextest = [\"dep:gdextest\"]\n\n[workspace]\n",
         test_crate()
     );
-    project.copy(&crate::support::checkout().join("testdata/rust_coverage"), "");
+    project.copy(&checkout().join("testdata/rust_coverage"), "");
     project.write("Cargo.toml", extension_manifest("counted") + &rest);
     project.write("sums/Cargo.toml", "[package]\nname = \"sums\"\nversion = \"0.1.0\"\nedition = \"2021\"\n");
     project.lock("Cargo.lock");
@@ -26,7 +27,7 @@ fn workspace() -> CargoSandbox {
 }
 
 #[test]
-#[ignore = "needs LLVM_PROFDATA and LLVM_COV"]
+#[ignore = "needs rustc's LLVM tools"]
 fn rust_counts_are_exact() {
     let project = workspace();
     project.test(&[]).exits(0);
@@ -56,7 +57,7 @@ fn rust_counts_are_exact() {
 }
 
 #[test]
-#[ignore = "needs LLVM_PROFDATA and LLVM_COV"]
+#[ignore = "needs rustc's LLVM tools"]
 fn the_minimum_is_refused_while_a_crate_has_no_counters() {
     let project = workspace();
     project.write("Cargo.toml", project.read("Cargo.toml") + "exclude = [\"sums\"]\n");
@@ -65,15 +66,45 @@ fn the_minimum_is_refused_while_a_crate_has_no_counters() {
 }
 
 #[test]
-fn a_missing_reader_is_named_before_the_build() {
-    use std::os::unix::fs::PermissionsExt;
+#[ignore = "needs rustc's LLVM tools and genhtml"]
+fn three_languages_share_one_report_that_genhtml_accepts() {
+    let project = example();
+    project.copy(&checkout().join("testdata/native_coverage"), "");
+    project.write("godot/rules.gd", "static func double(number):\n\treturn 2 * number\n");
+    project
+        .write("godot/test/rules.gd", "extends GdTest\nfunc test_it():\n\tassert(preload('../rules.gd').double(1))\n");
+    project.test(&["--coverage", "--min-coverage", "50"]).exits(0);
+    let lcov = project.read("coverage/lcov.info");
+    let genhtml = Run::of(project.program("genhtml").args(["coverage/lcov.info", "-o", "build/html"]));
+    assert_eq!(genhtml.exits(0).stderr, "");
+    for file in ["godot/rules.gd", "rust/src/health.rs", "src/rules.cpp"] {
+        let record = lcov.split("end_of_record").find(|record| record.contains(&format!("SF:{file}\n")));
+        assert!(record.is_some_and(|record| !record.contains("LH:0")), "{file}\n{lcov}");
+        genhtml.says(file);
+    }
+}
 
+#[test]
+fn the_readers_are_found_in_the_toolchain_or_named_before_the_build() {
     let project = workspace();
-    let rustc = project.root.join("other-rustc");
-    project.write("other-rustc", "#!/bin/sh\nrustc \"$@\" | sed 's/^LLVM version.*/LLVM version: 999.0.0/'\n");
-    std::fs::set_permissions(&rustc, std::fs::Permissions::from_mode(0o755)).unwrap();
-    let run = |arguments| crate::support::Run::of(share_builds(&mut project.command(arguments)).env("RUSTC", &rustc));
+    let script = |path: &str, body: &str| {
+        project.write(path, format!("#!/bin/sh\n{body}\n"));
+        std::fs::set_permissions(project.root.join(path), std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+    };
+    script(
+        "toolchain/rustc",
+        r#"[ "$2" != target-libdir ] || exec echo "${0%/*}/lib"
+           rustc "$@" | sed 's/^LLVM version.*/LLVM version: 999.0.0/'"#,
+    );
+    let rustc = project.root.join("toolchain/rustc");
+    let run = |arguments| Run::of(share_builds(&mut project.command(arguments)).env("RUSTC", &rustc));
     let message = "needs `llvm-profdata` of LLVM 999";
     assert!(!run(&["test", "--coverage"]).exits(2).says(message).stderr.contains("Compiling"));
     run(&["doctor"]).says(message);
+
+    // Where rustup's llvm-tools component puts them.
+    script("toolchain/bin/llvm-profdata", "echo LLVM version 999.0.0-rust");
+    run(&["doctor"]).says("needs `llvm-cov` of LLVM 999");
+    script("toolchain/bin/llvm-cov", "echo LLVM version 999.0.0-rust");
+    assert!(!run(&["doctor"]).stdout.contains("LLVM 999"));
 }

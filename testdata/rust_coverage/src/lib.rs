@@ -45,9 +45,4 @@ mod tests {
 }
 
 #[cfg(feature = "gdextest")]
-mod more_tests {
-    #[gdextest::test]
-    fn doubles() {
-        assert_eq!(super::Rules::double(3), 6); // hits nothing
-    }
-}
+mod more_tests;

@@ -1,7 +1,6 @@
 //! Line counts of Rust, from the profiles of `-C instrument-coverage`.
 
 use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -30,8 +29,10 @@ pub struct Readers {
 pub struct CountedLibraries {
     pub libraries: Vec<Utf8PathBuf>,
     pub readers: Readers,
-    /// Where build scripts write generated sources.
-    pub build_dir: Utf8PathBuf,
+    /// The folders of generated sources, and of crates that only test another.
+    pub not_the_product: Vec<Utf8PathBuf>,
+    /// The `lib.rs` of each member.
+    pub crate_roots: Vec<Utf8PathBuf>,
     /// The folders of path dependencies that got no counters.
     pub outsiders: Vec<Utf8PathBuf>,
 }
@@ -47,13 +48,12 @@ impl Readers {
             output_of(Command::new(program).arg("--version")).is_ok_and(|text| llvm_version(&text) == Some(version))
         };
         let find = |name: &str, variable: &str| {
-            let places =
-                [bundled.join(name).into(), std::env::var_os(variable).unwrap_or_default(), name.into()].into_iter();
-            let programs = places.chain([format!("{name}-{version}").into()]).flat_map(which::which_all).flatten();
-            { programs }.find(fits).with_context(|| {
+            let chosen = std::env::var_os(variable).unwrap_or_default();
+            let places = [chosen, bundled.join(name).into(), format!("{name}-{version}").into(), name.into()];
+            places.into_iter().flat_map(which::which_all).flatten().find(fits).with_context(|| {
                 format!(
                     "the coverage of Rust needs `{name}` of LLVM {version}, as rustc uses; run `rustup component add \
-                     llvm-tools`, put it on the PATH, or set {variable} to it"
+                     llvm-tools`, install your system's llvm-{version} package, or set {variable} to the program"
                 )
             })
         };
@@ -97,11 +97,8 @@ pub fn read(counted: &CountedLibraries, profiles: &Utf8Path, dir: &Utf8Path) -> 
     let objects = counted.libraries.iter().map(|library| format!("--object={library}"));
     let options = ["export", "--format=lcov", "--skip-functions", "--skip-branches", "--instr-profile"];
     let mut files = parse(&output_of(Command::new(cov).args(options).arg(&merged).args(objects))?);
-    files.retain(|file| !file.path.starts_with(&counted.build_dir) && file.path.file_name() != Some("tests.rs"));
-    for file in &mut files {
-        let tests = test_modules(&std::fs::read_to_string(&file.path).unwrap_or_default());
-        file.lines.retain(|line, _| !tests.iter().any(|module| module.contains(line)));
-    }
+    files.retain(|file| !counted.not_the_product.iter().any(|dir| file.path.starts_with(dir)));
+    super::rust_tests::remove(&mut files, &counted.crate_roots);
     Ok(files)
 }
 
@@ -119,16 +116,4 @@ fn parse(lcov: &str) -> Vec<FileCoverage> {
         }
     }
     files
-}
-
-/// The lines of the inline modules under `#[cfg(feature = "gdextest")]`, where they are laid out as rustfmt does.
-fn test_modules(source: &str) -> Vec<RangeInclusive<u32>> {
-    let start = r#"(?m)^[ \t]*#\[cfg\(feature *= *"gdextest"\)\]\s*\n([ \t]*)(?:pub\S* )?mod \w+ \{\s*$"#;
-    let line_at = |offset: usize| source[..offset].matches('\n').count() as u32 + 1;
-    let lines_of = |module: regex::Captures| {
-        let header = module.get(1)?;
-        let length = source[header.end()..].find(&format!("\n{}}}", header.as_str()))?;
-        Some(line_at(header.end())..=line_at(header.end() + length + 1))
-    };
-    Regex::new(start).expect("a valid pattern").captures_iter(source).filter_map(lines_of).collect()
 }

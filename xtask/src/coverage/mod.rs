@@ -3,22 +3,21 @@
 pub mod gcov;
 mod instrument;
 pub mod llvm;
+mod native;
+mod rust_tests;
 mod scripts;
 mod summary;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 use globset::GlobSet;
 
-use self::gcov::CountedObject;
 pub use self::instrument::counted_line;
-use self::llvm::CountedLibraries;
 pub use self::scripts::{Instrumented, Step};
 use self::summary::Tally;
 pub use self::summary::shown_percent;
-use crate::engine::Engine;
 use crate::gdscript::{Suite, file_of, globs};
 use crate::godot::{Scope, walk};
 use crate::host::Host;
@@ -27,9 +26,7 @@ use crate::results::FileCoverage;
 use crate::run::Scratch;
 use crate::stage::{Overlay, is_runner_file};
 use crate::status;
-use crate::test_case::TestCase;
 
-const NOT_THE_PRODUCT: [&str; 3] = ["test", "tests", "godot-cpp"];
 pub const LCOV_FILE: &str = "coverage/lcov.info";
 
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -84,9 +81,10 @@ impl<'a> Coverage<'a> {
     pub fn instrument_scripts(&mut self, suites: &[Suite], overlay: &mut Overlay, scratch: &Scratch) -> Result<()> {
         let Some(dir) = &self.project.godot_dir else { return Ok(()) };
         let suites = suites.iter().filter(|suite| !suite.tests.is_empty());
-        let test_files: std::collections::HashSet<_> = suites.flat_map(Suite::files).map(file_of).collect();
-        let is_test =
-            |file: &str| test_files.contains(file) || file.rsplit('/').take(1).any(|name| name.starts_with("test_"));
+        let test_files: HashSet<_> = suites.flat_map(Suite::files).map(file_of).collect();
+        let is_test = |file: &str| {
+            test_files.contains(file) || Utf8Path::new(file).file_name().is_some_and(|name| name.starts_with("test_"))
+        };
         let mut files = walk(dir, Scope::Everything);
         files.retain(|file| {
             file.ends_with(".gd") && !is_test(file) && !is_runner_file(file) && !self.excludes(&dir.join(file))
@@ -98,92 +96,6 @@ impl<'a> Coverage<'a> {
     /// For the GDScript host.
     pub fn equip(&self, host: &mut Host) {
         self.scripts.iter().for_each(|scripts| scripts.equip(host));
-    }
-
-    /// The project has `code` without counters, so that any total would flatter it.
-    pub fn cannot_count(&self, code: &str, why: &str) -> Result<()> {
-        let problem = format!("the project's {code} has no coverage counters, {why}");
-        ensure!(self.minimum.is_none(), "--min-coverage cannot be checked: {problem}");
-        status::warning(format_args!("the report is incomplete: {problem}"));
-        Ok(())
-    }
-
-    /// Call before any engine starts, like `expect_native`.
-    pub fn expect_rust(&mut self, counted: &[CountedLibraries], engine: &mut Engine, scratch: &Scratch) -> Result<()> {
-        if counted.is_empty() {
-            return Ok(());
-        }
-        for dir in counted.iter().flat_map(|workspace| &workspace.outsiders) {
-            if dir.starts_with(&self.project.root) && !self.excludes(&dir.join("src/lib.rs")) {
-                let why = "since it is outside the extension's Cargo workspace; add it there or to --coverage-exclude";
-                self.cannot_count(&format!("crate in {}", self.project.relative(dir)), why)?;
-            }
-        }
-        engine.environment.push((llvm::PROFILE_VARIABLE.into(), llvm::NO_PROFILE.into()));
-        if cfg!(target_os = "linux") {
-            let libraries = counted.iter().flat_map(|workspace| &workspace.libraries);
-            let runtimes = libraries.map(|library| llvm::locate_runtime(library)).collect::<Result<_>>()?;
-            engine.environment.push(("GDEXTEST_COVERAGE_RUNTIMES".into(), runtimes));
-        }
-        self.profiles = Some(scratch.directory("profiles")?);
-        Ok(())
-    }
-
-    /// Call before any engine starts, since the importer loads the project's extension too.
-    pub fn expect_native(&mut self, objects: &[CountedObject], engine: &mut Engine, scratch: &Scratch) -> Result<()> {
-        let Some(first) = objects.first() else { return Ok(()) };
-        gcov::find_reader(&first.compiler, first.is_clang)?;
-        engine.environment.push(("GCOV_PREFIX".into(), scratch.directory("discarded")?.into_string()));
-        engine.environment.push(("GCOV_PREFIX_STRIP".into(), "0".into()));
-        self.gcov_prefix = Some(scratch.directory("counters")?);
-        Ok(())
-    }
-
-    /// Any host may load the project's extension.
-    pub fn equip_native(&self, hosts: &mut [Host], scratch: &Scratch) -> Result<()> {
-        let gcov = self.gcov_prefix.iter().map(|prefix| ("GCOV_PREFIX".into(), prefix.to_string()));
-        // With %m each library has one file, which its engines add to in turn.
-        let rust = self.profiles.iter().map(|dir| (llvm::PROFILE_VARIABLE.into(), format!("{dir}/%m.profraw")));
-        let destinations: Vec<_> = gcov.chain(rust).collect();
-        for host in hosts.iter_mut().filter(|_| !destinations.is_empty()) {
-            host.environment.extend(destinations.clone());
-            host.environment.push(("GDEXTEST_COVERAGE_CLAIMS".into(), scratch.directory("claims")?.into_string()));
-        }
-        Ok(())
-    }
-
-    /// The counts of the project's own C and C++: not of its tests, godot-cpp, gdextest or the system's headers.
-    pub fn native(&self, objects: &[CountedObject], tests: &[(usize, &TestCase)]) -> Result<Vec<FileCoverage>> {
-        let (Some(prefix), root) = (&self.gcov_prefix, &self.project.root) else { return Ok(Vec::new()) };
-        let test_files: std::collections::HashSet<_> = tests.iter().map(|(_, test)| test.file.as_str()).collect();
-        let mut files = self.own_files(gcov::read(objects, prefix, root)?);
-        files.retain(|file| {
-            !test_files.contains(file.path.as_str()) && !crate::stack::mentions_framework(file.path.as_str())
-        });
-        Ok(files)
-    }
-
-    /// The counts of the project's own Rust.
-    pub fn rust(&self, counted: &[CountedLibraries], scratch: &Scratch) -> Result<Vec<FileCoverage>> {
-        let Some(profiles) = &self.profiles else { return Ok(Vec::new()) };
-        let read = |workspace| llvm::read(workspace, profiles, &scratch.directory("merged")?);
-        let files = counted.iter().map(read).collect::<Result<Vec<_>>>();
-        Ok(self.own_files(files.context("cannot read the coverage counters of the Rust code")?.concat()))
-    }
-
-    /// Makes the paths relative to the project, and drops what is outside it, generated or in a folder of tests.
-    fn own_files(&self, mut files: Vec<FileCoverage>) -> Vec<FileCoverage> {
-        let root = &self.project.root;
-        let is_own = |path: &Utf8Path| {
-            path.is_relative()
-                && !path.starts_with(&self.project.config.build_dir)
-                && !path.iter().any(|folder| NOT_THE_PRODUCT.contains(&folder))
-        };
-        for file in &mut files {
-            file.path = crate::stack::source_path(root.join(&file.path).as_str(), root).into();
-        }
-        files.retain(|file| is_own(&file.path));
-        files
     }
 
     /// Adds the scripts' counts to `native`, in which a file may appear more than once, and writes the result.

@@ -25,7 +25,7 @@ fn unrunnable_tests(tools: &Tools) -> Result<BTreeMap<String, Vec<String>>> {
     let marked = Regex::new(r#"(?m)^ *#\[ignore = "needs (.+)"\](?:\s*#.*)*\s*fn (\w+)"#)?;
     let is_missing = |need: &&str| match *need {
         "GODOT_CPP" => tools.godot_cpp().is_none(),
-        variable @ ("LLVM_PROFDATA" | "LLVM_COV") => tools.shell.var_os(variable).is_none(),
+        "rustc's LLVM tools" => !can_cover_rust(tools),
         program => !program.contains(' ') && tools.find(program).is_none(),
     };
     let mut tests = BTreeMap::<_, Vec<_>>::new();
@@ -37,6 +37,13 @@ fn unrunnable_tests(tools: &Tools) -> Result<BTreeMap<String, Vec<String>>> {
         }
     }
     Ok(tests)
+}
+
+/// Whether the tool finds the programs that read Rust's coverage counters.
+pub fn can_cover_rust(tools: &Tools) -> bool {
+    let doctor =
+        || anyhow::Ok(tools.gdextest()?.args(["doctor", "--project-root", "examples/rust"]).ignore_status().read()?);
+    doctor().is_ok_and(|checks| !checks.contains("the coverage of Rust needs"))
 }
 
 pub fn examples(tools: &Tools, names: &[String]) -> Result<()> {

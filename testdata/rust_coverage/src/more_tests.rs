@@ -1,0 +1,4 @@
+#[gdextest::test]
+fn doubles() {
+    assert_eq!(super::Rules::double(3), 6);
+}
