@@ -30,7 +30,9 @@ pub fn run(tools: &Tools, groups: &[Group]) -> Result<()> {
     let checkout = tools.shell.current_dir();
     let mut bench = Bench { tools, binary: checkout.join("target/release/gdextest"), boot: 0.0, misses: 0 };
     println!("| Case | Seconds | Boots | Target | |\n|---|---|---|---|---|");
-    for &group in if groups.is_empty() { clap::ValueEnum::value_variants() } else { groups } {
+    // In this order, since the last group ends the table with one of its own.
+    let all: &[Group] = clap::ValueEnum::value_variants();
+    for group in all.iter().filter(|group| groups.is_empty() || groups.contains(group)) {
         // Measured again for each group, because a shared machine's speed drifts.
         bench.boot = bench.engine_boot(&Workload::godot_project(&bench)?, &[], timing::MANY)?;
         bench.row("One boot", bench.boot, Target::None);

@@ -72,5 +72,13 @@ pub fn rust(bench: &mut Bench) -> Result<()> {
     let rebuild = timing::median(5, || edit().and_then(|()| timing::time(&mut cargo, 0)))?;
     let target = Target::Derived(rebuild + three_boots, "Cargo's rebuild and 3 boots".into());
     bench.row("One Rust test edited", project.time_after(bench, 5, edit)?, target);
+    let watch = timing::save_to_verdict(&mut project.gdextest(bench, ""), edit)?;
+    bench.row("The same with `--watch`", watch, Target::None);
+
+    if crate::test::can_cover_rust(bench.tools) {
+        bench.row("Nothing changed, `--coverage`", project.time(bench, FEW, "--coverage")?, Target::None);
+    } else {
+        eprintln!("xtask: not run without rustc's LLVM tools: Rust coverage");
+    }
     Ok(())
 }

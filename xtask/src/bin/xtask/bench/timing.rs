@@ -12,9 +12,19 @@ pub const FEW: usize = 3;
 /// The median of `runs` measurements, after one that warms the caches.
 pub fn median(runs: usize, mut measure: impl FnMut() -> Result<f64>) -> Result<f64> {
     measure()?;
+    warm_median(runs, measure)
+}
+
+fn warm_median(runs: usize, mut measure: impl FnMut() -> Result<f64>) -> Result<f64> {
     let mut times = (0..runs).map(|_| measure()).collect::<Result<Vec<_>>>()?;
     times.sort_by(f64::total_cmp);
     Ok(times[runs / 2])
+}
+
+/// One measurement if it takes over a second, which is then exact enough. Otherwise the median of a few more.
+pub fn briefly(mut measure: impl FnMut() -> Result<f64>) -> Result<f64> {
+    let first = measure()?;
+    if first > 1.0 { Ok(first) } else { warm_median(FEW, measure) }
 }
 
 /// Wall seconds. A run that ends with another code has not done the work, so it does not count.
@@ -52,7 +62,7 @@ pub fn save_to_verdict(command: &mut Command, mut save: impl FnMut() -> Result<(
         Ok(())
     };
     let seconds = await_round().and_then(|()| {
-        median(MANY, || {
+        median(5, || {
             let started = Instant::now();
             save()?;
             await_round().map(|()| started.elapsed().as_secs_f64())
