@@ -78,6 +78,7 @@ func can_pay(price):
 	return gold >= price
 func is_rich():
 	return gold > 1000
+var title := \"The \" + \"Bank\"
 ",
         )
         .write(
@@ -96,7 +97,7 @@ func test_needs_its_neighbour():
         let run = project.test(&[&["--mutate", "res://bank.gd"], flags].concat());
         assert_eq!(
             fates(run.exits(1)),
-            ["4 * KILLED by test_pays", "6 >= KILLED by test_pays", "8 > survived"],
+            ["4 * KILLED by test_pays", "6 >= KILLED by test_pays", "8 > survived", "9 + does not compile"],
             "{run}"
         );
     }

@@ -1,7 +1,7 @@
 //! The GDScript test API, the provider behind it and the editor panel, in the real engine.
 
 mod api;
-mod panel;
+pub mod panel;
 mod plugins;
 mod red;
 mod snapshots;

@@ -1,5 +1,8 @@
 //! The editor panel, used in the real editor by the plugin in `testdata/gdscript_api/panel`.
 
+use std::path::Path;
+use std::process::Command;
+
 use crate::support::{Run, Sandbox, checkout, godot};
 
 #[test]
@@ -8,17 +11,39 @@ fn the_plugin_has_the_version_of_the_tool() {
     assert!(plugin.contains(&format!("version=\"{}\"", env!("CARGO_PKG_VERSION"))), "{plugin}");
 }
 
+/// Enables the panel in the Godot project in `dir`, and the plugin that takes the steps of `script`.
+pub fn install_driver(project: &Sandbox, dir: &str, script: &str) {
+    let original = checkout().join("testdata/gdscript_api/panel");
+    project.copy(&checkout().join("src/addon"), &format!("{dir}/addons/gdextest"));
+    project.copy(&original.join("addons"), &format!("{dir}/addons"));
+    project.write(format!("{dir}/project.godot"), std::fs::read(original.join("project.godot")).unwrap());
+    let plugin = format!("{dir}/addons/driver/plugin.cfg");
+    project.write(&plugin, project.read(&plugin).replace("driver.gd", script));
+}
+
+/// With SCREENSHOTS set to a folder and a display at hand, the editor opens a window and saves pictures of it there.
+pub fn editor(project: &Sandbox, dir: &str, home: &Path) -> Command {
+    let mut editor = project.program(godot());
+    editor.args(["--editor", "--path", dir, "--lsp-port", "0", "--dap-port", "0", "--quit-after", "40000"]);
+    editor.args(std::env::var_os("SCREENSHOTS").is_none().then_some("--headless"));
+    for variable in ["HOME", "APPDATA", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"] {
+        editor.env(variable, home);
+    }
+    editor
+}
+
+/// What the driver saw.
+pub fn said(run: &Run) -> Vec<&str> {
+    assert!(!run.stderr.contains("SCRIPT ERROR"), "{run}");
+    run.stdout.lines().filter_map(|line| line.strip_prefix("driver: ")).collect()
+}
+
 #[test]
 fn the_panel_lists_runs_opens_watches_and_kills() {
     let project = Sandbox::copy_of("testdata/gdscript_api/panel");
-    project.copy(&checkout().join("src/addon"), "addons/gdextest");
+    install_driver(&project, ".", "driver.gd");
     let home = tempfile::tempdir().unwrap();
-    let mut editor = project.program(godot());
-    editor.args(["--editor", "--headless", "--lsp-port", "0", "--dap-port", "0", "--quit-after", "40000"]);
-    for variable in ["HOME", "APPDATA", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"] {
-        editor.env(variable, home.path());
-    }
-    let run = Run::of(editor.env("GDEXTEST_BIN", env!("CARGO_BIN_EXE_gdextest")));
+    let run = Run::of(editor(&project, ".", home.path()).env("GDEXTEST_BIN", env!("CARGO_BIN_EXE_gdextest")));
     let inventory = "res://test/inventory.gd failed, test_starts_empty passed, test_counts_items failed, \
                      test_weight[light] passed, test_weight[heavy] passed";
     let rows = format!("{inventory}, res://test/shop.gd pending, test_sells pending");
@@ -32,13 +57,10 @@ fn the_panel_lists_runs_opens_watches_and_kills() {
         format!("file | Failed: 1 failed, 3 passed | {rows}"),
         format!("row | Passed: 2 passed | {rows}"),
         "output | true true".to_owned(),
-        format!(
-            "watched | Failed: 1 failed, 4 passed, 1 pending | {rows}, res://test/added.gd passed, test_added passed"
-        ),
+        format!("watched | Passed: 1 passed | {rows}, res://test/added.gd passed, test_added passed"),
         "killed | Stopped | false".to_owned(),
         "missing program | Did not finish | false".to_owned(),
+        "found | , /home/.cargo/bin, /on path, /extern/gdextest, /bin".to_owned(),
     ];
-    let said: Vec<_> = run.stdout.lines().filter_map(|line| line.strip_prefix("driver: ")).collect();
-    assert_eq!(said, expected, "{run}");
-    assert!(!run.stderr.contains("SCRIPT ERROR"), "{run}");
+    assert_eq!(said(&run), expected, "{run}");
 }

@@ -73,3 +73,24 @@ fn a_browser_shows_failures_first_and_filters_them() {
     let expected = "fail,fail,error,crashed,skip,pending,pass,pass,pass 0 +99 skip,pending error false";
     assert_eq!(in_browser(&sandbox, script), expected);
 }
+
+#[test]
+#[ignore = "needs chromium"]
+fn a_browser_pages_through_twenty_thousand_tests_and_annotates_source() {
+    let cases = "func get_test_many_cases():\n\treturn range(20000).map(func(n): return [str(n), [n]])\n";
+    let sandbox = with_suite(&format!("{cases}func test_many(n):\n\tassert_true(preload('../rule.gd').holds(n))\n"));
+    sandbox.write("rule.gd", "static func holds(n):\n\tif n < 0:\n\t\treturn true\n\treturn n != 19999\n");
+    sandbox.test(&["--html-report", "--coverage"]).exits(1);
+    let script = r##"
+        const text = (selector) => find(selector).textContent.trim().replace(/\s+/g, " ");
+        const seen = [text(".test td:nth-child(2)"), text("#shown")];
+        find("#more").click();
+        seen.push(text("#shown"));
+        find("#search").value = "[12345]";
+        find("#search").dispatchEvent(new Event("input"));
+        find("#coverage details").dispatchEvent(new Event("toggle"));
+        document.title = [...seen, text("#shown"), text(".hit .dim"), text(".missed")].join("|");"##;
+    let expected =
+        "test_many[19999]|Showing 200 of 20000|Showing 400 of 20000|Showing 1 of 1|2 20000×|3 0× return true";
+    assert_eq!(in_browser(&sandbox, script), expected);
+}

@@ -2,6 +2,7 @@
 
 mod coverage;
 mod scaffold;
+mod tooling;
 mod verdicts;
 mod workspaces;
 
@@ -74,6 +75,10 @@ impl Deref for CargoSandbox {
     fn deref(&self) -> &Sandbox {
         &self.sandbox
     }
+}
+
+fn example() -> CargoSandbox {
+    CargoSandbox::copy_of("examples/rust", "rust/Cargo.toml")
 }
 
 fn target_dir() -> PathBuf {

@@ -79,6 +79,13 @@ fn a_godot_from_git_is_shared_with_the_test_crate() {
 }
 
 #[test]
+fn a_crate_that_is_no_extension_yet_is_told_so() {
+    let sandbox = CargoSandbox::new();
+    sandbox.write("Cargo.toml", extension_manifest("plain").replace("\"cdylib\", ", "")).write("src/lib.rs", ENTRY);
+    sandbox.run(&["scaffold"]).says("no crate here is a `cdylib`");
+}
+
+#[test]
 fn an_older_godot_gets_the_xtask_alone() {
     let sandbox = CargoSandbox::new();
     sandbox.write("Cargo.toml", extension_manifest("old").replace("\"0.5\"", "\"0.4\"")).write("src/lib.rs", ENTRY);

@@ -2,12 +2,8 @@
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 
-use super::{CargoSandbox, ENTRY, extension_manifest, gdextension, target_dir, test_crate};
+use super::{CargoSandbox, ENTRY, example, extension_manifest, gdextension, target_dir, test_crate};
 use crate::support::{Run, Sandbox};
-
-fn example() -> CargoSandbox {
-    CargoSandbox::copy_of("examples/rust", "rust/Cargo.toml")
-}
 
 #[test]
 fn the_example_passes_and_is_left_alone() {

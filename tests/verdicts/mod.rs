@@ -7,7 +7,7 @@ mod isolation;
 mod limits;
 mod marks;
 mod selection;
-mod watch;
+pub mod watch;
 
 use std::time::{Duration, Instant};
 

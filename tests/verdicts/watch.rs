@@ -1,26 +1,30 @@
 #![cfg(target_os = "linux")]
 
 use std::io::{BufRead, BufReader, PipeReader};
-use std::process::Child;
+use std::process::{Child, Command, Stdio};
 
 use super::{CPP_PRELUDE, eventually, is_alive, script_project};
 use crate::support::Sandbox;
 
-struct Watching {
+pub struct Watching {
     tool: Child,
     output: BufReader<PipeReader>,
 }
 
 impl Watching {
     fn start(project: &Sandbox) -> Watching {
+        Watching::of(&mut project.command(&["--watch", "--json", "results.json", "--html-report"]))
+    }
+
+    pub fn of(command: &mut Command) -> Watching {
         let (reader, writer) = std::io::pipe().unwrap();
-        let mut command = project.command(&["--watch", "--json", "results.json", "--html-report"]);
         let tool = command.stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
+        command.stdout(Stdio::null()).stderr(Stdio::null());
         Watching { tool, output: BufReader::new(reader) }
     }
 
     /// All that is printed until the tool is idle again.
-    fn round(&mut self) -> String {
+    pub fn round(&mut self) -> String {
         let mut text = String::new();
         while !text.contains("watching for changes") {
             assert_ne!(self.output.read_line(&mut text).unwrap(), 0, "the tool ended: {text}");
@@ -42,7 +46,7 @@ fn save_atomically(project: &Sandbox, path: &str, text: &str) {
 }
 
 #[track_caller]
-fn assert_round(text: String, holds: &[&str], lacks: &[&str]) {
+pub fn assert_round(text: String, holds: &[&str], lacks: &[&str]) {
     assert!(holds.iter().all(|part| text.contains(part)) && !lacks.iter().any(|part| text.contains(part)), "{text}");
 }
 
@@ -91,4 +95,33 @@ fn a_test_that_writes_a_source_file_does_not_loop() {
 \tassert_true(true)";
     let project = script_project(&[("a", writes)]);
     assert_round(Watching::start(&project).round(), &["no longer restarts", "1 passed"], &[]);
+}
+
+#[test]
+fn a_change_of_thousands_of_files_is_one_round() {
+    let project = script_project(&[("a", "func test_a(): assert_true(true)")]);
+    for number in 0..1000 {
+        project.write(format!(".branch/{}{number}.py", "long_name_".repeat(20)), "");
+    }
+    let mut watching = Watching::start(&project);
+    watching.round();
+    std::fs::rename(project.root.join(".branch"), project.root.join("tools")).unwrap();
+    assert_round(watching.round(), &["and 999 more changed", "1 passed"], &[]);
+}
+
+#[test]
+fn json_events_frame_each_round_until_their_reader_leaves() {
+    let project = script_project(&[("a", "func test_a(): fail()")]);
+    let mut tool = project
+        .command(&["--watch", "--reporter", "json"])
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    let mut events = BufReader::new(tool.stdout.take().unwrap()).lines().map(Result::unwrap);
+    assert_eq!(events.next().unwrap(), r#"{"kind":"round_start"}"#);
+    assert!(events.find(|event| event.contains("round_end")).unwrap().contains(r#""code":1"#));
+    drop(events);
+    project.write("new.gd", "");
+    assert_eq!(tool.wait().unwrap().code(), Some(2));
 }

@@ -21,14 +21,28 @@ static func find(project: String) -> String:
 	var folders: PackedStringArray = []
 	for root in _repository_folders(project):
 		folders.append_array(LOCAL_FOLDERS.map(root.path_join))
-	folders.append_array(OS.get_environment("PATH").split(";" if is_windows else ":", false))
-	# An editor started from the desktop often lacks the shell's PATH.
-	folders.append(OS.get_environment("USERPROFILE" if is_windows else "HOME").path_join(".cargo/bin"))
+	folders.append_array(_path_folders())
 	for folder in folders:
 		for name: String in ["gdextest.exe", "gdextest.cmd"] if is_windows else ["gdextest"]:
 			if FileAccess.file_exists(folder.path_join(name)):
 				return folder.path_join(name)
 	return ""
+
+
+## An editor started from the desktop often lacks the shell's PATH, and with it both gdextest and Cargo.
+static func add_cargo_to_path() -> void:
+	var home := OS.get_environment("USERPROFILE" if OS.get_name() == "Windows" else "HOME")
+	var folder := home.path_join(".cargo/bin")
+	if folder not in _path_folders():
+		OS.set_environment("PATH", _path_separator().join(_path_folders() + PackedStringArray([folder])))
+
+
+static func _path_folders() -> PackedStringArray:
+	return OS.get_environment("PATH").split(_path_separator(), false)
+
+
+static func _path_separator() -> String:
+	return ";" if OS.get_name() == "Windows" else ":"
 
 
 ## The project, and the folders above it up to the root of its Git repository if it is in one.

@@ -32,9 +32,9 @@ func _exit_tree() -> void:
 func _process(_delta: float) -> void:
 	# Asked first: what a program wrote before it ended is then certain to be read below.
 	var has_ended := not OS.is_process_running(_process_info["pid"])
-	_read_pipe("stdio")
-	_read_pipe("stderr")
-	if _read_event_files() and has_ended:
+	var deadline := Time.get_ticks_msec() + FRAME_BUDGET_MSEC
+	var is_drained := [_read_pipe("stderr", deadline), _read_pipe("stdio", deadline), _read_event_files(deadline)]
+	if has_ended and false not in is_drained:
 		_end(OS.get_process_exit_code(_process_info["pid"]))
 
 
@@ -45,11 +45,15 @@ func is_running() -> bool:
 ## Returns the command line, for display.
 func start(arguments: PackedStringArray) -> String:
 	var project := ProjectSettings.globalize_path("res://").trim_suffix("/")
+	Binary.add_cargo_to_path()
 	var program := Binary.find(project)
 	_events = DirAccess.create_temp("gdextest-panel-%d" % OS.get_process_id())
 	_events_read = 0
 	var all := arguments + PackedStringArray(["--project-path", project, "--godot-exe", OS.get_executable_path()])
-	all.append_array(["--no-auto-import", "--reporter", "json", "--output-dir", _events.get_current_dir()])
+	all.append_array(["--no-auto-import", "--reporter", "json"])
+	# Each round of a watch would empty the folder, so its events come on stdout.
+	if "--watch" not in arguments:
+		all.append_array(["--output-dir", _events.get_current_dir()])
 	if FileAccess.file_exists(program):
 		_process_info = OS.execute_with_pipe(program, all, false)
 	if is_running():
@@ -69,24 +73,35 @@ func kill() -> void:
 	if OS.get_name() == "Windows":
 		OS.execute("taskkill", ["/T", "/F", "/PID", pid])
 	else:
-		# The first signal would let running tests finish.
-		OS.execute("sh", ["-c", "kill -INT %s; sleep 0.05; kill -INT %s" % [pid, pid]])
+		# To its process group if it leads one, which stops a compiler too.
+		OS.execute("sh", ["-c", "kill -s INT -- -%s || kill -s INT %s" % [pid, pid]])
 
 
-func _read_pipe(stream: String) -> void:
+## True once nothing more is waiting.
+func _read_pipe(stream: String, deadline: int) -> bool:
 	var pipe: FileAccess = _process_info[stream]
-	var bytes: PackedByteArray = _partial_lines.get(stream, PackedByteArray())
-	var chunk := pipe.get_buffer(65536)
-	bytes.append_array(chunk)
-	var end := bytes.rfind(ord("\n")) + 1 if bytes else 0
-	_partial_lines[stream] = bytes.slice(end)
-	for line in bytes.slice(0, end).get_string_from_utf8().split("\n", false):
-		line_printed.emit(line.trim_suffix("\r"))
+	while Time.get_ticks_msec() < deadline:
+		var chunk := pipe.get_buffer(4096)
+		if chunk.is_empty():
+			return true
+		var bytes: PackedByteArray = _partial_lines.get(stream, PackedByteArray()) + chunk
+		var end := bytes.rfind(ord("\n")) + 1
+		_partial_lines[stream] = bytes.slice(end)
+		for line in bytes.slice(0, end).get_string_from_utf8().split("\n", false):
+			_take_line(line.trim_suffix("\r"), stream == "stdio")
+	return false
+
+
+func _take_line(line: String, may_be_event: bool) -> void:
+	var parser := JSON.new()
+	if may_be_event and parser.parse(line) == OK and parser.data is Dictionary:
+		event_received.emit(parser.data)
+	else:
+		line_printed.emit(line)
 
 
 ## True once no more are waiting.
-func _read_event_files() -> bool:
-	var deadline := Time.get_ticks_msec() + FRAME_BUDGET_MSEC
+func _read_event_files(deadline: int) -> bool:
 	while Time.get_ticks_msec() < deadline:
 		var path := _events.get_current_dir().path_join("%08d.json" % (_events_read + 1))
 		if not FileAccess.file_exists(path):

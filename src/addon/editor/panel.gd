@@ -6,7 +6,8 @@ extends VBoxContainer
 
 const Invocation := preload("invocation.gd")
 const ResultsTree := preload("results_tree.gd")
-const WATCH_DELAY_SECONDS := 1.5
+const LISTING_DELAY_SECONDS := 1.5
+const VERDICTS := {0: "Passed", 1: "Failed", 4: "No test matched", 130: "Stopped"}
 const STATUS_OF := {
 	"test_start": "running",
 	"test_pass": "passed",
@@ -28,7 +29,11 @@ var _listed: Array[Dictionary] = []
 var _counts: Dictionary[String, int] = {}
 var _last_targets: PackedStringArray = []
 var _is_listing_stale := true
-var _is_rerun_due := false
+## Tests are being built or run. A watch is also alive between its rounds.
+var _is_busy := false
+var _is_watching := false
+## The last targets run as soon as the running call has ended.
+var _is_run_due := false
 
 
 func _init() -> void:
@@ -60,7 +65,7 @@ func _init() -> void:
 
 
 func on_files_changed() -> void:
-	_after_change.start(WATCH_DELAY_SECONDS)
+	_after_change.start(LISTING_DELAY_SECONDS)
 
 
 func _build_toolbar() -> void:
@@ -69,8 +74,8 @@ func _build_toolbar() -> void:
 		"Run All": _start.bind(PackedStringArray()),
 		"Run File": _run_file,
 		"Re-run Failed": func() -> void: _start(_results.failed_targets()),
-		"Kill": _run.kill,
-		"Watch": _catch_up,
+		"Kill": _kill,
+		"Watch": _on_watch_toggled,
 		"Clear Output": _output.clear,
 	}
 	for label: String in actions:
@@ -80,7 +85,7 @@ func _build_toolbar() -> void:
 		button.pressed.connect(actions[label])
 		toolbar.add_child(button)
 		_buttons[label] = button
-	_buttons["Watch"].tooltip_text = "Repeat the last run when a file changes"
+	_buttons["Watch"].tooltip_text = "Repeat the last run whenever a source file changes"
 	_count.name = "Count"
 	_count.size_flags_horizontal = SIZE_EXPAND_FILL
 	_count.horizontal_alignment = HORIZONTAL_ALIGNMENT_RIGHT
@@ -100,18 +105,42 @@ func _run_file() -> void:
 
 
 func _start(targets: PackedStringArray) -> void:
-	if _run.is_running():
+	if _is_busy:
 		return
 	_last_targets = targets
+	_is_run_due = true
+	_run.kill()
+	_catch_up()
+
+
+func _kill() -> void:
+	_buttons["Watch"].button_pressed = false
+	_is_run_due = false
+	_run.kill()
+
+
+func _on_watch_toggled() -> void:
+	_is_run_due = _buttons["Watch"].button_pressed
+	if _is_watching:
+		_run.kill()
+	_catch_up()
+
+
+func _on_round_started() -> void:
+	_is_busy = true
 	_counts.clear()
-	_results.clear_results(targets)
-	_print("$ " + _run.start(PackedStringArray(["test"]) + targets), &"accent_color")
+	_results.begin_round(_last_targets)
 	_show_count("Running")
 	_update_buttons()
 
 
 func _on_event(event: Dictionary) -> void:
-	if event["kind"] == "stderr_noise":
+	if event["kind"] == "round_start":
+		_on_round_started()
+	elif event["kind"] == "round_end":
+		_is_listing_stale = true
+		_on_round_ended(event["code"])
+	elif event["kind"] == "stderr_noise":
 		_print(event["line"])
 	elif event["kind"] == "worker_crashed":
 		_print("Engine %s crashed" % str(event["worker"]).trim_suffix(".0"), &"error_color")
@@ -130,15 +159,28 @@ func _on_event(event: Dictionary) -> void:
 
 
 # Only the exit code says that a run is green: a build error or a gate fails it without any failed test.
-func _on_run_ended(code: int) -> void:
-	var verdict: String = {0: "Passed", 1: "Failed", 4: "No test matched", 130: "Stopped"}.get(code, "Did not finish")
+func _on_round_ended(code: int) -> void:
+	_is_busy = false
 	_results.clear_running()
-	_show_count(verdict, &"success_color" if code == 0 else &"error_color")
+	# A watch keeps the rows of its earlier rounds, which say nothing about code that does not build.
+	if _counts.is_empty():
+		_results.clear_results(_last_targets)
+	_show_count(VERDICTS.get(code, "Did not finish"), &"success_color" if code == 0 else &"error_color")
 	_print(_count.text)
 	if code != 0 and _results.failed_targets().is_empty():
 		_tabs.current_tab = _output.get_index()
 	_update_buttons()
 	_catch_up()
+
+
+func _on_run_ended(code: int) -> void:
+	if _is_watching and not _is_run_due:
+		_buttons["Watch"].button_pressed = false
+	_is_watching = false
+	if _is_busy:
+		_on_round_ended(code)
+	else:
+		_catch_up()
 
 
 func _on_listed(event: Dictionary) -> void:
@@ -157,17 +199,20 @@ func _on_listing_ended(code: int) -> void:
 
 func _on_changes_settled() -> void:
 	_is_listing_stale = true
-	_is_rerun_due = _buttons["Watch"].button_pressed
 	_catch_up()
 
 
 ## Starts what is due. Listing native tests builds them, so it waits until someone looks at the panel.
 func _catch_up() -> void:
-	if _run.is_running() or not is_inside_tree():
+	if _is_busy or not is_inside_tree():
 		return
-	if _is_rerun_due and _buttons["Watch"].button_pressed:
-		_is_rerun_due = false
-		_start(_last_targets)
+	if _is_run_due and not _run.is_running():
+		_is_run_due = false
+		_is_watching = _buttons["Watch"].button_pressed
+		_results.clear_results(_last_targets)
+		var command := PackedStringArray(["test", "--watch"] if _is_watching else ["test"])
+		_print("$ " + _run.start(command + _last_targets), &"accent_color")
+		_on_round_started()
 	elif _is_listing_stale and is_visible_in_tree() and not _listing.is_running():
 		_is_listing_stale = false
 		_listed = []
@@ -175,10 +220,10 @@ func _catch_up() -> void:
 
 
 func _update_buttons() -> void:
-	_buttons["Run All"].disabled = _run.is_running()
-	_buttons["Run File"].disabled = _run.is_running()
-	_buttons["Re-run Failed"].disabled = _run.is_running() or _results.failed_targets().is_empty()
-	_buttons["Kill"].disabled = not _run.is_running()
+	_buttons["Run All"].disabled = _is_busy
+	_buttons["Run File"].disabled = _is_busy
+	_buttons["Re-run Failed"].disabled = _is_busy or _results.failed_targets().is_empty()
+	_buttons["Kill"].disabled = not _is_busy
 
 
 func _show_count(state: String, color := &"font_color") -> void:

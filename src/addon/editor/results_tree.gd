@@ -17,6 +17,8 @@ const COLORS := {"error": &"error_color", "failed": &"error_color", "passed": &"
 var _files: Dictionary[String, TreeItem] = {}
 var _tests: Dictionary[String, TreeItem] = {}
 var _stale_files: Dictionary[TreeItem, bool] = {}
+var _round_targets: PackedStringArray = []
+var _files_in_round: Dictionary[String, bool] = {}
 var _menu := PopupMenu.new()
 
 
@@ -55,8 +57,20 @@ func show_listing(listed: Array[Dictionary]) -> void:
 	_update_files()
 
 
+## A round of a watch may run only some files, so each keeps its results until the round gets to it.
+func begin_round(targets: PackedStringArray) -> void:
+	_round_targets = targets
+	_files_in_round.clear()
+	clear_running()
+	if _files.has(""):
+		_clear(_files[""].get_children(), [])
+
+
 func show_result(test: Dictionary, status: String, details: String) -> void:
 	var row := _row(test)
+	if not _files_in_round.has(test["file"]):
+		_files_in_round[test["file"]] = true
+		_clear(row.get_parent().get_children(), _round_targets)
 	_paint(row, status, test.get("us", 0))
 	row.set_tooltip_text(Column.NAME, details)
 	# A parametrised function is listed as one test, and reported as one for each case.
@@ -68,10 +82,7 @@ func show_result(test: Dictionary, status: String, details: String) -> void:
 
 ## Forgets the results of the tests that `targets` name, or of all if there are none.
 func clear_results(targets: PackedStringArray) -> void:
-	for row: TreeItem in _tests.values():
-		var test: Dictionary = row.get_metadata(Column.NAME)
-		if targets.is_empty() or _function_id(test) in targets or _file_target(test) in targets:
-			_paint(row, "", 0)
+	_clear(_tests.values(), targets)
 
 
 func clear_running() -> void:
@@ -97,8 +108,7 @@ func has_file(file: String) -> bool:
 
 static func _function_id(test: Dictionary) -> String:
 	var title: String = test["name"]
-	var is_case: bool = test["language"] == "gdscript" and "[" in title
-	return test["id"].trim_suffix(title) + title.get_slice("[", 0) if is_case else test["id"]
+	return test["id"].trim_suffix(title) + title.get_slice("[", 0)
 
 
 static func _file_target(test: Dictionary) -> String:
@@ -110,6 +120,13 @@ func _target(row: TreeItem) -> String:
 	var test: Dictionary = row.get_metadata(Column.NAME)
 	var is_listed: bool = _tests.has(_function_id(test)) and _tests[_function_id(test)].has_meta(&"listed")
 	return _function_id(test) if is_listed and row.get_parent() != get_root() else _file_target(test)
+
+
+func _clear(rows: Array, targets: PackedStringArray) -> void:
+	for row: TreeItem in rows:
+		var test: Dictionary = row.get_metadata(Column.NAME)
+		if targets.is_empty() or _function_id(test) in targets or _file_target(test) in targets:
+			_paint(row, "", 0)
 
 
 func _rows_with(statuses: Array) -> Array[TreeItem]:

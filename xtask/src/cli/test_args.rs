@@ -20,7 +20,7 @@ pub struct TestArgs {
     #[command(flatten, next_help_heading = "Analyses")]
     pub coverage: crate::coverage::CoverageArgs,
     /// Change one token of a GDScript file at a time, and fail if the tests do not notice
-    #[arg(long, value_name = "FILE", conflicts_with = "coverage", help_heading = "Analyses")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["coverage", "debug"], help_heading = "Analyses")]
     pub mutate: Option<String>,
     #[command(flatten, next_help_heading = "Building")]
     pub build: BuildArgs,
@@ -32,7 +32,7 @@ pub struct TestArgs {
     #[arg(long, value_name = "PATH", conflicts_with_all = ["update_snapshots", "release", "packages", "features"])]
     pub archive: Option<Utf8PathBuf>,
     /// Run again whenever a source file changes
-    #[arg(long, conflicts_with_all = ["mutate", "archive", "list"])]
+    #[arg(long, conflicts_with_all = ["mutate", "archive", "list", "debug"])]
     pub watch: bool,
     /// After a failure, leave the C++ fixture in `fixture.directory`
     #[arg(long)]

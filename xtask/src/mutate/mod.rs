@@ -7,6 +7,7 @@ mod mutants;
 mod outcome;
 mod reach;
 
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result, ensure};
@@ -77,55 +78,41 @@ impl Mutation {
         let script = Script::parse(&self.source);
         let mutants = Mutant::all(&script);
         let texts: Vec<String> = mutants.iter().map(|mutant| mutant.applied_to(&script)).collect();
-        let reach = Reach::new(baseline, self.counters.steps()?);
-        let project = with_mutant_settings(baseline);
+        let fates = self.judge_all(baseline, &mutants, &texts)?;
+
+        let file = baseline.project.require_godot_dir()?.join(file_of(&self.path));
+        for ((mutant, text), fate) in mutants.iter().zip(&texts).zip(&fates).filter(|(_, fate)| fate.is_survivor()) {
+            status::note(outcome::diff(baseline.project.relative(&file), mutant.line, [&self.source, text], fate));
+        }
+        status::note(outcome::score(&fates));
+        Ok(if fates.iter().any(Fate::is_survivor) { Exit::Red } else { Exit::Green })
+    }
+
+    /// The fate of each mutant, in their order. Each lane takes the next that is left.
+    fn judge_all(&self, baseline: &Baseline, mutants: &[Mutant], texts: &[String]) -> Result<Vec<Fate>> {
+        let (project, reach) = (&with_mutant_settings(baseline), &Reach::new(baseline, self.counters.steps()?));
         let lane_count = lane_count(baseline).min(mutants.len());
         let hosts = (0..lane_count).map(|_| self.stage(baseline)).collect::<Result<Vec<_>>>()?;
-
         let (engine, scratch, next) = (baseline.engine, baseline.scratch, AtomicUsize::new(0));
-        let work = |host: &Host| -> Result<Vec<(usize, Fate)>> {
-            let lane = Lane {
-                project: &project,
-                engine,
-                scratch,
-                host,
-                reach: &reach,
-                path: &self.path,
-                source: &self.source,
-            };
-            lane.work(|judge| {
+        let work = |host: &Host| {
+            Lane { project, engine, scratch, host, reach, path: &self.path, source: &self.source }.work(|judge| {
                 let mut fates = Vec::new();
                 while let index = next.fetch_add(1, Ordering::Relaxed)
                     && index < mutants.len()
-                    && !interrupt::requested()
                 {
                     let fate = judge(&mutants[index], &texts[index])?;
-                    if !interrupt::requested() {
-                        status::note(outcome::progress(index, &mutants, &fate));
-                    }
+                    ensure!(!interrupt::requested(), "interrupted");
+                    status::note(outcome::progress(index, mutants, &fate));
                     fates.push((index, fate));
                 }
                 Ok(fates)
             })
         };
-        let mut fates: Vec<_> = std::thread::scope(|scope| {
+        let by_lane = std::thread::scope(|scope| {
             let lanes: Vec<_> = hosts.iter().map(|host| scope.spawn(|| work(host))).collect();
             lanes.into_iter().map(|lane| lane.join().expect("a lane panicked")).collect::<Result<Vec<_>>>()
-        })?
-        .into_iter()
-        .flatten()
-        .collect();
-        ensure!(!interrupt::requested(), "interrupted");
-        fates.sort_by_key(|(index, _)| *index);
-
-        let shown_path = baseline.project.require_godot_dir()?.join(file_of(&self.path));
-        let survivors = fates.iter().filter(|(_, fate)| fate.is_survivor());
-        for (index, fate) in survivors.clone() {
-            let versions = [self.source.as_str(), &texts[*index]];
-            status::note(outcome::diff(baseline.project.relative(&shown_path), mutants[*index].line, versions, fate));
-        }
-        status::note(outcome::score(fates.iter().map(|(_, fate)| fate)));
-        Ok(if survivors.count() > 0 { Exit::Red } else { Exit::Green })
+        })?;
+        Ok(by_lane.into_iter().flatten().collect::<BTreeMap<_, _>>().into_values().collect())
     }
 
     fn stage(&self, baseline: &Baseline) -> Result<Host> {

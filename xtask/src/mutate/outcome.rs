@@ -55,10 +55,10 @@ pub fn diff(path: &Utf8Path, line: u32, versions: [&str; 2], fate: &Fate) -> Str
     format!("{path}:{line} {fate}\n  {red}- {old}{red:#}\n  {green}+ {new}{green:#}")
 }
 
-pub fn score<'a>(fates: impl Iterator<Item = &'a Fate> + Clone) -> String {
-    let killed = fates.clone().filter(|fate| matches!(fate, Fate::Killed(_))).count();
-    let invalid = fates.clone().filter(|fate| matches!(fate, Fate::Invalid)).count();
-    let valid = fates.count() - invalid;
+pub fn score(fates: &[Fate]) -> String {
+    let killed = fates.iter().filter(|fate| matches!(fate, Fate::Killed(_))).count();
+    let invalid = fates.iter().filter(|fate| matches!(fate, Fate::Invalid)).count();
+    let valid = fates.len() - invalid;
     let aside = if invalid > 0 { format!("; {invalid} more did not compile") } else { String::new() };
     format!("{killed}/{valid} mutants killed, a score of {}{aside}", crate::coverage::shown_percent(killed, valid))
 }

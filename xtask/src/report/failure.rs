@@ -8,7 +8,8 @@ const LONGEST_VALUE: usize = 400;
 /// The message, followed by the compared values unless it shows them itself.
 pub fn message_with_values(failure: &Failure) -> String {
     let mut text = failure.message.trim_end().to_owned();
-    let shows = |text: &str, value: &str| shows(text, value) || text.contains(&serde_json::json!(value).to_string());
+    let shows =
+        |text: &str, value: &str| has_whole(text, value) || text.contains(&serde_json::json!(value).to_string());
     if let (Some(expected), Some(actual)) = (&failure.expected, &failure.actual)
         && !(shows(&text, expected) && shows(&text, actual))
     {
@@ -20,7 +21,7 @@ pub fn message_with_values(failure: &Failure) -> String {
 }
 
 /// A `1` within `level 10` is not the value.
-fn shows(message: &str, value: &str) -> bool {
+fn has_whole(message: &str, value: &str) -> bool {
     let stands_alone = |(start, _)| {
         let (before, after): (&str, &str) = (&message[..start], &message[start + value.len()..]);
         !before.ends_with(char::is_alphanumeric) && !after.starts_with(char::is_alphanumeric)

@@ -22,9 +22,10 @@ mod tap;
 mod tests;
 mod text;
 
+use std::io::Write;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use camino::Utf8PathBuf;
 
 use crate::config::{Color, ReporterKind};
@@ -219,6 +220,14 @@ impl Reporters {
 }
 
 impl ReportArgs {
+    /// Adds an event of `--watch` to the JSON reporter's stream, if stdout is that. A reader that has left is an error.
+    pub fn announce(&self, project: &Project, event: &serde_json::Value) -> Result<()> {
+        if self.kind(project) != ReporterKind::Json || self.output_dir.is_some() {
+            return Ok(());
+        }
+        writeln!(std::io::stdout(), "{event}").context("cannot write the report to stdout")
+    }
+
     fn kind(&self, project: &Project) -> ReporterKind {
         match self.output_dir {
             Some(_) => ReporterKind::Json,

@@ -20,13 +20,17 @@ pub enum DebuggerKind {
 pub struct Debugger {
     program: Utf8PathBuf,
     is_gdb: bool,
-    start: Option<Breakpoint>,
+    start: Start,
 }
 
+/// Where the debugger first stops. A test is found by name, because its line also holds the code that registers it.
 #[derive(Clone, Debug)]
-enum Breakpoint {
+enum Start {
+    /// A script has no function to stop in.
+    Engine,
     Function(String),
-    Line(String, u32),
+    /// The function itself only makes the future, and each debugger has its own name for that.
+    AsyncRust(String),
 }
 
 impl Debugger {
@@ -39,19 +43,19 @@ impl Debugger {
         };
         let found = names.iter().find_map(|name| Some((*name, which::which(name).ok()?)));
         let (name, program) = found.with_context(|| format!("--debug needs {} on the PATH", names.join(" or ")))?;
-        Ok(Debugger { program: program.try_into()?, is_gdb: name == "gdb", start: None })
+        Ok(Debugger { program: program.try_into()?, is_gdb: name == "gdb", start: Start::Engine })
     }
 
-    /// Stops at the start of the one selected test. In a script's test it stops only where the engine crashes.
+    /// Stops at the start of the one selected test. For a script's test it stops before the engine starts.
     pub fn aimed_at(self, selection: &[(usize, &TestCase)]) -> Result<Debugger> {
         let [(_, test)] = selection else {
             bail!("--debug opens one test, but {} are selected; name one that `gdextest list` shows", selection.len());
         };
         let start = match test.language {
-            // The macro's line also holds the code that registers the test.
-            Language::Cpp => Some(Breakpoint::Function(format!("gdextest_{}_test_{}", test.suite, test.name))),
-            Language::Rust => Some(Breakpoint::Line(test.file.clone(), test.line)),
-            Language::Gdscript | Language::External => None,
+            Language::Cpp => Start::Function(format!("gdextest_{}_test_{}", test.suite, test.name)),
+            Language::Rust if test.is_async => Start::AsyncRust(format!("{}::{}", test.suite, test.name)),
+            Language::Rust => Start::Function(format!("{}::{}", test.suite, test.name)),
+            Language::Gdscript | Language::External => Start::Engine,
         };
         Ok(Debugger { start, ..self })
     }
@@ -71,27 +75,38 @@ impl Debugger {
         };
     }
 
-    /// The debugger, ready for the engine's path and arguments.
-    pub(super) fn command(&self) -> Command {
+    /// The debugger, about to start `engine`.
+    pub(super) fn around(&self, engine: &Command) -> Command {
         let mut command = Command::new(&self.program);
-        if self.is_gdb {
-            command.args(["-q", "-ex", "set breakpoint pending on", "-ex", "set print thread-events off"]);
-            match &self.start {
-                Some(Breakpoint::Function(name)) => command.args(["-ex", &format!("tbreak {name}")]),
-                Some(Breakpoint::Line(file, line)) => command.args(["-ex", &format!("tbreak '{file}':{line}")]),
-                None => &mut command,
+        let option = if self.is_gdb { "-ex" } else { "-o" };
+        for (name, value) in engine.get_envs().filter_map(|(name, value)| Some((name.to_str()?, value?.to_str()?))) {
+            // Ours mark the processes of the run. The others would cost the debugger the user's settings.
+            match (name.starts_with("GDEXTEST_"), self.is_gdb) {
+                (true, _) => command.env(name, value),
+                (false, true) => command.args([option, &format!("set environment {name}={value}")]),
+                (false, false) => command.args([option, &format!("settings append target.env-vars {name}={value:?}")]),
             };
-            command.args(["-ex", "run", "--args"]);
-        } else {
-            match &self.start {
-                Some(Breakpoint::Function(name)) => command.args(["-o", &format!("breakpoint set -o true -n {name}")]),
-                Some(Breakpoint::Line(file, line)) => {
-                    command.args(["-o", &format!("breakpoint set -o true -f '{file}' -l {line}")])
-                }
-                None => &mut command,
-            };
-            command.args(["-o", "run", "--"]);
         }
+        command.args(self.steps().iter().flat_map(|step| [option, step]));
+        command.args(if self.is_gdb { &["-q", "--args"][..] } else { &["--"] });
+        command.arg(engine.get_program()).args(engine.get_args());
+        command.current_dir(engine.get_current_dir().unwrap_or(".".as_ref()));
         command
+    }
+
+    fn steps(&self) -> Vec<String> {
+        let settings: &[&str] =
+            if self.is_gdb { &["set breakpoint pending on", "set print thread-events off"] } else { &[] };
+        let steps: &[&str] = match (self.is_gdb, &self.start) {
+            (true, Start::Engine) => &["starti"],
+            (true, Start::Function(name)) => &[&format!("tbreak '{name}'"), "run"],
+            (true, Start::AsyncRust(name)) => &[&format!("tbreak '{name}::{{async_fn#0}}'"), "run"],
+            (false, Start::Engine) => &["process launch --stop-at-entry"],
+            (false, Start::Function(name)) => &[&format!("breakpoint set -o true --name '{name}'"), "run"],
+            (false, Start::AsyncRust(name)) => {
+                &[&format!("breakpoint set -o true --func-regex '^{name}::[^:]*closure[^:]*(::h[0-9a-f]+)?$'"), "run"]
+            }
+        };
+        settings.iter().chain(steps).map(|step| step.to_string()).collect()
     }
 }

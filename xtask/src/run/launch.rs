@@ -4,7 +4,7 @@ use std::process::Command;
 
 use camino::Utf8Path;
 
-use super::{Context, Debugger};
+use super::Context;
 use crate::config::{Clock, DisplayMode, HostMode};
 use crate::host::Host;
 
@@ -32,8 +32,7 @@ pub fn private_environment(dir: &Utf8Path, slot: usize) -> Vec<(String, String)>
 
 /// An engine on `host` that runs `main`: a scene, or `-s` and a script. The editor needs neither.
 pub fn command(context: &Context, host: &Host, clock: Clock, main: &[&str]) -> Command {
-    let mut command = context.debugger.as_ref().map_or_else(|| Command::new(&context.engine.path), Debugger::command);
-    command.args(context.debugger.is_some().then_some(&context.engine.path));
+    let mut command = Command::new(&context.engine.path);
     command.envs(context.engine.environment.iter().cloned());
     match context.config.display_mode {
         DisplayMode::Headless => command.arg("--headless"),

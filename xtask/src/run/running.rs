@@ -47,9 +47,9 @@ impl<'a> Running<'a> {
         command.envs(launch::hermetic_environment(&home(&dir)));
         Running::start(context, dir, move |environment, output| {
             command.envs(environment);
-            let (tree, mut child) = if context.debugger.is_some() {
+            let (tree, mut child) = if let Some(debugger) = &context.debugger {
                 // It stays in the terminal's process group, and ends its engine itself.
-                command.spawn().map(|child| (ProcessTree::led_by(child.id()), child))?
+                debugger.around(&command).spawn().map(|child| (ProcessTree::led_by(child.id()), child))?
             } else {
                 ProcessTree::spawn(command.stdout(output.try_clone()?).stderr(output))?
             };

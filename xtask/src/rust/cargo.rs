@@ -53,6 +53,10 @@ pub fn build(
     if args.counts_lines {
         add_counters(&mut command, workspace, args)?;
     }
+    if args.debug.is_some() {
+        override_profile(&mut command, workspace, args, "debug=true");
+        override_profile(&mut command, workspace, args, "strip=false");
+    }
     for source in crates {
         command.args(["--package", &source.package.id.repr]);
         if is_tested(source) && source.has_feature() {
@@ -86,15 +90,20 @@ fn add_counters(command: &mut Command, workspace: &Workspace, args: &BuildArgs) 
         .with_context(|| format!("cannot write {wrapper}"))?;
     command.env("RUSTC_WORKSPACE_WRAPPER", wrapper);
     // That fails for a cdylib, whose files have one name for all builds. An unusual profile makes Cargo build it anew.
-    let profile = if args.release { "release" } else { "dev" };
-    for source in &workspace.crates {
-        command.arg(format!("--config=profile.{profile}.package.\"{}\".codegen-units=251", source.name));
-    }
+    override_profile(command, workspace, args, "codegen-units=251");
     let kept = llvm::RUNTIME_FUNCTIONS.map(|function| format!("-Clink-arg=-Wl,-u,{function}"));
     command.env("GDEXTEST_COVERAGE_FLAGS", if cfg!(target_os = "linux") { kept.join(" ") } else { String::new() });
     // Build scripts and procedural macros run during the build.
     command.env(llvm::PROFILE_VARIABLE, llvm::NO_PROFILE);
     Ok(())
+}
+
+/// Changes a setting of the extension crates alone.
+fn override_profile(command: &mut Command, workspace: &Workspace, args: &BuildArgs, setting: &str) {
+    let profile = if args.release { "release" } else { "dev" };
+    for source in &workspace.crates {
+        command.arg(format!("--config=profile.{profile}.package.\"{}\".{setting}", source.name));
+    }
 }
 
 /// Never rewrites the script in place, since another run may be executing it.

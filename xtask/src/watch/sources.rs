@@ -15,38 +15,11 @@ use crate::project::Project;
 use crate::status;
 
 /// A run writes none of these: not reports, snapshots, `.import` and `.uid` files or libraries.
-const EXTENSIONS: [&str; 25] = [
-    "gd",
-    "tscn",
-    "tres",
-    "scn",
-    "res",
-    "gdshader",
-    "gdextension",
-    "godot",
-    "c",
-    "cc",
-    "cpp",
-    "cxx",
-    "h",
-    "hh",
-    "hpp",
-    "inc",
-    "inl",
-    "rs",
-    "toml",
-    "py",
-    "cmake",
-    "png",
-    "svg",
-    "glb",
-    "csv",
-];
+const EXTENSIONS: &str = "gd tscn tres scn res gdshader gdshaderinc gdextension godot png svg glb csv \
+                          c cc cpp cxx h hh hpp hxx inc inl rs toml py cmake";
 const NAMES: [&str; 4] = ["SConstruct", "SConscript", "SCsub", "CMakeLists.txt"];
 /// Long enough for an editor to finish one save.
 const SETTLE: Duration = Duration::from_millis(30);
-/// A file that interrupts this many rounds in a row is written by the rounds themselves.
-const MOST_INTERRUPTIONS: usize = 4;
 
 pub struct Sources {
     root: Utf8PathBuf,
@@ -57,7 +30,6 @@ pub struct Sources {
     stamps: HashMap<Utf8PathBuf, (SystemTime, u64)>,
     /// Of the files that have changed before, so that writing the same bytes again is no change.
     digests: HashMap<Utf8PathBuf, Option<Vec<u8>>>,
-    interruptions: HashMap<Utf8PathBuf, usize>,
 }
 
 impl Sources {
@@ -71,14 +43,14 @@ impl Sources {
         });
         let watcher = watcher.context("cannot watch files")?;
         let (root, build_dir) = (project.root.clone(), project.build_dir()?);
-        let (folders, stamps, digests, interruptions) = Default::default();
-        let mut sources = Sources { root, build_dir, watcher, wakes, folders, stamps, digests, interruptions };
+        let (folders, stamps, digests) = Default::default();
+        let mut sources = Sources { root, build_dir, watcher, wakes, folders, stamps, digests };
         sources.stamps = sources.list();
         Ok(sources)
     }
 
     /// Waits up to `timeout` for files to be created, changed or removed.
-    pub fn changes(&mut self, timeout: Duration, is_running: bool) -> BTreeSet<Utf8PathBuf> {
+    pub fn changes(&mut self, timeout: Duration) -> BTreeSet<Utf8PathBuf> {
         if self.wakes.recv_timeout(timeout).is_err() {
             return BTreeSet::new();
         }
@@ -88,22 +60,13 @@ impl Sources {
         let before = std::mem::replace(&mut self.stamps, stamps);
         let all = before.keys().chain(self.stamps.keys());
         let mut changed: BTreeSet<_> = all.filter(|&path| before.get(path) != self.stamps.get(path)).cloned().collect();
-        changed.retain(|path| self.has_new_contents(path) && !self.is_written_by_rounds(path, is_running));
+        changed.retain(|path| self.has_new_contents(path));
         changed
     }
 
     fn has_new_contents(&mut self, path: &Utf8Path) -> bool {
         let digest = std::fs::read(path).ok().map(|bytes| Sha256::digest(bytes).to_vec());
         self.digests.insert(path.into(), digest.clone()) != Some(digest)
-    }
-
-    fn is_written_by_rounds(&mut self, path: &Utf8Path, is_running: bool) -> bool {
-        let count = self.interruptions.entry(path.into()).or_default();
-        *count = if is_running { *count + 1 } else { 0 };
-        if *count == MOST_INTERRUPTIONS + 1 {
-            status::note(format_args!("{path} changes during every run, so it no longer restarts one"));
-        }
-        *count > MOST_INTERRUPTIONS
     }
 
     /// Also starts watching each new folder, before it is read.
@@ -147,5 +110,5 @@ fn is_source(path: &Utf8Path) -> bool {
     let name = path.file_name().unwrap_or_default();
     // Editors keep hidden lock and swap files beside the real ones.
     let is_visible = !name.starts_with('.') || name == ".gdextest.toml";
-    is_visible && (NAMES.contains(&name) || path.extension().is_some_and(|extension| EXTENSIONS.contains(&extension)))
+    is_visible && (NAMES.contains(&name) || EXTENSIONS.split(' ').any(|known| path.extension() == Some(known)))
 }

@@ -22,6 +22,7 @@ pub fn files(project: &Project) -> Result<Option<Vec<(Utf8PathBuf, String)>>> {
     let root_manifest = project.root.join("Cargo.toml");
     if workspaces.is_empty() && root_manifest.is_file() {
         workspaces.push(Workspace::read(&root_manifest)?);
+        status::note("no crate here is a `cdylib` that depends on `godot`, so none gets Rust tests");
     }
     let mut files = Files::default();
     for workspace in &workspaces {

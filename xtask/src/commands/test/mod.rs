@@ -29,7 +29,7 @@ pub fn run(project_args: &ProjectArgs, args: &TestArgs) -> Result<Exit> {
     }
     Reporters::clear_stale(&args.report)?;
     if args.watch && watch::round_changes().is_none() {
-        return watch::run(&Project::find(project_args)?);
+        return watch::run(&Project::find(project_args)?, &args.report);
     }
     let (project, packed) = configure(project_args, args)?;
     let coverage = Coverage::begin(&project, &args.coverage)?;
@@ -68,7 +68,7 @@ fn run_tests(
     let (context, notices) = Context::new(project, &engine, &scratch, reporters.wants_output())?;
     let pool = Pool::new(&context, notices, &hosts);
     let native = pool.list(|event| reporters.event(event))?;
-    let impact = Impact::of(&args.selection.changed, project, &native, &builds.cpp)?;
+    let impact = Impact::of(&args.selection.changed, project, &native, &builds.cpp, &builds.rust)?;
     let Some(selection) = candidates.select(&native, script_host, impact.as_ref()) else {
         return Ok(candidates.explain_empty_selection(project, &native));
     };
@@ -138,6 +138,9 @@ fn stage_hosts(
         builds.uncounted().try_for_each(|code| coverage.cannot_count(code, "as in an archive or on Windows"))?;
         coverage.expect_rust(&builds.rust.counted, engine, scratch)?;
         coverage.expect_native(&builds.cpp.counted_objects, engine, scratch)?;
+        if candidates.needs_engine() || builds.rust.has_tests() {
+            coverage.name_prebuilt(builds.cpp.extensions.iter().chain(&builds.rust.extensions))?;
+        }
     }
     let mut hosts = builds.stage_native(project, engine, args, scratch)?;
     let mut overlay = Overlay::new();
@@ -163,7 +166,7 @@ pub fn list(project_args: &ProjectArgs, args: &TestArgs) -> Result<Exit> {
     let candidates = Candidates::discover(&project, args, &History::load(&project))?;
     let builds = Builds::make(&project, args, &candidates, false, packed)?;
     let print = |native: &[_]| {
-        let impact = Impact::of(&args.selection.changed, &project, native, &builds.cpp)?;
+        let impact = Impact::of(&args.selection.changed, &project, native, &builds.cpp, &builds.rust)?;
         let may_be_empty = candidates.shard().is_some() || impact.is_some();
         let selection = candidates.select(native, 0, impact.as_ref());
         let selection = selection.filter(|_| candidates.unmatched_targets(native).next().is_none());

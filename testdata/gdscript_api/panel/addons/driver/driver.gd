@@ -1,24 +1,9 @@
 @tool
-extends EditorPlugin
-
-const PATIENCE_MSEC := 120_000
-
-var panel: Control
-var tree: Tree
-
-
-# The first scan may reload this script, which would cancel a coroutine.
-func _process(_delta):
-	var files := EditorInterface.get_resource_filesystem()
-	if not files.is_scanning() and files.get_file_type("res://test/shop.gd"):
-		set_process(false)
-		get_tree().create_timer(1).timeout.connect(_drive)
+extends "user.gd"
 
 
 func _drive():
-	panel = EditorInterface.get_base_control().find_child("Run All", true, false).get_parent().get_parent()
-	tree = panel.find_child("Results", true, false)
-	await _until(_is_listed)
+	await _until(_is_listed.bind("test_sells"))
 	_say("listed")
 	await _run(_button("Run All").pressed.emit)
 	_say("all")
@@ -33,13 +18,7 @@ func _drive():
 	_button("Run All").pressed.emit()
 	await _until(func(): return "Cannot start" in _output())
 	print("driver: missing program | ", _count(), " | ", "passed" in _output())
-	get_tree().quit()
-
-
-# The editor closes the panel when it loads its layout, at a time of its own choosing.
-func _is_listed():
-	make_bottom_panel_item_visible(panel)
-	return _row("test_sells") != null
+	_look_for_the_program()
 
 
 func _use_rows():
@@ -52,18 +31,19 @@ func _use_rows():
 	print("driver: opened | ", code.get_line(code.get_caret_line()))
 	await _run(_button("Run File").pressed.emit)
 	_say("file")
-	_row("test_weight[heavy]").select(0)
-	await _run(tree.find_children("*", "PopupMenu", false, false)[-1].id_pressed.emit.bind(0))
+	await _run_row("test_weight[heavy]")
 	_say("row")
 	print("driver: output | ", "$ " in _output(), " ", "inventory.gd:9" in _output())
 
 
 func _watch():
 	await _run(_button("Run All").pressed.emit)
-	_button("Watch").button_pressed = true
+	await _run(_toggle_watch)
+	await _run(_add_suite.bind("added", "does not parse"))
 	await _run(_add_suite.bind("added", "assert_true(true)"))
+	await _until(func(): return _rows().filter(func(row): return row.get_text(0).begins_with("(")).is_empty())
 	_say("watched")
-	_button("Watch").button_pressed = false
+	_toggle_watch()
 
 
 func _kill():
@@ -76,13 +56,20 @@ func _kill():
 	print("driver: killed | ", _count().get_slice(":", 0), " | ", _row("test_endless").get_text(1) == "running")
 
 
-func _take_screenshots():
-	if not OS.has_environment("SCREENSHOTS"):
-		return
-	for tab in [1, 0]:
-		tree.get_parent().current_tab = tab
-		await get_tree().create_timer(1).timeout
-		get_viewport().get_texture().get_image().save_png(OS.get_environment("SCREENSHOTS") + "/%d.png" % tab)
+# Each new copy is nearer than the last.
+func _look_for_the_program():
+	var project := ProjectSettings.globalize_path("res://").trim_suffix("/")
+	var binary = load("res://addons/gdextest/editor/binary.gd")
+	OS.unset_environment("GDEXTEST_BIN")
+	OS.set_environment("HOME", project + "/home")
+	OS.set_environment("PATH", project + "/on path")
+	binary.add_cargo_to_path()
+	var found := [binary.find(project)]
+	for folder in ["home/.cargo/bin", "on path", "extern/gdextest", "bin"]:
+		DirAccess.make_dir_recursive_absolute(project.path_join(folder))
+		FileAccess.open(project.path_join(folder + "/gdextest"), FileAccess.WRITE)
+		found.append(binary.find(project).trim_prefix(project).get_base_dir())
+	print("driver: found | ", ", ".join(found))
 
 
 func _add_suite(title, body):
@@ -91,46 +78,6 @@ func _add_suite(title, body):
 	EditorInterface.get_resource_filesystem().scan()
 
 
-func _run(trigger):
-	trigger.call()
-	await _until(func(): return not _button("Kill").disabled)
-	await _until(func(): return _button("Kill").disabled)
-	await get_tree().process_frame
-
-
-func _until(condition):
-	var origin = get_stack()[1]
-	var deadline := Time.get_ticks_msec() + PATIENCE_MSEC
-	while not condition.call():
-		await get_tree().process_frame
-		if Time.get_ticks_msec() > deadline:
-			print("driver: gave up at ", origin, "\n", _output() if panel else "")
-			OS.kill(OS.get_process_id())
-
-
 func _say(step):
 	var rows = _rows().map(func(row): return (row.get_text(0) + " " + row.get_text(1)).strip_edges())
 	print("driver: %s | %s | %s" % [step, _count(), ", ".join(rows)])
-
-
-func _rows():
-	var rows := []
-	for file in tree.get_root().get_children():
-		rows += [file] + file.get_children().filter(func(row): return row.visible)
-	return rows
-
-
-func _row(text):
-	return _rows().filter(func(row): return row.get_text(0) == text).pop_front()
-
-
-func _button(label):
-	return panel.find_child(label, true, false)
-
-
-func _count():
-	return panel.find_child("Count", true, false).text
-
-
-func _output():
-	return panel.find_child("Output", true, false).get_parsed_text()
