@@ -114,9 +114,13 @@ fn a_configured_consumer_extension_is_never_stale() {
 }
 
 #[test]
-fn suites_may_have_any_cpp_extension() {
+fn suites_may_have_any_cpp_extension_and_links_may_loop() {
     let project = Sandbox::new();
     project.write("tests/a.cc", suite("cc", "", "GDEX_EXPECT(true);"));
     project.write("tests/deep/b.cxx", suite("cxx", "", "GDEX_EXPECT(false);"));
-    project.test(&[]).exits(1).passed("cc.works").has("cxx.works", "fail", "tests/deep/b.cxx:5");
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("..", project.root.join("tests/deep/up")).unwrap();
+    let run = project.test(&[]);
+    run.exits(1).passed("cc.works").has("cxx.works", "fail", "tests/deep/b.cxx:5");
+    assert_eq!(run.results().len(), 2);
 }

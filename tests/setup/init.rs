@@ -91,3 +91,13 @@ fn workflows_go_to_the_top_of_the_repository() {
     assert!(sandbox.read(".gitlab/gdextest.yml").contains("SOURCE: \"lib/x\"\n"));
     assert_eq!(sandbox.read(".gitlab-ci.yml"), "mine");
 }
+
+#[test]
+#[ignore = "needs actionlint"]
+fn the_github_workflow_passes_actionlint_with_and_without_a_submodule() {
+    for file in ["README.md", "extern/gdextest/include/gdextest/assert.h"] {
+        let sandbox = Sandbox::new();
+        sandbox.write(file, "").run(&["init", "--ci"]).exits(0);
+        Run::of(sandbox.program("actionlint").arg(".github/workflows/gdextest.yml")).exits(0);
+    }
+}
