@@ -10,6 +10,7 @@ mod config;
 mod coverage;
 mod cpp;
 mod digest;
+mod disk;
 mod embedded;
 mod engine;
 mod exit;

@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 use regex::Regex;
 
+use crate::disk::real_path;
 use crate::stack;
 
 /// The engine leaks at exit, shares containers with unsanitized code, and may load the same global twice.
@@ -93,7 +94,7 @@ pub fn finding(output: &str) -> Option<String> {
 
 /// `report` without the frames of the engine and the framework, and without the dump of shadow memory.
 pub fn tidy(report: &str, engine: &Utf8Path) -> String {
-    let engine = format!("({}+0x", engine.canonicalize_utf8().as_deref().unwrap_or(engine));
+    let engine = format!("({}+0x", real_path(engine).as_deref().unwrap_or(engine));
     let mut follows_noise = false;
     let mut is_noise = |line: &str| {
         let text = line.trim_start_matches([' ', '=', '>']);

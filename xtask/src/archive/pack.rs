@@ -9,6 +9,7 @@ use flate2::write::GzEncoder;
 use serde::Serialize;
 
 use super::{INDEX, Index, LINKED, PROJECT, contents, this_tool, visit_strings};
+use crate::disk::fill_atomically;
 use crate::project::Project;
 
 /// In `builds`, every field called `library` names a file to take along, and every `godot_dir` a Godot project.
@@ -45,14 +46,11 @@ pub fn pack(project: &Project, builds: &impl Serialize, output: &Utf8Path) -> Re
     }
     let godot_dir = project.godot_dir.as_ref().map(|dir| project.relative(dir).to_owned());
     let index = Index { made_by: this_tool(), root: project.root.clone(), godot_dir, libraries, builds };
-    write(&index, &entries, output).with_context(|| format!("cannot write {output}"))
+    fill_atomically(output, |file| write(&index, &entries, file))
 }
 
-fn write(index: &Index, entries: &BTreeMap<Utf8PathBuf, Utf8PathBuf>, output: &Utf8Path) -> Result<()> {
-    let dir = camino::absolute_utf8(output)?.with_file_name("");
-    std::fs::create_dir_all(&dir)?;
-    let partial = tempfile::Builder::new().make_in(dir, |path| std::fs::File::create_new(path))?;
-    let mut tar = tar::Builder::new(GzEncoder::new(partial, Compression::fast()));
+fn write(index: &Index, entries: &BTreeMap<Utf8PathBuf, Utf8PathBuf>, file: impl std::io::Write) -> Result<()> {
+    let mut tar = tar::Builder::new(GzEncoder::new(file, Compression::fast()));
     // Linkers leave holes in their output, and unpacking accepts only plain entries.
     tar.sparse(false);
     let index = serde_json::to_vec(index)?;
@@ -63,6 +61,6 @@ fn write(index: &Index, entries: &BTreeMap<Utf8PathBuf, Utf8PathBuf>, output: &U
     for (name, file) in entries {
         tar.append_path_with_name(file, name).with_context(|| format!("cannot pack {file}"))?;
     }
-    tar.into_inner()?.finish()?.persist(output)?;
+    tar.into_inner()?.finish()?;
     Ok(())
 }

@@ -9,6 +9,7 @@ use flate2::read::GzDecoder;
 use serde::de::DeserializeOwned;
 
 use super::{INDEX, Index, LINKED, PROJECT, this_tool, visit_strings};
+use crate::disk::real_path;
 use crate::project::{Project, ProjectArgs, owned};
 use crate::{config, digest};
 
@@ -46,7 +47,7 @@ fn extract_once(archive: &Utf8Path, parent: &Utf8Path) -> Result<Utf8PathBuf> {
     let metadata = file.metadata()?;
     let identity =
         format!("{} {} {:?} {:?}", this_tool(), metadata.len(), metadata.modified()?, metadata.created().ok());
-    let dir = parent.join(digest::short(identity + archive.canonicalize_utf8()?.as_str()));
+    let dir = parent.join(digest::short(identity + real_path(archive)?.as_str()));
     owned::fill_once(&dir, |partial| extract(file, partial))?;
     Ok(dir)
 }

@@ -6,7 +6,7 @@ use std::process::{Command, Output};
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 
-use crate::project::real_path;
+use crate::disk::real_path;
 
 const NATIVE_SOURCES: [&str; 8] = ["*.c", "*.cc", "*.cpp", "*.cxx", "*.h", "*.hpp", "*.inc", "*.rs"];
 
@@ -18,7 +18,7 @@ pub struct Repository {
 
 impl Repository {
     pub fn open(dir: &Utf8Path, reference: &str) -> Result<Repository> {
-        let top = real_path(output(dir, &["rev-parse", "--show-toplevel"])?.trim_end().into())?;
+        let top = real_path(output(dir, &["rev-parse", "--show-toplevel"])?.trim_end())?;
         let base = output(&top, &["rev-parse", "--verify", "--end-of-options", &format!("{reference}^{{commit}}")])
             .with_context(|| format!("`{reference}` names no commit here; a shallow clone has to fetch it first"))?;
         Ok(Repository { top, base: base.trim_end().into() })

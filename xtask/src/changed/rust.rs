@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashSet};
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::is_prose;
-use crate::project::real_path;
+use crate::disk::real_path;
 use crate::rust::LibraryInputs;
 
 pub struct Crates<'a> {

@@ -10,10 +10,11 @@ use super::git::Repository;
 use super::graph::{Graph, Source};
 use super::references::is_text;
 use super::{Reach, is_engine_file, is_prose};
+use crate::disk::real_path;
 use crate::gdscript::file_of;
 use crate::gdscript::syntax::read_source;
 use crate::godot::{ConfigFile, Scope, quote, res_path, walk};
-use crate::project::{Project, real_path};
+use crate::project::Project;
 use crate::stage::is_runner_file;
 
 /// Stands in the graph for the engine's start, which every test goes through.
@@ -79,7 +80,7 @@ pub fn reach(
 
 /// The changed files of the project: each under its name there, and under its real one, which a link makes differ.
 fn in_project(dir: &Utf8Path, files: &[String], changed: &BTreeSet<Utf8PathBuf>) -> BTreeSet<(String, Utf8PathBuf)> {
-    let both_names = |file: &String| Some((file.clone(), real_path(&dir.join(file)).ok()?));
+    let both_names = |file: &String| Some((file.clone(), real_path(dir.join(file)).ok()?));
     let is_changed = |(_, real): &(String, Utf8PathBuf)| real.ancestors().any(|path| changed.contains(path));
     let mut touched: BTreeSet<_> = files.par_iter().filter_map(both_names).filter(is_changed).collect();
     // The walk sees neither removed nor hidden files.

@@ -4,6 +4,7 @@ use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::config::Color;
+use crate::disk::real_path;
 use crate::exit::Exit;
 use crate::report::pretty::Pretty;
 use crate::report::stdout::Stdout;
@@ -78,9 +79,9 @@ pub fn aggregate(args: &AggregateArgs) -> Result<Exit> {
 /// Clears the outputs first, so that a merge that fails leaves no older one behind.
 fn read(patterns: &[String], outputs: &[&Utf8PathBuf]) -> Result<RunRecord> {
     let expanded: Vec<_> = patterns.iter().map(|pattern| expand(pattern)).collect();
-    let inputs: Vec<_> = expanded.iter().flatten().flatten().filter_map(|path| path.canonicalize().ok()).collect();
+    let inputs: Vec<_> = expanded.iter().flatten().flatten().filter_map(|path| real_path(path).ok()).collect();
     for output in outputs {
-        let is_input = output.canonicalize().is_ok_and(|real| inputs.contains(&real));
+        let is_input = real_path(output).is_ok_and(|real| inputs.contains(&real));
         ensure!(!is_input, "{output} is both an input and an output; write the merged results to another file");
         files::clear(output)?;
     }

@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 
 use super::invocation::Invocation;
 use super::stamp::{self, Stamp};
-use super::store;
 use crate::digest::{self, Digest};
+use crate::disk::write_atomically;
 
 /// What a build wanted to know about a path or a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -197,7 +197,7 @@ fn write(path: &Utf8Path, key: &str, result: &str, entries: &Entries) -> Result<
     for ((aspect, subject), Entry { stamp, digest }) in entries {
         writeln!(text, "{}{:016x}{digest:64}{subject}", *aspect as u8, stamp.map_or(0, Stamp::get))?;
     }
-    store::write_atomically(path, text + "end")
+    write_atomically(path, text + "end")
 }
 
 fn has_stamp(aspect: Aspect) -> bool {

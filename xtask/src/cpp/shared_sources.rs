@@ -13,6 +13,7 @@ use super::probe::GodotCpp;
 use super::toolchain::{self, Environment};
 use super::{sources, store};
 use crate::digest;
+use crate::disk::{create_parent, real_path};
 use crate::embedded;
 
 const GENERATOR_SCRIPT: &str = "site_scons/gdextest_bindings.py";
@@ -20,7 +21,7 @@ const MACROS_FILE: &str = "macros.json";
 
 pub fn framework(context: &Context) -> Result<Utf8PathBuf> {
     let dir = context.project.framework_dir()?;
-    let dir = dir.canonicalize_utf8().with_context(|| format!("cannot open the framework directory {dir}"))?;
+    let dir = real_path(&dir).with_context(|| format!("cannot open the framework directory {dir}"))?;
     ensure!(context.ledger.is_file(&dir.join(DEFAULT_ENTRY)), "{dir} has no {DEFAULT_ENTRY}; check --framework-dir");
     let mut files = files_in(context, &dir, &["include", "src/framework", "src/support"]);
     files.insert(DEFAULT_ENTRY.into(), dir.join(DEFAULT_ENTRY));
@@ -110,7 +111,7 @@ fn name_of(context: &Context, files: &BTreeMap<Utf8PathBuf, Utf8PathBuf>, more: 
 
 fn copy(files: &BTreeMap<Utf8PathBuf, Utf8PathBuf>, tree: &Utf8Path) -> Result<()> {
     for (name, file) in files {
-        store::create_parent(&tree.join(name))?;
+        create_parent(&tree.join(name))?;
         // Not `fs::copy`, which would pass on a read-only mode.
         std::fs::write(tree.join(name), std::fs::read(file).with_context(|| format!("cannot read {file}"))?)?;
     }

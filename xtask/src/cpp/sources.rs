@@ -7,6 +7,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use super::ledger::Ledger;
 use super::paths;
+use crate::disk::{is_same_file, real_path};
 use crate::project::Project;
 
 pub const DEFAULT_SUITES: &str = "tests/**/*.{cpp,cc,cxx}";
@@ -77,9 +78,7 @@ fn matcher(pattern: &str) -> Result<globset::GlobMatcher> {
 pub fn files_below(ledger: &Ledger, dir: &Utf8Path, depth: usize, skipped: &Utf8Path) -> Vec<Utf8PathBuf> {
     let leads_back = |link: &Utf8Path| {
         link.is_symlink()
-            && link.canonicalize_utf8().is_ok_and(|target| {
-                dir.ancestors().any(|above| above.canonicalize_utf8().is_ok_and(|above| above == target))
-            })
+            && real_path(link).is_ok_and(|target| dir.ancestors().any(|above| is_same_file(above, &target)))
     };
     let mut files = Vec::new();
     for (name, is_dir) in ledger.listing(dir).iter() {

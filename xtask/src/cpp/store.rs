@@ -1,12 +1,13 @@
 //! Cache directories that several runs use at once, and that are evicted when none does.
 
 use std::fs::File;
-use std::io::Write;
 use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 use serde::de::DeserializeOwned;
+
+use crate::disk::{create_parent, write_atomically};
 
 const LEASE_FILE: &str = ".lease";
 
@@ -101,19 +102,6 @@ pub fn lock(path: &Utf8Path) -> Result<File> {
 fn open(path: &Utf8Path) -> Result<File> {
     create_parent(path)?;
     File::options().create(true).truncate(false).write(true).open(path).with_context(|| format!("cannot open {path}"))
-}
-
-pub fn create_parent(path: &Utf8Path) -> Result<&Utf8Path> {
-    let parent = path.parent().with_context(|| format!("{path} has no parent"))?;
-    std::fs::create_dir_all(parent).with_context(|| format!("cannot create {parent}"))?;
-    Ok(parent)
-}
-
-pub fn write_atomically(path: &Utf8Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    let mut file = tempfile::NamedTempFile::new_in(create_parent(path)?)?;
-    file.write_all(contents.as_ref())?;
-    file.persist(path).with_context(|| format!("cannot write {path}"))?;
-    Ok(())
 }
 
 /// Leaves a file that is already right untouched, since a compiler may be reading it.

@@ -9,6 +9,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use super::context::Context;
 use super::dialect::{self, Platform};
 use crate::digest::{self, Digest};
+use crate::disk::real_path;
 
 const LAUNCHERS: [&str; 4] = ["ccache", "sccache", "distcc", "icecc"];
 /// The variables through which compilers find headers and libraries.
@@ -99,7 +100,7 @@ pub fn find_all(context: &Context, name: &str, environment: &Environment) -> Vec
     let found = which::which_in_all(name, path, context.root()).into_iter().flatten();
     let mut programs: Vec<Utf8PathBuf> = found.filter_map(|path| path.try_into().ok()).collect();
     let mut real_paths = std::collections::HashSet::new();
-    programs.retain(|program| real_paths.insert(program.canonicalize_utf8().ok()));
+    programs.retain(|program| real_paths.insert(real_path(program).ok()));
     programs
 }
 

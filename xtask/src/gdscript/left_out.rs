@@ -10,6 +10,7 @@ use super::inheritance::{Ancestry, Located, is_suite};
 use super::outline::{Class, outline};
 use super::syntax::read_source;
 use super::{Suite, exclusion, file_of, globs};
+use crate::disk::real_path;
 use crate::godot::{Scope, walk};
 use crate::project::Project;
 use crate::status;
@@ -59,7 +60,7 @@ fn warn_of_scripts(project: &Project, suites: &[Suite]) -> Result<()> {
                 ));
             }
         } else if chains.iter().flatten().any(|class| class.class().has_tests()) {
-            let real = dir.join(&file).canonicalize_utf8()?;
+            let real = real_path(dir.join(&file))?;
             let runs_elsewhere = real.strip_prefix(dir).is_ok_and(|real| used.contains(real.as_str()));
             if !runs_elsewhere {
                 status::warning(format_args!(

@@ -5,6 +5,8 @@ use std::fs::FileType;
 use camino::{Utf8Path, Utf8PathBuf};
 use rayon::prelude::*;
 
+use crate::disk::real_path;
+
 /// A folder that holds one of these is not part of the project around it. Cargo's `target` holds the last.
 const FOREIGN_MARKERS: [&str; 3] = [".gdignore", "project.godot", "CACHEDIR.TAG"];
 
@@ -39,8 +41,8 @@ fn walk_folder(root: &Utf8Path, prefix: &str, scope: Scope, followed: &[Utf8Path
         } else if kind.is_dir() && (scope == Scope::Everything || name != "addons") {
             folders.push((format!("{prefix}{name}/"), followed.to_vec()));
         } else if kind.is_symlink() && scope == Scope::Everything {
-            let Ok(target) = dir.join(&name).canonicalize_utf8() else { continue };
-            let leads_back = || dir.canonicalize_utf8().is_ok_and(|here| here.starts_with(&target));
+            let Ok(target) = real_path(dir.join(&name)) else { continue };
+            let leads_back = || real_path(&dir).is_ok_and(|here| here.starts_with(&target));
             if target.is_file() {
                 files.push(format!("{prefix}{name}"));
             } else if !followed.contains(&target) && !leads_back() {

@@ -16,6 +16,7 @@ use std::collections::BTreeSet;
 use anyhow::{Context, Result, ensure};
 use camino::Utf8Path;
 
+use crate::disk::real_path;
 use crate::gdscript::{file_of, globs};
 use crate::godot::{Scope, res_path, walk};
 use crate::project::Project;
@@ -93,7 +94,7 @@ fn scripts(dir: &Utf8Path, inputs: &[String]) -> Result<BTreeSet<String>> {
     for input in inputs.iter().map(String::as_str).chain(inputs.is_empty().then_some("res://")) {
         let typed = Utf8Path::new(input);
         let path = if typed.exists() { typed.to_owned() } else { dir.join(file_of(input)) };
-        let path = path.canonicalize_utf8().with_context(|| format!("cannot open {input}"))?;
+        let path = real_path(&path).with_context(|| format!("cannot open {input}"))?;
         let found = match path.is_dir() {
             true => walk(&path, Scope::OwnFiles).iter().map(|file| path.join(file)).collect(),
             false => vec![path],

@@ -8,6 +8,7 @@ use sha2::{Digest, Sha256};
 
 use super::rewriter::Findings;
 use super::{ConvertedScript, Framework};
+use crate::disk::real_path;
 use crate::report::files;
 use crate::{embedded, status};
 
@@ -34,7 +35,7 @@ impl Output<'_> {
     }
 
     fn check_originals_are_safe(&self) -> Result<()> {
-        let real = |folder: &Utf8Path, copy: &ConvertedScript| folder.join(&copy.file).canonicalize_utf8().ok();
+        let real = |folder: &Utf8Path, copy: &ConvertedScript| real_path(folder.join(&copy.file)).ok();
         let originals: Vec<_> = self.copies.iter().filter_map(|copy| real(self.project_dir, copy)).collect();
         for path in self.copies.iter().filter_map(|copy| real(self.out, copy)) {
             ensure!(!originals.contains(&path), "a copy would replace the original {path}; choose another --out");

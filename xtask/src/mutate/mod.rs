@@ -18,13 +18,14 @@ use self::outcome::Fate;
 use self::reach::Reach;
 use crate::config::{Isolation, TestConfig};
 use crate::coverage::Instrumented;
+use crate::disk::real_path;
 use crate::engine::Engine;
 use crate::exit::Exit;
 use crate::gdscript::file_of;
 use crate::gdscript::syntax::{Script, read_rewritable};
 use crate::godot::{res_path, resolve};
 use crate::host::Host;
-use crate::project::{Project, real_path};
+use crate::project::Project;
 use crate::results::{RunRecord, TestResult};
 use crate::run::{Plan, Scratch, interrupt};
 use crate::stage::Overlay;
@@ -54,7 +55,7 @@ impl Mutation {
     /// Puts the script that `file` names in the baseline's `overlay`.
     pub fn prepare(project: &Project, file: &str, overlay: &mut Overlay, scratch: &Scratch) -> Result<Mutation> {
         let dir = project.require_godot_dir()?;
-        let starts = [&real_path(".".into())?, &project.root, dir];
+        let starts = [&real_path(".")?, &project.root, dir];
         let found = starts.iter().map(|start| resolve(file, dir, start)).find(|path| path.is_file());
         let found = found.with_context(|| format!("--mutate: there is no file {file}"))?;
         let path = res_path(&found, dir).filter(|path| path.ends_with(".gd"));

@@ -3,9 +3,10 @@
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::{Project, owned, real_path};
+use super::{Project, owned};
 use crate::config::Config;
 use crate::digest;
+use crate::disk::real_path;
 
 impl Project {
     /// This checkout's cache, created on demand and hidden from git and Godot. A read-only checkout has it in the

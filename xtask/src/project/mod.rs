@@ -11,6 +11,7 @@ use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::config::{self, Config, Layers};
+use crate::disk::real_path;
 use crate::status;
 pub use dirs::user_cache_dir;
 
@@ -144,12 +145,7 @@ fn gdtest_file(start: &Utf8Path, godot_dir: Option<&Utf8Path>, root: &Utf8Path) 
 
 /// `dir` made absolute, with links resolved. `origin` says where the user gave it.
 fn directory(origin: &str, dir: &Utf8Path) -> Result<Utf8PathBuf> {
-    let resolved = dunce::canonicalize(dir).with_context(|| format!("{origin}: cannot open {dir}"))?;
+    let resolved = real_path(dir).with_context(|| format!("{origin}: cannot open {dir}"))?;
     ensure!(resolved.is_dir(), "{origin}: {dir} is not a directory");
-    resolved.try_into().with_context(|| format!("{origin}: Godot cannot open a path that is not Unicode"))
-}
-
-/// `path` with its links resolved, spelled as the project's own paths are: on Windows, without `\\?\`.
-pub fn real_path(path: &Utf8Path) -> Result<Utf8PathBuf> {
-    Ok(dunce::canonicalize(path)?.try_into()?)
+    Ok(resolved)
 }

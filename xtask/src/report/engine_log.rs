@@ -6,8 +6,9 @@ use std::io::{self, Read, Seek, Write};
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 
+use super::ReportArgs;
 use super::stdout::{Stdout, print_to_stderr};
-use super::{ReportArgs, files};
+use crate::disk::{create_parent, real_path};
 use crate::project::Project;
 
 pub struct EngineLog {
@@ -17,14 +18,13 @@ pub struct EngineLog {
 
 impl EngineLog {
     pub fn new(project: &Project, args: &ReportArgs) -> Result<EngineLog> {
-        // An empty setting means none.
-        let configured = project.config.test.raw_log.as_deref().filter(|path| *path != project.root);
+        let configured = project.config.test.raw_log.as_deref();
         let path = match &args.raw_log {
             Some(path) => Some(path.clone()),
             None => configured.map(|path| configured_path(&project.root, path)).transpose()?,
         };
         let create = |path: Utf8PathBuf| {
-            let file = files::create_parent(&path).and_then(|_| File::create(&path));
+            let file = create_parent(&path).and_then(|_| Ok(File::create(&path)?));
             file.with_context(|| format!("cannot write {path}")).map(|file| (path, file))
         };
         // The system's temporary directory is often held in memory.
@@ -62,7 +62,7 @@ impl EngineLog {
 pub(super) fn configured_path(root: &Utf8Path, configured: &Utf8Path) -> Result<Utf8PathBuf> {
     let path = root.join(configured);
     let existing = path.ancestors().find(|ancestor| ancestor.symlink_metadata().is_ok()).unwrap_or(root);
-    let is_inside = existing.canonicalize_utf8().is_ok_and(|real| real.starts_with(root))
+    let is_inside = real_path(existing).is_ok_and(|real| real.starts_with(root))
         && !configured.components().any(|part| part == Utf8Component::ParentDir)
         && !path.is_symlink();
     ensure!(is_inside, "raw_log = \"{configured}\" is outside the project; use --raw-log to write there");

@@ -6,6 +6,8 @@ use std::io::{self, BufWriter, Write};
 use anyhow::{Context, Result, ensure};
 use camino::Utf8Path;
 
+use crate::disk::fill_atomically;
+
 /// `--json tests/a.gd` is a slip, and must not cost the user that file.
 const SOURCE_EXTENSIONS: [&str; 14] =
     ["gd", "c", "cc", "cpp", "cxx", "h", "hpp", "rs", "cs", "tscn", "tres", "godot", "gdextension", "toml"];
@@ -26,24 +28,10 @@ pub fn clear(path: &Utf8Path) -> Result<()> {
 }
 
 pub fn write(path: &Utf8Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let fill = |file: &File| {
-        let mut out = BufWriter::new(file);
-        contents(&mut out).and_then(|()| out.flush())
-    };
-    let write = || {
-        // A link, a pipe or a device has to stay what it is.
-        if path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file()) {
-            return fill(&File::create(path)?);
-        }
-        // Opened by hand, because tempfile's own mode would hide the report from other users.
-        let partial = tempfile::Builder::new().make_in(create_parent(path)?, |path| File::create_new(path))?;
-        fill(partial.as_file())?;
-        partial.persist(path).map(drop).map_err(|error| error.error)
-    };
-    write().with_context(|| format!("cannot write {path}"))
-}
-
-pub fn create_parent(path: &Utf8Path) -> io::Result<&Utf8Path> {
-    let parent = path.parent().filter(|parent| *parent != "").unwrap_or(Utf8Path::new("."));
-    fs::create_dir_all(parent).map(|()| parent)
+    // A link, a pipe or a device has to stay what it is.
+    if path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file()) {
+        let fill = |mut out: BufWriter<File>| contents(&mut out).and_then(|()| out.flush());
+        return File::create(path).map(BufWriter::new).and_then(fill).with_context(|| format!("cannot write {path}"));
+    }
+    fill_atomically(path, |out| Ok(contents(out)?))
 }

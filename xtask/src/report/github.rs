@@ -1,10 +1,11 @@
 //! Workflow commands that put failures on the lines of a pull request.
 
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8Path;
 
 use super::outcome::Report;
 use super::sources::Sources;
 use super::{failure, text};
+use crate::disk::real_path;
 use crate::results::TestResult;
 
 /// GitHub shows no more than this for a job.
@@ -15,8 +16,7 @@ pub fn annotations(report: &Report, sources: &Sources) -> String {
     if std::env::var_os("GITHUB_ACTIONS").is_none_or(|value| value != "true") {
         return String::new();
     }
-    let workspace =
-        std::env::var("GITHUB_WORKSPACE").ok().and_then(|dir| Utf8PathBuf::from(dir).canonicalize_utf8().ok());
+    let workspace = std::env::var("GITHUB_WORKSPACE").ok().and_then(|dir| real_path(dir).ok());
     let workspace = workspace.as_ref().unwrap_or(&sources.root);
     let red = report.results().filter(|result| result.is_red());
     red.take(MOST_ANNOTATIONS).map(|result| annotation(result, sources, workspace)).collect()

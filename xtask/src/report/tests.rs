@@ -2,13 +2,13 @@
 
 use std::io::Write;
 
-use camino::Utf8Path;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::Value;
 
 use super::rerun::Shell;
 use super::*;
+use crate::disk::real_path;
 use crate::results::{Failure, FailureKind, Frame, Mark, Shard, Status};
 use crate::test_case::Language;
 
@@ -209,7 +209,7 @@ fn rerun_commands_are_quoted_for_each_shell() {
 #[test]
 fn a_configured_log_replaces_only_a_log_inside_the_project() {
     let directory = tempfile::tempdir().unwrap();
-    let root = Utf8Path::from_path(directory.path()).unwrap().canonicalize_utf8().unwrap();
+    let root = real_path(directory.path()).unwrap();
     for (name, text) in [("notes.txt", "mine"), ("old.log", "anything"), ("engine.txt", "Godot Engine v4.5")] {
         std::fs::write(root.join(name), text).unwrap();
     }

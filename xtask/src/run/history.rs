@@ -1,11 +1,11 @@
 //! What earlier runs in this checkout found: which tests failed, and how long suites take. It is only a cache.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::io::Write;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+use crate::disk::write_atomically;
 use crate::project::Project;
 use crate::results::{OWN_SUITE, TestResult};
 use crate::select::parent_id;
@@ -48,10 +48,6 @@ impl History {
         self.failed.extend(results.iter().filter(|result| result.is_red()).map(TestResult::id));
         self.mean_test_us.extend(totals.into_iter().map(|(suite, (time, count))| (suite.into(), time / count)));
 
-        let dir = project.build_dir()?;
-        let mut file = tempfile::NamedTempFile::new_in(&dir)?;
-        file.write_all(&serde_json::to_vec(&self)?)?;
-        file.persist(dir.join(FILE_NAME))?;
-        Ok(())
+        write_atomically(&project.build_dir()?.join(FILE_NAME), serde_json::to_vec(&self)?)
     }
 }

@@ -6,6 +6,7 @@ use cargo_metadata::{Dependency, DependencyKind, Metadata, Package, Target};
 
 use super::exports::DEFAULT_ENTRY;
 use super::{TEST_CRATE, cargo};
+use crate::disk::is_same_file;
 use crate::godot::{Manifest, find_manifests};
 use crate::project::Project;
 
@@ -132,10 +133,6 @@ pub fn discover(project: &Project) -> Result<Vec<Workspace>> {
         link_test_crates(&mut crates, project);
     }
     Ok(workspaces)
-}
-
-fn is_same_file(left: &Utf8Path, right: &Utf8Path) -> bool {
-    left == right || left.canonicalize().ok() == right.canonicalize().ok()
 }
 
 /// The Cargo manifests that may describe an extension.

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::{Library, RustBuild};
-use crate::project::{Project, real_path};
+use crate::disk::real_path;
+use crate::project::Project;
 
 /// One library of the last build.
 #[derive(Debug, Default)]

@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 
+use crate::disk::real_path;
 use crate::project::Project;
 use crate::test_case::TestCase;
 
@@ -149,7 +150,7 @@ fn locate(project: &Project, text: &str) -> Result<Utf8PathBuf> {
     let path = path.with_context(|| format!("the target {text} does not exist; paths start at {}", project.root))?;
     // A link inside the project keeps the name that the engine knows it by.
     let is_plain = path.starts_with(&project.root) && path.components().all(|part| part.as_str() != "..");
-    let path = if is_plain { path.components().collect() } else { path.canonicalize_utf8()? };
+    let path = if is_plain { path.components().collect() } else { real_path(&path)? };
     let is_inside = path.starts_with(&project.root) || resource_path(project, &path).is_some();
     ensure!(is_inside, "the target {text} is outside the project, {}", project.root);
     let is_source = path.is_dir() || path.extension().is_some_and(|extension| SOURCE_EXTENSIONS.contains(&extension));

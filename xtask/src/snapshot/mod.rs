@@ -14,10 +14,10 @@ mod paused;
 #[cfg(can_clone)]
 mod wire;
 
-use std::io::Write;
-
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
+
+use crate::disk::write_atomically;
 
 pub use paused::Snapshot;
 
@@ -32,8 +32,8 @@ pub fn support_manifest() -> Result<Option<Utf8PathBuf>> {
     let manifest = dir.join("gdextest_snapshot.gdextension");
     if !manifest.is_file() {
         let text = crate::embedded::text("src/snapshot/gdextest_snapshot.gdextension");
-        write_whole(&library_beside(&manifest), LIBRARY)
-            .and_then(|()| write_whole(&manifest, text.as_bytes()))
+        write_atomically(&library_beside(&manifest), LIBRARY)
+            .and_then(|()| write_atomically(&manifest, text))
             .with_context(|| format!("cannot write to {dir}; set GDEXTEST_CACHE_DIR to a writable directory"))?;
     }
     Ok(Some(manifest))
@@ -53,16 +53,6 @@ pub fn launch_variable() -> (&'static str, String) {
     // The later of two settings wins, so the user's come last.
     let users = std::env::var("GLIBC_TUNABLES").map(|tunables| format!(":{tunables}")).unwrap_or_default();
     ("GLIBC_TUNABLES", format!("glibc.malloc.hugetlb=1{users}"))
-}
-
-/// Another run may be loading the file, so it never exists in part.
-fn write_whole(path: &Utf8Path, contents: &[u8]) -> std::io::Result<()> {
-    let dir = path.parent().expect("the path was joined");
-    std::fs::create_dir_all(dir)?;
-    let mut partial = tempfile::NamedTempFile::new_in(dir)?;
-    partial.write_all(contents)?;
-    partial.persist(path)?;
-    Ok(())
 }
 
 /// Why the engine will not be cloned.

@@ -5,6 +5,7 @@ use camino::Utf8Path;
 
 use super::tree::Tree;
 use super::view::{Content, View};
+use crate::disk::is_same_file;
 use crate::godot::{Features, Manifest};
 use crate::host::{Extension, RequiredExtension};
 use crate::status;
@@ -21,10 +22,8 @@ pub fn add(view: &mut View, tree: &Tree, fresh: &[Extension], features: &Feature
     let mut placed = vec![false; fresh.len()];
     for file in tree.files.iter().filter(|file| file.ends_with(".gdextension")) {
         let manifest = Manifest::read(&tree.dir.join(file))?;
-        let real_path = manifest.path.canonicalize_utf8().ok();
-        let replaces = |extension: &Extension| {
-            extension.manifests.iter().any(|replaced| replaced.canonicalize_utf8().ok() == real_path)
-        };
+        let replaces =
+            |extension: &Extension| extension.manifests.iter().any(|replaced| is_same_file(replaced, &manifest.path));
         match fresh.iter().position(replaces) {
             // A packaged duplicate would register the same classes again.
             Some(index) if placed[index] => view.set(file, Content::Hidden),

@@ -14,13 +14,13 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use camino::Utf8Path;
-use sha2::{Digest, Sha256};
 
 pub use self::addon::is_runner_file;
 use self::import::{Demand, Imports};
 use self::tree::{SETTINGS_FILE, Tree};
 use self::view::{Content, View};
 use crate::config::HostMode;
+use crate::digest;
 use crate::engine::Engine;
 use crate::gdscript::{GlobalClass, file_of, global_classes};
 use crate::godot::{ConfigFile, Value};
@@ -85,7 +85,7 @@ pub fn stage(project: &Project, engine: &Engine, request: &StageRequest, dir: &U
         _ => Demand::Everything,
     };
     // One checkout may hold several projects.
-    let name = hex::encode(&Sha256::digest(project.relative(tree.dir).as_str())[..6]);
+    let name = digest::short(project.relative(tree.dir).as_str());
     let imports = Imports::update(&tree, build_dir.join(IMPORT_CACHE).join(name), engine, view, demand)?;
     imports.add_to(view);
     uids.extend(imports.uids());

@@ -7,6 +7,7 @@ use regex::Regex;
 use toml_edit::{DocumentMut, Item, value};
 
 use super::cargo_files::{Files, declare_module, push_once, relative_path, table};
+use crate::disk::is_same_file;
 use crate::project::Project;
 use crate::rust::Workspace;
 use crate::{embedded, status};
@@ -65,7 +66,7 @@ fn find_main(workspace: &Workspace, dir: &Utf8Path, words: &[String]) -> Result<
     let (package_name, binary_name) = (flag(&["--package", "-p"]), flag(&["--bin"]));
     let is_meant = |package: &&Package| match package_name {
         Some(name) => package.name == name.as_str(),
-        None => binary_name.is_some() || package.manifest_path.canonicalize().ok() == manifest.canonicalize().ok(),
+        None => binary_name.is_some() || is_same_file(&package.manifest_path, &manifest),
     };
     let mut binaries = packages.iter().filter(is_meant).flat_map(|package| {
         let name = binary_name.or(package.default_run.as_ref());

@@ -13,6 +13,7 @@ use crate::cpp::plan::Library;
 use crate::cpp::shared_sources::cpp_files_in;
 use crate::cpp::{store, symbols};
 use crate::digest;
+use crate::disk::write_atomically;
 
 /// Less source than this compiles faster than a compiler starts.
 const SMALLEST_BATCH_BYTES: u64 = 100_000;
@@ -69,7 +70,7 @@ pub fn add_needed(
         objects.extend(scheduler.run(batches.iter().map(step).collect::<Result<_>>()?)?);
         for batch in batches.iter().filter(|batch| !known.contains(batch)) {
             let file = batches_dir.join(format!("{}.json", digest::name_for(batch)));
-            store::write_atomically(&file, serde_json::to_vec(batch)?)?;
+            write_atomically(&file, serde_json::to_vec(batch)?)?;
         }
     }
 }

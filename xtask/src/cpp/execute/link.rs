@@ -14,6 +14,7 @@ use crate::cpp::store::{self, Lease, Store};
 use crate::cpp::toolchain::{self, Family};
 use crate::cpp::{command_line, paths, stamp, symbols};
 use crate::digest;
+use crate::disk::{create_parent, write_atomically};
 use crate::sanitize::{self, Sanitizer};
 use crate::status;
 
@@ -59,8 +60,8 @@ pub fn link(context: &Context, library: &Library, objects: &[Object], store: &St
             std::fs::rename(product.path(), entry.dir.join(product.file_name()))?;
         }
         let seal = is_reusable.then(|| ledger.observe(Aspect::Product, entry.dir.join(&library.file_name)));
-        store::write_atomically(&entry.dir.join(SEAL), seal.unwrap_or_default())?;
-        store::write_atomically(&report_file, serde_json::to_vec(&reported)?)?;
+        write_atomically(&entry.dir.join(SEAL), seal.unwrap_or_default())?;
+        write_atomically(&report_file, serde_json::to_vec(&reported)?)?;
     }
     let output = entry.dir.join(&library.file_name);
     ledger.contents(&output);
@@ -77,7 +78,7 @@ fn run_linker(
 ) -> Result<Vec<Utf8PathBuf>> {
     let (root, compiler) = (context.root(), &library.compiler);
     let (output, list) = (scratch.join(PRODUCTS).join(&library.file_name), scratch.join("objects.rsp"));
-    store::create_parent(&output)?;
+    create_parent(&output)?;
     std::fs::write(&list, response_file(objects.iter().map(|object| paths::argument(root, &object.path))))?;
     let has_own_linker = library.link_flags.iter().any(|flag| flag.starts_with("-fuse-ld"));
     let linker = if has_own_linker { None } else { compiler.fastest_linker(context) };

@@ -12,6 +12,7 @@ use super::{Step, compile};
 use crate::cpp::context::Context;
 use crate::cpp::{stamp, store};
 use crate::digest::Digest;
+use crate::disk::create_parent;
 
 pub struct Object {
     pub name: String,
@@ -104,7 +105,7 @@ impl<'a> Scheduler<'a> {
         };
         context.announce("compiling C++", format_args!("compile {}", step.name), &reason);
         // The compiler of a killed build may still be writing, so each one gets a directory of its own.
-        let dir = store::create_parent(&step.output)?;
+        let dir = create_parent(&step.output)?;
         let scratch = if step.is_shared { tempfile::tempdir_in(dir)? } else { context.scratch()? };
         let start = stamp::now(scratch.path())?;
         let inputs = compile::compile(context.root(), step, header, scratch.path().try_into()?)?;

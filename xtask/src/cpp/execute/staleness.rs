@@ -15,6 +15,7 @@ use crate::cpp::context::Context;
 use crate::cpp::ledger::Aspect;
 use crate::cpp::{sources, store, symbols};
 use crate::digest::{self, Digest};
+use crate::disk::write_atomically;
 
 #[derive(Serialize, Deserialize)]
 pub struct Record {
@@ -94,7 +95,7 @@ pub fn record(
         wanted_classes: if step.kind == Kind::Header { Vec::new() } else { symbols::wanted_classes(&step.output)? },
     };
     record.namesakes = namesakes(context, step, header, &record);
-    store::write_atomically(&record_path(&step.output), serde_json::to_vec(&record)?)?;
+    write_atomically(&record_path(&step.output), serde_json::to_vec(&record)?)?;
     Ok(record)
 }
 

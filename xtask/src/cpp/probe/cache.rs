@@ -10,6 +10,7 @@ use crate::cpp::invocation::Invocation;
 use crate::cpp::ledger::Aspect;
 use crate::cpp::{stamp, store};
 use crate::digest::{self, Digest};
+use crate::disk::write_atomically;
 
 /// What a build system answers.
 #[derive(Deserialize)]
@@ -53,7 +54,7 @@ pub fn cached(context: &Context, request: &Request, script: &Utf8Path, ask: Ask)
     let scratch = context.scratch()?;
     let start = stamp::now(scratch.path())?;
     let cached = observe(context, key, ask(context, request, script, scratch.path().try_into()?)?, start)?;
-    store::write_atomically(&file, serde_json::to_vec(&cached)?)?;
+    write_atomically(&file, serde_json::to_vec(&cached)?)?;
     Ok(cached.description)
 }
 

@@ -8,8 +8,9 @@ use anyhow::{Context, Result, bail, ensure};
 use camino::Utf8Path;
 
 use super::assets::{Sidecar, checksum_file, sidecar_of};
-use super::ledger::{Record, replace_file};
+use super::ledger::Record;
 use super::{IMPORTED, Imports};
+use crate::disk::write_atomically;
 use crate::engine::Engine;
 use crate::godot::{Scope, Value, walk};
 use crate::run::{Scratch, hermetic_environment, interrupt, run_with_timeout};
@@ -108,7 +109,7 @@ impl Imports<'_> {
             if rewrites(&file) || earlier.contains(&file) || before.binary_search(&file).is_err() {
                 let contents = fs::read(mirror.join(&file))?;
                 if fs::read(self.tree.dir.join(&file)).ok().as_ref() != Some(&contents) {
-                    replace_file(&self.product_path(&file), &contents)?;
+                    write_atomically(&self.product_path(&file), &contents)?;
                     self.ledger.products.insert(file);
                 }
             }

@@ -1,12 +1,13 @@
 //! The record of what the import cache holds.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::Write;
 use std::time::UNIX_EPOCH;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use camino::Utf8Path;
 use serde::{Deserialize, Serialize};
+
+use crate::disk::write_atomically;
 
 /// Size and modification time in nanoseconds; None for a missing file.
 pub type Stamp = Option<(u64, u64)>;
@@ -38,7 +39,7 @@ impl Ledger {
     }
 
     pub fn save(&self, path: &Utf8Path) -> Result<()> {
-        replace_file(path, &serde_json::to_vec(self)?)
+        write_atomically(path, serde_json::to_vec(self)?)
     }
 }
 
@@ -46,16 +47,4 @@ pub fn stamp(path: &Utf8Path) -> Stamp {
     let metadata = path.metadata().ok()?;
     let modified = metadata.modified().ok()?.duration_since(UNIX_EPOCH).unwrap_or_default();
     Some((metadata.len(), modified.as_nanos() as u64))
-}
-
-/// Another run may be reading the file, so it changes in one step.
-pub fn replace_file(path: &Utf8Path, contents: &[u8]) -> Result<()> {
-    let replace = || -> Result<()> {
-        let folder = path.parent().context("it has no folder")?;
-        std::fs::create_dir_all(folder)?;
-        let mut file = tempfile::NamedTempFile::new_in(folder)?;
-        file.write_all(contents)?;
-        Ok(file.persist(path).map(drop)?)
-    };
-    replace().with_context(|| format!("cannot write {path}"))
 }
