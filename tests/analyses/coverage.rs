@@ -38,7 +38,10 @@ fn counts_are_exact_with_clones_and_with_fresh_engines() {
 #[test]
 fn the_minimum_is_a_gate_and_excluded_files_do_not_count() {
     let project = in_subfolder();
-    project.test(&["--coverage", "--min-coverage", "100"]).exits(1).says("below the minimum of 100%");
+    let missed = project.test(&["--coverage", "--min-coverage", "100", "--junit", "out.xml"]);
+    missed.exits(1).has("gdextest.min_coverage", "fail", "below the minimum of 100%");
+    assert!(missed.json["green"] == false && !missed.stdout.contains("PASSED"), "{missed}");
+    project.run(&["report", "out.xml"]).exits(1);
     project.test(&["--coverage", "--min-coverage", "100", "--coverage-exclude", "shapes.gd,demo/never_*"]).exits(0);
     assert_eq!(project.read("coverage/lcov.info"), expected_record(&project, "demo/boot.gd"));
     project

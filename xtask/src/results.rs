@@ -41,6 +41,16 @@ pub struct TestResult {
 }
 
 impl TestResult {
+    /// A failure of the run as a whole.
+    pub fn own_failure(name: &str, message: String) -> TestResult {
+        TestResult {
+            suite: OWN_SUITE.into(),
+            name: name.into(),
+            failures: vec![Failure::new(FailureKind::Error, message)],
+            ..TestResult::default()
+        }
+    }
+
     pub fn id(&self) -> String {
         self.language.test_id(&self.suite, &self.name)
     }
@@ -145,6 +155,12 @@ pub struct RunRecord {
     pub hints: Vec<String>,
     /// Empty unless `--coverage` was given.
     pub coverage: Vec<FileCoverage>,
+}
+
+impl RunRecord {
+    pub fn is_red(&self) -> bool {
+        self.not_run > 0 || self.results.iter().any(TestResult::is_red)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -18,6 +18,7 @@ pub use self::instrument::counted_line;
 pub use self::scripts::{Instrumented, Step};
 use self::summary::Tally;
 pub use self::summary::shown_percent;
+use crate::disk::write_atomically;
 use crate::gdscript::{Suite, file_of, globs};
 use crate::godot::{Scope, walk};
 use crate::host::Host;
@@ -115,28 +116,22 @@ impl<'a> Coverage<'a> {
         let files: Vec<_> = merged.into_iter().map(|(path, lines)| FileCoverage { path, lines }).collect();
 
         let path = self.project.root.join(LCOV_FILE);
-        std::fs::create_dir_all(path.parent().expect("the path was joined"))
-            .and_then(|()| std::fs::write(&path, summary::lcov(&files)))
-            .with_context(|| format!("cannot write {path}"))?;
+        write_atomically(&path, summary::lcov(&files))?;
         Ok(files)
     }
 
-    /// Prints the summary, and says whether `--min-coverage` is met.
-    pub fn report(&self, files: &[FileCoverage]) -> bool {
+    pub fn print_summary(files: &[FileCoverage]) {
         status::note(format_args!("line coverage, also in {LCOV_FILE}\n{}", summary::table(files)));
-        let total = Tally::of(files);
-        if total.found == 0 && self.minimum.is_some() {
-            status::error(format_args!("no line was measured, so --min-coverage is not met"));
-            return false;
+    }
+
+    /// Why `--min-coverage` is not met.
+    pub fn shortfall(&self, files: &[FileCoverage]) -> Option<String> {
+        let (minimum, total) = (self.minimum?, Tally::of(files));
+        if total.found == 0 {
+            return Some("no line was measured, so --min-coverage is not met".into());
         }
-        let missed = self.minimum.filter(|minimum| total.percent() < *minimum);
-        if let Some(minimum) = missed {
-            status::error(format_args!(
-                "coverage is {}, below the minimum of {minimum}%",
-                shown_percent(total.hit, total.found)
-            ));
-        }
-        missed.is_none()
+        let reached = shown_percent(total.hit, total.found);
+        (total.percent() < minimum).then(|| format!("coverage is {reached}, below the minimum of {minimum}%"))
     }
 
     /// A glob may start at the checkout's root or at the Godot project's.

@@ -31,7 +31,7 @@ impl Coverage<'_> {
     /// Names each extension of the Godot project that loads as it is on disk, in place of one of `fresh`.
     pub fn name_prebuilt<'e>(&self, fresh: impl Iterator<Item = &'e Extension>) -> Result<()> {
         let Some(dir) = &self.project.godot_dir else { return Ok(()) };
-        let built: Vec<_> = fresh.flat_map(|extension| &extension.manifests).flat_map(|path| real_path(path)).collect();
+        let built: Vec<_> = fresh.flat_map(|extension| &extension.manifests).flat_map(real_path).collect();
         for path in find_manifests(dir) {
             let is_loaded = Manifest::read(&path)?.library(&Features::host(), dir).is_some();
             if !is_loaded || built.contains(&real_path(&path)?) || self.excludes(&path) {

@@ -26,7 +26,7 @@ use crate::gdscript::syntax::{Script, read_rewritable};
 use crate::godot::{res_path, resolve};
 use crate::host::Host;
 use crate::project::Project;
-use crate::results::{RunRecord, TestResult};
+use crate::results::RunRecord;
 use crate::run::{Plan, Scratch, interrupt};
 use crate::stage::Overlay;
 use crate::{embedded, status};
@@ -72,7 +72,7 @@ impl Mutation {
 
     /// Red if the baseline is, or if a mutant survives.
     pub fn run(&self, baseline: &Baseline) -> Result<Exit> {
-        if baseline.record.not_run > 0 || baseline.record.results.iter().any(TestResult::is_red) {
+        if baseline.record.is_red() {
             status::error("no mutant was tried: the tests have to pass first");
             return Ok(Exit::Red);
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::{json, junit, outcome};
+use super::{json, junit};
 use crate::results::{RunRecord, Shard, TestResult};
 
 pub struct Input {
@@ -39,7 +39,7 @@ fn read(path: &Utf8Path) -> Result<RunRecord> {
     };
     if declared_red > 0 && !record.results.iter().any(TestResult::is_red) {
         let message = format!("the totals of {path} count failures that it does not list");
-        record.results.push(outcome::own_failure("unlisted_failures", message));
+        record.results.push(TestResult::own_failure("unlisted_failures", message));
     }
     Ok(record)
 }

@@ -7,8 +7,6 @@ use serde::Serialize;
 use crate::results::{Failure, FailureKind, Mark, RunRecord, Status, TestResult};
 use crate::test_case::Language;
 
-pub use crate::results::OWN_SUITE;
-
 pub struct Report<'a> {
     pub record: &'a RunRecord,
     /// Stands for the tests that never ran, so that a reader who only counts failures still sees one.
@@ -18,7 +16,7 @@ pub struct Report<'a> {
 impl<'a> Report<'a> {
     pub fn of(record: &'a RunRecord) -> Self {
         let shortfall = shortfall(record).filter(|_| !record.results.iter().any(TestResult::is_red));
-        Report { record, incomplete: shortfall.map(|message| own_failure("incomplete_run", message)) }
+        Report { record, incomplete: shortfall.map(|message| TestResult::own_failure("incomplete_run", message)) }
     }
 
     pub fn results(&self) -> impl Iterator<Item = &TestResult> + Clone {
@@ -42,15 +40,6 @@ pub fn shortfall(record: &RunRecord) -> Option<String> {
         (false, _) => Some(not_run()),
         (true, 0) => Some("the run was interrupted".into()),
         (true, _) => Some(format!("the run was interrupted, and {}", not_run())),
-    }
-}
-
-pub fn own_failure(name: &str, message: String) -> TestResult {
-    TestResult {
-        suite: OWN_SUITE.into(),
-        name: name.into(),
-        failures: vec![Failure::new(FailureKind::Error, message)],
-        ..TestResult::default()
     }
 }
 

@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::outcome::OWN_SUITE;
-use crate::results::TestResult;
+use crate::results::{OWN_SUITE, TestResult};
 
 /// The words that go before a test's id. There are none when the results come from files.
 #[derive(Clone, Default)]

@@ -4,9 +4,9 @@ use std::io::{Result, Write};
 use std::time::Duration;
 
 use super::{CRASH, INTERRUPTED, NOT_RUN, PENDING, SHARD};
-use crate::report::outcome::{self, OWN_SUITE, Outcome, Report};
+use crate::report::outcome::{self, Outcome, Report};
 use crate::report::{failure, text};
-use crate::results::{RunRecord, Status, TestResult};
+use crate::results::{OWN_SUITE, RunRecord, Status, TestResult};
 use crate::test_case::Language;
 
 pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
