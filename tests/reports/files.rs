@@ -19,9 +19,11 @@ fn no_stale_report_survives_a_run_that_writes_none() {
 #[test]
 fn a_suite_taken_for_a_report_path_is_left_alone() {
     let sandbox = passing();
-    let before = sandbox.files();
+    let before = sandbox.write("SConstruct", "").write("src/a.hh", "").files();
     for flag in ["--json", "--html-report"] {
-        sandbox.run(&[flag, "test/a.gd"]).exits(2).says("named like a source file");
+        for source in ["test/a.gd", "SConstruct", "src/a.hh"] {
+            sandbox.run(&[flag, source]).exits(2).says("named like a source file");
+        }
         sandbox.run(&[flag, "test"]).exits(2).says("it is a directory");
     }
     assert_eq!(sandbox.files(), before);

@@ -11,6 +11,7 @@ fn mixed_project() -> Sandbox {
     sandbox.write(".gdextest.toml", "[gdextest.test]\nexclude = ['test/broken.gd']");
     sandbox.write("game/project.godot", "config_version=5\n").write("game/test/broken.gd", "func test_(");
     sandbox.write("game/data/.gdignore", "").write("game/data/word.txt", "word").write("game/.env", "secret");
+    sandbox.write("game/native/inline.hxx", "");
     let reads = "func test_reads():\n\tassert_eq(FileAccess.get_file_as_string(\"res://data/word.txt\"), \"word\")\n";
     sandbox.write("game/test/a.gd", format!("{SUITE}{reads}")).write("game/test/b.gd", SUITE);
     sandbox
@@ -23,7 +24,8 @@ fn eight_shards_of_an_archive_merge_into_the_results_of_a_single_run() {
     single.exits(1).has("s0.adds", "fail", "tests/a.cpp:3").passed("s11.adds").passed("test_reads");
     source.run(&["archive"]).exits(0);
     let listing = Run::of(source.program("tar").args(["-tf", ARCHIVE])).stdout;
-    assert!(listing.contains("word.txt") && !listing.contains(".cpp") && !listing.contains(".env"), "{listing}");
+    let is_listed = |name| listing.contains(name);
+    assert_eq!(["word.txt", ".cpp", ".hxx", ".env"].map(is_listed), [true, false, false, false], "{listing}");
 
     let runner = Sandbox::new();
     std::fs::copy(source.root.join(ARCHIVE), runner.root.join(ARCHIVE)).unwrap();

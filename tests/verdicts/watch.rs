@@ -75,6 +75,21 @@ fn each_save_starts_one_round() {
 }
 
 #[test]
+fn a_change_of_data_or_of_a_base_suite_reaches_the_tests_that_use_it() {
+    let reads = "func test_reads(): assert_eq(FileAccess.get_file_as_string('res://items.json'), '[]')";
+    let project = script_project(&[("a", reads)]);
+    project.write("items.json", "[]").write("test/b.gd", "extends 'a.gd'").write("results.json", "{}");
+    crate::analyses::changed::commit(&project);
+    let mut watching = Watching::start(&project);
+    assert_round(watching.round(), &["2 passed"], &["changed"]);
+
+    save_atomically(&project, "items.json", "[1]");
+    assert_round(watching.round(), &["gdextest: items.json changed", "2 failed"], &["results.json"]);
+    save_atomically(&project, "test/a.gd", "extends GdTest\nfunc test_new(): assert_true(true)");
+    assert_round(watching.round(), &["b.gd::test_new", "2 passed"], &[]);
+}
+
+#[test]
 fn a_save_cancels_the_stale_round() {
     let stuck = "func test_stuck():
 \tFileAccess.open('res://test/pid', FileAccess.WRITE).store_line(str(OS.get_process_id()))

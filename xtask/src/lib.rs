@@ -14,6 +14,7 @@ mod disk;
 mod embedded;
 mod engine;
 mod exit;
+mod file_kinds;
 mod fixture;
 #[cfg(any(test, fuzzing))]
 mod fuzz;

@@ -7,11 +7,12 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 
+use crate::file_kinds::{NATIVE_SOURCES, has_suffix};
 use crate::fixture;
 use crate::godot::{Features, Manifest, find_manifests};
 use crate::project::{Project, owned, user_cache_dir};
 
-const NATIVE_CODE: [&str; 13] = ["c", "cc", "cpp", "cxx", "h", "hh", "hpp", "inc", "rs", "o", "os", "a", "lib"];
+const OBJECT_CODE: [&str; 4] = ["o", "os", "a", "lib"];
 /// Files that mark the directories of Cargo, CMake, godot-cpp, gdextest and Python.
 const TOOL_MARKERS: [&str; 5] =
     ["CACHEDIR.TAG", "CMakeCache.txt", "binding_generator.py", "include/gdextest", "pyvenv.cfg"];
@@ -40,8 +41,7 @@ pub fn project_files(project: &Project, godot_dirs: &BTreeSet<Utf8PathBuf>) -> R
 pub fn files_below(path: &Utf8Path) -> Result<Vec<Utf8PathBuf>> {
     let is_wanted = |entry: &ignore::DirEntry| {
         let name = entry.file_name().to_string_lossy();
-        let is_native =
-            entry.path().extension().is_some_and(|suffix| NATIVE_CODE.iter().any(|native| suffix == *native));
+        let is_native = has_suffix((*name).as_ref(), &NATIVE_SOURCES) || has_suffix((*name).as_ref(), &OBJECT_CODE);
         name == ".gdignore"
             || !name.starts_with('.') && if entry.path().is_dir() { !is_a_tools(entry.path()) } else { !is_native }
     };

@@ -7,8 +7,7 @@ use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::disk::real_path;
-
-const NATIVE_SOURCES: [&str; 8] = ["*.c", "*.cc", "*.cpp", "*.cxx", "*.h", "*.hpp", "*.inc", "*.rs"];
+use crate::file_kinds::NATIVE_SOURCES;
 
 pub struct Repository {
     top: Utf8PathBuf,
@@ -46,7 +45,8 @@ impl Repository {
     /// The `res://` and `uid://` strings in native sources, one to a line.
     pub fn paths_in_native_code(&self) -> Result<String> {
         let search = ["grep", "--untracked", "--no-color", "-hoIE", "\"(res|uid)://[^\"]*\"", "--"];
-        let found = run(&self.top, &[&search[..], &NATIVE_SOURCES].concat())?;
+        let patterns = NATIVE_SOURCES.map(|suffix| format!("*.{suffix}"));
+        let found = run(&self.top, &[&search[..], &patterns.each_ref().map(String::as_str)].concat())?;
         // 1 means that there is none.
         if found.status.code() == Some(1) { Ok(String::new()) } else { text(found) }
     }

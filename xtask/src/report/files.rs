@@ -7,16 +7,14 @@ use anyhow::{Context, Result, ensure};
 use camino::Utf8Path;
 
 use crate::disk::fill_atomically;
-
-/// `--json tests/a.gd` is a slip, and must not cost the user that file.
-const SOURCE_EXTENSIONS: [&str; 14] =
-    ["gd", "c", "cc", "cpp", "cxx", "h", "hpp", "rs", "cs", "tscn", "tres", "godot", "gdextension", "toml"];
+use crate::file_kinds::is_source;
 
 /// Removes what an earlier run left at `path`.
 pub fn clear(path: &Utf8Path) -> Result<()> {
     ensure!(!path.is_dir(), "cannot write a report to {path}: it is a directory; name a file");
+    // `--json tests/a.gd` is a slip, and must not cost the user that file.
     ensure!(
-        !path.extension().is_some_and(|extension| SOURCE_EXTENSIONS.contains(&extension)),
+        !is_source(path),
         "refusing to write a report over {path}, which is named like a source file; give the flag a path of its own"
     );
     let cleared = match (path.is_file(), path.is_symlink()) {

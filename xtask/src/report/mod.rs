@@ -26,7 +26,7 @@ use std::io::Write;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::config::{Color, ReporterKind};
 use crate::project::Project;
@@ -128,9 +128,7 @@ enum Format {
 impl Reporters {
     /// Removes stale report files, so call it before anything that can fail.
     pub fn clear_stale(args: &ReportArgs) -> Result<()> {
-        for path in [&args.json, &args.junit, &args.html_report, &args.raw_log].into_iter().flatten() {
-            files::clear(path)?;
-        }
+        args.files().try_for_each(files::clear)?;
         args.output_dir.as_deref().map_or(Ok(()), events::clear_directory)
     }
 
@@ -220,6 +218,10 @@ impl Reporters {
 }
 
 impl ReportArgs {
+    pub fn files(&self) -> impl Iterator<Item = &Utf8Path> {
+        [&self.json, &self.junit, &self.html_report, &self.raw_log].into_iter().filter_map(Option::as_deref)
+    }
+
     /// Adds an event of `--watch` to the JSON reporter's stream, if stdout is that. A reader that has left is an error.
     pub fn announce(&self, project: &Project, event: &serde_json::Value) -> Result<()> {
         if self.kind(project) != ReporterKind::Json || self.output_dir.is_some() {

@@ -4,10 +4,11 @@ use anyhow::{Context, Result, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::disk::real_path;
+use crate::file_kinds::{NATIVE_SOURCES, has_suffix};
 use crate::project::Project;
 use crate::test_case::TestCase;
 
-const SOURCE_EXTENSIONS: [&str; 9] = ["gd", "tscn", "scn", "rs", "c", "cpp", "cc", "cxx", "h"];
+const SUITE_SUFFIXES: [&str; 3] = ["gd", "tscn", "scn"];
 
 #[derive(Clone, Debug)]
 pub struct Target {
@@ -153,7 +154,7 @@ fn locate(project: &Project, text: &str) -> Result<Utf8PathBuf> {
     let path = if is_plain { path.components().collect() } else { real_path(&path)? };
     let is_inside = path.starts_with(&project.root) || resource_path(project, &path).is_some();
     ensure!(is_inside, "the target {text} is outside the project, {}", project.root);
-    let is_source = path.is_dir() || path.extension().is_some_and(|extension| SOURCE_EXTENSIONS.contains(&extension));
+    let is_source = path.is_dir() || has_suffix(&path, &SUITE_SUFFIXES) || has_suffix(&path, &NATIVE_SOURCES);
     ensure!(is_source, "the target {text} is not a GDScript, C++ or Rust source file");
     Ok(path)
 }

@@ -44,7 +44,7 @@ pub fn run(project: &Project, report: &ReportArgs) -> Result<Exit> {
         ProcessTree::spawn(Command::new(&program).args(std::env::args_os().skip(1)).env(ROUND_VARIABLE, list))
     };
 
-    let mut sources = Sources::watch(project)?;
+    let mut sources = Sources::watch(project, report.files())?;
     let mut interruptions = Interruptions::default();
     // The root stands for everything, until a first round has ended.
     let mut untested = BTreeSet::from([project.root.clone()]);

@@ -3,37 +3,45 @@
 //! Notifications only say when to look. Comparing listings copes with atomic saves, new folders and lost events.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::process::Command;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
-use sha2::{Digest, Sha256};
 
+use crate::digest::{self, Digest};
+use crate::disk::{create_parent, real_path};
+use crate::file_kinds::{has_suffix, is_source};
 use crate::project::Project;
-use crate::status;
+use crate::{config, status};
 
-/// A run writes none of these: not reports, snapshots, `.import` and `.uid` files or libraries.
-const EXTENSIONS: &str = "gd tscn tres scn res gdshader gdshaderinc gdextension godot png svg glb csv \
-                          c cc cpp cxx h hh hpp hxx inc inl rs toml py cmake";
-const NAMES: [&str; 4] = ["SConstruct", "SConscript", "SCsub", "CMakeLists.txt"];
+/// A run writes none of these, as it does reports, snapshots, `.import` and `.uid` files and libraries.
+const ASSETS: [&str; 17] = [
+    "png", "svg", "jpg", "jpeg", "webp", "glb", "gltf", "fbx", "blend", "wav", "ogg", "mp3", "ttf", "otf", "csv", "po",
+    "glsl",
+];
+/// Reports and logs look the same, so these count only if git tracks them.
+const DATA: [&str; 7] = ["json", "cfg", "ini", "xml", "yaml", "yml", "txt"];
 /// Long enough for an editor to finish one save.
 const SETTLE: Duration = Duration::from_millis(30);
 
 pub struct Sources {
     root: Utf8PathBuf,
     build_dir: Utf8PathBuf,
+    /// The files that each round writes, tracked or not.
+    reports: Vec<Utf8PathBuf>,
     watcher: RecommendedWatcher,
     wakes: Receiver<()>,
     folders: HashSet<Utf8PathBuf>,
     stamps: HashMap<Utf8PathBuf, (SystemTime, u64)>,
     /// Of the files that have changed before, so that writing the same bytes again is no change.
-    digests: HashMap<Utf8PathBuf, Option<Vec<u8>>>,
+    digests: HashMap<Utf8PathBuf, Option<Digest>>,
 }
 
 impl Sources {
-    pub fn watch(project: &Project) -> Result<Sources> {
+    pub fn watch<'a>(project: &Project, reports: impl Iterator<Item = &'a Utf8Path>) -> Result<Sources> {
         let (wake, wakes) = mpsc::sync_channel(1);
         let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
             // Listing the folders is itself an access.
@@ -43,8 +51,11 @@ impl Sources {
         });
         let watcher = watcher.context("cannot watch files")?;
         let (root, build_dir) = (project.root.clone(), project.build_dir()?);
+        let reports =
+            reports.map(|path| Ok(real_path(create_parent(path)?)?.join(path.file_name().unwrap_or_default())));
+        let reports = reports.collect::<Result<_>>()?;
         let (folders, stamps, digests) = Default::default();
-        let mut sources = Sources { root, build_dir, watcher, wakes, folders, stamps, digests };
+        let mut sources = Sources { root, build_dir, reports, watcher, wakes, folders, stamps, digests };
         sources.stamps = sources.list();
         Ok(sources)
     }
@@ -60,12 +71,25 @@ impl Sources {
         let before = std::mem::replace(&mut self.stamps, stamps);
         let all = before.keys().chain(self.stamps.keys());
         let mut changed: BTreeSet<_> = all.filter(|&path| before.get(path) != self.stamps.get(path)).cloned().collect();
+        let is_data = |path: &Utf8PathBuf| has_suffix(path, &DATA) && !is_source(path);
+        if changed.iter().any(is_data) {
+            let tracked = self.tracked_data();
+            changed.retain(|path| !is_data(path) || tracked.contains(path));
+        }
         changed.retain(|path| self.has_new_contents(path));
         changed
     }
 
+    /// Empty outside a repository.
+    fn tracked_data(&self) -> HashSet<Utf8PathBuf> {
+        let mut git = Command::new("git");
+        git.args(["ls-files", "-z", "--"]).args(DATA.map(|suffix| format!("*.{suffix}"))).current_dir(&self.root);
+        let listing = git.output().map(|output| output.stdout).unwrap_or_default();
+        String::from_utf8_lossy(&listing).split_terminator('\0').map(|file| self.root.join(file)).collect()
+    }
+
     fn has_new_contents(&mut self, path: &Utf8Path) -> bool {
-        let digest = std::fs::read(path).ok().map(|bytes| Sha256::digest(bytes).to_vec());
+        let digest = digest::of_file(path).ok();
         self.digests.insert(path.into(), digest.clone()) != Some(digest)
     }
 
@@ -89,7 +113,7 @@ impl Sources {
                     self.watch_folder(&path);
                 }
                 folders.insert(path);
-            } else if is_source(&path) {
+            } else if is_input(&path) && !self.reports.contains(&path) {
                 stamps.insert(path, (metadata.modified().unwrap_or(SystemTime::UNIX_EPOCH), metadata.len()));
             }
         }
@@ -106,9 +130,9 @@ impl Sources {
     }
 }
 
-fn is_source(path: &Utf8Path) -> bool {
+fn is_input(path: &Utf8Path) -> bool {
     let name = path.file_name().unwrap_or_default();
     // Editors keep hidden lock and swap files beside the real ones.
-    let is_visible = !name.starts_with('.') || name == ".gdextest.toml";
-    is_visible && (NAMES.contains(&name) || EXTENSIONS.split(' ').any(|known| path.extension() == Some(known)))
+    let is_visible = !name.starts_with('.') || name == config::FILE_NAME;
+    is_visible && (is_source(path) || has_suffix(path, &ASSETS) || has_suffix(path, &DATA))
 }

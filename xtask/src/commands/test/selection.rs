@@ -198,12 +198,13 @@ impl Candidates {
     }
 }
 
-/// In a round of `--watch`, the selected suites that changed, unless anything else changed too.
+/// In a round of `--watch`, the selected suites that changed, unless anything else did too or another extends one.
 fn edited_suites(project: &Project, suites: &[Suite], selector: &Selector) -> Option<HashSet<String>> {
     let dir = project.godot_dir.as_ref()?;
     let as_suite = |file: Utf8PathBuf| {
         let suite = suites.iter().find(|suite| dir.join(gdscript::file_of(&suite.path)) == file)?;
-        suite.tests.iter().any(|test| selector.accepts(test)).then(|| suite.path.clone())
+        let is_base = suites.iter().any(|other| other.bases.contains(&suite.path));
+        (!is_base && suite.tests.iter().any(|test| selector.accepts(test))).then(|| suite.path.clone())
     };
     watch::round_changes()?.into_iter().map(as_suite).collect()
 }
