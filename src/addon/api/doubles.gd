@@ -6,22 +6,22 @@ extends "waits.gd"
 
 ## `klass` is a script, a scene or an engine class. Unstubbed methods return the zero value of their type.
 static func mock(klass: Variant, auto_free := true, init_args := []) -> Object:
-	return _GDT_RUN.module(&"doubles").make(klass, false, auto_free, init_args)
+	return _GDT_RUN.module(&"double_maker").make(klass, false, auto_free, init_args)
 
 
 ## Unstubbed methods run the real code.
 static func partial_mock(klass: Variant, auto_free := true, init_args := []) -> Object:
-	return _GDT_RUN.module(&"doubles").make(klass, true, auto_free, init_args)
+	return _GDT_RUN.module(&"double_maker").make(klass, true, auto_free, init_args)
 
 
 ## A new partial mock with the script variables of `real`, which itself is not observed.
 static func spy(real: Object, auto_free := true) -> Object:
-	return _GDT_RUN.module(&"doubles").spy(real, auto_free)
+	return _GDT_RUN.module(&"double_maker").spy(real, auto_free)
 
 
 ## A mock answers for the GDScript autoload `name` until the test ends.
 static func mock_singleton(name: String) -> Node:
-	return _GDT_RUN.module(&"doubles").replace_autoload(name)
+	return _GDT_RUN.module(&"double_maker").replace_autoload(name)
 
 
 static func stub(d: Object, method: String, value: Variant = null) -> void:

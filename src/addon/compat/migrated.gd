@@ -4,19 +4,10 @@ extends RefCounted
 @warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
 
 const Run := preload("../runtime/run.gd")
+const Api := preload("../gdt.gd")
 
-static var _node: Node
-static var _node_suite := ""
-
-
-## Stands in for the suite where that was a node. It is in the tree, and keeps its children until the suite ends.
-static func node() -> Node:
-	if is_instance_valid(_node) and _node_suite != Run.suite:
-		_node.free()
-	if not is_instance_valid(_node):
-		_node_suite = Run.suite
-		_node = Run.keep(_new_node)
-	return _node
+static var _stand_in: Node
+static var _stand_in_suite := ""
 
 
 ## Stands where `migrate` found no equivalent. The test fails, even if it expects failures here.
@@ -28,42 +19,40 @@ static func unconverted(what: String, ..._arguments: Array) -> Variant:
 	return null
 
 
-## Loaded on first use, because most suites have no doubles.
-static func full_doubles() -> Variant:
-	return Run.module(&"../compat/full_doubles")
+## For the overrides by which a copy gives helpers and Callables the old framework's version of an assertion.
+static func forward(assertion: Callable, arguments: Array) -> Variant:
+	return Run.call_now(assertion, arguments)
 
 
 static func has_failed() -> bool:
 	return not Run.failures.is_empty()
 
 
-## The errors that no assertion has claimed. `kind` is `push_error`, `push_warning`, `script` or `engine`.
-static func open_errors(kinds: Array, since := 0) -> Array:
-	var claimed: Array = Run.state.get("claimed", [])
-	var is_open := func(error: Dictionary) -> bool: return error["index"] >= since and error["index"] not in claimed
-	return errors(kinds).filter(is_open)
+## Takes the place of the suite where that was a node. It is in the tree, and keeps its children until the suite ends.
+static func _suite_node() -> Node:
+	if is_instance_valid(_stand_in) and _stand_in_suite != Run.suite:
+		_stand_in.free()
+	if not is_instance_valid(_stand_in):
+		_stand_in_suite = Run.suite
+		_stand_in = Run.keep(Node.new)
+		Run.tree().root.add_child(_stand_in, true)
+	return _stand_in
 
 
-static func errors(kinds: Array) -> Array:
-	var is_wanted := func(error: Dictionary) -> bool: return error.has("index") and _kind(error) in kinds
-	return Run.module(&"errors").all().filter(is_wanted)
+## A script of this folder, compiled on first use, because most suites need few of them.
+static func _part(name: String) -> Variant:
+	return Run.module("../compat/" + name)
 
 
-## Claims the first of `candidates` that `accepts`, and fails if there is none.
-static func claim_one(candidates: Array, accepts: Callable, wanted: Variant, msg: String) -> bool:
-	var found := candidates.filter(accepts).slice(0, 1)
-	Run.module(&"errors").claim(found)
-	var messages := candidates.map(func(error: Dictionary) -> String: return error["message"])
-	return Run.check(not found.is_empty(), msg, "expected the error or warning %s, got %s", [wanted, messages])
+## The emissions of a signal until the test ends. Unlike ours, the old frameworks keep no copies of the arguments.
+static func _watch(object: Object, name: StringName) -> Array:
+	var emissions: Array = Api.watch_signal(object, name).emissions
+	var keep_originals := func(...arguments: Array) -> void: emissions[-1] = arguments
+	object.connect(name, keep_originals)
+	Run.on_end(_disconnect.bind(Signal(object, name), keep_originals))
+	return emissions
 
 
-static func _kind(error: Dictionary) -> String:
-	if error["file"].ends_with("variant_utility.cpp"):
-		return "push_warning" if error["warning"] else "push_error"
-	return "script" if error["script"] else "engine"
-
-
-static func _new_node() -> Node:
-	var made := Node.new()
-	Run.tree().root.add_child(made, true)
-	return made
+static func _disconnect(watched: Signal, listener: Callable) -> void:
+	if watched.get_object() and watched.is_connected(listener):
+		watched.disconnect(listener)

@@ -7,29 +7,31 @@ const Run := preload("run.gd")
 const Matcher := preload("matcher.gd")
 const GdtSource := preload("double_source.gd")
 const RUN_REAL_CODE: Array = []
+const CALLBACKS: Array[String] = [
+	"_enter_tree",
+	"_exit_tree",
+	"_ready",
+	"_process",
+	"_physics_process",
+	"_input",
+	"_shortcut_input",
+	"_unhandled_input",
+	"_unhandled_key_input",
+]
 
 ## `[method, [arguments]]` for each call.
 var calls: Array = []
-var methods: Dictionary
+var source: GdtSource
 ## The arguments for the real `_init`, or null to leave it out.
 var init_arguments: Variant = null
 var is_recording := false
-var misses_calls: bool
 var _is_partial: bool
 var _stubs: Array[Dictionary] = []
 
 
-func _init(source: GdtSource, is_partial: bool) -> void:
-	methods = source.methods
-	misses_calls = source.is_native
+func _init(doubled: GdtSource, is_partial: bool) -> void:
+	source = doubled
 	_is_partial = is_partial
-
-
-static func accepts_count(method: Dictionary, count: int) -> bool:
-	var most: int = (
-		method["args"].size() + (GdtSource.MAX_REST_ARGUMENTS if method["flags"] & METHOD_FLAG_VARARG else 0)
-	)
-	return count <= most and count >= method["args"].size() - method["default_args"].size()
 
 
 ## `answer` takes the arguments and returns what `reply` does. `arguments` is null for a stub of every call.
@@ -45,24 +47,33 @@ func add_stub(method: String, arguments: Variant, answer: Callable) -> void:
 
 ## The value for the double to return, in an array, or `RUN_REAL_CODE`.
 func reply(method: String, given: Array) -> Array:
-	if not accepts_count(methods[method], given.size()):
+	if not GdtSource.accepts_count(source.methods[method], given.size()):
 		Run.fail("%s was called with the wrong number of arguments, %d" % [method, given.size()])
 		return [null]
 	var arguments := with_defaults(method, given)
-	if is_recording and method not in GdtSource.CALLBACKS:
-		calls.append([method, arguments.duplicate(true)])
+	if is_recording:
+		_record(method, arguments)
 	for stub in _stubs:
-		if stub["method"] == method and (stub["arguments"] == null or Matcher.all_match(stub["arguments"], arguments)):
+		if stub["method"] == method and (stub["arguments"] == null or _fits(stub["arguments"], arguments)):
 			return stub["answer"].call(arguments)
 	return RUN_REAL_CODE if _is_partial else [null]
 
 
 func with_defaults(method: String, given: Array) -> Array:
-	var defaults: Array = methods[method]["default_args"]
-	var omitted: int = methods[method]["args"].size() - given.size()
+	var defaults: Array = source.methods[method]["default_args"]
+	var omitted: int = source.methods[method]["args"].size() - given.size()
 	return [] + given + (defaults.slice(-omitted) if omitted > 0 and omitted <= defaults.size() else [])
 
 
 func reset() -> void:
 	calls.clear()
 	_stubs.clear()
+
+
+func _record(method: String, arguments: Array) -> void:
+	if method not in CALLBACKS:
+		calls.append([method, arguments.duplicate(true)])
+
+
+func _fits(stubbed: Array, given: Array) -> bool:
+	return Matcher.all_match(stubbed, given)

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
+use super::catalog::SuiteScript;
 use super::rewriter::Rewriter;
 use crate::gdscript::syntax::children;
 
@@ -13,12 +14,13 @@ const NODE_METHODS: &str = "add_child add_sibling add_to_group create_tween find
     get_physics_process_delta_time get_process_delta_time get_tree get_viewport get_window has_node is_ancestor_of
     is_inside_tree move_child print_orphan_nodes print_tree print_tree_pretty remove_child";
 
+/// The engine's methods whose first argument is a node.
+const TAKE_A_NODE: &str = "bind_node get_path_to is_ancestor_of reparent set_owner";
+
 #[derive(Clone, Copy)]
 pub enum Rule {
-    /// Ours means the same, but wants its message, the argument at this index, as a string.
-    Same {
-        message: usize,
-    },
+    /// Ours means the same, but wants its message, the argument at this index, made a string by this function.
+    Same(usize, &'static str),
     /// Ours has this name, and takes no more than this many of the arguments.
     Ours(&'static str, usize),
     /// The compat class has it, under the same name.
@@ -135,6 +137,27 @@ impl<'a> Rewriter<'a> {
         }
     }
 
+    /// Passes the stand-in node where `self` is an argument that has to be a node, which a suite no longer is.
+    pub fn self_as_node(&mut self, node: Node) {
+        let Some(list) = node.parent().filter(|parent| parent.kind() == "arguments") else { return };
+        let function = list.parent().map_or("", |call| self.text(Link::of(call).name));
+        let index = children(list).iter().position(|argument| *argument == node).unwrap_or_default();
+        let types = self.catalog.types_for_suite(function, index, self.dialect);
+        let takes_only = |name: &str| types.iter().eq([&name]);
+        let declares = |suite: &SuiteScript| suite.source.contains(&format!("func {function}("));
+        if takes_only("Node") || (index == 0 && is_one_of(function, TAKE_A_NODE)) {
+            self.rewrite(node, node.byte_range(), "self", &format!("{}.node()", self.dialect.compat_class));
+        } else if takes_only(self.dialect.base_class) && !self.catalog.suites.values().any(declares) {
+            self.block_name(
+                node,
+                "the function wants the old base class; take the type off its parameter, and migrate again",
+            );
+        } else if types.contains("Node") || types.contains(self.dialect.base_class) {
+            // If it is one of those, only the tests that get here fail, and not the whole script.
+            self.rewrite(node, node.byte_range(), "self", "(self as Variant)");
+        }
+    }
+
     /// The old base classes had empty hooks for a suite to call, and ours have none.
     fn calls_missing_super(&mut self, chain: &Chain) -> bool {
         let link = &chain.links[0];
@@ -149,7 +172,7 @@ impl<'a> Rewriter<'a> {
         if self.catalog.inherits(class, called) {
             return true;
         }
-        if self.dialect.hooks.contains(&called) || called == "_ready" {
+        if self.dialect.hooks.all().contains(&&called) || called == "_ready" {
             self.drop_statement(chain);
         } else if (self.dialect.rule)(called).is_some() {
             self.block_range(
@@ -174,7 +197,7 @@ impl<'a> Rewriter<'a> {
         let (name, arguments) = (self.text(link.name), link.arguments());
         let callee = chain.start..link.name.end_byte();
         match rule {
-            Rule::Same { message } => self.stringify(arguments.get(message).copied()),
+            Rule::Same(message, function) => self.stringify(arguments.get(message).copied(), function),
             Rule::Ours(ours, kept) => {
                 self.rewrite(link.name, callee, name, ours);
                 if let (Some(last), Some(dropped)) =
@@ -198,13 +221,13 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    /// Wraps a message in `str()` unless it plainly is a string.
-    pub fn stringify(&mut self, message: Option<Node>) {
+    /// Passes a message through `function` unless it plainly is a string.
+    pub fn stringify(&mut self, message: Option<Node>, function: &str) {
         if let Some(message) =
             message.filter(|message| !["\"", "'", "str("].iter().any(|start| self.text(*message).starts_with(start)))
         {
             let text = self.converted(message);
-            self.edit(message.byte_range(), format!("str({text})"));
+            self.edit(message.byte_range(), format!("{function}({text})"));
         }
     }
 }

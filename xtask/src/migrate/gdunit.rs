@@ -4,8 +4,9 @@ use tree_sitter::Node;
 
 use super::Dialect;
 use super::calls::{Chain, Link, Rule, is_one_of};
+use super::hooks::{HookLines, Hooks};
 use super::rewriter::Rewriter;
-use crate::gdscript::syntax::children;
+use crate::gdscript::syntax::{Script, children, descendants};
 
 pub static DIALECT: Dialect = Dialect {
     name: "gdunit4",
@@ -13,7 +14,10 @@ pub static DIALECT: Dialect = Dialect {
     base_script: "addons/gdUnit4/src/GdUnitTestSuite.gd",
     new_base_class: "GdTestCompatGdUnit",
     compat_class: "GdtUnit",
-    hooks: ["before", "after", "before_test", "after_test"],
+    hooks: Hooks { before_all: "before", after_all: "after", before_each: "before_test", after_each: "after_test" },
+    rule_lines,
+    skip_function: None,
+    group_prefix: None,
     chain,
     rule,
     name_use,
@@ -28,13 +32,22 @@ const COMPAT: &str = "any_class any_vector assert_array assert_bool assert_dict 
     assert_failure_await assert_file assert_float assert_func assert_int assert_object assert_signal assert_str
     assert_that assert_vector await_signal_on clean_temp_dir create_temp_dir create_temp_file extr mock
     monitor_signals reset resource_as_array resource_as_string resource_as_var scene_runner spy tuple
-    assert_result is_failure verify_no_more_interactions";
+    assert_result await_idle_frame await_millis is_failure verify_no_more_interactions";
+const RUNNER_MEMBERS: &str = "__active_test_case __awaiter __is_skipped __skip_reason";
 const FUZZERS: &str = "boolean eveni oddi rangef rangei rangev2 rangev3";
 const TYPED_MATCHERS: &str = "aabb array basis color dictionary node_path object packed_byte_array packed_color_array
     packed_float32_array packed_float64_array packed_int32_array packed_int64_array packed_string_array
     packed_vector2_array packed_vector3_array plane rect2 rid vector2 vector2i vector3 vector3i vector4 vector4i";
-const RUNNER_METHODS_LEFT_OUT: &str = "move_window_to_background move_window_to_foreground
-    simulate_screen_touch_drag_absolute simulate_screen_touch_drag_drop simulate_screen_touch_drag_relative";
+
+fn rule_lines(rewriter: &Rewriter) -> HookLines {
+    let waits = rewriter.family_has(|suite| suite.source.contains("await"));
+    Hooks {
+        before_all: vec!["GdtUnit.ignore_pushed_errors()".into()],
+        before_each: waits.then(|| "await GdtUnit.begin_test()".into()).into_iter().collect(),
+        after_each: vec!["await GdtUnit.end_test()".into()],
+        ..Hooks::default()
+    }
+}
 
 fn rule(name: &str) -> Option<Rule> {
     Some(match name {
@@ -67,20 +80,14 @@ fn chain(rewriter: &mut Rewriter, chain: &Chain) -> bool {
         later_link(rewriter, &names, link);
     }
     match (chain.receiver.map(|receiver| rewriter.text(receiver)), &names[..], &arguments[..]) {
-        (Some(_), ["await_input_processed"], []) => rewriter.rewrite_chain(chain, 0, "wait_process_frame()"),
         (Some("Fuzzers"), [name, ..], _) if is_one_of(name, FUZZERS) => rewriter.apply(Rule::Compat, chain),
         (Some(_), ..) => return false,
         (_, ["verify", _, ..], [_] | [_, _]) if chain.links[1].list.is_some() => verify(rewriter, chain),
         (_, ["do_return", "on", method, ..], [value]) if chain.links[2].list.is_some() => {
             let (value, double) =
                 (rewriter.converted(*value), rewriter.converted_arguments(&chain.links[1]).join(", "));
-            let call = match rewriter.converted_arguments(&chain.links[2]).join(", ") {
-                given if given.is_empty() && never_has_parameters(rewriter, method) => {
-                    format!("stub({double}, \"{method}\", {value})")
-                }
-                given => format!("GdtUnit.stub({double}, \"{method}\", [{given}], {value})"),
-            };
-            rewriter.rewrite_chain(chain, 2, &call);
+            let given = rewriter.converted_arguments(&chain.links[2]).join(", ");
+            rewriter.rewrite_chain(chain, 2, &format!("GdtUnit.stub({double}, \"{method}\", [{given}], {value})"));
         }
         (_, ["scene_runner", ..], [path, ..]) if path.kind() == "string" => {
             rewriter.apply(Rule::Compat, chain);
@@ -110,7 +117,7 @@ fn later_link(rewriter: &mut Rewriter, names: &[&str], link: &Link) {
             );
         }
         // Calling a method that the compat classes lack fails the test.
-        _ if is_one_of(name, RUNNER_METHODS_LEFT_OUT) || (name == "has_line" && is_failure_chain) => {
+        "has_line" if is_failure_chain => {
             rewriter.block(link.name, name, "this has no equivalent; remove or replace the call");
         }
         _ => {}
@@ -123,7 +130,7 @@ fn verify(rewriter: &mut Rewriter, chain: &Chain) {
     let subject = rewriter.converted_arguments(&chain.links[0]);
     let (double, times) = (&subject[0], subject.get(1).map_or("1", String::as_str));
     let given = rewriter.converted_arguments(&chain.links[1]).join(", ");
-    let tracks_verified_calls = rewriter.family().any(|suite| suite.words.contains("verify_no_more_interactions"));
+    let tracks_verified_calls = rewriter.family_has(|suite| suite.words.contains("verify_no_more_interactions"));
     let call = match given.is_empty() && never_has_parameters(rewriter, method) && !tracks_verified_calls {
         true => format!("assert_call_count({double}, \"{method}\", {times})"),
         false => format!("GdtUnit.verify({double}, \"{method}\", [{given}], {times})"),
@@ -132,29 +139,46 @@ fn verify(rewriter: &mut Rewriter, chain: &Chain) {
 }
 
 fn never_has_parameters(rewriter: &Rewriter, method: &str) -> bool {
-    rewriter.catalog.has_parameters.get(method) == Some(&false)
+    rewriter.catalog.signatures.get(method).is_some_and(|lists| lists.iter().all(|list| list.trim().is_empty()))
 }
 
 fn name_use(rewriter: &mut Rewriter, node: Node) {
     let name = rewriter.text(node);
     let is_receiver = rewriter.suite.source[node.end_byte()..].starts_with('.');
     match name {
-        "RETURN_DEFAULTS" | "CALL_REAL_FUNC" | "Comparator" => {
+        "RETURN_DEFAULTS" | "RETURN_DEEP_STUB" | "CALL_REAL_FUNC" | "Comparator" => {
             rewriter.rewrite(node, node.byte_range(), name, &format!("GdtUnit.{name}"));
         }
-        "RETURN_DEEP_STUB" => rewriter.block_range(node, node.byte_range(), name, "stub each method to return a mock"),
+        _ if is_one_of(name, RUNNER_MEMBERS) && rewriter.scope.class.is_some() => {
+            rewriter
+                .block_name(node, "this is part of gdUnit4's runner; keep what you need in a variable of the suite");
+        }
+        _ if let Some(chain) = chain_class(name) => {
+            rewriter.rewrite(node, node.byte_range(), name, &format!("GdtUnit.{chain}"));
+        }
         // What these find goes to gdUnit4's runner, where nobody would see it.
         _ if name.starts_with("GdUnit") && name.ends_with("AssertImpl") && is_receiver => {
-            rewriter.block_range(
-                node,
-                node.byte_range(),
-                name,
-                "this reports to gdUnit4; call an assertion of the suite",
-            );
+            rewriter.block_name(node, "this reports to gdUnit4; call an assertion of the suite");
         }
         _ if name.starts_with("GdUnit") || name.starts_with("Fuzzer") => rewriter.needs_framework(node),
         _ => {}
     }
+}
+
+/// Our class for one of gdUnit4's assertion classes.
+fn chain_class(name: &str) -> Option<String> {
+    let kind = name.strip_prefix("GdUnit")?.strip_suffix("Assert")?;
+    let (script, kind) = match kind {
+        "" => return Some("GdtOthers.GdtCheck".into()),
+        "Bool" | "Int" | "Float" | "Vector" | "Object" => ("Scalars", kind),
+        "String" => ("Scalars", "Text"),
+        "Array" | "Dictionary" => ("Collections", kind),
+        "Signal" | "Func" => ("Waiting", kind),
+        "GodotError" => ("Waiting", "Error"),
+        "Failure" | "File" | "Result" => ("Others", kind),
+        _ => return None,
+    };
+    Some(format!("Gdt{script}.Gdt{kind}Chain"))
 }
 
 /// gdUnit4 reads a test's settings from the names of its parameters.
@@ -163,7 +187,7 @@ fn function(rewriter: &mut Rewriter, definition: Node) -> Vec<String> {
     let list = definition.child_by_field_name("parameters").filter(|_| name.starts_with("test_") || name == "before");
     let parameters = list.map_or(Vec::new(), children);
     let script = rewriter.script;
-    let name_of = |parameter: &Node| script.text(parameter.named_child(0).unwrap_or(*parameter));
+    let name_of = |parameter: &Node| name_of(script, *parameter);
     let setting = |wanted: &str| parameters.iter().position(|each| name_of(each).trim_start_matches('_') == wanted);
     let variable = |wanted: &str| setting(wanted).map(|index| name_of(&parameters[index]));
     let value = |wanted: &str| parameters[setting(wanted)?].child_by_field_name("value");
@@ -177,12 +201,7 @@ fn function(rewriter: &mut Rewriter, definition: Node) -> Vec<String> {
         rewriter.record(definition, "do_skip", "skip()");
     }
     if let (Some(index @ 1..), Some(rows)) = (setting("test_parameters"), value("test_parameters")) {
-        let rows = rewriter.converted(rows);
-        let body = script.field_text(definition, "body").unwrap_or_default();
-        if !body.contains(name_of(&parameters[index])) {
-            rewriter.edit(parameters[index - 1].end_byte()..parameters[index].end_byte(), "");
-        }
-        rewriter.add_cases(parameters[index], "test_parameters", name, &rows);
+        lines.extend(convert_rows(rewriter, definition, &parameters[..=index], rows));
     }
     let is_fuzzer = |parameter: &Node| {
         let value = script.field_text(*parameter, "value").unwrap_or_default();
@@ -202,6 +221,47 @@ fn function(rewriter: &mut Rewriter, definition: Node) -> Vec<String> {
         rewriter.record(definition, "fuzzer", "GdtUnit.fuzz");
     }
     lines
+}
+
+/// The last of `parameters` is the one that holds the `rows`. Gives the lines to start the test with.
+fn convert_rows(rewriter: &mut Rewriter, definition: Node, parameters: &[Node], rows: Node) -> Vec<String> {
+    let script = rewriter.script;
+    let [given @ .., holder] = parameters else { return Vec::new() };
+    let (name, body) = (script.field_text(definition, "name"), script.field_text(definition, "body"));
+    let (name, cases) = (name.unwrap_or_default(), rewriter.converted(rows));
+    if body.is_some_and(|body| body.contains(name_of(script, *holder))) {
+        // gdUnit4 passes none to the test itself.
+        rewriter.edit(rows.byte_range(), "[]");
+    } else {
+        rewriter.edit(given[given.len() - 1].end_byte()..holder.end_byte(), "");
+    }
+    let is_member = |node: Node| {
+        node.kind() == "identifier"
+            && !script.text(node).starts_with(char::is_uppercase)
+            && rewriter.declares(script.text(node))
+    };
+    let is_required = |parameter: &Node| parameter.child_by_field_name("value").is_none();
+    if rows.kind() != "array" || !descendants(rows).any(is_member) || !given.iter().all(is_required) {
+        rewriter.add_cases(*holder, "test_parameters", name, &cases);
+        return Vec::new();
+    }
+    // gdUnit4 reads a row after `before_test`, and cases are read before it. So a case is only the index of its row.
+    let indices: Vec<_> = (0..children(rows).len()).map(|index| [index]).collect();
+    rewriter.add_cases(*holder, "test_parameters", name, &format!("{indices:?}"));
+    let mut lines = vec![format!("var _row: Array = GdtUnit.row({cases}, _row_index, {})", given.len())];
+    for (index, parameter) in given.iter().enumerate() {
+        let declaration = rewriter.converted(*parameter);
+        lines.push(match declaration.contains('[') {
+            true => format!("var {declaration}; {}.assign(_row[{index}])", name_of(script, *parameter)),
+            false => format!("var {declaration} = _row[{index}]"),
+        });
+    }
+    rewriter.edit(given[0].start_byte()..given[given.len() - 1].end_byte(), "_row_index: int");
+    lines
+}
+
+fn name_of<'a>(script: &Script<'a>, parameter: Node) -> &'a str {
+    script.text(parameter.named_child(0).unwrap_or(parameter))
 }
 
 fn annotate_timeout(rewriter: &mut Rewriter, definition: Node, timeout: Node) {

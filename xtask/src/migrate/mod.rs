@@ -8,6 +8,9 @@ mod catalog;
 mod classes;
 mod gdunit;
 mod gut;
+mod hooks;
+mod indirect;
+mod names;
 mod output;
 mod rewriter;
 
@@ -15,6 +18,7 @@ use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, ensure};
 use camino::Utf8Path;
+use rayon::prelude::*;
 
 use crate::disk::real_path;
 use crate::gdscript::{file_of, globs};
@@ -51,8 +55,13 @@ struct Dialect {
     new_base_class: &'static str,
     /// The addon's class with the framework's own versions of functions.
     compat_class: &'static str,
-    /// The hooks before and after a suite, then those before and after a test.
-    hooks: [&'static str; 4],
+    hooks: hooks::Hooks<&'static str>,
+    /// The lines for those hooks that make a suite run by the framework's rules.
+    rule_lines: fn(&Rewriter) -> hooks::HookLines,
+    /// The function by which a suite skips itself.
+    skip_function: Option<&'static str>,
+    /// What the names of the inner classes that hold tests start with.
+    group_prefix: Option<&'static str>,
     /// Converts a whole chain of calls, and says whether it did.
     chain: fn(&mut Rewriter, &calls::Chain) -> bool,
     /// How to convert a call of one of the base class's functions.
@@ -86,7 +95,7 @@ pub fn convert(project: &Project, framework: Framework, inputs: &[String]) -> Re
         let text = if suite.has_crlf { text.replace('\n', "\r\n") } else { text };
         ConvertedScript { file: file.clone(), text, findings }
     };
-    Ok(catalog.suites.iter().map(convert).collect())
+    Ok(catalog.suites.par_iter().map(convert).collect())
 }
 
 fn scripts(dir: &Utf8Path, inputs: &[String]) -> Result<BTreeSet<String>> {

@@ -1,16 +1,18 @@
 //! Writes the copies and the report, without touching an original or a copy that was edited.
 
+use std::collections::HashSet;
+
 use anyhow::{Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use minijinja::Environment;
+use rayon::prelude::*;
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
 use super::rewriter::Findings;
 use super::{ConvertedScript, Framework};
 use crate::disk::real_path;
 use crate::report::files;
-use crate::{embedded, status};
+use crate::{digest, embedded, status};
 
 pub struct Output<'a> {
     pub framework: Framework,
@@ -25,7 +27,7 @@ impl Output<'_> {
         let last_report = std::fs::read_to_string(self.report_path("json")).unwrap_or_default();
         for copy in self.copies {
             let path = self.out.join(&copy.file);
-            let is_ours = |old: Vec<u8>| old == copy.text.as_bytes() || last_report.contains(&digest(&old));
+            let is_ours = |old: Vec<u8>| old == copy.text.as_bytes() || last_report.contains(&digest::of_bytes(&old));
             ensure!(
                 std::fs::read(&path).ok().is_none_or(is_ours),
                 "{path} is not as a migration left it; choose another --out, or pass --force to replace it"
@@ -36,7 +38,7 @@ impl Output<'_> {
 
     fn check_originals_are_safe(&self) -> Result<()> {
         let real = |folder: &Utf8Path, copy: &ConvertedScript| real_path(folder.join(&copy.file)).ok();
-        let originals: Vec<_> = self.copies.iter().filter_map(|copy| real(self.project_dir, copy)).collect();
+        let originals: HashSet<_> = self.copies.iter().filter_map(|copy| real(self.project_dir, copy)).collect();
         for path in self.copies.iter().filter_map(|copy| real(self.out, copy)) {
             ensure!(!originals.contains(&path), "a copy would replace the original {path}; choose another --out");
         }
@@ -45,9 +47,9 @@ impl Output<'_> {
 
     pub fn write(&self) -> Result<()> {
         self.check_originals_are_safe()?;
-        for copy in self.copies {
-            files::write(&self.out.join(&copy.file), |out| out.write_all(copy.text.as_bytes()))?;
-        }
+        self.copies
+            .par_iter()
+            .try_for_each(|copy| files::write(&self.out.join(&copy.file), |out| out.write_all(copy.text.as_bytes())))?;
         let report = self.report();
         let template = embedded::text("templates/migrate/report.md");
         let markdown = Environment::new().render_str(template, minijinja::value::Serde(&report))?;
@@ -78,7 +80,7 @@ impl Output<'_> {
             entry["input"] = json!(format!("res://{}", copy.file));
             entry["output"] = json!(self.out.join(&copy.file));
             entry["status"] = json!(status);
-            entry["sha256"] = json!(digest(copy.text.as_bytes()));
+            entry["sha256"] = json!(digest::of_bytes(&copy.text));
             entry
         };
         json!({
@@ -97,10 +99,6 @@ impl Output<'_> {
             "files": self.copies.iter().map(file).collect::<Vec<_>>(),
         })
     }
-}
-
-fn digest(bytes: &[u8]) -> String {
-    hex::encode(Sha256::digest(bytes))
 }
 
 fn has_open_points(findings: &Findings) -> bool {

@@ -49,7 +49,7 @@ pub struct Rewriter<'a> {
     edits: Vec<Edit>,
     /// Counts the expressions whose static type the conversion lost, and `:=` can no longer infer.
     pub loosened: usize,
-    loose_names: HashSet<&'a str>,
+    pub loose_names: HashSet<&'a str>,
 }
 
 impl<'a> Rewriter<'a> {
@@ -95,6 +95,7 @@ impl<'a> Rewriter<'a> {
             "extends_statement" => self.extends(node),
             "class_name_statement" => self.class_name(node),
             "call" | "attribute" => self.call_chain(node),
+            "identifier" if self.scope.class.is_some() && self.text(node) == "self" => self.self_as_node(node),
             "identifier" | "name" => return self.identifier(node),
             "variable_statement" | "typed_default_parameter" | "typed_parameter" => return self.declaration(node),
             "annotation" if self.scope.class.is_some() && self.text(node) == "@onready" => {
@@ -163,6 +164,14 @@ impl<'a> Rewriter<'a> {
         self.edit(range, call + ")");
     }
 
+    pub fn block_name(&mut self, name: Node, message: &str) {
+        self.block_range(name, name.byte_range(), self.text(name), message);
+        // An assignment to a call would keep the whole script from loading.
+        if name.parent().is_some_and(|parent| parent.kind().ends_with("assignment") && parent.child(0) == Some(name)) {
+            self.insert(name.end_byte(), ".value");
+        }
+    }
+
     pub fn follow_up(&mut self, at: Node, pattern: &str, message: &str) {
         let point = OpenPoint { line: line(at), pattern: pattern.into(), message: message.into() };
         if !self.findings.manual_followups.contains(&point) {
@@ -194,34 +203,6 @@ impl<'a> Rewriter<'a> {
         }
         let name = node.child_by_field_name("name").or(node.named_child(0));
         self.loose_names.extend(name.map(|name| self.script.text(name)));
-    }
-
-    fn identifier(&mut self, node: Node) {
-        let name = self.text(node);
-        let before = self.suite.source[..node.start_byte()].trim_end_matches([' ', '\t']);
-        let parent = node.parent().map_or("", |parent| parent.kind());
-        let is_member = before.ends_with('.') && !before.ends_with("...") && parent != "name";
-        let is_own_member = before.ends_with("self.") || before.ends_with("super.");
-        if parent == "annotation" || (is_member && !is_own_member) {
-            return;
-        }
-        self.loosened += usize::from(self.loose_names.contains(name));
-        let in_type = || std::iter::successors(node.parent(), Node::parent).take(3).any(|outer| outer.kind() == "type");
-        let in_extends = before.ends_with("extends");
-        if let Some(new_name) = self.new_name(name) {
-            self.rewrite(node, node.byte_range(), name, &new_name);
-        } else if node.kind() == "name" || self.is_users(name) {
-        } else if (self.dialect.is_own_type)(name) && in_type() && !in_extends {
-            self.loosened += 1;
-            self.rewrite(node, node.byte_range(), name, "Variant");
-        } else {
-            (self.dialect.name_use)(self, node);
-        }
-    }
-
-    /// Whether `name` is declared by the user, and so is not the framework's.
-    pub fn is_users(&self, name: &str) -> bool {
-        self.declares(name) || self.catalog.global_classes.iter().any(|class| class.name == name)
     }
 
     /// A copy reaches other copies by relative paths, and everything else by absolute ones, so it runs from anywhere.

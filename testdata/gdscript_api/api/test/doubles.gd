@@ -89,6 +89,7 @@ func test_calls():
 func test_inner_and_abstract_classes():
 	var item: Shop.Item = mock(Shop.Item)
 	assert_eq(item.price(), "")
+	mock(Shop.Item, true, [1, 2, 3])  # fails: _init does not take the arguments
 	assert_eq(partial_mock(Shop.Item, true, ["a bow"]).price(), "1 gold for a bow")
 	var supplier: Shop.Supplier = mock(Shop.Supplier)
 	stub(supplier, "deliver", 3)
@@ -120,6 +121,18 @@ func test_an_engine_class_cannot_prove_an_absence():
 	timer.set_wait_time(3.0)
 	assert_not_called(timer, "set_wait_time")  # fails: misses typed calls
 	assert_no_calls(timer)  # fails: misses typed calls
+
+
+func test_an_engine_class_cannot_prove_a_count():
+	var timer = partial_mock(Timer)
+	var typed: Timer = timer
+	timer.set_wait_time(3.0)
+	typed.set_wait_time(3.0)
+	assert_called_in_order(timer, ["set_wait_time"])
+	assert_call_count(timer, "set_wait_time", 1)  # fails: misses typed calls of set_wait_time
+	assert_call_count_with(timer, "set_wait_time", [3.0], 1)  # fails: misses typed calls
+	get_calls(timer, "set_wait_time")  # fails: misses typed calls
+	get_call_log(timer)  # fails: misses typed calls
 
 
 func test_an_autoload():

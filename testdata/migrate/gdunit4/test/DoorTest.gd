@@ -146,5 +146,9 @@ func test_fail_some_fuzzed_value(fuzzer := Fuzzers.rangei(0, 3), _fuzzer_iterati
 	assert_int(fuzzer.next_value()).is_less(3)
 
 
-func test_pass_fuzzed(fuzzer := Fuzzers.oddi(1, 7), _fuzzer_iterations := 20) -> void:
-	assert_int(fuzzer.next_value()).is_odd().is_between(1, 7)
+func test_fail_odd_fuzzer_gives_even_values(fuzzer := Fuzzers.oddi(1, 7), _fuzzer_iterations := 500) -> void:
+	assert_int(fuzzer.next_value()).is_odd()
+
+
+func test_pass_fuzzed(fuzzer := Fuzzers.rangev2(Vector2.ZERO, Vector2.ONE), _fuzzer_iterations := 20) -> void:
+	assert_vector(fuzzer.next_value()).is_equal_approx(Vector2(0.5, 0.5), Vector2(0.5, 0.5))

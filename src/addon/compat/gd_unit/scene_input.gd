@@ -1,99 +1,36 @@
 extends RefCounted
-## The scene runner of gdUnit4, over [SceneRunner]. Input methods return the runner.
+## The input methods of the scene runner of gdUnit4, which return the runner.
 ##
 ## Events have only the fields that gdUnit4 sets, because tests compare them with hand-made ones.
 
 @warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
 
-const Run := preload("../runtime/run.gd")
-const GdtRunner := preload("../scene_runner.gd")
+const Run := preload("../../runtime/run.gd")
 const EMULATES_MOUSE := "input_devices/pointing/emulate_mouse_from_touch"
 
-var _runner: GdtRunner
-var _devices: Variant
+var _root: Node
+var _devices: Variant = Run.module(&"input_devices").new()
 ## Each event inherits the modifiers of the one before.
-var _last := InputEventKey.new() as InputEventWithModifiers
+var _last: InputEvent
 var _mouse := Vector2.ZERO
 var _touches: Dictionary[int, Vector2] = {}
 
 
 func _init(root: Node) -> void:
-	_runner = GdtRunner.new(root)
-	_devices = _runner._devices
+	_root = root
 
 
-func scene() -> Node:
-	return _runner.scene
+func simulate_action_press(action: String, event_index := -1) -> Variant:
+	return _action(action, event_index, true)
 
 
-func get_property(name: String) -> Variant:
-	Run.check(name in scene(), "", "the scene has no property %s", [name])
-	return scene().get(name)
-
-
-func set_property(name: String, value: Variant) -> bool:
-	scene().set(name, value)
-	return name in scene()
-
-
-func invoke(name: String, ...arguments: Array) -> Variant:
-	return await scene().callv(name, arguments)
-
-
-func find_child(name: String, recursive := true, owned := false) -> Node:
-	return scene().find_child(name, recursive, owned)
-
-
-func set_time_factor(factor := 1.0) -> Variant:
-	_runner.set_time_factor(minf(factor, 9.0))
-	return self
-
-
-func simulate_frames(frames: int, delta_ms := -1) -> Variant:
-	for frame in frames:
-		await (_runner.simulate_frames(1) if delta_ms < 0 else _runner.simulate_seconds(delta_ms / 1000.0))
-	return self
-
-
-func await_signal(name: String, arguments := [], timeout_ms := 2000) -> Variant:
-	return await await_signal_on(scene(), name, arguments, timeout_ms)
-
-
-func await_signal_on(source: Object, name: String, arguments := [], timeout_ms := 2000) -> Variant:
-	return await GdtUnit.await_signal_on(source, name, arguments, timeout_ms)
-
-
-func simulate_until_signal(name: String, ...arguments: Array) -> Variant:
-	await await_signal(name, arguments, 10000)
-	return self
-
-
-func simulate_until_object_signal(source: Object, name: String, ...arguments: Array) -> Variant:
-	await await_signal_on(source, name, arguments, 10000)
-	return self
-
-
-func await_func(method: String, ...arguments: Array) -> Variant:
-	return GdtUnit.assert_func(scene(), method, arguments)
-
-
-func await_func_on(source: Object, method: String, ...arguments: Array) -> Variant:
-	return GdtUnit.assert_func(source, method, arguments)
-
-
-func simulate_action_press(action: String, _event_index := -1) -> Variant:
-	_runner.simulate_action_pressed(action)
-	return self
-
-
-func simulate_action_released(action: String, _event_index := -1) -> Variant:
-	_runner.simulate_action_released(action)
-	return self
+func simulate_action_released(action: String, event_index := -1) -> Variant:
+	return _action(action, event_index, false)
 
 
 ## Down and up, as are the other `_pressed` methods.
-func simulate_action_pressed(action: String, _event_index := -1) -> Variant:
-	return simulate_action_press(action).simulate_action_released(action)
+func simulate_action_pressed(action: String, event_index := -1) -> Variant:
+	return simulate_action_press(action, event_index).simulate_action_released(action, event_index)
 
 
 func simulate_key_press(key: int, shift := false, ctrl := false) -> Variant:
@@ -104,8 +41,11 @@ func simulate_key_released(key: int, shift := false, ctrl := false) -> Variant:
 	return _key(key, shift, ctrl, false)
 
 
+## The key is down for a frame.
 func simulate_key_pressed(key: int, shift := false, ctrl := false) -> Variant:
-	return simulate_key_press(key, shift, ctrl).simulate_key_released(key)
+	simulate_key_press(key, shift, ctrl)
+	await Run.tree().process_frame
+	return simulate_key_released(key, shift, ctrl)
 
 
 func get_mouse_position() -> Vector2:
@@ -166,16 +106,47 @@ func simulate_screen_touch_pressed(index: int, position: Vector2, double_tap := 
 
 
 func simulate_screen_touch_drag(index: int, position: Vector2) -> Variant:
-	_touches[index] = position
-	_runner.simulate_touch_drag(index, position)
+	# gdUnit4 points this step backwards.
+	return _drag(position, index, _touches.get(index, position) - position)
+
+
+func simulate_screen_touch_drag_absolute(
+	index: int, position: Vector2, seconds := 1.0, transition := Tween.TRANS_LINEAR
+) -> Variant:
+	var step := func(reached: Vector2) -> void: _drag(reached, index, reached - _touches[index])
+	await _glide(step, _touches[index], position, seconds, transition)
+	simulate_screen_touch_release(index)
+	await Run.tree().process_frame
 	return self
+
+
+func simulate_screen_touch_drag_relative(
+	index: int, offset: Vector2, seconds := 1.0, transition := Tween.TRANS_LINEAR
+) -> Variant:
+	return await simulate_screen_touch_drag_absolute(index, _touches[index] + offset, seconds, transition)
+
+
+func simulate_screen_touch_drag_drop(
+	index: int, from: Vector2, to: Vector2, seconds := 1.0, transition := Tween.TRANS_LINEAR
+) -> Variant:
+	simulate_screen_touch_press(index, from)
+	return await simulate_screen_touch_drag_absolute(index, to, seconds, transition)
 
 
 func _glide(move: Callable, from: Vector2, to: Vector2, seconds: float, transition: Tween.TransitionType) -> Variant:
 	var tween := Run.tree().create_tween()
 	tween.tween_method(move, from, to, seconds).set_trans(transition)
 	await tween.finished
+	await Run.tree().process_frame
 	return self
+
+
+func _action(action: String, event_index: int, pressed: bool) -> Variant:
+	var event := InputEventAction.new()
+	event.action = action
+	event.event_index = event_index
+	_devices._switch(["action", action], event, pressed)
+	return _hand_to_root(event)
 
 
 func _key(key: int, shift: bool, ctrl: bool, pressed: bool) -> Variant:
@@ -187,7 +158,7 @@ func _key(key: int, shift: bool, ctrl: bool, pressed: bool) -> Variant:
 	event.shift_pressed = shift or key == KEY_SHIFT
 	event.ctrl_pressed = ctrl or key == KEY_CTRL
 	_devices._switch(["key", key], _with_modifiers(event), pressed)
-	return self
+	return _hand_to_root(event)
 
 
 func _move_mouse(position: Vector2, relative: Vector2) -> Variant:
@@ -198,7 +169,7 @@ func _move_mouse(position: Vector2, relative: Vector2) -> Variant:
 	event.relative = relative
 	event.button_mask = Input.get_mouse_button_mask()
 	_devices.send(_with_modifiers(event))
-	return self
+	return _hand_to_root(event)
 
 
 func _mouse_button(button: int, double_click: bool, pressed: bool) -> Variant:
@@ -210,7 +181,7 @@ func _mouse_button(button: int, double_click: bool, pressed: bool) -> Variant:
 	event.double_click = double_click
 	event.button_mask = Input.get_mouse_button_mask() | bit if pressed else Input.get_mouse_button_mask() & ~bit
 	_devices._switch(["mouse", button], _with_modifiers(event), pressed)
-	return self
+	return _hand_to_root(event)
 
 
 func _touch(index: int, double_tap: bool, pressed: bool) -> Variant:
@@ -219,12 +190,34 @@ func _touch(index: int, double_tap: bool, pressed: bool) -> Variant:
 	event.position = get_screen_touch_drag_position(index)
 	event.double_tap = double_tap
 	event.pressed = pressed
-	scene().get_viewport().push_input(event)
+	_root.get_viewport().push_input(event)
+	return self
+
+
+func _drag(position: Vector2, index: int, relative: Vector2) -> Variant:
+	if ProjectSettings.get_setting(EMULATES_MOUSE, true):
+		simulate_mouse_move(position)
+	var event := InputEventScreenDrag.new()
+	event.index = index
+	event.position = position
+	event.relative = relative
+	event.velocity = relative / Run.tree().root.get_process_delta_time()
+	event.pressure = 1.0
+	_touches[index] = position
+	_root.get_viewport().push_input(event)
 	return self
 
 
 func _with_modifiers(event: InputEventWithModifiers) -> InputEvent:
 	for modifier: StringName in [&"alt_pressed", &"shift_pressed", &"ctrl_pressed", &"meta_pressed"]:
-		event.set(modifier, event.get(modifier) or _last.get(modifier))
-	_last = event
+		event.set(modifier, event.get(modifier) or (_last is InputEventWithModifiers and _last.get(modifier)))
 	return event
+
+
+## gdUnit4 calls these itself, even if the engine has delivered the event to them already.
+func _hand_to_root(event: InputEvent) -> Variant:
+	_last = event
+	for callback: StringName in [&"_gui_input", &"_unhandled_input"]:
+		if is_instance_valid(_root) and _root.has_method(callback):
+			_root.call(callback, event)
+	return self

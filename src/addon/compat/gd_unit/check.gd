@@ -3,9 +3,8 @@ extends RefCounted
 
 @warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
 
-const Run := preload("../runtime/run.gd")
-const GdtValues := preload("gd_unit_values.gd")
-const Migrated := preload("migrated.gd")
+const Run := preload("../../runtime/run.gd")
+const GdtValues := preload("values.gd")
 
 var _override := ""
 var _appendix := ""

@@ -1,0 +1,95 @@
+extends RefCounted
+## Makes the doubles of gdUnit4, which also cover static methods and those inherited from the engine.
+
+@warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
+
+const Maker := preload("../../runtime/double_maker.gd")
+const LEFT_OUT := ["get_name", "get_path", "duplicate"]
+
+
+class GdtMockSource:
+	extends "../full_source.gd"
+
+	## Their enums start at zero.
+	const BUILT_IN_ENUM_HOLDERS := ["Variant", "Vector2", "Vector2i", "Vector3", "Vector3i", "Vector4", "Vector4i"]
+
+	## A static method has no object, so the newest double of the class answers for it.
+	var newest: RefCounted
+
+	func _state_code(method: Dictionary) -> String:
+		return "instance_from_id(%d).newest" % get_instance_id() if is_static(method) else super(method)
+
+	## An enum starts at its first value, which need not be zero.
+	func _initializer_code(method: Dictionary) -> String:
+		var result: Dictionary = method["return"]
+		var holder: String = result["class_name"].get_slice(".", 0)
+		var name: String = result["class_name"].get_extension()
+		if not (result["usage"] & PROPERTY_USAGE_CLASS_IS_ENUM and name) or holder in BUILT_IN_ENUM_HOLDERS:
+			return ""
+		if not ClassDB.class_exists(holder):
+			return " = %s.values()[0]" % method["returns"]
+		return " = %d" % ClassDB.class_get_integer_constant(holder, ClassDB.class_get_enum_constants(holder, name)[0])
+
+
+class GdtMockState:
+	extends "../../runtime/double_state.gd"
+
+	func reply(method: String, given: Array) -> Array:
+		return RUN_REAL_CODE if source.is_runners_call(method) else super(method, given)
+
+	## Callbacks count, and the arguments are not copied.
+	func _record(method: String, arguments: Array) -> void:
+		calls.append([method, arguments])
+
+	## `1` is not `1.0`, and a `StringName` is no `String`.
+	func _fits(stubbed: Array, given: Array) -> bool:
+		var has_same_type := func(index: int) -> bool:
+			return Matcher.is_matcher(stubbed[index]) or typeof(stubbed[index]) == typeof(given[index])
+		return super(stubbed, given) and range(given.size()).all(has_same_type)
+
+
+static func mock(type: Variant, is_partial: bool) -> Object:
+	var double := Maker.blank(type)
+	if double == null:
+		return null
+	var values := Maker.variables(double, PROPERTY_USAGE_STORAGE) if type is PackedScene else {}
+	return _convert(double, type if type is GDScript else Maker.type_of(double), is_partial, values)
+
+
+## The root of a scene becomes a spy itself, so that it keeps its children. Anything else is copied.
+static func spy(real: Object) -> Object:
+	var is_scene: bool = real is Node and not real.get(&"scene_file_path").is_empty()
+	var double := real if is_scene else Maker.blank_like(real)
+	if double == null:
+		return null
+	var values := Maker.variables(real, PROPERTY_USAGE_SCRIPT_VARIABLE | (0 if is_scene else PROPERTY_USAGE_STORAGE))
+	if real is Node and real.get(&"name"):
+		values["name"] = real.get(&"name")
+	return _convert(double, Maker.type_of(real), true, values)
+
+
+static func _convert(object: Object, type: Variant, is_partial: bool, values: Dictionary) -> Object:
+	var write := func() -> GdtMockSource:
+		var written := GdtMockSource.new(type)
+		written.add_methods(type, true, true, LEFT_OUT)
+		return written
+	var source: GdtMockSource = Maker.source_for([type, &"gdunit4"], write)
+	var state := GdtMockState.new(source, is_partial)
+	if source:
+		Maker.Run.on_end(source.set.bind(&"newest", source.newest))
+		source.newest = state
+	return Maker.transform(object, state, _zero_arguments(source.constructor) if source else [], values, true)
+
+
+## The real constructor runs, with the zero value of each type that it requires.
+static func _zero_arguments(constructor: Dictionary) -> Array:
+	var parameters: Array = constructor.get("args", [])
+	var required := parameters.slice(0, parameters.size() - constructor.get("default_args", []).size())
+	return required.map(_zero_value)
+
+
+static func _zero_value(parameter: Dictionary) -> Variant:
+	# The only way to make a value from the number of its type.
+	var holder := Array([], parameter["type"], &"", null) if parameter["type"] != TYPE_OBJECT else []
+	holder.resize(1)
+	return holder[0]
