@@ -118,3 +118,10 @@ fn mutants_need_a_script_and_a_green_baseline() {
     let run = project.test(&["--mutate", "sum.gd"]);
     assert!(fates(run.exits(1).says("no mutant was tried")).is_empty());
 }
+
+#[test]
+fn a_score_without_mutants_is_called_empty() {
+    let project = Sandbox::godot_project();
+    project.write("score.gd", "var points := 0\n").write("test/a.gd", "extends GdTest\nfunc test_it(): assert(true)");
+    project.test(&["--mutate", "score.gd"]).exits(0).says("that score says nothing");
+}

@@ -109,11 +109,11 @@ fn tests_that_are_left_out_earn_a_warning() {
     project
         .write(".gdextest.toml", config)
         .write("test/a.gd", suite(&["pass"]) + &classes.map(class).concat() + nested);
-    for file in ["tests/test_x.gd", "old/a.gd", "other/a.gd", "addons/x/a.gd", "lib/base.gd", ".shared/b.gd"] {
+    for file in ["specs/test_x.gd", "old/a.gd", "other/a.gd", "addons/x/a.gd", "lib/base.gd", ".shared/b.gd"] {
         project.write(file, suite(&["pass"]));
     }
     project.write("test/child.gd", "extends \"../lib/base.gd\"\n").write("net.gd", "func test_connection():\n\tpass\n");
-    let mut expected = vec!["class TestInner in res://test/a.gd", "describe_A.describe_B", "res://tests/test_x.gd"];
+    let mut expected = vec!["class TestInner in res://test/a.gd", "describe_A.describe_B", "res://specs/test_x.gd"];
     if cfg!(unix) {
         Run::of(project.program("ln").args(["-s", "../.shared/b.gd", "test/link.gd"])).exits(0);
         expected.push("res://test/link.gd");

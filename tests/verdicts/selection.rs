@@ -42,6 +42,46 @@ fn ids_paths_filters_and_tags_select_in_every_language() {
     project.run(&["list", "--tag", "slow"]).exits(0).says("2 tests selected").says("math.sub");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_target_in_another_case_keeps_its_id() {
+    let project = script_project(&[("a", "func test_a(): pass")]);
+    std::os::unix::fs::symlink("test", project.root.join("TEST")).unwrap();
+    project.run(&["list", "TEST/a.gd"]).exits(0).says("1 tests selected").says("res://test/a.gd::test_a");
+}
+
+#[test]
+fn a_slip_in_a_list_of_globs_is_named() {
+    let project = mixed_project();
+    project.test(&["--filter", "math.add,test_hihg"]).exits(0).says("`test_hihg` in --filter matches no test");
+    for sound in ["math.add,test_high", "_lo{1,2}w$"] {
+        assert!(!project.test(&["--filter", sound]).exits(0).stderr.contains("matches no test"), "{sound}");
+    }
+}
+
+#[test]
+fn a_suite_in_the_folder_of_the_other_language_runs() {
+    let project = script_project(&[("a", "func test_a(): assert_true(true)")]);
+    project.write("test/stray.cpp", format!("{CPP_PRELUDE}GDEX_TEST(stray, it) {{ GDEX_EXPECT(false); }}"));
+    project.write("tests/stray.gd", "extends GdTest\nfunc test_stray(): fail()");
+    project
+        .write("test/other.cpp", "#error not a suite")
+        .write("tests/gut.gd", "extends GutTest\nfunc test_gut(): pass");
+    let run = project.test(&[]);
+    assert_eq!(names(run.exits(1).has("stray.it", "fail", "").has("test_stray", "fail", "")), "it test_a test_stray");
+
+    project.write(".gdextest.toml", "[gdextest.test]\ninclude = ['test/*.gd']\n[gdextest.tests]\nexclude = ['test']");
+    assert_eq!(names(project.test(&[]).exits(0)), "test_a");
+}
+
+#[test]
+fn a_focus_that_hides_tests_fails_where_all_must_run() {
+    let project = script_project(&[("a", "func ftest_a(): assert_true(true)\nfunc test_b(): fail()")]);
+    project.test(&[]).exits(0);
+    project.test(&["--deny", "skipped"]).exits(1).has("gdextest.focus", "fail", "res://test/a.gd");
+    project.test_with(&[], |command| _ = command.env("CI", "true")).exits(1).has("gdextest.focus", "fail", "");
+}
+
 #[test]
 fn selecting_nothing_is_never_green() {
     let project = mixed_project();

@@ -16,6 +16,10 @@ pub fn variable(name: &str) -> Option<String> {
     PREFIXES.iter().rev().find_map(set)
 }
 
+pub fn is_ci() -> bool {
+    std::env::var("CI").is_ok_and(|value| !["", "0", "false"].contains(&value.as_str()))
+}
+
 /// A `[gdextest]` table for each variable that is set, weakest first.
 pub fn overlays() -> Result<Vec<Value>> {
     let keys = std::cell::LazyCell::new(keys::all);

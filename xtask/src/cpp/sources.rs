@@ -11,6 +11,8 @@ use crate::disk::{is_same_file, real_path};
 use crate::project::Project;
 
 pub const DEFAULT_SUITES: &str = "tests/**/*.{cpp,cc,cxx}";
+/// One letter away, where the GDScript suites are.
+pub const STRAY_SUITES: &str = "test/**/*.{cpp,cc,cxx}";
 
 pub fn is_source(path: &Utf8Path) -> bool {
     matches!(path.extension(), Some("c" | "cpp" | "cc" | "cxx"))

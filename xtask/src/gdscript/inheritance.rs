@@ -85,6 +85,13 @@ impl Ancestry<'_> {
         Ok(chain)
     }
 
+    /// The chains of a script and of the classes directly in it.
+    pub fn chains(&mut self, file: &str, script: Class) -> Vec<Vec<Located>> {
+        let script = Located { file: file.into(), script: Rc::new(script), nesting: Vec::new() };
+        let groups = script.class().classes.iter().filter_map(|class| script.inner(&class.name));
+        groups.chain([script.clone()]).filter_map(|class| self.chain(class).ok()).collect()
+    }
+
     fn base(&mut self, class: &Located) -> Result<Option<Located>> {
         let Some(extends) = &class.class().extends else { return Ok(None) };
         let (start, inner_names) = match (&extends.path, extends.names.split_first()) {

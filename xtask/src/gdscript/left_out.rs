@@ -1,12 +1,11 @@
 //! Warns of tests that look as if they ran, and do not.
 
 use std::collections::{BTreeSet, HashSet};
-use std::rc::Rc;
 
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::inheritance::{Ancestry, Located, is_suite};
+use super::inheritance::{Ancestry, is_suite};
 use super::outline::{Class, outline};
 use super::syntax::read_source;
 use super::{Suite, exclusion, file_of, globs};
@@ -49,10 +48,7 @@ fn warn_of_scripts(project: &Project, suites: &[Suite]) -> Result<()> {
     let scripts: Vec<(String, Class)> = files.into_par_iter().filter_map(read).collect();
     let mut ancestry = Ancestry::new(dir);
     for (file, script) in scripts {
-        let script = Located { file: file.clone(), script: Rc::new(script), nesting: Vec::new() };
-        let groups = script.class().classes.iter().filter_map(|class| script.inner(&class.name));
-        let classes: Vec<_> = groups.chain([script.clone()]).collect();
-        let chains: Vec<_> = classes.into_iter().filter_map(|class| ancestry.chain(class).ok()).collect();
+        let chains = ancestry.chains(&file, script);
         if !include.is_match(&file) {
             if chains.iter().any(|chain| is_suite(chain)) {
                 status::warning(format_args!(

@@ -26,9 +26,13 @@ pub use self::classes::{GlobalClass, global_classes, resolve_path};
 pub use self::header::Header;
 pub use self::left_out::warn_of_left_out_tests;
 pub use self::suite::Suite;
+use crate::config::TestConfig;
 use crate::godot::{Scope, res_path, walk};
 use crate::project::Project;
 use crate::stage::Overlay;
+
+/// One letter from the default folder. Other frameworks' scripts live here too, so only a certain suite counts.
+const STRAY_FOLDER: &str = "tests/";
 
 /// The suites that the config's globs accept, sorted by path. `targets` are absolute files and folders: they are
 /// searched even where a walk would not enter, and a file counts whether or not a glob matches it.
@@ -42,7 +46,8 @@ pub fn discover(project: &Project, targets: &[Utf8PathBuf]) -> Result<Vec<Suite>
     }
     let Some(dir) = &project.godot_dir else { return Ok(Vec::new()) };
     let (include, is_excluded) = (globs(&project.config.test.include)?, exclusion(project)?);
-    let mut files = BTreeSet::new();
+    let takes_strays = project.config.test.include == TestConfig::default().include;
+    let (mut files, mut strays) = (BTreeSet::new(), Vec::new());
     for start in targets.iter().chain([dir]) {
         let Some(relative) = res_path(start, dir).map(|path| file_of(&path).to_owned()) else { continue };
         if start.is_file() {
@@ -51,10 +56,15 @@ pub fn discover(project: &Project, targets: &[Utf8PathBuf]) -> Result<Vec<Suite>
         }
         let prefix = if relative.is_empty() { relative } else { relative + "/" };
         let below = walk(start, Scope::OwnFiles).into_iter().filter(|file| file.ends_with(".gd"));
-        files.extend(
-            below.map(|file| format!("{prefix}{file}")).filter(|file| include.is_match(file) && !is_excluded(file)),
-        );
+        for file in below.map(|file| format!("{prefix}{file}")).filter(|file| !is_excluded(file)) {
+            if include.is_match(&file) {
+                files.insert(file);
+            } else if takes_strays && file.starts_with(STRAY_FOLDER) {
+                strays.push(file);
+            }
+        }
     }
+    files.extend(only_suites(dir, strays)?);
     read_suites(dir, files.into_iter().filter(|file| file.ends_with(".gd")).collect())
 }
 
@@ -67,9 +77,25 @@ fn exclusion(project: &Project) -> Result<impl Fn(&str) -> bool> {
     })
 }
 
-fn read_suites(dir: &Utf8Path, files: Vec<String>) -> Result<Vec<Suite>> {
+fn read_outlines(dir: &Utf8Path, files: &[String]) -> Vec<Result<outline::Class>> {
     let read = |file: &String| outline::outline(&syntax::read_source(&dir.join(file))?, &format!("res://{file}"));
-    let outlines: Vec<_> = files.par_iter().map(read).collect();
+    files.par_iter().map(read).collect()
+}
+
+/// Those of `files` that have tests and extend one of the framework's classes.
+fn only_suites(dir: &Utf8Path, files: Vec<String>) -> Result<Vec<String>> {
+    let mut ancestry = inheritance::Ancestry::new(dir);
+    let mut suites = Vec::new();
+    for (outline, file) in read_outlines(dir, &files).into_iter().zip(files) {
+        if ancestry.chains(&file, outline?).iter().any(|chain| inheritance::is_suite(chain)) {
+            suites.push(file);
+        }
+    }
+    Ok(suites)
+}
+
+fn read_suites(dir: &Utf8Path, files: Vec<String>) -> Result<Vec<Suite>> {
+    let outlines = read_outlines(dir, &files);
     let mut ancestry = inheritance::Ancestry::new(dir);
     let mut suites = Vec::new();
     for (file, outline) in files.iter().zip(outlines) {

@@ -21,6 +21,8 @@ pub struct Suite {
     pub tests: Vec<TestCase>,
     /// Keys that the engine will list but that must not run, such as the neighbours of a focused test.
     pub ignored_keys: Vec<String>,
+    /// An `ftest_` function keeps other tests from running.
+    pub is_narrowed: bool,
     /// Goes before each key to make the test's name: `describe_X/` below such a folder.
     pub name_prefix: String,
     /// The `res://` paths of the other scripts that it takes tests or hooks from.
@@ -79,11 +81,12 @@ impl Suite {
         for (role, test) in tests {
             if has_focus && matches!(role, Role::Test | Role::Disabled) {
                 suite.ignored_keys.push(test.key);
+                suite.is_narrowed = true;
             } else {
                 suite.tests.push(test);
             }
         }
-        if has_focus && !suite.ignored_keys.is_empty() {
+        if suite.is_narrowed {
             status::warning(format_args!("{} has an ftest_ function, so its other tests do not run", suite.path));
         }
         suite.tests.shrink_to_fit();

@@ -86,6 +86,9 @@ impl Mutation {
             status::note(outcome::diff(baseline.project.relative(&file), mutant.line, [&self.source, text], fate));
         }
         status::note(outcome::score(&fates));
+        if fates.iter().all(|fate| matches!(fate, Fate::Invalid)) {
+            status::warning(format_args!("that score says nothing: {} has no operator that can be swapped", self.path));
+        }
         Ok(if fates.iter().any(Fate::is_survivor) { Exit::Red } else { Exit::Green })
     }
 

@@ -37,7 +37,7 @@ fn setup(context: &Context, host: &Host, clock: Clock) -> serde_json::Value {
         "flaky_retries": config.flaky_retries,
         "seed": context.seed.to_string(),
         "update_snapshots": config.update_snapshots,
-        "ci": std::env::var("CI").is_ok_and(|value| !["", "0", "false"].contains(&value.as_str())),
+        "ci": crate::config::is_ci(),
         "clock": if clock == Clock::Fixed { "fixed" } else { "real" },
         "plugins": config.plugins,
     });

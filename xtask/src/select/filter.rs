@@ -38,7 +38,7 @@ impl Filter {
             return true;
         }
         let id = test.id();
-        let names = [id.as_str(), &test.suite, &test.name, parent_id(&id), parent_id(&test.name)];
+        let names = names_of(test, &id);
         let is_found = || {
             let listed = format!("{} :: {}", test.suite, test.name);
             self.expressions.iter().any(|expression| expression.is_match(&id) || expression.is_match(&listed))
@@ -49,10 +49,22 @@ impl Filter {
                 || test.language == Language::Gdscript && is_found())
     }
 
+    /// The globs that match none of `tests`, where another does: a list with a slip in it.
+    pub fn idle_globs(&self, tests: &[&TestCase]) -> Vec<&String> {
+        let is_idle =
+            |glob: &&String| !tests.iter().any(|test| any_hit(std::slice::from_ref(glob), &names_of(test, &test.id())));
+        let idle: Vec<_> = self.positives.iter().filter(is_idle).collect();
+        if idle.len() < self.positives.len() { idle } else { Vec::new() }
+    }
+
     pub fn names_suite_or_file(&self, test: &TestCase) -> bool {
         let names = [test.suite.as_str(), &test.file, test.file.trim_start_matches("res://")];
         any_hit(&self.positives, &names) && !any_hit(&self.exclusions, &names)
     }
+}
+
+fn names_of<'a>(test: &'a TestCase, id: &'a str) -> [&'a str; 5] {
+    [id, &test.suite, &test.name, parent_id(id), parent_id(&test.name)]
 }
 
 fn any_hit(patterns: &[String], names: &[&str]) -> bool {

@@ -151,7 +151,10 @@ fn locate(project: &Project, text: &str) -> Result<Utf8PathBuf> {
     let path = path.with_context(|| format!("the target {text} does not exist; paths start at {}", project.root))?;
     // A link inside the project keeps the name that the engine knows it by.
     let is_plain = path.starts_with(&project.root) && path.components().all(|part| part.as_str() != "..");
-    let path = if is_plain { path.components().collect() } else { real_path(&path)? };
+    let (typed, real): (Utf8PathBuf, _) = (path.components().collect(), real_path(&path)?);
+    // Windows and macOS find `TEST/a.gd`, but ids have the case that the disk has.
+    let differs_in_case = typed.as_str().to_lowercase() == real.as_str().to_lowercase();
+    let path = if is_plain && !differs_in_case { typed } else { real };
     let is_inside = path.starts_with(&project.root) || resource_path(project, &path).is_some();
     ensure!(is_inside, "the target {text} is outside the project, {}", project.root);
     let is_source = path.is_dir() || has_suffix(&path, &SUITE_SUFFIXES) || has_suffix(&path, &NATIVE_SOURCES);

@@ -6,6 +6,7 @@ use super::hosts::Builds;
 use super::selection::Candidates;
 use crate::changed::Impact;
 use crate::cli::TestArgs;
+use crate::config::{Deny, is_ci};
 use crate::coverage::Coverage;
 use crate::engine::Engine;
 use crate::exit::Exit;
@@ -70,15 +71,17 @@ impl Execution<'_> {
         if let Err(error) = history.record(project, &record.results) {
             status::warning(format_args!("cannot record this run for --failed: {error:#}"));
         }
+        let mut missed_gates = Vec::from_iter(self.forgotten_focus(&plan));
         let coverage = coverage.filter(|_| is_complete);
         if let Some(coverage) = &coverage {
             let cpp = coverage.native(&builds.cpp.counted_objects, &native)?;
             record.coverage = coverage.conclude([cpp, coverage.rust(&builds.rust.counted, &scratch)?].concat())?;
-            if let Some(message) = coverage.shortfall(&record.coverage) {
-                let gate = TestResult::own_failure("min_coverage", message);
-                reporters.event(&Event::TestFinished(gate.clone()))?;
-                record.results.push(gate);
-            }
+            let shortfall = coverage.shortfall(&record.coverage);
+            missed_gates.extend(shortfall.map(|message| TestResult::own_failure("min_coverage", message)));
+        }
+        for gate in missed_gates {
+            reporters.event(&Event::TestFinished(gate.clone()))?;
+            record.results.push(gate);
         }
         if outcome.is_ok() || !record.results.is_empty() {
             reporters.finish(&record)?;
@@ -98,6 +101,15 @@ impl Execution<'_> {
             }),
             None => Ok(if record.is_red() { Exit::Red } else { Exit::Green }),
         }
+    }
+
+    /// Focus is for the developer's own loop. Where every test has to run, it must not hide any.
+    fn forgotten_focus(&self, plan: &Plan) -> Option<TestResult> {
+        let narrowed = plan.suites.iter().filter(|(_, suite)| suite.is_narrowed);
+        let paths: Vec<_> = narrowed.map(|(_, suite)| suite.path.as_str()).collect();
+        let is_strict = is_ci() || self.project.config.test.deny.contains(&Deny::Skipped);
+        let message = format!("an ftest_ function hides the other tests of {}; rename it to test_", paths.join(", "));
+        (is_strict && !paths.is_empty()).then(|| TestResult::own_failure("focus", message))
     }
 
     /// The native hosts, then that of the scripts if they need one, with the counters that the analyses ask for.

@@ -123,6 +123,12 @@ impl Candidates {
         if tests.is_empty() && suites.is_empty() || self.unmatched_targets(native).any(|target| !target.is_script()) {
             return None;
         }
+        if self.selector.filter.has_positives() {
+            let all: Vec<_> = self.all(native, 0).map(|(_, test)| test).collect();
+            for glob in self.selector.filter.idle_globs(&all) {
+                status::warning(format_args!("`{glob}` in --filter matches no test"));
+            }
+        }
         if let Some(impact) = impact {
             impact.keep_affected(&mut tests, &mut suites);
         }

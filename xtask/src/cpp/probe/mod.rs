@@ -63,6 +63,7 @@ pub fn has_work(project: &Project, ledger: &Ledger, needs_extension: bool) -> Re
 }
 
 /// The files in `tests/`, if any uses gdextest, without those that are written for another framework.
+/// Of those in `test/`, only the ones that define a test.
 pub fn default_suites(project: &Project, ledger: &Ledger, scanner: &mut Scanner) -> Result<BTreeSet<Utf8PathBuf>> {
     let mut files = sources::matching(project, ledger, sources::DEFAULT_SUITES)?;
     let include_dirs = ["tests", "src", "include", ""].map(|dir| project.root.join(dir));
@@ -72,7 +73,12 @@ pub fn default_suites(project: &Project, ledger: &Ledger, scanner: &mut Scanner)
         has_suite |= mentions.gdextest;
         mentions.gdextest || !mentions.other_framework
     });
-    Ok(if has_suite { files } else { BTreeSet::new() })
+    if !has_suite {
+        files.clear();
+    }
+    let strays = sources::matching(project, ledger, sources::STRAY_SUITES)?;
+    files.extend(strays.into_iter().filter(|file| ledger.text(file).contains("GDEX_TEST")));
+    Ok(files)
 }
 
 pub fn find_build_file(project: &Project, ledger: &Ledger) -> Result<Option<(BuildSystem, Utf8PathBuf)>> {
