@@ -6,6 +6,7 @@ extends Node
 @warning_ignore_start("untyped_declaration", "redundant_await", "unsafe_property_access")
 
 # Prefixed, because a project's class_name of the same spelling would win where these are used as types.
+const GdtCensus = preload("census.gd")
 const GdtChannel = preload("channel.gd")
 const GdtErrorLog = preload("error_log.gd")
 const GdtFrames = preload("frames.gd")
@@ -19,11 +20,10 @@ const PROVIDER_WAIT_MSEC: int = 10000
 var _channel: GdtChannel = GdtChannel.new()
 var _snapshot: GdtSnapshot = GdtSnapshot.new()
 var _log: GdtErrorLog = GdtErrorLog.new(report)
+var _census: GdtCensus = GdtCensus.new()
 var _frames: GdtFrames
 var _provider: RefCounted
 var _needs_decision: bool = false
-var _excused_objects: int = 0
-var _excused_resources: int = 0
 ## The frame in which the last provisional result was sent.
 var _provisional_frame: int = -1
 
@@ -83,8 +83,7 @@ func claim_errors(since: int, text: String) -> int:
 
 ## Objects that a provider made for itself during a test are not that test's leak.
 func excuse_objects(count: int, resources: int = 0) -> void:
-	_excused_objects += count
-	_excused_resources += resources
+	_census.excuse(count, resources)
 
 
 func _boot() -> void:
@@ -151,7 +150,7 @@ func _run(tests: Array, a_frame_apart: bool) -> void:
 			await _frames.skip(2)
 		await _frames.drain()
 		_begin_step()
-		var before: Vector3i = _count_objects()
+		_census.begin()
 		_channel.send('{"event":"started"}')
 		var started: int = Time.get_ticks_usec()
 		var is_running: bool = _provider.start(test["key"])
@@ -162,13 +161,12 @@ func _run(tests: Array, a_frame_apart: bool) -> void:
 		if is_running:
 			_provider.cancel()
 		await _frames.drain()
-		var after: Vector3i = _count_objects()
-		if after.x > before.x or after.y > before.y or Engine.is_in_physics_frame():
+		var left: Vector3i = _census.growth()
+		if left.x > 0 or left.y > 0 or Engine.is_in_physics_frame():
 			# Queued frees happen when the frame ends.
 			await _frames.skip(1)
 			await _frames.drain()
-			after = _count_objects()
-		var left: Vector3i = after - before
+			left = _census.leaks(get_tree().root)
 		_provisional_frame = Engine.get_process_frames()
 		var finished: Dictionary = {
 			"event": "finished",
@@ -189,16 +187,6 @@ func _begin_step() -> void:
 	_snapshot.watch_exit()
 	_log.clear()
 	_needs_decision = false
-	_excused_objects = 0
-	_excused_resources = 0
-
-
-## Orphan nodes, objects other than cached resources, and cached resources.
-func _count_objects() -> Vector3i:
-	var orphans: int = int(Performance.get_monitor(Performance.OBJECT_ORPHAN_NODE_COUNT))
-	var resources: int = int(Performance.get_monitor(Performance.OBJECT_RESOURCE_COUNT))
-	var objects: int = int(Performance.get_monitor(Performance.OBJECT_COUNT))
-	return Vector3i(orphans, objects - resources - _excused_objects, resources - _excused_resources)
 
 
 func _confirm_results(_tick: String) -> void:
