@@ -39,10 +39,13 @@ fn doctor_marks_what_is_wrong_and_writes_nothing() {
 
 #[cfg(unix)]
 #[test]
-fn bash_completes_commands() {
+fn bash_completes_commands_and_flags() {
     let sandbox = Sandbox::new();
     sandbox.write("completions", sandbox.run(&["completions", "bash"]).stdout);
-    let script =
-        ". ./completions; COMP_WORDS=(gdextest inst); COMP_CWORD=1; _gdextest gdextest inst gdextest; echo $COMPREPLY";
-    assert_eq!(Run::of(sandbox.program("bash").args(["-c", script])).stdout, "install-godot\n");
+    for (typed, expected) in [("inst", "install-godot"), ("--changed-s", "--changed-since"), ("sco", "")] {
+        let script = format!(
+            ". ./completions; COMP_WORDS=(gdextest {typed}); COMP_CWORD=1; _gdextest gdextest {typed} gdextest; echo $COMPREPLY"
+        );
+        assert_eq!(Run::of(sandbox.program("bash").args(["-c", &script])).stdout.trim_end(), expected);
+    }
 }

@@ -1,11 +1,12 @@
 //! `gdextest completions`.
 
 use anyhow::Result;
-use clap::CommandFactory;
+use clap::{Args, CommandFactory};
 
 use super::print;
-use crate::cli::Cli;
+use crate::cli::{Cli, TestArgs};
 use crate::exit::Exit;
+use crate::project::ProjectArgs;
 
 #[derive(clap::Args, Debug)]
 pub struct CompletionsArgs {
@@ -14,7 +15,11 @@ pub struct CompletionsArgs {
 
 pub fn run(args: &CompletionsArgs) -> Result<Exit> {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "gdextest", &mut script);
+    // Without a command, `test` is meant, so its flags belong to the top level too.
+    let flags = TestArgs::augment_args(ProjectArgs::augment_args(clap::Command::new("gdextest")));
+    let cli = Cli::command();
+    let commands = cli.get_subcommands().filter(|command| !command.is_hide_set()).cloned();
+    clap_complete::generate(args.shell, &mut flags.subcommands(commands), "gdextest", &mut script);
     print(String::from_utf8(script)?)?;
     Ok(Exit::Green)
 }
