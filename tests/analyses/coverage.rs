@@ -70,3 +70,13 @@ fn a_crash_keeps_earlier_counts_and_errors_keep_their_lines() {
     run.exits(1).has("test_error", "fail", "res://code.gd:5").says("cannot parse res://broken.gd");
     assert!(project.read("coverage/lcov.info").contains(&expected_record(&project, "code.gd")), "{run}");
 }
+
+#[test]
+fn helpers_and_the_output_folder_stay_out_of_the_way() {
+    let project = Sandbox::godot_project();
+    project.write("test/a.gd", "extends GdTest\nfunc test_it(): assert(true)");
+    project.write("test/a_support.gd", "static func help() -> int:\n\treturn 1\n");
+    let run = project.test(&["--coverage"]);
+    assert!(!run.exits(0).says("no line to measure").stderr.contains("has no tests"), "{run}");
+    assert!(project.exists("coverage/.gdignore"));
+}

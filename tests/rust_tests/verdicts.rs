@@ -42,6 +42,8 @@ fn each_test_gets_its_verdict() {
         ("missing_expected_panic", "there was none"),
         ("wait_times_out", "timed out: signal(\"renamed\")"),
         ("emitter_is_freed", "was freed"),
+        ("unawaited_wait", "never awaited"),
+        ("panic_while_a_wait_is_held", "held"),
         ("unknown_signal", "no signal \"typo\""),
         ("tracked_object_survives", "still alive"),
         ("tracked_references_grow", "from 1 to 2"),
@@ -79,9 +81,30 @@ fn each_test_gets_its_verdict() {
     let quick = sandbox.test(&["--tag", "quick"]);
     assert_eq!(quick.exits(0).passed("tagged").results().len(), 1);
 
+    let case = sandbox.test(&["ways::failing.is_even[odd]"]);
+    assert_eq!(case.exits(1).has("is_even[odd]", "fail", "").results().len(), 1);
+    sandbox.test(&["ways::passing.starts_afresh[3]"]).exits(4).says("\n  ways::passing.starts_afresh[2]");
+
     // One engine runs every suite, and a test that replaced the panic hook does not silence the next.
     let shared = sandbox.test(&["--isolation", "none"]);
     shared.has("panic_before_skip", "fail", "caught").passed("counts_frames").passed("starts_afresh[2]");
+}
+
+#[test]
+fn a_test_that_is_never_compiled_fails_the_run() {
+    let sandbox = super::example();
+    let test = "#[gdextest::test]\nfn it() {}\n";
+    let modules =
+        format!("#[cfg(test)]\nmod inline {{\n{test}}}\n#[cfg(test)]\nmod guarded;\n#[cfg(any())]\nmod meant;\n");
+    sandbox.write("rust/src/lib.rs", format!("{}{modules}/*\n{test}*/", sandbox.read("rust/src/lib.rs")));
+    for file in ["src/guarded", "src/meant", "src/orphan", "tests/it"] {
+        sandbox.write(format!("rust/{file}.rs"), test);
+    }
+    let run = sandbox.test(&[]);
+    let message = run.exits(1).result("gdextest.left_out")["failures"][0]["message"].as_str().unwrap();
+    let files: Vec<_> = message.lines().filter_map(|line| line.split([' ', ':']).nth(3)).collect();
+    assert_eq!(files, ["rust/src/guarded.rs", "rust/src/lib.rs", "rust/src/orphan.rs", "rust/tests/it.rs"]);
+    sandbox.test(&["arena::health::tests"]).exits(0);
 }
 
 #[test]

@@ -40,6 +40,8 @@ fn a_mistake_names_its_line_and_the_remedy() {
     }
     sandbox.write(".gdextest.toml", "jobs = 1\n[gdextest]\n");
     sandbox.run(&["test"]).exits(2).says(":1: unknown key `jobs`; write `jobs` under [gdextest.test]");
+    std::fs::rename(sandbox.root.join(".gdextest.toml"), sandbox.root.join("gdextest.toml")).unwrap();
+    sandbox.run(&["test"]).exits(2).says("rename it to .gdextest.toml");
 }
 
 #[test]

@@ -88,7 +88,7 @@ fn selecting_nothing_is_never_green() {
     project.test(&["--filter", "math.ad"]).exits(4).says("the nearest are:\n  math.add");
     project.test(&["math.add", "io.raed"]).exits(4).says("io.read");
     project.test(&["test/jump.gd::test_hihg"]).exits(4).says("res://test/jump.gd::test_high");
-    project.test(&["test/deep/wrap.gd::test_it[three]"]).exits(4);
+    project.test(&["test/deep/wrap.gd::test_it[three]"]).exits(4).says("\n  res://test/deep/wrap.gd::test_it[two]");
     project.run(&["list", "test/deep", "test/jump.gd::test_hihg"]).exits(4);
     project.test(&["--tag", "sloww"]).exits(4).says("slow");
     project.run(&["list", "--filter", "nothing"]).exits(4);
@@ -134,6 +134,28 @@ fn shards_add_up_to_a_single_run() {
         merged.json = serde_json::from_str(&merged.stdout).unwrap();
         assert_eq!(merged.exits(1).outcomes(), whole.outcomes());
     }
+}
+
+#[test]
+fn shards_that_disagree_on_the_tests_do_not_merge() {
+    let project = script_project(&[("a", "func test_a(): fail()\nfunc test_b(): pass\nfunc test_c(): pass")]);
+    project.run(&["--partition=count:1/2", "--filter=-test_a", "--json=a.json", "--junit=a.xml"]).exits(0);
+    project.run(&["--partition=count:2/2", "--json=b.json", "--junit=b.xml"]).exits(0);
+    for files in ["?.json", "?.xml"] {
+        project.run(&["report", files]).exits(2).says("divided the tests differently");
+    }
+}
+
+#[test]
+fn a_suite_outside_the_godot_project_fails_the_run() {
+    let project = Sandbox::new();
+    let suite = "extends GdTest\nfunc test_it(): assert_true(true)";
+    project.write("game/project.godot", "").write("game/test/a.gd", suite).write("test/b.gd", suite);
+    project.write("test/tool.gd", "extends SceneTree");
+    let run = project.test(&[]);
+    run.exits(1).has("gdextest.left_out", "fail", "test/b.gd is outside the Godot project");
+    assert!(!run.stdout.contains("tool.gd"), "{run}");
+    project.write("test/.gdignore", "").test(&[]).exits(0);
 }
 
 #[test]

@@ -138,6 +138,9 @@ pub struct Shard {
     /// From zero.
     pub index: u32,
     pub count: u32,
+    /// A digest of which test goes to which part. Parts add up only if they agree on it. Empty if unknown.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub division: String,
 }
 
 /// A finished run.

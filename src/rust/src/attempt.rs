@@ -94,6 +94,7 @@ impl Attempt {
     /// Drops the body without resuming it, and cleans up.
     pub fn end(self) {
         let Attempt { context, body, .. } = self;
+        context.frames.give_up();
         // The hook has recorded whatever is caught here.
         let _ = catch_unwind(AssertUnwindSafe(|| drop(body)));
         while let Some(teardown) = context.next_teardown() {

@@ -11,7 +11,7 @@ use crate::worker::{Place, worker};
 /// Something that a test awaits. It counts from its creation.
 ///
 /// A wait that outlasts its limit fails the test, which is then dropped without being resumed. The limit is
-/// `timeout_ms` of the `[gdextest.test]` config, 30 seconds by default.
+/// `timeout_ms` of the `[gdextest.test]` config, 30 seconds by default. One that is dropped unawaited fails it too.
 #[must_use = "a wait does nothing unless it is awaited"]
 pub struct Wait<'a, T> {
     frames: Rc<Frames>,
@@ -21,6 +21,7 @@ pub struct Wait<'a, T> {
     place: Place,
     started: Instant,
     limit: Duration,
+    was_awaited: bool,
 }
 
 impl<T> Wait<'_, T> {
@@ -35,6 +36,7 @@ impl<T> Future for Wait<'_, T> {
     type Output = T;
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<T> {
+        self.was_awaited = true;
         let failure = match (self.check)() {
             Ok(Some(value)) => return Poll::Ready(value),
             Ok(None) if self.started.elapsed() < self.limit => {
@@ -48,6 +50,14 @@ impl<T> Future for Wait<'_, T> {
             worker().fail(&self.place, &failure);
         }
         Poll::Pending
+    }
+}
+
+impl<T> Drop for Wait<'_, T> {
+    fn drop(&mut self) {
+        if !self.was_awaited && !std::thread::panicking() && !self.frames.has_given_up() {
+            worker().fail(&self.place, &format!("{} was never awaited; add `.await`", self.description));
+        }
     }
 }
 
@@ -80,7 +90,12 @@ impl Frames {
         self.wakers.take().into_iter().for_each(Waker::wake);
     }
 
-    /// Whether a wait has failed.
+    /// The test is over, so the waits that it still holds are not its fault.
+    pub fn give_up(&self) {
+        self.has_given_up.set(true);
+    }
+
+    /// Whether a wait has failed, or the test is over.
     pub fn has_given_up(&self) -> bool {
         self.has_given_up.get()
     }
@@ -128,6 +143,7 @@ impl Frames {
             place: Place::of_caller(),
             started: Instant::now(),
             limit: worker().wait_limit,
+            was_awaited: false,
         }
     }
 }

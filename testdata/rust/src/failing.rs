@@ -121,6 +121,18 @@ async fn emitter_is_freed(ctx: &TestContext) {
 }
 
 #[gdextest::test]
+fn unawaited_wait(ctx: &TestContext) {
+    drop(ctx.until(|| false).timeout_ms(5)); // fails: unawaited_wait
+}
+
+#[gdextest::test]
+async fn panic_while_a_wait_is_held(ctx: &TestContext) {
+    let later = ctx.frames(9);
+    assert_eq!(ctx.tree().get_frame(), -1, "held"); // fails: panic_while_a_wait_is_held
+    later.await;
+}
+
+#[gdextest::test]
 fn unknown_signal(ctx: &TestContext) {
     ctx.record(&RefCounted::new_gd(), "typo"); // fails: unknown_signal
 }

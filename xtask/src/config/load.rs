@@ -1,6 +1,6 @@
 //! Stacks the settings: defaults, `gdtest.toml`, `.gdextest.toml`, the profile, then the environment.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use camino::Utf8Path;
 use serde_json::{Value, json};
 
@@ -20,6 +20,8 @@ pub struct Layers {
 impl Layers {
     pub fn read(root: &Utf8Path) -> Result<Layers> {
         let path = root.join(FILE_NAME);
+        let without_dot = root.join(&FILE_NAME[1..]);
+        ensure!(path.exists() || !without_dot.exists(), "{without_dot} is not read; rename it to {FILE_NAME}");
         let main = if path.symlink_metadata().is_ok() { Document::read(&path)? } else { Document::default() };
         Ok(Layers { gdtest: Document::default(), main, environment: environment::overlays()? })
     }

@@ -19,7 +19,7 @@ pub use self::scripts::{Instrumented, Step};
 use self::summary::Tally;
 pub use self::summary::shown_percent;
 use crate::disk::write_atomically;
-use crate::gdscript::{Suite, file_of, globs};
+use crate::gdscript::{Suite, file_of, globs, is_support};
 use crate::godot::{Scope, walk};
 use crate::host::Host;
 use crate::project::Project;
@@ -81,7 +81,7 @@ impl<'a> Coverage<'a> {
     /// Adds the project's scripts to `overlay` with counters.
     pub fn instrument_scripts(&mut self, suites: &[Suite], overlay: &mut Overlay, scratch: &Scratch) -> Result<()> {
         let Some(dir) = &self.project.godot_dir else { return Ok(()) };
-        let suites = suites.iter().filter(|suite| !suite.tests.is_empty());
+        let suites = suites.iter().filter(|suite| !suite.tests.is_empty() || is_support(&suite.path));
         let test_files: HashSet<_> = suites.flat_map(Suite::files).map(file_of).collect();
         let is_test = |file: &str| {
             test_files.contains(file) || Utf8Path::new(file).file_name().is_some_and(|name| name.starts_with("test_"))
@@ -116,11 +116,18 @@ impl<'a> Coverage<'a> {
         let files: Vec<_> = merged.into_iter().map(|(path, lines)| FileCoverage { path, lines }).collect();
 
         let path = self.project.root.join(LCOV_FILE);
+        if !path.with_file_name("").exists() {
+            // genhtml's pictures go here too, and Godot would import them.
+            write_atomically(&path.with_file_name(".gdignore"), "")?;
+        }
         write_atomically(&path, summary::lcov(&files))?;
         Ok(files)
     }
 
     pub fn print_summary(files: &[FileCoverage]) {
+        if files.is_empty() {
+            return status::warning("--coverage found no line to measure");
+        }
         status::note(format_args!("line coverage, also in {LCOV_FILE}\n{}", summary::table(files)));
     }
 

@@ -1,15 +1,16 @@
-//! Warns of tests that look as if they ran, and do not.
+//! Finds tests that look as if they ran, and do not.
 
 use std::collections::{BTreeSet, HashSet};
 
 use anyhow::Result;
+use camino::Utf8PathBuf;
 use rayon::prelude::*;
 
 use super::inheritance::{Ancestry, is_suite};
 use super::outline::{Class, outline};
 use super::syntax::read_source;
 use super::{Suite, exclusion, file_of, globs};
-use crate::disk::real_path;
+use crate::disk::{is_same_file, real_path};
 use crate::godot::{Scope, walk};
 use crate::project::Project;
 use crate::status;
@@ -24,6 +25,29 @@ pub fn warn_of_left_out_tests(project: &Project, suites: &[Suite]) -> Result<()>
         ));
     }
     warn_of_scripts(project, suites)
+}
+
+/// A line for each suite in a test folder of the repository that the engine cannot see.
+pub fn suites_outside_the_project(project: &Project) -> Vec<String> {
+    let is_outside = |dir: &Utf8PathBuf| {
+        let is_linked_in =
+            project.godot_dirs.iter().any(|holder| is_same_file(holder.join(project.relative(dir)), dir));
+        !is_linked_in
+            && !dir.join(".gdignore").exists()
+            && !dir.ancestors().any(|above| above.join("project.godot").exists())
+    };
+    let folders = ["test", "tests"].map(|name| project.root.join(name)).into_iter().filter(is_outside);
+    let files = folders.flat_map(|dir| walk(&dir, Scope::OwnFiles).into_iter().map(move |file| dir.join(file)));
+    let mut ancestry = Ancestry::new(&project.root);
+    let is_stranded = |file: &Utf8PathBuf| {
+        let script = read_source(file).ok().and_then(|source| outline(&source, file.as_str()).ok());
+        script.is_some_and(|script| {
+            ancestry.chains(project.relative(file).as_str(), script).iter().any(|chain| is_suite(chain))
+        })
+    };
+    let remedy = "move it to the `test` folder beside project.godot, or give its folder a .gdignore file";
+    let stranded = files.filter(|file| file.extension() == Some("gd")).filter(is_stranded);
+    stranded.map(|file| format!("{} is outside the Godot project; {remedy}", project.relative(&file))).collect()
 }
 
 fn warn_of_scripts(project: &Project, suites: &[Suite]) -> Result<()> {

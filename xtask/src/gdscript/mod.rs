@@ -24,7 +24,7 @@ use rayon::prelude::*;
 
 pub use self::classes::{GlobalClass, global_classes, resolve_path};
 pub use self::header::Header;
-pub use self::left_out::warn_of_left_out_tests;
+pub use self::left_out::{suites_outside_the_project, warn_of_left_out_tests};
 pub use self::suite::Suite;
 use crate::config::TestConfig;
 use crate::godot::{Scope, res_path, walk};
@@ -140,6 +140,11 @@ fn rewrite(source: &str, path: &str, softens: bool, helpers: &[calls::Summary]) 
         edits.extend(asserts::edits(&script));
     }
     (!edits.is_empty()).then(|| script.edited(edits))
+}
+
+/// Whether a script's name says that it holds helpers for tests.
+pub fn is_support(path: &str) -> bool {
+    path.ends_with("_support.gd")
 }
 
 /// A `res://` path as a path relative to the project.

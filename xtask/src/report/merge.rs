@@ -62,6 +62,15 @@ fn check_shards(shards: &[(Shard, &Utf8Path)]) -> Result<()> {
             names.join(", ")
         );
     }
+    let mut firsts = BTreeMap::new();
+    for (shard, path) in shards.iter().filter(|(shard, _)| !shard.division.is_empty()) {
+        let (division, first) = firsts.entry((&shard.scheme, shard.count)).or_insert((&shard.division, path));
+        ensure!(
+            **division == shard.division,
+            "{first} and {path} come from runs that selected or divided the tests differently, so some may never have \
+             run; give every shard the same sources, filters and --balance file"
+        );
+    }
     Ok(())
 }
 

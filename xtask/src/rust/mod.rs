@@ -5,6 +5,8 @@ mod crates;
 mod diagnosis;
 mod exports;
 mod inputs;
+mod left_out;
+pub mod modules;
 
 use anyhow::{Context, Result, bail};
 use camino::{Utf8Path, Utf8PathBuf};

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use crate::digest;
 use crate::results::{Shard, TestResult};
 use crate::test_case::TestCase;
 
@@ -52,14 +53,17 @@ impl Division {
         Division { scheme: Scheme::Balanced(times), ..self }
     }
 
-    pub fn label(&self) -> Shard {
+    /// `tests` are those of all parts.
+    pub fn label(&self, tests: &[&TestCase]) -> Shard {
         let scheme = match self.scheme {
             Scheme::Shard => "shard",
             Scheme::Count => "count",
             Scheme::Hash => "hash",
             Scheme::Balanced(_) => "balanced",
         };
-        Shard { scheme: scheme.into(), index: self.index, count: self.count }
+        let mut assignment: Vec<_> = tests.iter().map(|test| test.id()).zip(self.parts(tests)).collect();
+        assignment.sort_unstable();
+        Shard { scheme: scheme.into(), index: self.index, count: self.count, division: digest::name_for(assignment) }
     }
 
     pub fn is_first(&self) -> bool {
@@ -68,6 +72,10 @@ impl Division {
 
     /// For each of `tests`, whether it belongs to this part.
     pub fn keeps(&self, tests: &[&TestCase]) -> Vec<bool> {
+        self.parts(tests).into_iter().map(|part| part == u64::from(self.index)).collect()
+    }
+
+    fn parts(&self, tests: &[&TestCase]) -> Vec<u64> {
         let balanced =
             if let Scheme::Balanced(times) = &self.scheme { balance(tests, times, self.count) } else { HashMap::new() };
         let key = |position: usize, test: &TestCase| match self.scheme {
@@ -76,11 +84,7 @@ impl Division {
             Scheme::Hash => fnv1a_64(&test.id()),
             Scheme::Balanced(_) => balanced[test.suite.as_str()],
         };
-        tests
-            .iter()
-            .enumerate()
-            .map(|(at, test)| key(at, test) % u64::from(self.count) == u64::from(self.index))
-            .collect()
+        tests.iter().enumerate().map(|(at, test)| key(at, test) % u64::from(self.count)).collect()
     }
 }
 

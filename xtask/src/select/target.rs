@@ -6,7 +6,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use crate::disk::real_path;
 use crate::file_kinds::{NATIVE_SOURCES, has_suffix};
 use crate::project::Project;
-use crate::test_case::TestCase;
+use crate::test_case::{Language, TestCase};
 
 const SUITE_SUFFIXES: [&str; 3] = ["gd", "tscn", "scn"];
 
@@ -76,19 +76,23 @@ impl Target {
         matches!(self.kind, Kind::Function { .. })
     }
 
-    /// Whether it names one case of a GDScript test.
+    /// Whether it names one case of a test.
     pub fn is_case(&self) -> bool {
-        matches!(&self.kind, Kind::Function { name, .. } if parent_id(name) != name)
+        matches!(&self.kind, Kind::Function { name, .. } | Kind::Id(name) if parent_id(name) != name)
     }
 
     pub fn is_script(&self) -> bool {
         self.path().is_some_and(|path| matches!(path.extension(), Some("gd" | "tscn" | "scn")))
     }
 
-    /// A GDScript test is also named by the id of one of its cases, which only the engine knows.
+    /// A GDScript or Rust test is also named by the id of one of its cases, which only the engine knows.
     pub fn names(&self, test: &TestCase) -> bool {
         self.names_exactly(test)
-            || matches!(&self.kind, Kind::Function { file, name, .. } if *file == test.suite && parent_id(name) == test.name)
+            || match &self.kind {
+                Kind::Function { file, name, .. } => *file == test.suite && parent_id(name) == test.name,
+                Kind::Id(id) => test.language == Language::Rust && parent_id(id) == test.id(),
+                Kind::Path { .. } => false,
+            }
     }
 
     pub fn names_exactly(&self, test: &TestCase) -> bool {

@@ -7,6 +7,8 @@ use camino::{Utf8Path, Utf8PathBuf};
 use regex::Regex;
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike, value};
 
+use crate::rust::modules::is_in_block_comment;
+
 /// The files as they will be, so that several steps can edit one.
 #[derive(Default)]
 pub struct Files(BTreeMap<Utf8PathBuf, String>);
@@ -83,7 +85,7 @@ pub fn declare_module(text: &str, declaration: &str) -> String {
     let modules = Regex::new(r"(?m)^(pub(\([a-z]+\))? )?mod \w+;.*\n").expect("a valid pattern");
     // After a blank line, so that no attribute or doc comment belongs to it.
     let imports = Regex::new(r"(\A|\n\n)use ").expect("a valid pattern");
-    let is_in_comment = |at: usize| text[..at].rfind("/*") > text[..at].rfind("*/");
+    let is_in_comment = |at: usize| is_in_block_comment(text, at);
     let after_modules = modules.find_iter(text).map(|found| found.end()).filter(|at| !is_in_comment(*at)).last();
     let before_imports = imports.find_iter(text).map(|found| found.end() - "use ".len()).find(|at| !is_in_comment(*at));
     match (after_modules, before_imports) {

@@ -6,7 +6,6 @@ use super::hosts::Builds;
 use super::selection::Candidates;
 use crate::changed::Impact;
 use crate::cli::TestArgs;
-use crate::config::{Deny, is_ci};
 use crate::coverage::Coverage;
 use crate::engine::Engine;
 use crate::exit::Exit;
@@ -61,17 +60,17 @@ impl Execution<'_> {
             }
             None => run::execute(&pool, &plan, &history, &mut reporters),
         };
-        let mut record = RunRecord { shard: candidates.shard(), ..record };
+        let mut record = RunRecord { shard: selection.shard, ..record };
         let is_complete = outcome.is_ok() && !record.interrupted;
         let is_unaffected = impact.is_some() && plan.tests.iter().all(|(_, test)| test.skip.is_some());
         let must_have_run = is_complete && !record.is_red() && !is_unaffected;
         if must_have_run && !candidates.is_satisfied(&native, &plan, &record.results) {
-            return Ok(candidates.explain_empty_selection(project, &native));
+            return Ok(candidates.explain_unmet_targets(project, &native, &record.results));
         }
         if let Err(error) = history.record(project, &record.results) {
             status::warning(format_args!("cannot record this run for --failed: {error:#}"));
         }
-        let mut missed_gates = Vec::from_iter(self.forgotten_focus(&plan));
+        let mut missed_gates = self.missed_gates(&plan, &native);
         let coverage = coverage.filter(|_| is_complete);
         if let Some(coverage) = &coverage {
             let cpp = coverage.native(&builds.cpp.counted_objects, &native)?;
@@ -101,15 +100,6 @@ impl Execution<'_> {
             }),
             None => Ok(if record.is_red() { Exit::Red } else { Exit::Green }),
         }
-    }
-
-    /// Focus is for the developer's own loop. Where every test has to run, it must not hide any.
-    fn forgotten_focus(&self, plan: &Plan) -> Option<TestResult> {
-        let narrowed = plan.suites.iter().filter(|(_, suite)| suite.is_narrowed);
-        let paths: Vec<_> = narrowed.map(|(_, suite)| suite.path.as_str()).collect();
-        let is_strict = is_ci() || self.project.config.test.deny.contains(&Deny::Skipped);
-        let message = format!("an ftest_ function hides the other tests of {}; rename it to test_", paths.join(", "));
-        (is_strict && !paths.is_empty()).then(|| TestResult::own_failure("focus", message))
     }
 
     /// The native hosts, then that of the scripts if they need one, with the counters that the analyses ask for.

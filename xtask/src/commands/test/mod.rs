@@ -1,6 +1,7 @@
 //! `gdextest test` and `gdextest list`: the pipeline from the config to the verdict.
 
 mod execution;
+mod gates;
 mod hosts;
 mod rerun;
 mod selection;
@@ -51,7 +52,7 @@ pub fn list(project_args: &ProjectArgs, args: &TestArgs) -> Result<Exit> {
     let builds = Builds::make(&project, args, &candidates, false, packed)?;
     let print = |native: &[_]| {
         let impact = Impact::of(&args.selection.changed, &project, native, &builds.cpp, &builds.rust)?;
-        let may_be_empty = candidates.shard().is_some() || impact.is_some();
+        let may_be_empty = candidates.is_divided() || impact.is_some();
         let selection = candidates.select(native, 0, impact.as_ref());
         let selection = selection.filter(|_| candidates.unmatched_targets(native).next().is_none());
         let Some(selection) = selection.filter(|selection| !selection.tests.is_empty() || may_be_empty) else {

@@ -32,6 +32,7 @@ pub struct Candidates {
 pub struct Selection<'a> {
     pub tests: Vec<Hosted<'a>>,
     pub suites: Vec<(usize, &'a Suite)>,
+    pub shard: Option<Shard>,
 }
 
 impl Candidates {
@@ -67,8 +68,16 @@ impl Candidates {
         Ok(Candidates { selector, suites, external, division, shuffle, filter_text: args.filter.clone() })
     }
 
-    pub fn shard(&self) -> Option<Shard> {
-        self.division.as_ref().map(Division::label)
+    pub fn is_divided(&self) -> bool {
+        self.division.is_some()
+    }
+
+    pub fn wants_everything(&self) -> bool {
+        let Selector { targets, filter, again, .. } = &self.selector;
+        targets.is_empty()
+            && !filter.has_positives()
+            && again.is_none()
+            && self.division.as_ref().is_none_or(Division::is_first)
     }
 
     pub fn names_only_scripts(&self) -> bool {
@@ -132,8 +141,11 @@ impl Candidates {
         if let Some(impact) = impact {
             impact.keep_affected(&mut tests, &mut suites);
         }
+        let mut shard = None;
         if let Some(division) = &self.division {
-            let kept = division.keeps(&tests.iter().map(|(_, test)| *test).collect::<Vec<_>>());
+            let whole: Vec<_> = tests.iter().map(|(_, test)| *test).collect();
+            let kept = division.keeps(&whole);
+            shard = Some(division.label(&whole));
             // A file is checked as a whole by the part that has its first test.
             let mut has_first_test = HashMap::new();
             for ((_, test), &is_kept) in tests.iter().zip(&kept) {
@@ -145,20 +157,12 @@ impl Candidates {
         if let Some(seed) = self.shuffle {
             select::shuffle(&mut tests, seed);
         }
-        Some(Selection { tests, suites: suites.into_iter().map(|suite| (script_host, suite)).collect() })
+        Some(Selection { tests, suites: suites.into_iter().map(|suite| (script_host, suite)).collect(), shard })
     }
 
     /// Whether a run without failures tested what was asked for, now that the engine has had its say.
     pub fn is_satisfied(&self, native: &[Hosted], plan: &Plan, results: &[TestResult]) -> bool {
-        let ids: HashSet<_> = results.iter().map(|result| (&result.suite, &result.name)).collect();
-        let is_answered = |target: &Target| {
-            let as_test = |(suite, name): &(&String, &String)| TestCase {
-                suite: suite.to_string(),
-                name: name.to_string(),
-                ..TestCase::default()
-            };
-            ids.iter().any(|id| target.names_exactly(&as_test(id)))
-        };
+        let is_answered = |target: &Target| results.iter().any(|result| target.names_exactly(&as_test(result)));
         let could_run = |(_, test): Hosted| test.skip.is_none() && self.selector.accepts(test);
         let never_started = plan.tests.iter().filter(|(_, test)| test.skip.is_some()).count() * plan.repeat;
         let something_ran =
@@ -168,9 +172,20 @@ impl Candidates {
         something_ran && self.unmatched_targets(native).all(is_answered) && cases.all(is_answered)
     }
 
+    /// Only results tell which cases a test has.
+    pub fn explain_unmet_targets(&self, project: &Project, native: &[Hosted], results: &[TestResult]) -> Exit {
+        let cases: Vec<_> = results.iter().filter(|result| result.name.ends_with(']')).map(as_test).collect();
+        let cases = cases.iter().filter(|case| !native.iter().any(|(_, test)| test.id() == case.id()));
+        self.explain_empty_selection(
+            project,
+            &native.iter().copied().chain(cases.map(|case| (0, case))).collect::<Vec<_>>(),
+        )
+    }
+
     pub fn explain_empty_selection(&self, project: &Project, native: &[Hosted]) -> Exit {
         let all = || self.all(native, 0).map(|(_, test)| test);
-        let cases = self.selector.targets.iter().filter(|target| target.is_case());
+        let is_unknown_case = |target: &&Target| target.is_case() && !all().any(|test| target.names_exactly(test));
+        let cases = self.selector.targets.iter().filter(is_unknown_case);
         let unmatched = self.unmatched_targets(native).chain(cases).next().map(|target| &target.text);
         if all().next().is_none() && unmatched.is_none() {
             status::error(format_args!(
@@ -201,6 +216,15 @@ impl Candidates {
             ));
         }
         Exit::NothingSelected
+    }
+}
+
+fn as_test(result: &TestResult) -> TestCase {
+    TestCase {
+        language: result.language,
+        suite: result.suite.clone(),
+        name: result.name.clone(),
+        ..TestCase::default()
     }
 }
 

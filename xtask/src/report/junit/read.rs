@@ -3,7 +3,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use roxmltree::{Document, Node};
 
-use super::{CRASH, INTERRUPTED, NOT_RUN, PENDING, SHARD};
+use super::{CRASH, DIVISION, INTERRUPTED, NOT_RUN, PENDING, SHARD};
 use crate::report::merge::Input;
 use crate::results::{Failure, FailureKind, Mark, RunRecord, Shard, Status, TestResult};
 use crate::test_case::Language;
@@ -17,7 +17,9 @@ pub fn read(text: &str) -> Result<Input> {
     let results: Vec<_> = elements("testcase").map(read_case).collect();
     let record = RunRecord {
         duration: results.iter().map(crate::report::outcome::duration).sum(),
-        shard: property(SHARD).map(|value| read_shard(value).context(format!("bad {SHARD} {value:?}"))).transpose()?,
+        shard: property(SHARD)
+            .map(|value| read_shard(value, property(DIVISION)).context(format!("bad {SHARD} {value:?}")))
+            .transpose()?,
         not_run: property(NOT_RUN).map_or(Ok(0), str::parse).context(format!("bad {NOT_RUN}"))?,
         interrupted: property(INTERRUPTED).is_some(),
         results,
@@ -32,10 +34,15 @@ pub fn read(text: &str) -> Result<Input> {
     })
 }
 
-fn read_shard(value: &str) -> Option<Shard> {
+fn read_shard(value: &str, division: Option<&str>) -> Option<Shard> {
     let (scheme, part) = value.split_once(':')?;
     let (index, count) = part.split_once('/')?;
-    Some(Shard { scheme: scheme.into(), index: index.parse().ok()?, count: count.parse().ok()? })
+    Some(Shard {
+        scheme: scheme.into(),
+        index: index.parse().ok()?,
+        count: count.parse().ok()?,
+        division: division.unwrap_or_default().into(),
+    })
 }
 
 fn read_case(case: Node) -> TestResult {

@@ -15,6 +15,7 @@ use super::verdict::{self, Step};
 use super::worker::{Silence, Worker};
 use super::{Context, Notice};
 use crate::config::Isolation;
+use crate::gdscript::is_support;
 use crate::results::{Failure, FailureKind, TestResult};
 use crate::sanitize;
 use crate::select::Selector;
@@ -131,7 +132,7 @@ impl JobRun<'_> {
     fn adopt(&mut self, keys: &[String]) {
         let Some(suite) = self.job.adopts else { return };
         let known: HashSet<_> = suite.tests.iter().map(|test| &test.key).chain(&suite.ignored_keys).collect();
-        if known.is_empty() && keys.is_empty() {
+        if known.is_empty() && keys.is_empty() && !is_support(&suite.path) {
             self.context.note(format!("{} has no tests", suite.path));
         }
         for key in keys.iter().filter(|key| !known.contains(key)) {
