@@ -33,12 +33,13 @@ fn report(sandbox: &Sandbox) -> Value {
 fn gut_tests_keep_their_outcomes_beside_and_over_the_originals() {
     let sandbox = Sandbox::copy_of("testdata/migrate/gut");
     let originals = sandbox.files();
-    sandbox.run(&["migrate", "gut"]).exits(0).says("converted 5 script(s)").says("0 with open points");
+    sandbox.run(&["migrate", "gut"]).exits(0).says("converted 8 script(s)").says("0 with open points");
     assert!(originals.iter().all(|(path, contents)| sandbox.files()[path] == *contents));
-    let copies = ["doors", "class_stubs", "doubles", "rules"].map(|name| format!("{OUT}/test/test_{name}.gd"));
-    assert_outcomes_are_kept(&sandbox.test(&copies.each_ref().map(String::as_str)), 82);
+    let copies = ["doors", "class_stubs", "doubles", "groups", "only_groups", "rules", "skipped_script"]
+        .map(|name| format!("{OUT}/test/test_{name}.gd"));
+    assert_outcomes_are_kept(&sandbox.test(&copies.each_ref().map(String::as_str)), 97);
     sandbox.copy(&sandbox.root.join(OUT).join("test"), "test");
-    assert_outcomes_are_kept(&sandbox.test_both_ways(&[]), 82);
+    assert_outcomes_are_kept(&sandbox.test_both_ways(&[]), 97);
 }
 
 #[test]
@@ -52,7 +53,7 @@ fn gdunit4_tests_keep_their_outcomes() {
     let copy = sandbox.read("new/test/DoorTest.gd");
     assert!(copy.contains("extends GdTestCompatGdUnit\n") && !copy.contains("class_name"), "{copy}");
     let copies = ["new/test/DoorTest.gd", "new/test/DoublesTest.gd", "new/test/RulesTest.gd"];
-    assert_outcomes_are_kept(&sandbox.test_both_ways(&copies), 75);
+    assert_outcomes_are_kept(&sandbox.test_both_ways(&copies), 85);
 }
 
 #[test]
@@ -124,6 +125,14 @@ fn a_helper_that_wants_the_old_base_class_fails_only_the_tests_that_use_it() {
     assert_eq!(report(&sandbox)["files"][0]["blocked"][0]["line"], 3);
     let run = sandbox.test(&[&format!("{OUT}/test/test_a.gd")]);
     run.has("test_lends", "fail", "self was not migrated").passed("test_fine");
+}
+
+/// GUT would blame whichever test waits next.
+#[test]
+fn an_error_that_a_gut_test_defers_fails_it() {
+    let sandbox = gut_project("extends GutTest\nfunc test_a():\n\t(func(): push_error(\"late\")).call_deferred()\n");
+    sandbox.run(&["migrate", "gut"]).exits(0);
+    sandbox.test(&[&format!("{OUT}/test/test_a.gd")]).has("test_a", "fail", "late");
 }
 
 #[test]

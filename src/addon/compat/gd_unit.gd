@@ -72,8 +72,9 @@ static func await_signal_on(source: Variant, name: String, arguments := [], time
 ## `scene` is a packed scene, its path, or a node, which the test has to free itself.
 static func scene_runner(scene: Variant, _verbose := false) -> Variant:
 	var root: Node = scene if scene is Node else Run.own(_loaded(scene).instantiate())
-	Run.tree().root.add_child(root)
-	Run.on_end(_take_out_of_tree.bind([root]))
+	if root.get_parent() == null:
+		Run.tree().root.add_child(root)
+		Run.on_end(_take_out_of_tree.bind([root]))
 	return Run.own(_part("gd_unit/scene_runner").new(root))
 
 

@@ -8,8 +8,12 @@ extends "gut/waits.gd"
 static var wait_log_delay := 0.5
 ## The failures and assertions of the earlier tests, by suite and inner class.
 static var _earlier_counts: Dictionary[Array, Vector2i] = {}
+## By test.
+static var _case_counts: Dictionary[String, int] = {}
 ## Where the clean-ups of `before_all` begin, until the first test.
 static var _suite_mark := -1
+## The instance `id` and `path` of the latest script with inner classes, and once it had its turn, `is_entered`.
+static var _script := {}
 
 
 class GdtLog:
@@ -63,9 +67,39 @@ static func begin_test() -> void:
 		Run.on_end(_fail_on_engine_warnings)
 
 
+## Whether the script's own tests have their turn. Until then, and afterwards, its hooks do nothing.
+static func is_in_script(suite: Object) -> bool:
+	if _script.get("id") != suite.get_instance_id():
+		_script = {"id": suite.get_instance_id(), "path": Run.suite}
+	return _script.get("is_entered", false)
+
+
+## Calls `before_all` for the first of those tests. False after a skip.
+static func enter_script(suite: Object) -> bool:
+	return is_in_script(suite) or not skips(await _enter(suite))
+
+
+## Before an inner class begins. GUT calls the script's suite hooks even if it has no tests.
+static func leave_script() -> void:
+	var suite := instance_from_id(_script["id"]) if _script.get("path") == Run.suite else null
+	if suite and not _script.has("is_entered"):
+		await _enter(suite)
+	if suite and is_in_script(suite) and suite.has_method(&"after_all"):
+		await suite.after_all()
+	_script["is_entered"] = false
+
+
 ## One case for each of `parameters`, which the test gets as its only argument.
 static func cases(parameters: Array) -> Array:
+	_case_counts[Run.test.get_slice("[", 0)] = parameters.size()
 	return range(parameters.size()).map(func(index: int) -> Array: return [str(index), [parameters[index]]])
+
+
+## GUT reads the parameters after `before_each`, and cases are read before it.
+static func current(parameters: Array) -> Variant:
+	if parameters.size() != _case_counts.get(Run.test.get_slice("[", 0)):
+		Run.fail("before_each must not change the number of parameters")
+	return parameters[Run.test.get_slice("[", 1).to_int()]
 
 
 static func named_parameters(names: Array, rows: Array) -> Array:
@@ -80,16 +114,14 @@ static func named_parameters(names: Array, rows: Array) -> Array:
 
 ## `answer` is what `should_skip_script` returned.
 static func skips(answer: Variant) -> bool:
-	var is_skipped: bool = answer is String or (answer is bool and answer)
-	if is_skipped:
+	if _is_skip(answer):
 		Api.skip(answer if answer is String else "should_skip_script")
-	return is_skipped
+	return _is_skip(answer)
 
 
 ## In GUT, a check that fails afterwards still fails the test.
 static func pending(text: Variant = "") -> void:
-	Api.pending(str(text))
-	Run.is_void = false
+	_mark_at_end(Api.pending, str(text))
 
 
 static func skip_if_godot_version_lt(version: String) -> bool:
@@ -170,12 +202,31 @@ static func directory_delete_files(path: String) -> void:
 			file_delete(path.path_join(file))
 
 
-## A test that goes on all the same can still fail.
+## Gives the answer of `should_skip_script`.
+static func _enter(suite: Object) -> Variant:
+	var answer: Variant = await suite.should_skip_script() if suite.has_method(&"should_skip_script") else false
+	if not _is_skip(answer):
+		_script["is_entered"] = true
+		await suite.before_all()
+	return answer
+
+
+static func _is_skip(answer: Variant) -> bool:
+	return answer is String or (answer is bool and answer)
+
+
 static func _skip_if(holds: bool, reason: String) -> bool:
 	if holds:
-		Api.skip(reason)
-		Run.is_void = false
+		_mark_at_end(Api.skip, reason)
 	return holds
+
+
+## Not at once, because that would keep the rest of the test from running or from failing.
+static func _mark_at_end(mark: Callable, reason: String) -> void:
+	if Run.is_in_body or Run.state.has("gut_test"):
+		Run.on_end(mark.bind(reason))
+	else:
+		Run.note(reason)
 
 
 static func _counts() -> Vector2i:

@@ -4,6 +4,7 @@ extends RefCounted
 @warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
 
 const Run := preload("../runtime/run.gd")
+const GUT_HOOKS := ["before_all", "after_all", "before_each", "after_each"]
 const KINDS := ["push_error", "push_warning", "script", "engine"]
 
 
@@ -38,12 +39,14 @@ static func allow(allows: Callable) -> void:
 
 
 ## Until the next clean-up, no assertion sees the errors of a hook, and only those that `allow` cannot excuse fail.
+## What a test has deferred is no hook, and still fails it.
 static func leave_out_hooks() -> void:
 	var leave_out := func(error: Dictionary) -> void:
 		if not Run.is_in_body:
 			Run.state.get_or_add("errors_of_hooks", []).append(error["index"])
 	_listen(leave_out)
-	allow(func(_kind: String) -> bool: return not Run.is_in_body)
+	var is_hook := func(frame: Dictionary) -> bool: return frame["function"] in GUT_HOOKS
+	allow(func(_kind: String) -> bool: return not Run.is_in_body and get_stack().any(is_hook))
 
 
 ## The errors that no assertion has claimed.

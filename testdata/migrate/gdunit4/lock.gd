@@ -5,6 +5,15 @@ signal turned(pins)
 
 enum Grade { CHEAP = 3, STRONG = 7 }
 
+class Pin:
+	func height() -> int:
+		return 2
+
+
+@abstract class Blank:
+	@abstract func cut() -> int
+
+
 var maker := "unset"
 var turns := 0
 var physics_steps := 0

@@ -13,7 +13,7 @@ use crate::gdscript::syntax::{children, descendants};
 pub struct Scope<'a> {
     /// None in a helper class.
     pub class: Option<&'a SuiteClass>,
-    nesting: Vec<String>,
+    pub nesting: Vec<String>,
     /// The indentation of the members.
     pub indent: String,
     /// Lines for the start of the hooks that the class declares.

@@ -5,8 +5,9 @@ use tree_sitter::Node;
 use super::Dialect;
 use super::calls::{Chain, Link, Rule, is_one_of};
 use super::hooks::{HookLines, Hooks};
+use super::names::parameter_name;
 use super::rewriter::Rewriter;
-use crate::gdscript::syntax::{Script, children, descendants};
+use crate::gdscript::syntax::children;
 
 pub static DIALECT: Dialect = Dialect {
     name: "gdunit4",
@@ -187,7 +188,7 @@ fn function(rewriter: &mut Rewriter, definition: Node) -> Vec<String> {
     let list = definition.child_by_field_name("parameters").filter(|_| name.starts_with("test_") || name == "before");
     let parameters = list.map_or(Vec::new(), children);
     let script = rewriter.script;
-    let name_of = |parameter: &Node| name_of(script, *parameter);
+    let name_of = |parameter: &Node| parameter_name(script, *parameter);
     let setting = |wanted: &str| parameters.iter().position(|each| name_of(each).trim_start_matches('_') == wanted);
     let variable = |wanted: &str| setting(wanted).map(|index| name_of(&parameters[index]));
     let value = |wanted: &str| parameters[setting(wanted)?].child_by_field_name("value");
@@ -229,19 +230,14 @@ fn convert_rows(rewriter: &mut Rewriter, definition: Node, parameters: &[Node], 
     let [given @ .., holder] = parameters else { return Vec::new() };
     let (name, body) = (script.field_text(definition, "name"), script.field_text(definition, "body"));
     let (name, cases) = (name.unwrap_or_default(), rewriter.converted(rows));
-    if body.is_some_and(|body| body.contains(name_of(script, *holder))) {
+    if body.is_some_and(|body| body.contains(parameter_name(script, *holder))) {
         // gdUnit4 passes none to the test itself.
         rewriter.edit(rows.byte_range(), "[]");
     } else {
         rewriter.edit(given[given.len() - 1].end_byte()..holder.end_byte(), "");
     }
-    let is_member = |node: Node| {
-        node.kind() == "identifier"
-            && !script.text(node).starts_with(char::is_uppercase)
-            && rewriter.declares(script.text(node))
-    };
     let is_required = |parameter: &Node| parameter.child_by_field_name("value").is_none();
-    if rows.kind() != "array" || !descendants(rows).any(is_member) || !given.iter().all(is_required) {
+    if rows.kind() != "array" || !rewriter.reads_members(rows) || !given.iter().all(is_required) {
         rewriter.add_cases(*holder, "test_parameters", name, &cases);
         return Vec::new();
     }
@@ -252,16 +248,12 @@ fn convert_rows(rewriter: &mut Rewriter, definition: Node, parameters: &[Node], 
     for (index, parameter) in given.iter().enumerate() {
         let declaration = rewriter.converted(*parameter);
         lines.push(match declaration.contains('[') {
-            true => format!("var {declaration}; {}.assign(_row[{index}])", name_of(script, *parameter)),
+            true => format!("var {declaration}; {}.assign(_row[{index}])", parameter_name(script, *parameter)),
             false => format!("var {declaration} = _row[{index}]"),
         });
     }
     rewriter.edit(given[0].start_byte()..given[given.len() - 1].end_byte(), "_row_index: int");
     lines
-}
-
-fn name_of<'a>(script: &Script<'a>, parameter: Node) -> &'a str {
-    script.text(parameter.named_child(0).unwrap_or(parameter))
 }
 
 fn annotate_timeout(rewriter: &mut Rewriter, definition: Node, timeout: Node) {

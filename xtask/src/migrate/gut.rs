@@ -6,6 +6,7 @@ use super::Dialect;
 use super::calls::{Chain, Rule, is_one_of};
 use super::catalog::SuiteScript;
 use super::hooks::{HookLines, Hooks};
+use super::names::parameter_name;
 use super::rewriter::Rewriter;
 use crate::gdscript::syntax::children;
 
@@ -186,6 +187,7 @@ fn name_use(rewriter: &mut Rewriter, node: Node) {
 fn function(rewriter: &mut Rewriter, definition: Node) -> Vec<String> {
     let parameters = definition.child_by_field_name("parameters").map_or(Vec::new(), children);
     let name = rewriter.script.field_text(definition, "name").unwrap_or_default();
+    let mut lines = Vec::new();
     if let [parameter] = parameters[..]
         && let Some(chain) = parameter.child_by_field_name("value").and_then(|value| rewriter.chain(value))
         && let [source @ ("use_parameters" | "run_x_times")] = rewriter.names(&chain)[..]
@@ -195,8 +197,13 @@ fn function(rewriter: &mut Rewriter, definition: Node) -> Vec<String> {
         let equals = rewriter.suite.source[..chain.start].trim_end_matches([' ', '=', ':']).len();
         rewriter.edit(equals..parameter.end_byte(), "");
         rewriter.add_cases(parameter, source, name, &rows);
+        let has_hook = |suite: &SuiteScript| suite.source.contains("func before_each");
+        if rewriter.reads_members(chain.links[0].arguments()[0]) && rewriter.family_has(has_hook) {
+            lines.push(format!("{} = GdtGut.current({rows})", parameter_name(rewriter.script, parameter)));
+        }
     }
     let reads_clock = |suite: &SuiteScript| CLOCKS.split_whitespace().any(|clock| suite.words.contains(clock));
     let starts_clocks = name.starts_with("test_") && rewriter.family_has(reads_clock);
-    starts_clocks.then(|| "GdtGut.reset_start_times()".into()).into_iter().collect()
+    lines.extend(starts_clocks.then(|| "GdtGut.reset_start_times()".into()));
+    lines
 }

@@ -42,13 +42,14 @@ impl Rewriter<'_> {
     /// Decides on the lines for the hooks of the class, and gives the hooks that it needs and does not have.
     pub fn plan_hooks(&mut self, body: Node) -> Vec<Addition> {
         let Some(class) = self.scope.class else { return Vec::new() };
-        let (rules, own) = ((self.dialect.rule_lines)(self), self.own_hook_lines(body));
+        let (first, rules, own) = (self.group_lines(), (self.dialect.rule_lines)(self), self.own_hook_lines(body));
         let mut missing = Vec::new();
-        for ((hook, rules), own) in self.dialect.hooks.all().into_iter().zip(rules.all()).zip(own.all()) {
-            let mut lines = [&rules[..], own].concat();
+        for (index, hook) in self.dialect.hooks.all().into_iter().enumerate() {
+            let [first, rules, own] = [&first, &rules, &own].map(|lines| &lines.all()[index][..]);
+            let mut lines = [first, rules, own].concat();
             let is_inherited = self.catalog.inherits(class, hook);
             // Any base has been given the lines for the framework's rules too.
-            let is_needed = !own.is_empty() || (!rules.is_empty() && class.bases.is_empty());
+            let is_needed = !first.is_empty() || !own.is_empty() || (!rules.is_empty() && class.bases.is_empty());
             if class.members.contains(*hook) {
                 self.scope.hook_lines.insert(hook, lines);
             } else if is_needed {

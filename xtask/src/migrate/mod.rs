@@ -7,6 +7,7 @@ mod calls;
 mod catalog;
 mod classes;
 mod gdunit;
+mod groups;
 mod gut;
 mod hooks;
 mod indirect;

@@ -4,12 +4,16 @@ use tree_sitter::Node;
 
 use super::catalog;
 use super::rewriter::Rewriter;
-use crate::gdscript::syntax::descendants;
+use crate::gdscript::syntax::{Script, descendants};
 
 const OUR_HOOKS: [&str; 8] =
     ["before_all", "before", "after_all", "after", "before_each", "before_test", "after_each", "after_test"];
 /// To the old frameworks these are helpers. An `ftest_` helper would keep the real tests from running.
 const OUR_PREFIXES: [&str; 3] = ["ftest_", "xtest_", "bench_"];
+
+pub fn parameter_name<'a>(script: &Script<'a>, parameter: Node) -> &'a str {
+    script.text(parameter.named_child(0).unwrap_or(parameter))
+}
 
 impl Rewriter<'_> {
     pub fn identifier(&mut self, node: Node) {
@@ -65,6 +69,12 @@ impl Rewriter<'_> {
 
     pub fn declares(&self, name: &str) -> bool {
         self.scope.class.is_some_and(|class| class.members.contains(name) || self.catalog.inherits(class, name))
+    }
+
+    /// Whether `expression` uses a variable or a function of the suite, going by the case of its name.
+    pub fn reads_members(&self, expression: Node) -> bool {
+        let mut names = descendants(expression).filter(|node| node.kind() == "identifier").map(|node| self.text(node));
+        names.any(|name| !name.starts_with(char::is_uppercase) && self.declares(name))
     }
 
     /// Whether the function around `name` has a variable or a parameter called that.

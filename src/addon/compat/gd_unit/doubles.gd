@@ -19,13 +19,11 @@ static func mock(type: Variant, mode := RETURN_DEFAULTS) -> Variant:
 
 ## Takes an object, a Callable, a scene or its path.
 static func spy(real: Variant) -> Variant:
-	if real is String or real is PackedScene:
-		return mock(real, CALL_REAL_FUNC)
-	return _part("gd_unit/mocker").spy(_part("gd_unit/callable").new(real) if real is Callable else real)
+	return _part("gd_unit/mocker").spy(_part("gd_unit/callable").new(real) if real is Callable else _loaded(real))
 
 
 static func stub(double: Object, method: String, arguments: Array, value: Variant) -> void:
-	Api.stub_with_args(double, method, arguments.map(_as_matcher), value)
+	_part("gd_unit/mocker").stub(double, method, arguments.map(_as_matcher), value)
 
 
 ## The method was called exactly `times` times with these arguments, since the last `reset`.

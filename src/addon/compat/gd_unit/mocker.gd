@@ -4,6 +4,7 @@ extends RefCounted
 @warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
 
 const Maker := preload("../../runtime/double_maker.gd")
+const Doubles := preload("../../runtime/doubles.gd")
 const LEFT_OUT := ["get_name", "get_path", "duplicate"]
 
 
@@ -34,6 +35,8 @@ class GdtMockSource:
 class GdtMockState:
 	extends "../../runtime/double_state.gd"
 
+	var is_spy := false
+
 	func reply(method: String, given: Array) -> Array:
 		return RUN_REAL_CODE if source.is_runners_call(method) else super(method, given)
 
@@ -52,13 +55,43 @@ static func mock(type: Variant, is_partial: bool) -> Object:
 	var double := Maker.blank(type)
 	if double == null:
 		return null
+	if type is PackedScene and double.get_script() == null:
+		Maker.Run.release([double])
+		return _give_none("a scene without a script")
 	var values := Maker.variables(double, PROPERTY_USAGE_STORAGE) if type is PackedScene else {}
 	return _convert(double, type if type is GDScript else Maker.type_of(double), is_partial, values)
 
 
-## The root of a scene becomes a spy itself, so that it keeps its children. Anything else is copied.
 static func spy(real: Object) -> Object:
+	var double := mock(real, true) if real is PackedScene else _spy_on_instance(real)
+	if double:
+		Doubles.state_of(double).set(&"is_spy", true)
+	return double
+
+
+static func stub(double: Object, method: String, arguments: Array, value: Variant) -> void:
+	var state := Doubles.state_with(double, method)
+	if state == null:
+		return
+	var result: Dictionary = state.source.methods[method]["return"]
+	if state.get(&"is_spy"):
+		Maker.Run.note("gdUnit4 stubs no spy, and calls %s instead: use stub() to have it stubbed" % method)
+		double.callv(method, arguments)
+	elif result["type"] == TYPE_NIL and not result["usage"] & PROPERTY_USAGE_NIL_IS_VARIANT:
+		Maker.refuse("gdUnit4 cannot stub %s, which returns nothing: use stub_to_do_nothing", method)
+	elif value == null and result["type"] not in [TYPE_NIL, TYPE_OBJECT]:
+		Maker.refuse("%s cannot return null", method)
+	else:
+		Doubles.stub_value(double, method, arguments, value)
+
+
+## The root of a scene becomes a spy itself, so that it keeps its children. Anything else is copied.
+static func _spy_on_instance(real: Object) -> Object:
 	var is_scene: bool = real is Node and not real.get(&"scene_file_path").is_empty()
+	if is_scene and real.get_script() == null:
+		return _give_none("a scene without a script")
+	if real is Script or Engine.has_singleton(Maker.Run.class_of(real)):
+		return _give_none("a class or a singleton")
 	var double := real if is_scene else Maker.blank_like(real)
 	if double == null:
 		return null
@@ -69,6 +102,9 @@ static func spy(real: Object) -> Object:
 
 
 static func _convert(object: Object, type: Variant, is_partial: bool, values: Dictionary) -> Object:
+	if type is GDScript and not _can_extend(type):
+		Maker.Run.own(object)
+		return Maker.refuse("gdUnit4 cannot double %s: use mock() or spy() without GdtUnit", type)
 	var write := func() -> GdtMockSource:
 		var written := GdtMockSource.new(type)
 		written.add_methods(type, true, true, LEFT_OUT)
@@ -79,6 +115,20 @@ static func _convert(object: Object, type: Variant, is_partial: bool, values: Di
 		Maker.Run.on_end(source.set.bind(&"newest", source.newest))
 		source.newest = state
 	return Maker.transform(object, state, _zero_arguments(source.constructor) if source else [], values, true)
+
+
+## Not if it has abstract methods, or is an inner class of a script without a global name.
+static func _can_extend(script: GDScript) -> bool:
+	var is_abstract := func(method: Dictionary) -> bool: return method["flags"] & METHOD_FLAG_VIRTUAL_REQUIRED != 0
+	if script.is_abstract() and script.get_script_method_list().any(is_abstract):
+		return false
+	var place := Maker.Lookup.locate(script)
+	return place.size() < 2 or place[0].get_global_name() != &""
+
+
+static func _give_none(subject: String) -> Object:
+	Maker.Run.note("as in gdUnit4, the double of %s is null" % subject)
+	return null
 
 
 ## The real constructor runs, with the zero value of each type that it requires.

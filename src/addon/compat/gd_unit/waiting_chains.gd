@@ -83,6 +83,8 @@ class GdtFuncChain:
 		_source = source
 		_method = method
 		_arguments = arguments
+		if not source.has_method(method):
+			_check(false, "%s has no method %s", [source, method])
 
 	func is_null() -> Variant:
 		return await _comes_to(null, true)
@@ -105,7 +107,7 @@ class GdtFuncChain:
 	## The method may itself wait, and an answer that comes too late does not count.
 	func _comes_to(value: Variant, wanted: bool) -> Variant:
 		if not _source.has_method(_method):
-			return _check(false, "%s has no method %s", [_source, _method])
+			return _check(false, "cannot wait for the unknown method %s", [_method])
 		_is_asking = true
 		_ask_until.call(value, wanted)
 		var had_held := _held

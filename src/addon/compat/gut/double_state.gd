@@ -80,6 +80,10 @@ func _is_for(stub: GdtStub, method: String, given: Array) -> bool:
 		return false
 	var wanted: Array = stub.arguments.duplicate()
 	_complete(method, source.methods[method], wanted)
+	# With too few arguments, GUT's stub answers every call.
+	var count: int = stub.arguments.size()
+	if count < wanted.size() and (count == 0 or wanted != given):
+		Run.fail("when_passed needs every argument of %s, or GUT would take the stub for the wrong calls" % method)
 	return wanted == given
 
 

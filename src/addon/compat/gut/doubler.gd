@@ -65,6 +65,8 @@ static func double(type: Variant, is_partial: bool, includes_native: bool) -> Va
 	var doubled: Variant = _class_of(type)
 	if doubled == null:
 		return null
+	if doubled is GDScript and not _is_registered(doubled):
+		return Maker.refuse("GUT doubles an inner class only after register_inner_classes, and so not %s", doubled)
 	var key := [doubled, &"gut", is_partial, includes_native, ignored_methods(doubled).duplicate()]
 	var write := func() -> GdtClassSource:
 		var written := GdtClassSource.new(doubled)
@@ -109,6 +111,12 @@ static func stub(target: Variant, method: String, arguments: Variant) -> GdtStub
 
 static func stub_class(type: Variant, add_stubs: Callable) -> void:
 	GdtState.class_setups().append([_stubbed(type), add_stubs])
+
+
+## Copies that version 0.1 wrote have lost their registrations, and do not call `begin_test`.
+static func _is_registered(script: GDScript) -> bool:
+	var place := Maker.Lookup.locate(script)
+	return place.size() < 2 or place[0].resource_path in Maker.Lookup.known_files or not Run.state.has("gut_test")
 
 
 ## A path stands for what it loads, and a scene for the class of its root.

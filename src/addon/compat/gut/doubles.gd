@@ -121,6 +121,7 @@ static func _call_apart(arguments: Array) -> Array:
 
 ## An empty list of arguments stands for any call, and a short one for none.
 static func _check_calls(apart: Array, operator: String, count: int) -> void:
-	var matches := func(_completed: Array, given: Array) -> bool: return compare_deep(apart[2], given).are_equal
+	var matches := func(_completed: Array, given: Array) -> bool:
+		return _can_tell_apart(given, apart[2]) and compare_deep(given, apart[2]).are_equal
 	var arguments: Variant = null if apart[2] is Array and apart[2].is_empty() else apart[2]
 	Run.module(&"doubles").check_matching(apart[0], apart[1], arguments, matches, operator, count, "")

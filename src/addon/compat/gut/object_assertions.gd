@@ -86,7 +86,11 @@ static func get_signal_emit_count(...arguments: Array) -> int:
 
 
 static func get_signal_parameters(...arguments: Array) -> Variant:
-	return Run.call_now(Api.get_signal_parameters, _signal_apart(arguments))
+	var apart := _signal_apart(arguments)
+	var emitted: Variant = Run.call_now(Api.get_signal_parameters, apart)
+	if emitted == null and apart.size() > 2 and get_signal_emit_count(apart[0], apart[1]) > 0:
+		Run.check(false, "", "%s has no emission with the index %s", [apart[1], apart[2]])
+	return emitted
 
 
 static func get_errors() -> Array:

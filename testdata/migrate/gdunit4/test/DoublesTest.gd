@@ -113,3 +113,45 @@ func test_fail_count_of_an_engine_method() -> void:
 	var timer: Variant = mock(Timer)
 	timer.stop()
 	verify(timer, 0).stop()
+
+
+func test_fail_spy_takes_no_stub() -> void:
+	var door: Variant = spy(auto_free(Door.new()))
+	do_return(9).on(door).price(1)
+	assert_int(door.price(1)).is_equal(9)
+
+
+func test_pass_stub_of_a_spy_is_a_call() -> void:
+	var door: Variant = spy("res://door.tscn")
+	do_return(9).on(door).price(1)
+	verify(door).price(1)
+
+
+func test_fail_stub_of_a_void_method() -> void:
+	var lock: Variant = mock(Lock, CALL_REAL_FUNC)
+	do_return(null).on(lock).turn()
+	lock.turn()
+	assert_int(lock.turns).is_equal(1)
+
+
+func test_fail_null_is_no_text() -> void:
+	var lock: Variant = mock(Lock)
+	do_return(null).on(lock).standard()
+	assert_str(lock.standard()).is_empty()
+
+
+func test_pass_what_has_no_double() -> void:
+	var frame: Node = auto_free(load("res://frame.tscn").instantiate())
+	assert_array([mock("res://frame.tscn"), spy(frame), spy("res://door.gd")]).is_equal([null, null, null])
+
+
+func test_fail_inner_class_of_a_nameless_script() -> void:
+	assert_object(mock(Key)).is_not_null()
+
+
+func test_pass_inner_class_of_a_named_script() -> void:
+	assert_int(mock(Lock.Pin).height()).is_zero()
+
+
+func test_fail_abstract_class() -> void:
+	assert_object(mock(Lock.Blank)).is_not_null()

@@ -175,5 +175,14 @@ func test_fail_engine_class_against_an_object() -> void:
 	assert_object(lock).is_not_equal(Node)
 
 
+func test_fail_function_that_is_not_there() -> void:
+	assert_func(lock, "shut")
+
+
+func test_pass_runner_for_a_node_in_the_tree() -> void:
+	add_child(lock)
+	assert_object(scene_runner(lock).scene()).is_same(lock)
+
+
 func fit_to(_label: String) -> void:
 	pass

@@ -4,6 +4,41 @@ const Door = preload("res://door.gd")
 const Lock = preload("res://lock.gd")
 
 
+class Pin:
+	func set_height(_height, _unit = "mm"):
+		return "real"
+
+
+func test_fail_inner_class_is_not_registered():
+	assert_not_null(double(Pin))
+
+
+func test_pass_stub_with_one_of_two_arguments():
+	register_inner_classes(get_script())
+	var pin = partial_double(Pin).new()
+	stub(pin, "set_height").to_return("fake").when_passed(1)
+	assert_eq(pin.set_height(1), "fake")
+
+
+func test_fail_short_stub_answers_every_call():
+	register_inner_classes(get_script())
+	var pin = partial_double(Pin).new()
+	stub(pin, "set_height").to_return("fake").when_passed(1)
+	assert_eq(pin.set_height(2), "real")
+
+
+func test_fail_stub_for_no_arguments():
+	var lock = partial_double(Lock).new("me")
+	stub(lock, "greet").to_return("hi").when_passed()
+	assert_eq(lock.greet(), "hi")
+
+
+func test_fail_collection_argument_against_null():
+	var door = double(Door).new()
+	door.open(["me"])
+	assert_not_called(door, "open", [null])
+
+
 func test_fail_unstubbed_is_null_and_not_false():
 	assert_false(double(Door).new().is_locked())
 

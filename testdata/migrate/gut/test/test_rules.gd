@@ -134,6 +134,13 @@ func test_pass_cleared_watcher_starts_again():
 	assert_signal_emit_count(door, "opened", 1)
 
 
+func test_fail_emission_that_never_was():
+	var door = autofree(Door.new())
+	watch_signals(door)
+	door.open()
+	assert_null(get_signal_parameters(door, "opened", 1))
+
+
 func test_pass_handled_error():
 	push_error("Hinge")
 	var error = get_errors()[0]
@@ -176,6 +183,28 @@ class TestHooks:
 		assert_eq([get_elapsed_process_frames(), get_elapsed_physics_frames()], [0, 0])
 		await get_tree().physics_frame
 		assert_eq(get_elapsed_physics_frames(), 1)
+
+
+class TestPendingHook:
+	extends GutTest
+
+	func before_each():
+		pending("later")
+
+	func test_fail_runs_all_the_same():
+		assert_eq(1, 2)
+
+
+class TestLateParameters:
+	extends GutTest
+
+	var sizes = [1, 1]
+
+	func before_each():
+		sizes = [2, 3]
+
+	func test_pass_read_after_the_hook(size = use_parameters(sizes)):
+		assert_gt(size, 1)
 
 
 class TestWatcherEndsWithTheTest:
