@@ -53,7 +53,7 @@ fn gdunit4_tests_keep_their_outcomes() {
     let copy = sandbox.read("new/test/DoorTest.gd");
     assert!(copy.contains("extends GdTestCompatGdUnit\n") && !copy.contains("class_name"), "{copy}");
     let copies = ["new/test/DoorTest.gd", "new/test/DoublesTest.gd", "new/test/RulesTest.gd"];
-    assert_outcomes_are_kept(&sandbox.test_both_ways(&copies), 85);
+    assert_outcomes_are_kept(&sandbox.test_both_ways(&copies), 86);
 }
 
 #[test]

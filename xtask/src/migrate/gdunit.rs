@@ -42,8 +42,12 @@ const TYPED_MATCHERS: &str = "aabb array basis color dictionary node_path object
 
 fn rule_lines(rewriter: &Rewriter) -> HookLines {
     let waits = rewriter.family_has(|suite| suite.source.contains("await"));
+    let has = |kind: &str| children(rewriter.script.root()).iter().any(|member| member.kind() == kind);
+    let doubles = ["mock", "spy"].iter().any(|name| rewriter.suite.words.contains(*name));
+    let refuses = doubles && has("class_definition") && !has("class_name_statement");
+    let refusal = refuses.then(|| "GdtUnit.refuse_inner_classes()".into());
     Hooks {
-        before_all: vec!["GdtUnit.ignore_pushed_errors()".into()],
+        before_all: ["GdtUnit.ignore_pushed_errors()".into()].into_iter().chain(refusal).collect(),
         before_each: waits.then(|| "await GdtUnit.begin_test()".into()).into_iter().collect(),
         after_each: vec!["await GdtUnit.end_test()".into()],
         ..Hooks::default()

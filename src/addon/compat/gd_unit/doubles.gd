@@ -22,6 +22,11 @@ static func spy(real: Variant) -> Variant:
 	return _part("gd_unit/mocker").spy(_part("gd_unit/callable").new(real) if real is Callable else _loaded(real))
 
 
+## The original of the calling script has no `class_name`, so gdUnit4 cannot double its inner classes.
+static func refuse_inner_classes() -> void:
+	_part("gd_unit/mocker").nameless_suites.append(get_stack()[1]["source"])
+
+
 static func stub(double: Object, method: String, arguments: Array, value: Variant) -> void:
 	_part("gd_unit/mocker").stub(double, method, arguments.map(_as_matcher), value)
 

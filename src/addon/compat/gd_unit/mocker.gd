@@ -7,6 +7,9 @@ const Maker := preload("../../runtime/double_maker.gd")
 const Doubles := preload("../../runtime/doubles.gd")
 const LEFT_OUT := ["get_name", "get_path", "duplicate"]
 
+## No copy has a global name, so one whose original had none says so.
+static var nameless_suites: Array[String] = []
+
 
 class GdtMockSource:
 	extends "../full_source.gd"
@@ -123,7 +126,14 @@ static func _can_extend(script: GDScript) -> bool:
 	if script.is_abstract() and script.get_script_method_list().any(is_abstract):
 		return false
 	var place := Maker.Lookup.locate(script)
-	return place.size() < 2 or place[0].get_global_name() != &""
+	if place.size() < 2 or place[0].get_global_name() != &"":
+		return true
+	var is_copy := false
+	var outer: Script = place[0]
+	while outer and not is_copy:
+		is_copy = outer.get_global_name() == &"GdTestCompatGdUnit"
+		outer = outer.get_base_script()
+	return is_copy and place[0].resource_path not in nameless_suites
 
 
 static func _give_none(subject: String) -> Object:

@@ -14,6 +14,11 @@ class Point:
 		x = value
 
 
+class Hinge:
+	func angle() -> int:
+		return 90
+
+
 func before_test() -> void:
 	door = auto_free(Door.new())
 	add_child(door)
@@ -152,3 +157,7 @@ func test_fail_odd_fuzzer_gives_even_values(fuzzer := Fuzzers.oddi(1, 7), _fuzze
 
 func test_pass_fuzzed(fuzzer := Fuzzers.rangev2(Vector2.ZERO, Vector2.ONE), _fuzzer_iterations := 20) -> void:
 	assert_vector(fuzzer.next_value()).is_equal_approx(Vector2(0.5, 0.5), Vector2(0.5, 0.5))
+
+
+func test_pass_inner_class_of_a_named_suite() -> void:
+	assert_int(mock(Hinge).angle()).is_zero()
