@@ -37,9 +37,9 @@ fn gut_tests_keep_their_outcomes_beside_and_over_the_originals() {
     assert!(originals.iter().all(|(path, contents)| sandbox.files()[path] == *contents));
     let copies = ["doors", "class_stubs", "doubles", "groups", "only_groups", "rules", "skipped_script"]
         .map(|name| format!("{OUT}/test/test_{name}.gd"));
-    assert_outcomes_are_kept(&sandbox.test(&copies.each_ref().map(String::as_str)), 97);
+    assert_outcomes_are_kept(&sandbox.test(&copies.each_ref().map(String::as_str)), 101);
     sandbox.copy(&sandbox.root.join(OUT).join("test"), "test");
-    assert_outcomes_are_kept(&sandbox.test_both_ways(&[]), 97);
+    assert_outcomes_are_kept(&sandbox.test_both_ways(&[]), 101);
 }
 
 #[test]

@@ -60,6 +60,7 @@ static func begin_test() -> void:
 		_suite_mark = -1
 	Run.on_end(func() -> void: _earlier_counts[_group()] = _counts())
 	ignore_errors_of_hooks()
+	_forget_other_waits()
 	var failing: Variant = _config.get("failure_error_types", ["engine", "push_error"])
 	if _config.has("failure_error_types"):
 		Errors.allow(func(kind: String) -> bool: return kind not in failing)

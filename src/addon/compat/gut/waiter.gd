@@ -2,6 +2,7 @@ extends Node
 ## Ends a wait in the frame where GUT would, because tests count on what has happened by then.
 ##
 ## Time is that of physics steps, and a wait for `n` frames ends as frame `n + 1` begins.
+## A wait that nobody awaited goes on, and cuts the next one short.
 
 @warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
 
@@ -19,6 +20,9 @@ var _condition: Callable
 var _interval := 0.0
 var _since_asked := 0.0
 var _awaited: Signal
+var _group := []
+## The test that left a wait behind.
+var _culprit := ""
 
 
 func _init() -> void:
@@ -27,21 +31,24 @@ func _init() -> void:
 		Run.tree().connect(tick, _count.bind(tick))
 
 
+## `group` stands for the running suite and inner class.
+func serve(group: Array) -> void:
+	if group != _group:
+		_group = group
+		_reset()
+
+
 func for_seconds(seconds: float) -> Signal:
-	_reset()
 	_seconds = seconds
-	timed_out = false
-	Run.on_end(_abandon)
-	return ended
+	return _begin()
 
 
 ## `tick` names a signal of the tree.
 func for_frames(tick: StringName, count: int) -> Signal:
 	if count <= 0:
 		Run.check(false, "", "the number of frames must be at least 1, got %s", [count])
-	for_seconds(0.0)
 	_frames[tick] = count + 1
-	return ended
+	return _begin()
 
 
 func for_signal(awaited: Signal, seconds: float) -> Signal:
@@ -55,11 +62,22 @@ func for_condition(condition: Callable, seconds: float, interval: float) -> Sign
 	for_seconds(seconds)
 	_condition = condition
 	_interval = interval
+	_since_asked = 0.0
+	return ended
+
+
+func _begin() -> Signal:
+	# How much such a wait cuts off depends on how long GUT pauses between tests.
+	if _culprit:
+		Run.fail("a wait in %s has no await, and would end this one early" % _culprit)
+		_culprit = ""
+	timed_out = false
+	Run.on_end(_abandon)
 	return ended
 
 
 func _physics_process(delta: float) -> void:
-	_elapsed += delta
+	_elapsed += delta if _seconds != 0.0 else 0.0
 	_since_asked += delta
 	if _seconds != 0.0 and _elapsed >= _seconds:
 		_end(true)
@@ -90,6 +108,7 @@ func _reset() -> void:
 	if _awaited.get_object() and _awaited.is_connected(_on_emission):
 		_awaited.disconnect(_on_emission)
 	_awaited = Signal()
+	_culprit = ""
 	_condition = Callable()
 	_frames.clear()
 	_seconds = 0.0
@@ -99,6 +118,7 @@ func _reset() -> void:
 
 ## A function that still waits must not go on in a later test.
 func _abandon() -> void:
-	_reset()
+	if _seconds != 0.0 or _frames or _awaited.get_object() or not _condition.is_null():
+		_culprit = Run.test
 	for connection: Dictionary in ended.get_connections():
 		ended.disconnect(connection["callable"])

@@ -85,7 +85,13 @@ static func get_elapsed_physics_frames() -> int:
 
 static func _wait() -> Variant:
 	node()
+	_forget_other_waits()
 	return _waiter
+
+
+static func _forget_other_waits() -> void:
+	if is_instance_valid(_waiter):
+		_waiter.serve(_group())
 
 
 static func _wait_for(wanted: bool, condition: Callable, max_seconds: float, rest: Array) -> Signal:

@@ -259,6 +259,27 @@ class TestFrames:
 		pass_test("not enough")
 
 
+class TestMissingAwait:
+	extends GutTest
+
+	func test_pass_leaves_a_wait_behind():
+		wait_physics_frames(2)
+		pass_test("nothing checks it")
+
+	func test_fail_that_wait_ends_this_one():
+		await wait_seconds(0.5)
+		assert_gt(get_elapsed_physics_frames(), 20)
+
+	func test_pass_waits_are_whole_again():
+		await wait_physics_frames(5)
+		assert_gt(get_elapsed_physics_frames(), 4)
+
+	func test_fail_own_wait_ends_the_next():
+		wait_physics_frames(2)
+		await wait_seconds(0.5)
+		assert_gt(get_elapsed_physics_frames(), 20)
+
+
 class TestOrphans:
 	extends GutTest
 
