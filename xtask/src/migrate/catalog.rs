@@ -26,6 +26,8 @@ type Bases = HashMap<Vec<String>, Vec<ClassPath>>;
 
 pub struct Catalog {
     pub suites: BTreeMap<String, SuiteScript>,
+    /// The bases of each suite, and the suites that extend it.
+    pub relatives: HashMap<String, BTreeSet<String>>,
     /// Those of the project, without the framework's.
     pub global_classes: Vec<GlobalClass>,
     /// The parameters of each function of that name in the project, up to the first closing bracket.
@@ -67,7 +69,8 @@ impl Catalog {
         let own_sources = sources.par_iter().filter(|(file, _)| is_users(file));
         let indirect_assertions = own_sources.flat_map_iter(|(_, source)| indirect::assertions_in(source)).collect();
         files.retain(is_users);
-        Ok(Catalog { global_classes: global_classes(dir, &files), suites, signatures, indirect_assertions })
+        let (global_classes, relatives) = (global_classes(dir, &files), relatives(&suites));
+        Ok(Catalog { global_classes, relatives, suites, signatures, indirect_assertions })
     }
 
     pub fn class(&self, (file, nesting): &ClassPath) -> Option<&SuiteClass> {
@@ -132,6 +135,17 @@ fn read_suite(path: &Utf8Path, mut bases: Bases) -> Result<SuiteScript> {
     let words = identifiers.map(|node| parsed.text(node).to_owned()).collect();
     let indirect = indirect::assertions_in(&source);
     Ok(SuiteScript { has_crlf: original.len() != source.len(), words, indirect, classes, source: source.clone() })
+}
+
+fn relatives(suites: &BTreeMap<String, SuiteScript>) -> HashMap<String, BTreeSet<String>> {
+    let mut relatives = HashMap::<_, BTreeSet<_>>::new();
+    for (file, suite) in suites {
+        for (base, _) in suite.classes.values().flat_map(|class| &class.bases) {
+            relatives.entry(file.clone()).or_default().insert(base.clone());
+            relatives.entry(base.clone()).or_default().insert(file.clone());
+        }
+    }
+    relatives
 }
 
 /// None unless `class` descends from the framework's base.

@@ -121,14 +121,8 @@ impl<'a> Rewriter<'a> {
 
     /// Whether this script, one of its bases or a script that extends it is one that `accepts`.
     pub fn family_has(&self, accepts: impl Fn(&catalog::SuiteScript) -> bool) -> bool {
-        let (file, suite) = (self.file, self.suite);
-        let extends = |suite: &catalog::SuiteScript, file: &str| {
-            suite.classes.values().flat_map(|class| &class.bases).any(|base| base.0 == file)
-        };
-        let related = self.catalog.suites.iter();
-        related
-            .filter(move |(other, script)| *other == file || extends(suite, other) || extends(script, file))
-            .any(|(_, script)| accepts(script))
+        let relatives = self.catalog.relatives.get(self.file).into_iter().flatten();
+        accepts(self.suite) || relatives.filter_map(|file| self.catalog.suites.get(file)).any(accepts)
     }
 
     pub fn indent_of(&self, node: Node) -> &'a str {

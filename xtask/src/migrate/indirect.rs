@@ -2,26 +2,24 @@
 //! suite, as a `Callable`, or by name. Ours would answer those, and are more lenient.
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
 
-use regex::Regex;
 use tree_sitter::Node;
 
 use super::calls::Rule;
 use super::catalog::SuiteScript;
 use super::rewriter::Rewriter;
 
-static MENTION: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(self\.|super\.|\.)?\b(assert_\w+)(\s*\()?").expect("it is valid"));
-
 /// The assertions that `source` calls on some object, or names without calling them.
 pub fn assertions_in(source: &str) -> BTreeSet<String> {
+    let is_word = |character: char| character.is_alphanumeric() || character == '_';
     let lines = source.lines().filter(|line| !line.trim_start().starts_with('#'));
-    let mentions = lines.flat_map(|line| MENTION.captures_iter(line));
-    mentions
-        .filter(|mention| mention.get(3).is_none() || mention.get(1).is_some_and(|start| start.as_str() == "."))
-        .map(|mention| mention[2].to_owned())
-        .collect()
+    let mentions = lines.flat_map(|line| line.match_indices("assert_").map(|(start, _)| line.split_at(start)));
+    let indirect = mentions.filter(|(before, _)| !before.ends_with(is_word)).filter_map(|(before, rest)| {
+        let (name, after) = rest.split_at(rest.find(|character| !is_word(character)).unwrap_or(rest.len()));
+        let has_receiver = before.ends_with('.') && !before.ends_with("self.") && !before.ends_with("super.");
+        (has_receiver || !after.trim_start().starts_with('(')).then(|| name.to_owned())
+    });
+    indirect.collect()
 }
 
 impl Rewriter<'_> {
