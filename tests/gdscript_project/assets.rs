@@ -47,7 +47,9 @@ fn assets_are_imported_once_and_again_when_they_change() {
 #[test]
 fn the_editors_imports_are_used_while_they_are_current() {
     let project = Sandbox::godot_project();
-    project.write("hero.svg", image(8));
+    // As for a plugin's icons, so that there is a variant for the editor too.
+    let options = "[remap]\nimporter=\"texture\"\n[params]\neditor/scale_with_editor_scale=true\n";
+    project.write("hero.svg", image(8)).write("hero.svg.import", options);
     let home = tempfile::tempdir().unwrap();
     let mut editor = project.program(godot());
     editor.args(["--headless", "--import", "--lsp-port", "0", "--dap-port", "0"]);

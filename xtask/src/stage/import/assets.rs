@@ -63,9 +63,18 @@ pub struct Sidecar {
 impl Sidecar {
     pub fn read(path: &Utf8Path) -> Option<Sidecar> {
         let file = ConfigFile::read(path).ok()?;
+        let mut outputs: Vec<String> =
+            file.strings("deps", "dest_files").into_iter().map(|it| file_of(it).into()).collect();
+        // An editor build loads this variant even at run time, and `dest_files` leaves it out.
+        if file.get("remap", "metadata").is_some_and(|metadata| metadata.to_string().contains("\"has_editor_variant\""))
+        {
+            let stem = file.string("remap", "path").and_then(|path| file_of(path).strip_suffix(".ctex"));
+            outputs
+                .extend(stem.into_iter().flat_map(|stem| ["ctex", "meta"].map(|kind| format!("{stem}.editor.{kind}"))));
+        }
         Some(Sidecar {
             uid: file.string("remap", "uid").map(String::from),
-            outputs: file.strings("deps", "dest_files").into_iter().map(|output| file_of(output).into()).collect(),
+            outputs,
             is_exempt: matches!(file.string("remap", "importer"), Some("keep" | "skip")),
             is_invalid: file.get("remap", "valid") == Some(&false.into()),
         })
