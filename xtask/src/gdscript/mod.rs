@@ -31,9 +31,6 @@ use crate::godot::{Scope, res_path, walk};
 use crate::project::Project;
 use crate::stage::Overlay;
 
-/// One letter from the default folder. Other frameworks' scripts live here too, so only a certain suite counts.
-const STRAY_FOLDER: &str = "tests/";
-
 /// The suites that the config's globs accept, sorted by path. `targets` are absolute files and folders: they are
 /// searched even where a walk would not enter, and a file counts whether or not a glob matches it.
 pub fn discover(project: &Project, targets: &[Utf8PathBuf]) -> Result<Vec<Suite>> {
@@ -46,7 +43,6 @@ pub fn discover(project: &Project, targets: &[Utf8PathBuf]) -> Result<Vec<Suite>
     }
     let Some(dir) = &project.godot_dir else { return Ok(Vec::new()) };
     let (include, is_excluded) = (globs(&project.config.test.include)?, exclusion(project)?);
-    let takes_strays = project.config.test.include == TestConfig::default().include;
     let (mut files, mut strays) = (BTreeSet::new(), Vec::new());
     for start in targets.iter().chain([dir]) {
         let Some(relative) = res_path(start, dir).map(|path| file_of(&path).to_owned()) else { continue };
@@ -59,13 +55,18 @@ pub fn discover(project: &Project, targets: &[Utf8PathBuf]) -> Result<Vec<Suite>
         for file in below.map(|file| format!("{prefix}{file}")).filter(|file| !is_excluded(file)) {
             if include.is_match(&file) {
                 files.insert(file);
-            } else if takes_strays && file.starts_with(STRAY_FOLDER) {
+            } else if is_stray(project, &file) {
                 strays.push(file);
             }
         }
     }
     files.extend(only_suites(dir, strays)?);
     read_suites(dir, files.into_iter().filter(|file| file.ends_with(".gd")).collect())
+}
+
+/// `tests/` is one letter from the default folder. Other frameworks' scripts live there too, so only a suite counts.
+pub fn is_stray(project: &Project, file: &str) -> bool {
+    file.starts_with("tests/") && project.config.test.include == TestConfig::default().include
 }
 
 /// Tells whether `[gdextest.test] exclude` names a file or a folder above it.

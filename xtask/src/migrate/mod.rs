@@ -22,6 +22,7 @@ use camino::Utf8Path;
 use rayon::prelude::*;
 
 use crate::disk::real_path;
+use crate::gdscript::is_stray;
 use crate::gdscript::{file_of, globs};
 use crate::godot::{Scope, res_path, walk};
 use crate::project::Project;
@@ -90,7 +91,9 @@ pub fn convert(project: &Project, framework: Framework, inputs: &[String]) -> Re
     let (include, exclude) = (globs(&project.config.test.include)?, globs(&project.config.test.exclude)?);
     let convert = |(file, suite): (&String, &catalog::SuiteScript)| {
         let (text, mut findings) = Rewriter::convert(&catalog, dialect, file, suite);
-        let is_found = include.is_match(file) && !exclude.is_match(file) && !file.starts_with("addons/");
+        let is_found = (include.is_match(file) || is_stray(project, file))
+            && !exclude.is_match(file)
+            && !file.starts_with("addons/");
         findings.is_undiscovered = suite.source.contains("func test_") && !is_found;
         let text = output::open_points(&findings) + &text;
         let text = if suite.has_crlf { text.replace('\n', "\r\n") } else { text };
