@@ -25,7 +25,7 @@ where /q cargo || (
     echo gdextest: error: install Rust from https://rustup.rs, or put gdextest %version% on PATH 1>&2
     exit /b 2
 )
-echo gdextest: building the tool; this happens again only when "%here%" changes 1>&2
+echo gdextest: building the tool, which takes minutes; this happens again only when "%here%" changes 1>&2
 rem Cargo compares times, so it would miss a file that was replaced by an older one.
 set "GDEXTEST_BUILD_STAMP=%date% %time%"
 cargo install --path "%~dp0xtask" --locked --force --root "%~dp0target\launcher" --target-dir "%~dp0target" 1>&2 || exit /b 2

@@ -31,8 +31,8 @@ func open() -> void:
 		_directory = directory
 		_commands_read = 0
 		_unread.clear()
-	_commands = FileAccess.open(directory.path_join("commands"), FileAccess.READ)
-	var events: FileAccess = FileAccess.open(directory.path_join("events"), FileAccess.READ_WRITE)
+	_commands = _open_shared("commands", FileAccess.READ)
+	var events: FileAccess = _open_shared("events", FileAccess.READ_WRITE)
 	events.seek_end()
 	_swap_events(events)
 
@@ -77,6 +77,16 @@ func receive() -> Dictionary:
 	var line: String = _unread.slice(0, end).get_string_from_utf8()
 	_unread = _unread.slice(end + 1)
 	return JSON.parse_string(line)
+
+
+# With safe saving on, as in the editor, Windows refuses a file that the tool has open.
+func _open_shared(file: String, mode: FileAccess.ModeFlags) -> FileAccess:
+	var opened: FileAccess = FileAccess.open(_directory.path_join(file), mode)
+	if opened == null:
+		OS.set_use_file_access_save_and_swap(false)
+		opened = FileAccess.open(_directory.path_join(file), mode)
+		OS.set_use_file_access_save_and_swap(true)
+	return opened
 
 
 func _swap_events(events: FileAccess) -> void:

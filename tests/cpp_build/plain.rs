@@ -26,6 +26,18 @@ fn only_what_changed_is_compiled_and_explain_says_why() {
 }
 
 #[test]
+#[ignore = "needs x86_64-w64-mingw32-g++-posix"]
+fn a_mingw_library_needs_none_of_the_compilers_dlls() {
+    let project = answer_project();
+    project.write("src/answer.cpp", answer_source("42"));
+    let run = Run::of(project.command(&["build"]).env("CXX", "x86_64-w64-mingw32-g++-posix"));
+    let library = run.exits(0).stderr.lines().find_map(|line| line.split_once(" -> ")).unwrap().1;
+    let headers = Run::of(project.program("objdump").args(["-p", library])).stdout;
+    let needed: Vec<_> = headers.lines().filter_map(|line| line.trim().strip_prefix("DLL Name: ")).collect();
+    assert!(needed.contains(&"KERNEL32.dll") && !needed.iter().any(|name| name.starts_with("lib")), "{needed:?}");
+}
+
+#[test]
 fn a_project_without_suites_needs_no_compiler() {
     let project = Sandbox::godot_project();
     project.write("tests/other.cpp", "#include <doctest.h>\n").write("SConstruct", "Exit(1)\n");

@@ -110,11 +110,11 @@ impl Sandbox {
     }
 
     pub fn test_with(&self, arguments: &[&str], adjust: impl FnOnce(&mut Command)) -> Run {
-        let json = tempfile::NamedTempFile::new().unwrap();
-        let mut command = self.command(&["test", "--json", json.path().to_str().unwrap()]);
+        let json = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+        let mut command = self.command(&["test", "--json", json.to_str().unwrap()]);
         adjust(command.args(arguments));
         let run = Run::of(&mut command);
-        let json = std::fs::read(json.path()).ok().map(|bytes| serde_json::from_slice(&bytes).unwrap());
+        let json = std::fs::read(&json).ok().map(|bytes| serde_json::from_slice(&bytes).unwrap());
         Run { json: json.unwrap_or_default(), ..run }
     }
 

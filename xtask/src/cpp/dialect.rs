@@ -135,7 +135,13 @@ pub const MINGW: Platform = Platform {
     dialect: &GNU,
     // Unity files have more sections than a plain COFF object holds.
     compile: &["-Wa,-mbig-obj"],
-    link: &["-shared", "-static-libgcc", "-static-libstdc++"],
+    // The engine looks for a library's DLLs only beside it, never where the compiler keeps its own.
+    link: &[
+        "-shared",
+        "-static-libgcc",
+        "-static-libstdc++",
+        "-Wl,--whole-archive,-l:libwinpthread.a,--no-whole-archive",
+    ],
     library_suffix: "dll",
     library_files: &["lib*.dll.a", "lib*.a", "*.lib"],
     linkers: &["lld"],

@@ -24,7 +24,7 @@ pub fn launch<'a>(context: &'a Context, host: &Host, clock: Clock) -> Result<Wor
     Worker::start(context, |dir| {
         std::fs::write(dir.join("setup.json"), setup(context, host, clock).to_string())
             .with_context(|| format!("cannot write to {dir}"))?;
-        let command = launch::command(context, host, clock, &["-s", context.addon_dir.join("main.gd").as_str()]);
+        let command = launch::command(context, host, clock, &["-s", &format!("{}/main.gd", context.addon_dir)]);
         Running::spawn(context, dir, command)
     })
 }
@@ -45,7 +45,7 @@ fn setup(context: &Context, host: &Host, clock: Clock) -> serde_json::Value {
     let harness = config.harness.as_deref().map(|path| path.trim_start_matches("res://"));
     let worker = match harness.filter(|path| *path != GDTEST_HARNESS && host.language == Language::Gdscript) {
         Some(path) => format!("res://{path}"),
-        None => context.addon_dir.join("worker.gd").into_string(),
+        None => format!("{}/worker.gd", context.addon_dir),
     };
     json!({
         "provider": host.language,

@@ -71,7 +71,10 @@ impl<'a> Context<'a> {
             // Small enough to survive JSON readers that only have floats.
             seed: config.seed.unwrap_or_else(|| fastrand::u32(..).into()),
             started: Instant::now(),
-            addon_dir: crate::embedded::unpacked()?.join("src/addon"),
+            // With the engine's own separator, since it is looked for in the engine's stacks.
+            addon_dir: format!("{}/src/addon", crate::embedded::unpacked()?)
+                .replace(std::path::MAIN_SEPARATOR, "/")
+                .into(),
             support_manifest: crate::snapshot::support_manifest()?,
             bell: format!("<gdextest {:016x}>", fastrand::u64(..)),
             echoes_output,

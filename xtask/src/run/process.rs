@@ -74,7 +74,6 @@ pub fn run_with_timeout(command: &mut Command, timeout: Duration) -> Result<Opti
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Death {
     Exit(i32),
-    #[cfg_attr(windows, expect(dead_code, reason = "Windows has no signals"))]
     Signal(i32),
     /// A Windows exception status.
     Exception(u32),
@@ -86,13 +85,16 @@ impl Death {
         if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
             return Death::Signal(signal);
         }
-        Death::of_code(status.code().unwrap_or(-1))
+        Death::of_code(status.code().unwrap_or(-1), std::env::consts::OS)
     }
 
-    fn of_code(code: i32) -> Death {
-        // Unix statuses fit in a byte, so only Windows gives these.
-        let is_exception = matches!(code as u32, 0x8000_0003 | 0xC000_0000..=0xCFFF_FFFF);
-        if is_exception { Death::Exception(code as u32) } else { Death::Exit(code) }
+    fn of_code(code: i32, os: &str) -> Death {
+        match (code as u32, os) {
+            (status @ (0x8000_0003 | 0xC000_0000..=0xCFFF_FFFF), "windows") => Death::Exception(status),
+            // All that the C runtime leaves of an `abort()`.
+            (3, "windows") => Death::Signal(6),
+            _ => Death::Exit(code),
+        }
     }
 
     pub fn is_crash(self) -> bool {
@@ -133,8 +135,12 @@ mod tests {
 
     #[test]
     fn windows_exception_statuses_are_crashes() {
-        assert_eq!(Death::of_code(0xC000_0005_u32 as i32).to_string(), "died of an access violation (0xC0000005)");
-        assert!(Death::of_code(0xC000_0409_u32 as i32).is_crash());
-        assert!(!Death::of_code(-1).is_crash() && !Death::of_code(255).is_crash());
+        let on_windows = |status: u32| Death::of_code(status as i32, "windows");
+        assert_eq!(on_windows(0xC000_0005).to_string(), "died of an access violation (0xC0000005)");
+        assert_eq!(
+            [0xC000_0409, 3, u32::MAX, 255].map(|status| on_windows(status).is_crash()),
+            [true, true, false, false]
+        );
+        assert!(!Death::of_code(3, "linux").is_crash());
     }
 }

@@ -91,7 +91,23 @@ fn link(original: &Path, link: &Path) -> io::Result<()> {
 /// Symbolic links need a privilege that most Windows users lack.
 #[cfg(windows)]
 fn link(original: &Path, link: &Path) -> io::Result<()> {
-    if original.is_dir() { junction::create(original, link) } else { hard_link_or_copy(original, link) }
+    if !original.is_dir() {
+        return hard_link_or_copy(original, link);
+    }
+    junction::create(original, link).or_else(|_| mirror(original, link))
+}
+
+/// For a folder that no junction can lead to, such as one on a network share.
+#[cfg(any(windows, test))]
+fn mirror(original: &Path, copy: &Path) -> io::Result<()> {
+    let is_wanted = |dir: &Path| !dir.ends_with(".git") && !dir.join("CACHEDIR.TAG").exists();
+    let mut walk = ignore::WalkBuilder::new(original);
+    walk.standard_filters(false).follow_links(true).filter_entry(move |entry| is_wanted(entry.path()));
+    for entry in walk.build().flatten().take_while(|_| is_wanted(original)) {
+        let place = copy.join(entry.path().strip_prefix(original).map_err(io::Error::other)?);
+        if entry.path().is_dir() { fs::create_dir_all(place) } else { hard_link_or_copy(entry.path(), &place) }?;
+    }
+    Ok(())
 }
 
 pub fn hard_link_or_copy(original: &Path, link: &Path) -> io::Result<()> {
@@ -100,4 +116,20 @@ pub fn hard_link_or_copy(original: &Path, link: &Path) -> io::Result<()> {
         fs::remove_file(link)?;
     }
     fs::hard_link(original, link).or_else(|_| fs::copy(original, link).map(drop))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mirror_has_every_file_but_those_of_git_and_cargo() {
+        let (original, copy) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        let files = ["a.gd", "data/.hidden/b.txt", "lib/.git/HEAD", "target/CACHEDIR.TAG"];
+        for file in files.map(|file| original.path().join(file)) {
+            fs::create_dir_all(file.parent().unwrap()).and_then(|()| fs::write(file, "")).unwrap();
+        }
+        mirror(original.path(), copy.path()).unwrap();
+        assert_eq!(files.map(|file| copy.path().join(file).exists()), [true, true, false, false]);
+    }
 }
