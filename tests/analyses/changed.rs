@@ -73,6 +73,7 @@ fn a_change_selects_the_suites_that_reach_it() {
 #[test]
 fn a_run_says_what_is_affected_and_is_green_when_nothing_is() {
     let project = game();
+    project.test(&["--coverage", "--html-report"]).exits(0);
     let run = project.test(&["--changed-only"]);
     assert!(run.exits(0).says("0 of 4 test files").results().is_empty());
 

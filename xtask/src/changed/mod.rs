@@ -132,7 +132,10 @@ impl Reach {
 /// The changed files, without those that the tool or the editor writes.
 fn changed_inputs(project: &Project, repository: &Repository) -> Result<BTreeSet<Utf8PathBuf>> {
     let outputs = OUTPUTS.iter().map(Utf8Path::new).chain([&*project.config.build_dir]);
-    let outputs: Vec<_> = outputs.map(|output| project.root.join(output)).collect();
+    let mut outputs: Vec<_> = outputs.map(|output| project.root.join(output)).collect();
+    // A coverage folder that the engine cannot see is the one that the tool made, and that genhtml fills.
+    let coverage_dir = project.root.join(crate::coverage::LCOV_FILE).with_file_name("");
+    outputs.extend(Some(coverage_dir).filter(|dir| dir.join(".gdignore").exists()));
     let is_editor_cache = |path: &Utf8Path| path.iter().any(|name| name == ".godot");
     let mut changed = repository.changed_paths()?;
     changed.retain(|path| !is_editor_cache(path) && !outputs.iter().any(|output| path.starts_with(output)));
