@@ -22,8 +22,9 @@ pub fn add(view: &mut View, project_dir: &Utf8Path, classes: &mut Vec<GlobalClas
     check_installed_version(project_dir)?;
     let unpacked = embedded::unpacked()?.join(EMBEDDED_FOLDER);
     view.set(FOLDER, Content::Hidden);
-    for (file, _) in files() {
-        view.set(format!("{FOLDER}{file}"), Content::Link(unpacked.join(file)));
+    // One link for a whole folder, because making and removing a link for each file takes longer than a suite does.
+    for entry in files().filter_map(|(file, _)| file.split('/').next()) {
+        view.set(format!("{FOLDER}{entry}"), Content::Link(unpacked.join(entry)));
     }
     let scripts = files().filter(|(file, _)| file.ends_with(".gd"));
     for ours in scripts.filter_map(|(file, source)| GlobalClass::declared_by(&format!("{FOLDER}{file}"), source)) {
