@@ -46,6 +46,16 @@ impl<'a> Pool<'a> {
             for &(_, nursery) in &native {
                 scope.spawn(move || context.tell(Notice::JobEnded(0, nursery.list().map(drop))));
             }
+            // The scripts' engine boots meanwhile. Whoever needs it later hears of a failure.
+            let is_for_scripts = |((_, clock), nursery): &(&(usize, Clock), &Nursery)| {
+                *clock == context.config.clock && nursery.host.language == Language::Gdscript
+            };
+            if let Some((_, scripts)) = self.nurseries.iter().find(is_for_scripts)
+                && !native.is_empty()
+                && context.config.jobs != Some(1)
+            {
+                scope.spawn(|| scripts.list().map(drop));
+            }
             let mut booting = native.len();
             while booting > 0 {
                 match self.notices.recv().expect("the context holds a sender") {
