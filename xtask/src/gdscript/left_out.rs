@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::inheritance::{Ancestry, is_suite};
 use super::outline::{Class, outline};
 use super::syntax::read_source;
-use super::{Suite, exclusion, file_of, globs};
+use super::{Suite, exclusion, file_of, globs, only_suites};
 use crate::disk::{is_same_file, real_path};
 use crate::godot::{Scope, walk};
 use crate::project::Project;
@@ -28,7 +28,7 @@ pub fn warn_of_left_out_tests(project: &Project, suites: &[Suite]) -> Result<()>
 }
 
 /// A line for each suite in a test folder of the repository that the engine cannot see.
-pub fn suites_outside_the_project(project: &Project) -> Vec<String> {
+pub fn suites_outside_the_project(project: &Project) -> Result<Vec<String>> {
     let is_outside = |dir: &Utf8PathBuf| {
         let is_linked_in =
             project.godot_dirs.iter().any(|holder| is_same_file(holder.join(project.relative(dir)), dir));
@@ -38,16 +38,10 @@ pub fn suites_outside_the_project(project: &Project) -> Vec<String> {
     };
     let folders = ["test", "tests"].map(|name| project.root.join(name)).into_iter().filter(is_outside);
     let files = folders.flat_map(|dir| walk(&dir, Scope::OwnFiles).into_iter().map(move |file| dir.join(file)));
-    let mut ancestry = Ancestry::new(&project.root);
-    let is_stranded = |file: &Utf8PathBuf| {
-        let script = read_source(file).ok().and_then(|source| outline(&source, file.as_str()).ok());
-        script.is_some_and(|script| {
-            ancestry.chains(project.relative(file).as_str(), script).iter().any(|chain| is_suite(chain))
-        })
-    };
+    let scripts = files.filter(|file| file.extension() == Some("gd")).map(|file| project.relative(&file).to_string());
     let remedy = "move it to the `test` folder beside project.godot, or give its folder a .gdignore file";
-    let stranded = files.filter(|file| file.extension() == Some("gd")).filter(is_stranded);
-    stranded.map(|file| format!("{} is outside the Godot project; {remedy}", project.relative(&file))).collect()
+    let stranded = only_suites(&project.root, scripts.collect())?;
+    Ok(stranded.iter().map(|file| format!("{file} is outside the Godot project; {remedy}")).collect())
 }
 
 fn warn_of_scripts(project: &Project, suites: &[Suite]) -> Result<()> {

@@ -33,7 +33,7 @@ impl<'a> Pool<'a> {
         Pool { context, notices, nurseries: hosts.iter().enumerate().flat_map(of_host).collect() }
     }
 
-    /// Boots the native hosts side by side, and returns their tests, each with the index of its host.
+    /// Boots the hosts side by side, and returns the native tests, each with the index of its host.
     pub fn list(&self, mut on_event: impl FnMut(&Event) -> Result<()>) -> Result<Vec<(usize, &TestCase)>> {
         let mut native: Vec<_> = self.nurseries.iter().collect();
         native.retain(|((_, clock), nursery)| {

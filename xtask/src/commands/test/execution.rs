@@ -50,6 +50,7 @@ impl Execution<'_> {
             repeat: args.run.repeat.unwrap_or(1) as usize,
             keeps_order: args.selection.shuffle.is_some() || project.config.test.jobs == Some(1),
         };
+        let mut missed_gates = self.missed_gates(&plan, &native)?;
         let (record, outcome) = match args.build.debug {
             // Listing needed an engine of its own, since the debugger has to know the test before it starts one.
             Some(kind) => {
@@ -70,7 +71,6 @@ impl Execution<'_> {
         if let Err(error) = history.record(project, &record.results) {
             status::warning(format_args!("cannot record this run for --failed: {error:#}"));
         }
-        let mut missed_gates = self.missed_gates(&plan, &native);
         let coverage = coverage.filter(|_| is_complete);
         if let Some(coverage) = &coverage {
             let cpp = coverage.native(&builds.cpp.counted_objects, &native)?;

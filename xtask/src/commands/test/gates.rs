@@ -1,5 +1,7 @@
 //! Fails a run whose tests may all pass, because others that the user wrote stay out of it unseen.
 
+use anyhow::Result;
+
 use super::execution::Execution;
 use crate::config::{Deny, is_ci};
 use crate::gdscript;
@@ -8,10 +10,10 @@ use crate::run::Plan;
 use crate::test_case::TestCase;
 
 impl Execution<'_> {
-    pub(super) fn missed_gates(&self, plan: &Plan, native: &[(usize, &TestCase)]) -> Vec<TestResult> {
-        let gates = [("focus", self.forgotten_focus(plan)), ("left_out", self.left_out_tests(native))];
+    pub(super) fn missed_gates(&self, plan: &Plan, native: &[(usize, &TestCase)]) -> Result<Vec<TestResult>> {
+        let gates = [("focus", self.forgotten_focus(plan)), ("left_out", self.left_out_tests(native)?)];
         let missed = gates.into_iter().filter(|(_, lines)| !lines.is_empty());
-        missed.map(|(name, lines)| TestResult::own_failure(name, lines.join("\n"))).collect()
+        Ok(missed.map(|(name, lines)| TestResult::own_failure(name, lines.join("\n"))).collect())
     }
 
     /// Focus is for the developer's own loop. Where every test has to run, it must not hide any.
@@ -24,11 +26,11 @@ impl Execution<'_> {
     }
 
     /// Tests in places from which they can never run. They concern only a run of everything, or its first part.
-    fn left_out_tests(&self, native: &[(usize, &TestCase)]) -> Vec<String> {
+    fn left_out_tests(&self, native: &[(usize, &TestCase)]) -> Result<Vec<String>> {
         if !self.candidates.wants_everything() {
-            return Vec::new();
+            return Ok(Vec::new());
         }
-        [gdscript::suites_outside_the_project(self.project), self.builds.rust.left_out_tests(self.project, native)]
-            .concat()
+        let scripts = gdscript::suites_outside_the_project(self.project)?;
+        Ok([scripts, self.builds.rust.left_out_tests(self.project, native)].concat())
     }
 }
