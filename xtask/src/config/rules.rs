@@ -31,6 +31,12 @@ rule!(subdirectory, Utf8PathBuf, |path| {
         "must be a directory of its own, not the project",
     )
 });
+rule!(res_folders, Vec<String>, |folders| folders.iter().try_for_each(|folder| {
+    let folder = folder.trim_start_matches("res://");
+    check_inside(folder)?;
+    require(!folder.contains(['*', '?']), "must name a folder, without wildcards")?;
+    require(parts(folder).any(|part| !matches!(part, "" | ".")), "must be a folder in the project, not all of it")
+}));
 rule!(globs, Vec<String>, |globs| check_globs(globs));
 rule!(inner_globs, Vec<String>, |globs| globs.iter().try_for_each(|glob| check_inside(glob)).and(check_globs(globs)));
 rule!(source_globs, Option<Vec<String>>, |globs| match globs.as_deref() {

@@ -45,6 +45,7 @@ pub struct Config {
     pub output: OutputConfig,
     pub build: BuildConfig,
     pub consumer_extension: ConsumerExtension,
+    pub archive: ArchiveConfig,
     pub external: Vec<ExternalSuites>,
 }
 
@@ -67,6 +68,7 @@ impl Default for Config {
             output: OutputConfig::default(),
             build: BuildConfig::default(),
             consumer_extension: ConsumerExtension::default(),
+            archive: ArchiveConfig::default(),
             external: Vec::new(),
         }
     }
@@ -101,6 +103,9 @@ pub struct TestConfig {
     /// Warn about a test that runs for this many milliseconds.
     #[serde(deserialize_with = "rules::optional_positive")]
     pub timeout_warn: Option<u64>,
+    /// The most memory that one engine may use, in megabytes. A test that needs more fails.
+    #[serde(deserialize_with = "rules::positive")]
+    pub memory_limit_mb: u64,
     /// Extra attempts for a failing test that is tagged `flaky`.
     pub flaky_retries: u32,
     /// Extra attempts for any failing test.
@@ -136,6 +141,9 @@ pub struct TestConfig {
     /// Globs of GDScript files that are not suites.
     #[serde(deserialize_with = "rules::globs")]
     pub exclude: Vec<String>,
+    /// Folders of the Godot project in which what tests write is kept. Other writes to `res://` are undone.
+    #[serde(deserialize_with = "rules::res_folders")]
+    pub writable: Vec<String>,
     /// `res://` paths of scripts that every GDScript worker loads.
     pub plugins: Vec<String>,
     /// A worker script to use in place of the built-in one.
@@ -164,6 +172,7 @@ impl Default for TestConfig {
             isolate_timeout_sec: 60,
             timeout: None,
             timeout_warn: None,
+            memory_limit_mb: 4096,
             flaky_retries: 3,
             retries: 0,
             jobs: None,
@@ -180,6 +189,7 @@ impl Default for TestConfig {
             update_snapshots: false,
             include: vec!["test/**/*.gd".into(), "**/*.test.gd".into()],
             exclude: Vec::new(),
+            writable: Vec::new(),
             plugins: Vec::new(),
             harness: None,
             display_mode: DisplayMode::default(),
@@ -317,6 +327,14 @@ pub struct ConsumerExtension {
     /// Its `.gdextension` file. Unset means the one near the library.
     #[schemars(with = "Option<String>")]
     pub manifest: Option<Utf8PathBuf>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct ArchiveConfig {
+    /// Globs, files or directories to pack although git ignores them.
+    #[serde(deserialize_with = "rules::inner_globs")]
+    pub include: Vec<String>,
 }
 
 /// Home-made suites: scenes or `SceneTree` scripts that print their own summary.
