@@ -1,15 +1,22 @@
 //! End-to-end tests: the real binary, driving the real engine. Run them with `cargo xtask test`.
 
 mod analyses;
+mod census;
 mod cpp_api;
 mod cpp_build;
 mod debugging;
 mod gdscript_api;
 mod gdscript_project;
+mod hidden_failures;
+mod imports;
 mod migrate;
+mod ordinary_code;
+mod parsing;
+mod project_files;
 mod reports;
 mod rust_tests;
 mod setup;
 mod snapshots;
+mod stored_files;
 mod support;
 mod verdicts;

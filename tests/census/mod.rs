@@ -1,0 +1,1 @@
+//! Every test of a repository runs, is deselected, or fails the run as left out.

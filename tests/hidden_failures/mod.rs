@@ -1,0 +1,1 @@
+//! Failures that are muted, late or runaway still count.

@@ -1,0 +1,1 @@
+//! Imported assets and other people's extensions.

@@ -1,0 +1,1 @@
+//! The test API on code as people write it.

@@ -1,0 +1,1 @@
+//! Whatever GDScript the engine accepts gets the same checks.

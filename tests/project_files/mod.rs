@@ -1,0 +1,1 @@
+//! What tests write stays out of the user's project, and out of other suites.

@@ -1,0 +1,1 @@
+//! Reports, archives and selections neither go stale nor harm files.
