@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use anyhow::{Context, Result};
 use camino::Utf8Path;
-use tree_sitter::{Node, Parser, Tree};
+pub use tree_sitter::Node;
+use tree_sitter::{Parser, Tree};
 
 use super::mask::masked;
 
