@@ -23,7 +23,7 @@ fn marked_lines(project: &Sandbox, run: &Run) -> BTreeMap<(String, u64), String>
     marked
 }
 
-fn assert_exactly_the_marked_lines_fail(project: &Sandbox, run: &Run) {
+pub fn assert_exactly_the_marked_lines_fail(project: &Sandbox, run: &Run) {
     let mut marked = marked_lines(project, run);
     let mut surprises = Vec::new();
     for failure in run.results().iter().flat_map(|result| result["failures"].as_array().unwrap()) {

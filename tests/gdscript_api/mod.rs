@@ -1,6 +1,6 @@
 //! The GDScript test API, the provider behind it and the editor panel, in the real engine.
 
-mod api;
+pub mod api;
 pub mod panel;
 mod plugins;
 mod red;

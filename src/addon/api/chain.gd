@@ -121,11 +121,11 @@ func is_not_empty(msg := "") -> GdtPlainChain:
 
 ## An element, key or substring. After `assert_array`, an array stands for each of its items.
 func contains(item: Variant, msg := "") -> GdtPlainChain:
-	return _each(_items(item), Flat.assert_has, msg)
+	return _each(_items(item), true, msg)
 
 
 func not_contains(item: Variant, msg := "") -> GdtPlainChain:
-	return _each(_items(item), Flat.assert_not_has, msg)
+	return _each(_items(item), false, msg)
 
 
 func contains_exactly(items: Array, msg := "") -> GdtPlainChain:
@@ -137,11 +137,11 @@ func contains_exactly_in_any_order(items: Array, msg := "") -> GdtPlainChain:
 
 
 func contains_keys(keys: Array, msg := "") -> GdtPlainChain:
-	return _each(keys, Flat.assert_has, msg)
+	return _each(keys, true, msg)
 
 
 func not_contains_keys(keys: Array, msg := "") -> GdtPlainChain:
-	return _each(keys, Flat.assert_not_has, msg)
+	return _each(keys, false, msg)
 
 
 func contains_key_value(key: Variant, value: Variant, msg := "") -> GdtPlainChain:
@@ -240,7 +240,6 @@ func _items(item: Variant) -> Array:
 	return Array(item) if _spreads_arrays and typeof(item) >= TYPE_ARRAY else [item]
 
 
-func _each(items: Array, assertion: Callable, msg: String) -> GdtPlainChain:
-	for item: Variant in items:
-		assertion.call(_value, item, msg)
+func _each(items: Array, wanted: bool, msg: String) -> GdtPlainChain:
+	Run.module(&"measure").has_each(_value, items, wanted, msg)
 	return self

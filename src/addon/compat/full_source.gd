@@ -24,9 +24,19 @@ func add_methods(type: Variant, with_statics: bool, with_inherited: bool, left_o
 		add_engine_methods(type if is_native else type.get_instance_base_type(), accepts_inherited)
 
 
-## The old frameworks count the calls that reach the double, and miss the same ones as we do.
-func can_count(_method := "") -> bool:
-	return true
+## The old frameworks count the calls that reach the double. So do we, unless a script may make one that does not.
+func blind_spot(method := "") -> String:
+	var is_missed := func(name: String) -> bool: return methods[name]["misses_calls"]
+	var missed := ([method] if method else methods.keys()).filter(is_missed)
+	if missed.is_empty():
+		return ""
+	var search: Variant = Lookup.Run.module(&"typed_calls")
+	var place: String = search.find(doubled, missed, search.GdtReach.POSSIBLE if method else search.GdtReach.DECLARED)
+	if not (place or method) and is_native:
+		# Every game calls the methods of `Node` on something, so only those of the class itself raise a doubt.
+		var own := ClassDB.class_get_method_list(doubled, true).map(_name_of)
+		place = search.find(doubled, own.filter(missed.has))
+	return "a double misses typed calls such as the one in " + place if place else ""
 
 
 ## Whether the call being answered is the runner's own use of an engine method, which has to work and not to count.

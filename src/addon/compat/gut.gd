@@ -27,7 +27,7 @@ class GdtLog:
 		print(text)
 
 	func warn(text: Variant) -> void:
-		Run.note(str(text))
+		Run.note(Run.module(&"describe").plain(text))
 
 	func deprecated(text: Variant, _instead: Variant = null) -> void:
 		warn(text)

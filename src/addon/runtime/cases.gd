@@ -5,6 +5,8 @@ extends RefCounted
 
 const Run := preload("run.gd")
 const GdtGroup := preload("group.gd")
+const Nested := preload("nested.gd")
+const LONGEST_LABEL := 200
 
 
 ## The arguments of the case that `key` names. Null if there is nothing to run: it failed, or sent the list of cases.
@@ -22,7 +24,7 @@ static func arguments(group: GdtGroup, instance: Object, test: String, key: Stri
 	var index := key.get_slice("[", 1).to_int()
 	if index >= cases.size():
 		return _refuse(source, "%s() returned fewer cases than before; it must always return the same" % source)
-	return _fit(_arguments_of(cases[index]), group, test)
+	return _fit(_arguments_of(cases[index]), group, instance.get_script(), test)
 
 
 static func _announce(cases: Array, key: String) -> void:
@@ -30,6 +32,8 @@ static func _announce(cases: Array, key: String) -> void:
 	var labels := {}
 	for index in cases.size():
 		var label := str(cases[index][0]) if _is_labelled(cases[index]) else str(index)
+		if label.length() > LONGEST_LABEL:
+			label = Run.module(&"printer").shorten(label, LONGEST_LABEL)
 		while labels.has(label):
 			label += " #%d" % index
 		labels[label] = true
@@ -66,21 +70,24 @@ static func _is_labelled(case: Variant) -> bool:
 
 static func _arguments_of(case: Variant) -> Array:
 	var given: Array = case[1] if _is_labelled(case) else case if case is Array else [case]
-	return [] + given.duplicate(true)
+	var parts := []
+	Run.on_end(Nested.release.bind(parts))
+	return [] + Nested.copy(given, parts)
 
 
-## Checks the count, and gives array literals the element type that the parameter asks for.
-static func _fit(given: Array, group: GdtGroup, test: String) -> Variant:
+## Checks the count, and gives arrays and dictionaries the element types that the parameter asks for.
+static func _fit(given: Array, group: GdtGroup, script: GDScript, test: String) -> Variant:
 	var method: Dictionary = group.methods[test]
 	var parameters: Array = method["args"]
 	var is_variadic: bool = method["flags"] & METHOD_FLAG_VARARG
 	if given.size() < group.required_arguments(test) or (given.size() > parameters.size() and not is_variadic):
 		return _refuse(test, "%s takes %d argument(s), but the case has %d" % [test, parameters.size(), given.size()])
 	for index in mini(given.size(), parameters.size()):
-		if given[index] is Array and parameters[index]["hint"] == PROPERTY_HINT_ARRAY_TYPE:
-			for type in TYPE_MAX:
-				if type != TYPE_OBJECT and type_string(type) == parameters[index]["hint_string"]:
-					given[index] = Array(given[index], type, &"", null)
+		if Nested.is_container(given[index]) and parameters[index]["hint"] != PROPERTY_HINT_NONE:
+			var reader: Variant = Run.module(&"declarations")
+			var declaration: Dictionary = Run.module(&"double_lookup").declaration(script, test)
+			if declaration:
+				given[index] = reader.typed(given[index], reader.parameters(declaration)[index]["type"], script)
 	return given
 
 

@@ -7,6 +7,8 @@ const Run := preload("run.gd")
 
 
 static func equal(a: Variant, b: Variant) -> bool:
+	if typeof(a) == typeof(b) and (typeof(a) == TYPE_ARRAY or typeof(a) == TYPE_DICTIONARY):
+		return Run.module(&"nested").equal(a, b)
 	return (_comparable(a, b) or typeof(a) == TYPE_NIL or typeof(b) == TYPE_NIL) and a == b
 
 

@@ -4,13 +4,19 @@ extends RefCounted
 @warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
 
 const Run := preload("run.gd")
-const MAX_DEPTH := 8
-const MAX_DIFFERENCES := 50
+const Compare := preload("compare.gd")
+const GdtPrinter := preload("printer.gd")
+const GdtDifferences := preload("differences.gd")
+## How many characters a value gets in a message, how many in the tool's diff, and how many a whole message gets.
+const ROOM_IN_MESSAGE := 2000
+const ROOM_IN_DIFF := 16000
+const LONGEST_MESSAGE := 32000
 
 
 ## The fact for a failure, placed at the innermost line of `stack` that the user wrote.
 ## Files named `*_support.gd` hold the user's own assertions, so their caller is the better place.
 static func failure(message: String, stack: Array) -> Dictionary:
+	message = GdtPrinter.shorten(message, LONGEST_MESSAGE)
 	var frames := _users_frames(stack)
 	while frames.size() > 1 and frames[0]["source"].ends_with("_support.gd"):
 		frames.pop_front()
@@ -38,41 +44,70 @@ static func fill(template: String, values: Array) -> String:
 	return template % values.map(code) if values else template
 
 
-## `value` as it would be written in a script, so that `"1"`, `1` and `1.0` differ.
-static func code(value: Variant, depth: int = 0) -> String:
-	match typeof(value):
-		TYPE_OBJECT:
-			return _object(value) if is_instance_valid(value) else "<freed object>"
-		TYPE_CALLABLE, TYPE_SIGNAL, TYPE_RID:
-			return str(value)
-		TYPE_ARRAY, TYPE_DICTIONARY:
-			return _container(value, depth + 1) if depth < MAX_DEPTH else "..."
-		TYPE_STRING:
-			return '"%s"' % value.json_escape()
-	return var_to_str(value)
+static func code(value: Variant) -> String:
+	return GdtPrinter.new(value, ROOM_IN_MESSAGE).text
+
+
+## `str(value)`, or as much of it as fits in a message.
+static func plain(value: Variant) -> String:
+	if typeof(value) >= TYPE_DICTIONARY and _is_cut(value):
+		return code(value)
+	return GdtPrinter.shorten(str(value), ROOM_IN_MESSAGE)
+
+
+## The `actual` and `expected` for the tool's diff. Of values that are too large, these are the parts that differ.
+static func sides(actual: Variant, expected: Variant, equal := Callable()) -> Dictionary:
+	var found := GdtPrinter.new(actual, ROOM_IN_DIFF)
+	var wanted := GdtPrinter.new(expected, ROOM_IN_DIFF)
+	if found.is_cut or wanted.is_cut:
+		if Compare.is_text(actual) and Compare.is_text(expected):
+			return text_sides(actual, expected)
+		var differing := GdtDifferences.new(actual, expected, equal).sides()
+		if differing["actual"]:
+			return differing
+	return {"actual": found.text, "expected": wanted.text}
+
+
+static func text_sides(actual: String, expected: String) -> Dictionary:
+	var index := GdtDifferences.first_in_text(actual, expected)
+	var whole := {"actual": actual, "expected": expected}
+	if maxi(actual.length(), expected.length()) > ROOM_IN_DIFF:
+		for side: String in whole:
+			whole[side] = GdtDifferences.excerpt(whole[side], index, ROOM_IN_MESSAGE)
+	return whole
+
+
+## Lines to add to a message that shows both values, if it has no room for all of them.
+static func hidden_differences(actual: Variant, expected: Variant, equal := Callable()) -> String:
+	if not (_is_cut(actual) or _is_cut(expected)):
+		return ""
+	if Compare.is_text(actual) and Compare.is_text(expected):
+		var index := GdtDifferences.first_in_text(actual, expected)
+		var parts := [expected, actual].map(GdtDifferences.excerpt.bind(index, GdtDifferences.ROOM))
+		return fill("\nat character %s: expected %s, got %s", [index] + parts)
+	var lines := GdtDifferences.new(actual, expected, equal).lines()
+	return "\n" + "\n".join(lines) if lines else ""
 
 
 ## `source` is the text of a rewritten `assert()`, and empty for the other assertions.
 static func fail_comparison(actual: Variant, operator: String, expected: Variant, msg: String, source: String) -> bool:
-	var shown := {"actual": code(actual), "expected": code(expected)}
-	var lines: Array[String] = []
+	var message: String
 	if source:
-		lines = [assert_heading(source, msg), "left: " + shown["actual"], "right: " + shown["expected"]]
+		message = assert_heading(source, msg) + fill("\nleft: %s\nright: %s", [actual, expected])
 	elif msg:
-		lines = [msg.format({"actual": str(actual), "expected": str(expected)})]
+		message = msg.format({"actual": plain(actual), "expected": plain(expected)})
 	else:
 		var relation := "" if operator == "==" else "a value %s " % operator
-		lines = ["expected %s%s, got %s" % [relation, shown["expected"], shown["actual"]]]
+		message = "expected %s%s, got %s" % [relation, code(expected), code(actual)]
 	if operator != "==":
-		return Run.fail("\n".join(lines))
+		return Run.fail(message)
 	if source or not msg:
-		var differences := _differences(actual, expected, "", 0)
-		lines.append_array(differences.slice(0, MAX_DIFFERENCES))
-		if differences.size() > MAX_DIFFERENCES:
-			lines.append("and %d more" % (differences.size() - MAX_DIFFERENCES))
-	if typeof(actual) == TYPE_STRING and typeof(expected) == TYPE_STRING and "\n" in actual + expected:
-		shown = {"actual": actual, "expected": expected}
-	return Run.fail("\n".join(lines), shown)
+		var lines := GdtDifferences.new(actual, expected).lines()
+		message += "\n" + "\n".join(lines) if lines else hidden_differences(actual, expected)
+	var are_strings := typeof(actual) == TYPE_STRING and typeof(expected) == TYPE_STRING
+	if are_strings and ("\n" in actual or "\n" in expected):
+		return Run.fail(message, text_sides(actual, expected))
+	return Run.fail(message, sides(actual, expected))
 
 
 static func misfit(function: Callable, arguments: Array) -> String:
@@ -104,50 +139,5 @@ static func _users_frames(stack: Array) -> Array:
 	return frames
 
 
-static func _object(object: Object) -> String:
-	if object is Script:
-		var script: Script = object
-		if script.get_global_name() or script.resource_path:
-			return str(script.get_global_name()) if script.get_global_name() else script.resource_path
-	return str(object)
-
-
-static func _container(container: Variant, depth: int) -> String:
-	var parts: PackedStringArray = []
-	for item: Variant in container:
-		var value := ": " + code(container[item], depth) if container is Dictionary else ""
-		parts.append(code(item, depth) + value)
-	return ("{%s}" if container is Dictionary else "[%s]") % ", ".join(parts)
-
-
-static func _are_like_containers(a: Variant, b: Variant) -> bool:
-	return typeof(a) == typeof(b) and typeof(a) >= TYPE_DICTIONARY
-
-
-static func _entries(container: Variant) -> Dictionary:
-	if container is Dictionary:
-		return container
-	var entries := {}
-	for index: int in container.size():
-		entries[index] = container[index]
-	return entries
-
-
-static func _differences(actual: Variant, expected: Variant, path: String, depth: int) -> Array[String]:
-	var lines: Array[String] = []
-	if not _are_like_containers(actual, expected):
-		return lines
-	var found := _entries(actual)
-	var wanted := _entries(expected)
-	for key: Variant in wanted:
-		var place := "%s[%s]" % [path, code(key)]
-		if not found.has(key):
-			lines.append("%s: missing, expected %s" % [place, code(wanted[key])])
-		elif _are_like_containers(found[key], wanted[key]) and depth < MAX_DEPTH:
-			lines.append_array(_differences(found[key], wanted[key], place, depth + 1))
-		elif [found[key]] != [wanted[key]]:
-			lines.append("%s: expected %s, got %s" % [place, code(wanted[key]), code(found[key])])
-	for key: Variant in found:
-		if not wanted.has(key):
-			lines.append("%s[%s]: extra, got %s" % [path, code(key), code(found[key])])
-	return lines
+static func _is_cut(value: Variant) -> bool:
+	return GdtPrinter.new(value, ROOM_IN_MESSAGE).is_cut

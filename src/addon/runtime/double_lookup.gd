@@ -1,12 +1,13 @@
 extends RefCounted
-## Finds out what the engine does not tell about a script: where an inner class is, and how a return type is written.
+## Finds out what the engine does not tell about a script: where an inner class is, and how a method is written.
 
 @warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
 
 const Run := preload("run.gd")
-const SIGNATURE := r"(?m)^%s(?:@\w+(?:\(.*?\))? +)*(?:static +)?func +%s *%s(?: *-> *([^:#\r\n]+))?"
+const SIGNATURE := r"(?m)^(%s)(?:@\w+(?:\(.*?\))? +)*(?:static +)?func +%s *%s(?: *-> *([^:#\r\n]+))?"
+const NEXT_MEMBER := r"(?m)^[ \t]{0,%d}(?:@\w+(?:\(.*?\))? +)*(?:static +)?(?:func|class) +\w"
 ## Balanced brackets, which ignore those in strings and comments.
-const PARAMETERS := r"""(\((?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|#.*|[^()]|(?1))*+\))"""
+const PARAMETERS := r"""(\((?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|#.*|[^()]|(?2))*+\))"""
 
 ## More scripts to search for inner classes.
 static var known_files: Array[String] = []
@@ -41,8 +42,10 @@ static func reference_to(script: GDScript) -> String:
 	return ".".join(['"%s"' % place[0].resource_path.json_escape()] + place.slice(1))
 
 
-## The engine's description of a method loses element types, and calls some untyped functions void.
-static func written_return_type(script: GDScript, method: String) -> String:
+## The source of a method: its `parameters` in their brackets, what it `returns`, its `body`, and the `script` that
+## declares it. Empty if it cannot be found. The engine's own description loses element types and most defaults, calls
+## some untyped functions void, and does not say which ones await.
+static func declaration(script: GDScript, method: String) -> Dictionary:
 	while script:
 		var place := locate(script)
 		var source: String = place[0].source_code if place else ""
@@ -53,17 +56,40 @@ static func written_return_type(script: GDScript, method: String) -> String:
 		var indent := r"[ \t]+" if place.size() > 1 else ""
 		var found := RegEx.create_from_string(SIGNATURE % [indent, method, PARAMETERS]).search(source, start)
 		if found and _declares(script, method):
-			return found.get_string(2).strip_edges()
+			var next := RegEx.create_from_string(NEXT_MEMBER % found.get_string(1).length()).search(
+				source, found.get_end()
+			)
+			return {
+				"parameters": found.get_string(2),
+				"returns": found.get_string(3).strip_edges(),
+				"body": source.substr(found.get_end(), next.get_start() - found.get_end() if next else -1),
+				"script": script,
+			}
 		script = script.get_base_script()
-	return ""
+	return {}
+
+
+## The constants that the code of `script` can name: its own, and those of its base and outer classes.
+static func constants(script: GDScript) -> Dictionary:
+	var found := {}
+	while script:
+		found.merge(script.get_script_constant_map())
+		var place := locate(script)
+		if place.size() > 1:
+			var outer: GDScript = place[0]
+			for inner: String in place.slice(1):
+				found.merge(outer.get_script_constant_map())
+				outer = outer.get_script_constant_map()[inner]
+		script = script.get_base_script()
+	return found
 
 
 static func _routes_from(script: GDScript, place: Array) -> Array:
 	var routes := []
-	var constants := script.get_script_constant_map()
-	for name: String in constants:
-		if constants[name] is GDScript:
-			routes.append([constants[name], [constants[name]] if constants[name].resource_path else place + [name]])
+	var members := script.get_script_constant_map()
+	for name: String in members:
+		if members[name] is GDScript:
+			routes.append([members[name], [members[name]] if members[name].resource_path else place + [name]])
 	var base := script.get_base_script()
 	if base and base.resource_path:
 		routes.append([base, [base]])

@@ -5,10 +5,13 @@ extends RefCounted
 
 const Run := preload("run.gd")
 const Lookup := preload("double_lookup.gd")
+const Compare := preload("compare.gd")
 const GdtSource := preload("double_source.gd")
 const GdtState := preload("double_state.gd")
 ## The engine and the runner rely on the methods of these classes, so a double of a subclass keeps them.
 const FOUNDATIONS: Array[StringName] = [&"RefCounted", &"Resource", &"Node"]
+## How often `assign` goes over the values, since one setter may undo the work of another.
+const ASSIGNING_PASSES := 4
 
 static var _sources: Dictionary[Array, GdtSource] = {}
 
@@ -23,6 +26,8 @@ static func make(type: Variant, is_partial: bool, auto_free: bool, init_argument
 
 
 static func spy(real: Object, auto_free: bool) -> Object:
+	if real and _has_script_file(real):
+		return _copy(real, auto_free)
 	var double := blank_like(real)
 	if double == null:
 		return null
@@ -43,7 +48,7 @@ static func replace_autoload(name: String) -> Node:
 	if source == null:
 		return null
 	if not was_doubled:
-		_install(real, Run.keep(GdtState.new.bind(source, true)), variables(real, PROPERTY_USAGE_SCRIPT_VARIABLE))
+		_install_in_place(real, Run.keep(GdtState.new.bind(source, true)))
 	var state := GdtState.new(source, false)
 	var mock: Node = ClassDB.instantiate(real.get_class())
 	Run.on_end(_restore_autoload.bind([real, mock], name, real.get_meta(GdtSource.META)))
@@ -60,6 +65,8 @@ static func replace_autoload(name: String) -> Node:
 ## An object of `type`, which has no script yet if `type` is one. Null after failing the test.
 static func blank(type: Variant) -> Object:
 	if is_instance_valid(type) and type is GDScript:
+		if type.get_instance_base_type().is_empty():
+			return refuse("cannot double %s, which does not compile", type)
 		return ClassDB.instantiate(type.get_instance_base_type())
 	if is_instance_valid(type) and type is PackedScene:
 		return type.instantiate()
@@ -101,13 +108,7 @@ static func transform(object: Object, state: GdtState, arguments: Array, values:
 	if can_construct:
 		state.init_arguments = arguments
 	_install(object, state, values)
-	state.init_arguments = null
-	state.is_recording = true
-	if auto_free:
-		# Recorded arguments and stubs may refer back to the double.
-		Run.on_end(func() -> void: state.reset())
-		Run.own(object)
-	return object
+	return _start(object, state, auto_free)
 
 
 static func variables(object: Object, usage: int) -> Dictionary:
@@ -120,15 +121,84 @@ static func variables(object: Object, usage: int) -> Dictionary:
 
 
 static func assign(object: Object, values: Dictionary) -> void:
-	for name: String in values:
-		if not is_same(object.get(name), values[name]):
-			object.set(name, values[name])
+	for round_number in ASSIGNING_PASSES:
+		for name: String in values:
+			var current: Variant = object.get(name)
+			if not (is_same(current, values[name]) or (round_number > 0 and Compare.equal(current, values[name]))):
+				object.set(name, values[name])
 
 
 ## Fails the test, and gives null.
 static func refuse(template: String, subject: Variant) -> Variant:
 	Run.check(false, "", template, [subject])
 	return null
+
+
+static func _start(double: Object, state: GdtState, auto_free: bool) -> Object:
+	state.init_arguments = null
+	state.is_recording = true
+	if auto_free:
+		# Recorded arguments and stubs may refer back to the double.
+		Run.on_end(func() -> void: state.reset())
+		Run.own(double)
+	return double
+
+
+static func _has_script_file(object: Object) -> bool:
+	var place := Lookup.locate(object.get_script()) if object.get_script() is GDScript else []
+	return not place.is_empty() and "::" not in place[0].resource_path
+
+
+## Only `inst_to_dict` and `dict_to_inst` reach variables without running their getters and setters.
+static func _copy(real: Object, auto_free: bool) -> Object:
+	var write := func() -> GdtSource:
+		var written := _write(real.get_script(), false)
+		written.allow_copying()
+		return written
+	var source := source_for([real.get_script(), &"copy"], write)
+	if source == null:
+		return null
+	var path := "%sspy_%x.gd" % [Run.ADDON, source.get_instance_id()]
+	Run.keep(source.compiled.take_over_path.bind(path))
+	var state := GdtState.new(source, true)
+	if source.constructor and GdtSource.accepts_count(source.constructor, 0):
+		state.init_arguments = []
+	var values := inst_to_dict(real)
+	values.erase("@subpath")
+	values["@path"] = path
+	source.next_state = state
+	var double := dict_to_inst(values)
+	source.next_state = null
+	return _start(double, state, auto_free)
+
+
+## A new script empties the variables, and only their setters can fill them again. What else those change is put back.
+static func _install_in_place(node: Node, state: GdtState) -> void:
+	var values := variables(node, PROPERTY_USAGE_SCRIPT_VARIABLE)
+	var stored := inst_to_dict(node) if _has_script_file(node) else values
+	var contents := {}
+	var computed := {}
+	for name: String in values.keys():
+		if not is_same(values[name], stored.get(name)):
+			# Its getter works the value out, so the result is not what its setter wants.
+			computed[name] = stored.get(name)
+			values.erase(name)
+		elif GdtState.Nested.is_container(values[name]) and not values[name].is_read_only():
+			contents[name] = values[name].duplicate()
+	var was_blocked := node.is_blocking_signals()
+	node.set_block_signals(true)
+	_install(node, state, values)
+	for name: String in computed:
+		# An empty one is taken for a property that keeps its value in other variables.
+		if computed[name]:
+			node.set(name, computed[name])
+	assign(node, values)
+	node.set_block_signals(was_blocked)
+	for name: String in contents:
+		values[name].assign(contents[name])
+	for name: String in values:
+		if not GdtState.Nested.equal_items(node.get(name), values[name]):
+			refuse("cannot mock this autoload, because its setters do not take %s back to the value it had", name)
 
 
 static func _source(type: Variant, with_callbacks: bool) -> GdtSource:

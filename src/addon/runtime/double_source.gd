@@ -4,6 +4,7 @@ extends RefCounted
 @warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
 
 const Lookup := preload("double_lookup.gd")
+const Declarations := preload("declarations.gd")
 const META := &"_gdt_double"
 ## `super` cannot be called with an array, so each count of arguments needs a line of its own.
 const MAX_REST_ARGUMENTS := 16
@@ -11,21 +12,35 @@ const HEADER := """extends %s
 @warning_ignore_start("untyped_declaration", "unsafe_method_access", "unsafe_call_argument", "return_value_discarded")
 @warning_ignore_start("native_method_override", "redundant_await", "unassigned_variable", "int_as_enum_without_cast")
 @warning_ignore_start("enum_variable_without_default", "confusable_identifier", "unsafe_property_access")
+@warning_ignore_start("unused_private_class_variable")
 """
+## Their enums start at zero.
+const BUILT_IN_ENUM_HOLDERS := [
+	"Variant", "Projection", "Vector2", "Vector2i", "Vector3", "Vector3i", "Vector4", "Vector4i"
+]
+
+## From Godot 4.7, an override that names no return type has that of the method it overrides.
+static var inherits_return_types: bool = Engine.get_version_info()["hex"] >= 0x040700
 
 ## Null if the subclass did not compile.
 var compiled: GDScript
 ## The description of each doubled method. "returns" is its return type as written. "misses_calls" marks the engine's
 ## methods and static ones, which a caller that knows the type reaches without asking the double.
+## "defaults" has the default arguments, and "unknown_defaults" the positions of those that only the method can work out.
 var methods: Dictionary = {}
 var constructor: Dictionary = {}
 ## Whether the doubled class has no script.
 var is_native: bool
+## The doubled script, or the name of the doubled engine class.
+var doubled: Variant
+## The state for a double that the engine is making, and that has none yet.
+var next_state: RefCounted
 var _source := ""
 
 
 ## `type` is a script, or the name of an engine class.
 func _init(type: Variant) -> void:
+	doubled = type
 	is_native = type is not GDScript
 	_source = HEADER % (type if is_native else Lookup.reference_to(type))
 
@@ -46,8 +61,10 @@ func add_script_methods(script: GDScript, accepts: Callable) -> void:
 		if name == "_init":
 			constructor = constructor if constructor else method
 		elif not methods.has(name) and not name.begins_with("@") and (is_abstract or accepts.call(method)):
-			var facts := {"returns": Lookup.written_return_type(script, name), "misses_calls": is_static(method)}
-			_add(method.merged(facts), "" if is_abstract else "await super.%s(%%s)" % name)
+			var declaration := Lookup.declaration(script, name)
+			var facts := {"returns": _return_type(declaration, name), "misses_calls": is_static(method)}
+			var real_call := "%ssuper.%s(%%s)" % ["await " if Declarations.may_await(declaration) else "", name]
+			_add(method.merged(facts).merged(_defaults(method, declaration)), "" if is_abstract else real_call)
 
 
 ## `accepts` gets the name of each public method, and of the class that declares it.
@@ -57,13 +74,34 @@ func add_engine_methods(type: StringName, accepts: Callable) -> void:
 			var name: String = method["name"]
 			if not (methods.has(name) or name.begins_with("_") or is_static(method)) and accepts.call(name, type):
 				var facts := {"returns": _engine_return_type(method["return"]), "misses_calls": true}
-				_add(method.merged(facts), "await super.%s(%%s)" % name)
+				_add(method.merged(facts), "super.%s(%%s)" % name)
 		type = ClassDB.get_parent_class(type)
 
 
-## Whether the calls of `method` may be counted, or those of all methods if that is empty.
-func can_count(method := "") -> bool:
-	return not (methods[method]["misses_calls"] if method else is_native)
+## Lets `dict_to_inst` make the double. That calls no constructor, so the last initialiser of a variable does.
+func allow_copying() -> void:
+	_source += "var _gdt_constructed = instance_from_id(%d).construct(self)\n" % get_instance_id()
+
+
+func construct(double: Object) -> bool:
+	state_of(double)
+	if constructor:
+		double.call(&"_init")
+	return true
+
+
+## The initialisers of the real class may call a method before `_init` runs, so any call can be the first.
+func state_of(double: Object) -> RefCounted:
+	if not double.has_meta(META):
+		double.set_meta(META, next_state)
+	return double.get_meta(META)
+
+
+## Why the double may have missed calls of `method`, or of any method if that is empty. Empty if it saw them all.
+func blind_spot(method := "") -> String:
+	if methods[method]["misses_calls"] if method else is_native:
+		return "a double misses typed calls of " + (method if method else "the methods of a native class")
+	return ""
 
 
 func compile() -> void:
@@ -76,8 +114,8 @@ func compile() -> void:
 ## `real_call` has a `%s` for the arguments, and is empty if there is no real code.
 func _add(method: Dictionary, real_call: String) -> void:
 	var name: String = method["name"]
-	methods[name] = method
-	_source += "%sfunc %s(..._gdt_args):\n" % ["static " if is_static(method) else "", name]
+	methods[name] = method.merged({"defaults": method["default_args"], "unknown_defaults": []})
+	_source += "%sfunc %s(..._gdt_args)%s:\n" % ["static " if is_static(method) else "", name, _returns_code(method)]
 	_source += "\tvar _gdt_reply = %s.reply(&'%s', _gdt_args)\n" % [_state_code(method), name]
 	if real_call:
 		_source += "\tif _gdt_reply.is_empty():\n"
@@ -85,9 +123,12 @@ func _add(method: Dictionary, real_call: String) -> void:
 	_source += _result_code(method)
 
 
+func _returns_code(method: Dictionary) -> String:
+	return " -> " + method["returns"] if method["returns"] else ""
+
+
 func _state_code(_method: Dictionary) -> String:
-	# Typed, since `get_meta` may itself be doubled.
-	return "(self as Object).get_meta(&'%s')" % META
+	return "instance_from_id(%d).state_of(self)" % get_instance_id()
 
 
 func _constructor_code() -> String:
@@ -106,15 +147,62 @@ func _result_code(method: Dictionary) -> String:
 	return declaration + "\tif _gdt_reply and typeof(_gdt_reply[0]) != TYPE_NIL: %s\n\treturn _gdt_value\n" % store
 
 
-## Without one, an unstubbed method returns the zero value of its type.
-func _initializer_code(_method: Dictionary) -> String:
+## An unstubbed method returns the zero value of its type, but zero need not be in an enum.
+func _initializer_code(method: Dictionary) -> String:
+	var values := _enum_values_code(method)
+	return " = 0 if 0 in {0} or {0}.is_empty() else {0}[0]".format([values]) if values else ""
+
+
+## Empty unless `method` returns an enum that may lack zero.
+static func _enum_values_code(method: Dictionary) -> String:
+	var result: Dictionary = method["return"]
+	var holder: String = result["class_name"].get_slice(".", 0)
+	var name: String = result["class_name"].get_extension()
+	var is_enum: bool = result["usage"] & PROPERTY_USAGE_CLASS_IS_ENUM and name and method["returns"]
+	if not is_enum or holder in BUILT_IN_ENUM_HOLDERS:
+		return ""
+	if not ClassDB.class_exists(holder):
+		return "%s.values()" % method["returns"]
+	var value_of := func(constant: String) -> int: return ClassDB.class_get_integer_constant(holder, constant)
+	return str(Array(ClassDB.class_get_enum_constants(holder, name)).map(value_of))
+
+
+static func _return_type(declaration: Dictionary, name: String) -> String:
+	if declaration.is_empty() or declaration["returns"] or not inherits_return_types:
+		return declaration.get("returns", "")
+	var inherited := Lookup.declaration(declaration["script"].get_base_script(), name)
+	if inherited:
+		return _return_type(inherited, name)
+	for method in ClassDB.class_get_method_list(declaration["script"].get_instance_base_type()):
+		if method["name"] == name:
+			return _engine_return_type(method["return"])
 	return ""
 
 
+## The engine gives null for a default that is no constant, and `[]` and `{}` are none.
+static func _defaults(method: Dictionary, declaration: Dictionary) -> Dictionary:
+	var defaults: Array = method["default_args"].duplicate()
+	var unknown := []
+	for index in defaults.size():
+		if typeof(defaults[index]) == TYPE_NIL and declaration:
+			var position: int = method["args"].size() - defaults.size() + index
+			var found := Declarations.default_of(Declarations.parameters(declaration)[position], declaration["script"])
+			if found:
+				defaults[index] = found[0]
+			else:
+				unknown.append(position)
+	return {"defaults": defaults, "unknown_defaults": unknown}
+
+
 static func _engine_return_type(result: Dictionary) -> String:
-	if result["type"] != TYPE_NIL:
-		return type_string(result["type"])
-	return "" if result["usage"] & PROPERTY_USAGE_NIL_IS_VARIANT else "void"
+	if result["type"] == TYPE_NIL:
+		return "" if result["usage"] & PROPERTY_USAGE_NIL_IS_VARIANT else "void"
+	var name := type_string(result["type"])
+	if result["hint"] in [PROPERTY_HINT_ARRAY_TYPE, PROPERTY_HINT_DICTIONARY_TYPE]:
+		return "%s[%s]" % [name, result["hint_string"].replace(";", ", ")]
+	if result["type"] == TYPE_OBJECT and ClassDB.class_exists(result["class_name"]):
+		return result["class_name"]
+	return name
 
 
 static func _counts(method: Dictionary) -> Array:

@@ -5,6 +5,7 @@ extends RefCounted
 
 const Run := preload("run.gd")
 const Matcher := preload("matcher.gd")
+const Nested := preload("nested.gd")
 const GdtSource := preload("double_source.gd")
 const RUN_REAL_CODE: Array = []
 const CALLBACKS: Array[String] = [
@@ -21,11 +22,14 @@ const CALLBACKS: Array[String] = [
 
 ## `[method, [arguments]]` for each call.
 var calls: Array = []
+## For each method that a call has reached, the positions of the omitted arguments that were recorded as null.
+var reached: Dictionary[String, Dictionary] = {}
 var source: GdtSource
 ## The arguments for the real `_init`, or null to leave it out.
 var init_arguments: Variant = null
 var is_recording := false
 var _is_partial: bool
+var _copied_parts := []
 var _stubs: Array[Dictionary] = []
 
 
@@ -53,6 +57,10 @@ func reply(method: String, given: Array) -> Array:
 	var arguments := with_defaults(method, given)
 	if is_recording:
 		_record(method, arguments)
+		var unknown: Dictionary = reached.get_or_add(method, {})
+		for position: int in source.methods[method]["unknown_defaults"]:
+			if position >= given.size():
+				unknown[position] = true
 	for stub in _stubs:
 		if stub["method"] == method and (stub["arguments"] == null or _fits(stub["arguments"], arguments)):
 			return stub["answer"].call(arguments)
@@ -60,19 +68,31 @@ func reply(method: String, given: Array) -> Array:
 
 
 func with_defaults(method: String, given: Array) -> Array:
-	var defaults: Array = source.methods[method]["default_args"]
+	var defaults: Array = source.methods[method]["defaults"].duplicate(true)
 	var omitted: int = source.methods[method]["args"].size() - given.size()
 	return [] + given + (defaults.slice(-omitted) if omitted > 0 and omitted <= defaults.size() else [])
 
 
+## Why the record may lack calls of `method`, or of any method if that is empty. Empty if it is whole.
+func blind_spot(method := "") -> String:
+	return "a double does not record the engine's callback " + method if _skips(method) else source.blind_spot(method)
+
+
 func reset() -> void:
 	calls.clear()
+	Nested.release(_copied_parts)
+	for unknown: Dictionary in reached.values():
+		unknown.clear()
 	_stubs.clear()
 
 
+func _skips(method: String) -> bool:
+	return method in CALLBACKS
+
+
 func _record(method: String, arguments: Array) -> void:
-	if method not in CALLBACKS:
-		calls.append([method, arguments.duplicate(true)])
+	if not _skips(method):
+		calls.append([method, Nested.copy(arguments, _copied_parts)])
 
 
 func _fits(stubbed: Array, given: Array) -> bool:

@@ -10,8 +10,16 @@ const Maker := preload("double_maker.gd")
 const GdtSource := preload("double_source.gd")
 const GdtState := preload("double_state.gd")
 const MISSES_CALLS := (
-	"a double misses typed calls of %s, so it cannot count them: "
+	"%s, so it cannot count them: "
 	+ "check for a call with assert_called or assert_called_with, or wrap the class in a script and double that"
+)
+const MISSED_STUB := (
+	"no call reached the stub of %s, and the typed call in %s would run the real method: "
+	+ "wrap the class in a script and double that, or remove the stub"
+)
+const UNKNOWN_DEFAULT := (
+	"a call of %s left out argument %d, whose default only the real method can work out: "
+	+ "leave it out here too, or pass Gdt.any()"
 )
 
 
@@ -27,6 +35,7 @@ static func stub_value(double: Variant, method: String, arguments: Variant, valu
 		Run.check(false, "", "%s returns %s, so it cannot be stubbed with %%s" % [method, returns], [value])
 	else:
 		state.add_stub(method, arguments, func(_given: Array) -> Array: return [value])
+		expect_reached(state, method)
 
 
 static func stub_call(double: Variant, method: String, arguments: Variant, function: Callable) -> void:
@@ -34,6 +43,20 @@ static func stub_call(double: Variant, method: String, arguments: Variant, funct
 	if state:
 		var stack := get_stack()
 		state.add_stub(method, arguments, func(given: Array) -> Array: return [Run.call_now(function, given, stack)])
+		expect_reached(state, method)
+
+
+## A test whose stub was passed by has not tested what it says. A hook's stubs are for whichever tests need them.
+static func expect_reached(state: GdtState, method: String) -> void:
+	if not Run.is_in_body or not state.source.methods[method]["misses_calls"]:
+		return
+	var stack := get_stack()
+	var check := func() -> void:
+		if not state.reached.has(method) and not Run.skipped:
+			var place: String = Run.module(&"typed_calls").find(state.source.doubled, [method])
+			if place:
+				Run.fail(MISSED_STUB % [method, place], {}, stack)
+	Run.on_end(check)
 
 
 static func stub_real(double: Variant, method: String, arguments: Variant) -> void:
@@ -50,7 +73,7 @@ static func reset(double: Variant) -> void:
 
 static func call_log(double: Variant) -> Array:
 	var state := state_of(double)
-	return state.calls.duplicate() if state and _has_whole_log(state) else []
+	return state.calls.duplicate() if state and sees_every_call(state, "") else []
 
 
 static func calls_of(double: Variant, method: String) -> Array:
@@ -76,12 +99,17 @@ static func check_matching(
 	var found := calls.size()
 	var template := "expected %s%d call(s) of %s" % ["at least " if operator == ">=" else "", count, method]
 	var values := [calls]
+	var differences := ""
 	if arguments != null:
+		if not _knows_arguments(state, method, arguments, operator == "=="):
+			return false
 		var wanted := state.with_defaults(method, arguments)
 		found = calls.filter(func(given: Array) -> bool: return matches.call(wanted, given)).size()
 		template += " with %s"
 		values.push_front(arguments)
-	return Run.check(Compare.holds(found, operator, count), msg, template + "; its calls were %s", values)
+		if found == 0 and count > 0:
+			differences = Matcher.hidden_differences(wanted, calls)
+	return Run.check(Compare.holds(found, operator, count), msg, template + "; its calls were %s" + differences, values)
 
 
 static func check_order(double: Variant, methods: Array, msg: String) -> bool:
@@ -98,7 +126,7 @@ static func check_order(double: Variant, methods: Array, msg: String) -> bool:
 
 static func check_untouched(double: Variant, msg: String) -> bool:
 	var state := state_of(double)
-	if state == null or not _has_whole_log(state):
+	if state == null or not sees_every_call(state, ""):
 		return false
 	return Run.check(state.calls.is_empty(), msg, "expected no calls, got %s", [state.calls])
 
@@ -111,7 +139,8 @@ static func seen_calls(state: GdtState, method: String) -> Array:
 
 ## Fails the test if not, because a count that is too low could match.
 static func sees_every_call(state: GdtState, method: String) -> bool:
-	return state.source.can_count(method) or Run.fail(MISSES_CALLS % method)
+	var blind_spot := state.blind_spot(method)
+	return blind_spot.is_empty() or Run.fail(MISSES_CALLS % blind_spot)
 
 
 ## Fails the test, and is null, if `double` is none.
@@ -131,8 +160,13 @@ static func state_with(double: Variant, method: String) -> GdtState:
 	return state
 
 
-static func _has_whole_log(state: GdtState) -> bool:
-	return state.source.can_count() or Run.fail(MISSES_CALLS % "the methods of a native class")
+## Fails the test if the verdict could rest on the null that stands for a default which the double does not know.
+static func _knows_arguments(state: GdtState, method: String, arguments: Array, is_exact: bool) -> bool:
+	for position: int in state.reached.get(method, {}):
+		if position < arguments.size() and not Matcher.is_anything(arguments[position]):
+			if is_exact or Compare.is_null(arguments[position]) or Matcher.is_matcher(arguments[position]):
+				return Run.fail(UNKNOWN_DEFAULT % [method, position + 1])
+	return true
 
 
 static func _converts(value: Variant, type: int) -> bool:

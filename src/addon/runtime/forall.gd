@@ -5,6 +5,7 @@ extends RefCounted
 
 const Run := preload("run.gd")
 const Errors := preload("errors.gd")
+const Nested := preload("nested.gd")
 const Describe := preload("describe.gd")
 ## Ends the search when a generator shrinks in circles.
 const MAX_SHRINKS := 2000
@@ -41,7 +42,10 @@ static func _wrapping_int(digits: String) -> int:
 static func _failures(property: Callable, input: Array) -> Array:
 	var errors_before: int = Run.worker.error_count() if Run.worker else 0
 	var returned := []
-	var failures := Run.intercept(func() -> void: returned.append(Run.call_now(property, input.duplicate(true))))
+	var parts := []
+	var copied := Nested.copy(input, parts)
+	var failures := Run.intercept(func() -> void: returned.append(Run.call_now(property, copied)))
+	Nested.release(parts)
 	if Run.worker and Run.worker.error_count() > errors_before:
 		var errors := Errors.unclaimed(errors_before).filter(func(error: Dictionary) -> bool: return error["script"])
 		Errors.claim(errors)
@@ -65,7 +69,7 @@ static func _smaller(generators: Array, property: Callable, input: Array) -> Dic
 		for value: Variant in generators[index].shrink(input[index]):
 			var candidate := input.duplicate()
 			candidate[index] = value
-			var failures := _failures(property, candidate) if candidate != input else []
+			var failures := _failures(property, candidate) if not Nested.equal(candidate, input) else []
 			if failures:
 				return {"input": candidate, "failures": failures}
 	return {}

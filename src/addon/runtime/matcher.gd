@@ -41,6 +41,19 @@ static func is_matcher(value: Variant) -> bool:
 	return is_instance_valid(value) and value is GdtMatcher
 
 
+static func is_anything(value: Variant) -> bool:
+	return is_matcher(value) and value._label == "any()"
+
+
+## Where the last of `calls` differs from `wanted`, if they are too large for a message to show. It is escaped for
+## use in the message's template.
+static func hidden_differences(wanted: Array, calls: Array) -> String:
+	if calls.is_empty() or calls.back() == null:
+		return ""
+	var is_accepted := func(given: Variant, pattern: Variant) -> bool: return all_match([pattern], [given])
+	return Run.module(&"describe").hidden_differences(calls.back(), wanted, is_accepted).replace("%", "%%")
+
+
 static func all_match(wanted: Array, given: Array) -> bool:
 	if wanted.size() != given.size():
 		return false

@@ -5,6 +5,9 @@ extends RefCounted
 
 const Run := preload("run.gd")
 const Compare := preload("compare.gd")
+const Nested := preload("nested.gd")
+const GdtBag := preload("bag.gd")
+const MAX_FAILED_ITEMS := 50
 
 
 static func near(actual: Variant, expected: Variant, tolerance: Variant, wanted: bool, msg: String) -> bool:
@@ -24,7 +27,28 @@ static func between(value: Variant, low: Variant, high: Variant, wanted: bool, m
 static func has(collection: Variant, value: Variant, wanted: bool, msg: String) -> bool:
 	var searchable := typeof(collection) >= TYPE_DICTIONARY or (Compare.is_text(collection) and Compare.is_text(value))
 	var template := "expected %%s %s contain %%s" % _to(wanted)
-	return Run.check(searchable and (value in collection) == wanted, msg, template, [collection, value])
+	return Run.check(searchable and contains(collection, value) == wanted, msg, template, [collection, value])
+
+
+## Checks each of `values`, until so many have failed that more would tell nothing.
+static func has_each(collection: Variant, values: Array, wanted: bool, msg: String) -> void:
+	var is_large: bool = typeof(collection) == TYPE_ARRAY and values.size() > GdtBag.FEW
+	var bag := GdtBag.new(collection, _is_found.bind(collection)) if is_large else null
+	var failed := 0
+	for value: Variant in values:
+		if bag and (bag.count(value) > 0) == wanted:
+			Run.assertions += 1
+		elif not has(collection, value, wanted, msg):
+			failed += 1
+			if failed == MAX_FAILED_ITEMS:
+				return
+
+
+## `value in collection`, also for a value that contains itself.
+static func contains(collection: Variant, value: Variant) -> bool:
+	if Nested.is_plain(value):
+		return value in collection
+	return collection is Array and collection.any(Nested.equal_items.bind(value))
 
 
 static func size(value: Variant, operator: String, expected: int, msg: String) -> bool:
@@ -39,14 +63,9 @@ static func same_items(actual: Variant, expected: Array, in_order: bool, msg: St
 		return Run.check(false, msg, "expected an array, got %s", [actual])
 	if in_order:
 		return Compare.check(Array(actual), "==", expected, msg)
-	var extra: Array = Array(actual).duplicate()
-	var missing := []
-	for item: Variant in expected:
-		var index := extra.find_custom(Compare.equal.bind(item))
-		if index < 0:
-			missing.append(item)
-		else:
-			extra.remove_at(index)
+	var bag := GdtBag.new(Array(actual), Compare.equal)
+	var missing := expected.filter(func(item: Variant) -> bool: return not bag.take(item))
+	var extra := bag.remaining()
 	var template := "expected %s in any order, got %s: missing %s, extra %s"
 	return Run.check(not missing and not extra, msg, template, [expected, actual, missing, extra])
 
@@ -69,6 +88,11 @@ static func instance(value: Variant, type: Variant, wanted: bool, msg: String) -
 	var holds := (not Compare.is_null(value) and is_instance_of(value, type)) == wanted
 	var name: Variant = type_string(type) if type is int else type
 	return Run.check(holds, msg, "expected %%s %s be an instance of %%s" % _to(wanted), [value, name])
+
+
+## Whether `in` would find `value` at `item`. An array of floats converts the integer that it is asked for.
+static func _is_found(item: Variant, value: Variant, array: Array) -> bool:
+	return Compare.equal(item, value) if array.get_typed_builtin() == TYPE_FLOAT else contains([item], value)
 
 
 static func _to(wanted: bool) -> String:

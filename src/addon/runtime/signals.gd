@@ -44,7 +44,10 @@ static func check_arguments(object: Variant, name: StringName, args: Array, inde
 		return false
 	var found := recorder.emissions if index == null else [arguments(object, name, index)]
 	var holds := found.any(func(given: Variant) -> bool: return given != null and Matcher.all_match(args, given))
-	return Run.check(holds, msg, "expected %s with %s; its emissions were %s", [str(name), args, recorder.emissions])
+	var template := "expected %s with %s; its emissions were %s"
+	if not holds:
+		template += Matcher.hidden_differences(args, found)
+	return Run.check(holds, msg, template, [str(name), args, recorder.emissions])
 
 
 static func arguments(object: Variant, name: StringName, index: int) -> Variant:
@@ -89,9 +92,8 @@ static func expect_emission(object: Variant, name: StringName, timeout_ms: int, 
 		if context.is_null():
 			return _silence(name, timeout_ms)
 		var returned := Run.attempt(context, [])
-		return (
-			"%s\ncontext: %s" % [_silence(name, timeout_ms), returned[0] if returned else Describe.misfit(context, [])]
-		)
+		var quoted := Describe.plain(returned[0]) if returned else Describe.misfit(context, [])
+		return "%s\ncontext: %s" % [_silence(name, timeout_ms), quoted]
 	return wait(object, name, 1, timeout_ms, judge)
 
 
@@ -109,7 +111,8 @@ static func expect_arguments(object: Variant, name: StringName, args: Array, tim
 			return _silence(name, timeout_ms)
 		if Matcher.all_match(args, emissions[0]):
 			return ""
-		return Describe.fill("expected %s with %s, got %s", [str(name), args, emissions[0]])
+		var template := "expected %s with %s, got %s" + Matcher.hidden_differences(args, [emissions[0]])
+		return Describe.fill(template, [str(name), args, emissions[0]])
 	return wait(object, name, 1, timeout_ms, judge)
 
 

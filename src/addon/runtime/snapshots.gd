@@ -5,6 +5,8 @@ extends RefCounted
 
 const Run := preload("run.gd")
 const Files := preload("files.gd")
+## `var_to_str` raises an error for anything deeper.
+const MAX_LEVELS := 101
 
 ## The first test that used each file in this engine, and its text.
 static var _first_use: Dictionary[String, Dictionary] = {}
@@ -20,11 +22,45 @@ static func check(actual: Variant, name: String, script_path: String) -> bool:
 	if not Files.is_safe_name(key) or not Files.is_safe_name(suite):
 		return Run.check(false, "", "%s of %s cannot name a snapshot file in the project", [key, suite])
 	var path := suite.get_base_dir().path_join("__snapshots__/%s/%s.gdsnap" % [suite.get_file().get_basename(), key])
+	if not _can_write(actual, MAX_LEVELS):
+		var advice := "take the snapshot of a copy without the links that lead back"
+		return Run.fail("the value contains itself, or is nested over 100 levels deep: " + advice)
 	var text := var_to_str(actual)
 	var first: Dictionary = _first_use.get_or_add(path, {"test": Run.test, "text": text})
 	if first["test"] != Run.test and first["text"] != text:
 		return Run.fail("%s also uses the snapshot res://%s: give each snapshot its own name" % [first["test"], path])
 	return _compare(text, path)
+
+
+## Visits what `var_to_str` would.
+static func _can_write(value: Variant, levels: int) -> bool:
+	var parts: Array
+	match typeof(value):
+		TYPE_ARRAY:
+			parts = value
+		TYPE_DICTIONARY:
+			parts = value.keys() + value.values()
+		TYPE_OBJECT when is_instance_valid(value):
+			parts = _written_properties(value)
+		_:
+			return true
+	if levels == 0:
+		return false
+	for part: Variant in parts:
+		if typeof(part) >= TYPE_OBJECT and not _can_write(part, levels - 1):
+			return false
+	return true
+
+
+static func _written_properties(object: Object) -> Array:
+	var path: String = object.get(&"resource_path") if object is Resource else ""
+	if path.begins_with("res://") and "::" not in path:
+		return []
+	var values := []
+	for property in object.get_property_list():
+		if property["usage"] & (PROPERTY_USAGE_STORAGE | PROPERTY_USAGE_SCRIPT_VARIABLE):
+			values.append(object.get(property["name"]))
+	return values
 
 
 static func _compare(text: String, path: String) -> bool:
@@ -42,7 +78,7 @@ static func _compare(text: String, path: String) -> bool:
 	if update:
 		return _store(text, file, "updated the snapshot res://" + path)
 	var message := "the value differs from res://%s; if it is right, run with --update-snapshots" % path
-	return Run.fail(message, {"expected": stored, "actual": text})
+	return Run.fail(message, Run.module(&"describe").text_sides(text, stored.replace("\r\n", "\n")))
 
 
 static func _store(text: String, file: String, note: String) -> bool:

@@ -15,6 +15,9 @@ const MOST_LINES: usize = 80;
 /// Characters kept on each side of a change within a long line.
 const CONTEXT_CHARACTERS: usize = 40;
 const LONGEST_CHANGE: usize = 200;
+/// Of a value with more bytes, only the part around the first difference is compared.
+const LONGEST_VALUE: usize = 32_000;
+const CONTEXT_BYTES: usize = 200;
 
 #[derive(Debug, PartialEq, Serialize)]
 pub struct Line {
@@ -39,7 +42,24 @@ fn diff(expected: &str, actual: &str) -> Vec<Line> {
     if expected == actual || (is_short(expected) && is_short(actual)) {
         return Vec::new();
     }
-    let (expected, actual) = (split(expected), split(actual));
+    if expected.len().max(actual.len()) <= LONGEST_VALUE {
+        return diff_lines(&split(expected), &split(actual));
+    }
+    let shared = expected.bytes().zip(actual.bytes()).take_while(|(a, b)| a == b).count();
+    let start = boundary(expected, shared.saturating_sub(CONTEXT_BYTES));
+    let excerpt = |value: &str| split(&value[start..boundary(value, start + LONGEST_VALUE)]);
+    let mut lines = Vec::from_iter(gap(start, "equal bytes"));
+    lines.extend(diff_lines(&excerpt(expected), &excerpt(actual)));
+    lines.extend(gap(expected.len().max(actual.len()).saturating_sub(start + LONGEST_VALUE), "bytes not compared"));
+    lines
+}
+
+/// The last place up to `index` where `text` can be cut.
+fn boundary(text: &str, index: usize) -> usize {
+    (0..=index.min(text.len())).rev().find(|&at| text.is_char_boundary(at)).unwrap_or(0)
+}
+
+fn diff_lines(expected: &[String], actual: &[String]) -> Vec<Line> {
     let old: Vec<&str> = expected.iter().map(String::as_str).collect();
     let new: Vec<&str> = actual.iter().map(String::as_str).collect();
     let changes = TextDiffConfig::default().timeout(Duration::from_millis(200)).diff_slices(&old, &new);
@@ -47,20 +67,28 @@ fn diff(expected: &str, actual: &str) -> Vec<Line> {
     let mut shown_until = 0;
     for operation in changes.grouped_ops(CONTEXT_LINES).iter().flatten() {
         let (tag, old_range, new_range) = operation.as_tag_tuple();
-        lines.extend(gap(old_range.start - shown_until, "equal"));
+        lines.extend(gap(old_range.start.saturating_sub(shown_until), "equal"));
         shown_until = old_range.end;
-        let is_paired = tag == similar::DiffTag::Replace && old_range.len() == new_range.len();
+        // A line that is too long to show whole needs a partner, or the difference may be in the part left out.
+        let partner = |line: &str, offset: usize, others: &[&str]| {
+            let is_paired = old_range.len() == new_range.len() || line.len() > LONGEST_CHANGE;
+            if tag == similar::DiffTag::Replace && is_paired {
+                others.get(offset).map(|other| other.to_string())
+            } else {
+                None
+            }
+        };
         lines.extend(changes.iter_changes(operation).map(|change| {
             let (sign, other) = match (change.tag(), change.old_index(), change.new_index()) {
                 (ChangeTag::Delete, Some(at), _) => {
-                    ('-', is_paired.then(|| new[new_range.start + at - old_range.start]))
+                    ('-', partner(old[at], at - old_range.start, &new[new_range.clone()]))
                 }
                 (ChangeTag::Insert, _, Some(at)) => {
-                    ('+', is_paired.then(|| old[old_range.start + at - new_range.start]))
+                    ('+', partner(new[at], at - new_range.start, &old[old_range.clone()]))
                 }
                 _ => (' ', None),
             };
-            Line { sign, pieces: pieces(change.value(), other) }
+            Line { sign, pieces: pieces(change.value(), other.as_deref()) }
         }));
     }
     lines.extend(gap(old.len() - shown_until, "equal"));
@@ -163,4 +191,19 @@ fn split_container(value: &str) -> Vec<String> {
     }
     end_line(&mut line, depth);
     lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_huge_value_gives_a_small_diff_that_shows_the_first_difference() {
+        for filler in ["é", "line\n", "[", "1, ", "\\n"] {
+            let half = filler.repeat(200_000);
+            let lines = diff(&format!("[{half}old{half}]"), &format!("[{half}NEW\n{half}]"));
+            let text: String = lines.iter().flat_map(|line| &line.pieces).map(|(_, text)| text.as_str()).collect();
+            assert!(text.contains("old") && text.contains("NEW") && text.len() < 40_000, "{filler}: {text}");
+        }
+    }
 }

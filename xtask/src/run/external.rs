@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result};
 use regex::{Regex, RegexBuilder};
 
 use super::plan::Job;
@@ -53,25 +53,40 @@ pub fn run(context: &Context, host: &Host, job: &Job) -> Result<()> {
 
 fn summary_pattern(pattern: &str) -> Result<Regex> {
     let summary = RegexBuilder::new(pattern).multi_line(true).crlf(true).build();
-    let summary = summary.context("`summary` in [[gdextest.external]] is not a regular expression")?;
-    ensure!(
-        summary.captures_len() > 2,
-        "`summary` in [[gdextest.external]] needs two groups, such as '(?<pass>\\d+) passed, (?<fail>\\d+) failed'"
-    );
-    Ok(summary)
+    summary.context("`summary` in [[gdextest.external]] is not a regular expression")
 }
 
 fn read_summary(summary: &Regex, output: &str) -> Option<Failure> {
-    let counts = |line: regex::Captures| {
-        let count = |name, position| line.name(name).or_else(|| line.get(position))?.as_str().parse::<u64>().ok();
-        Some((count("pass", 1)?, count("fail", 2)?))
-    };
-    let lines: Vec<_> = summary.captures_iter(output).filter_map(counts).collect();
-    let message = match lines.iter().rev().find(|(_, failed)| *failed > 0).or(lines.last()) {
-        None => format!("it printed no summary line that matches {summary}"),
-        Some((0, 0)) => "its summary counts no tests".into(),
-        Some((_, 0)) => return None,
-        Some((passed, failed)) => format!("its summary counts {failed} failed and {passed} passed"),
-    };
-    Some(Failure::new(FailureKind::Assertion, message))
+    let complaint = check_summary(summary, output).err()?;
+    Some(Failure::new(FailureKind::Assertion, complaint))
+}
+
+/// No match may count a failure, and the last count of passes must be above zero.
+fn check_summary(summary: &Regex, output: &str) -> Result<(), String> {
+    if !summary.is_match(output) {
+        return Err(format!("it printed no summary line that matches {summary}"));
+    }
+    let (mut passed, mut failure) = (0, None);
+    for line in summary.captures_iter(output) {
+        let (passes, failures) = (count(&line, "pass")?, count(&line, "fail")?);
+        passed = passes.unwrap_or(passed);
+        if let Some(failed @ 1..) = failures {
+            failure = Some(format!("its summary counts {failed} failed and {passed} passed"));
+        }
+    }
+    match failure {
+        Some(failure) => Err(failure),
+        None if passed == 0 => Err("its summary counts no tests".into()),
+        None => Ok(()),
+    }
+}
+
+/// `None` for an optional group that matched nothing.
+fn count(line: &regex::Captures, group: &str) -> Result<Option<u64>, String> {
+    match line.name(group).map_or("", |found| found.as_str().trim()) {
+        "" => Ok(None),
+        text => {
+            text.parse().map(Some).map_err(|_| format!("the group `{group}` of its summary is `{text}`, not a count"))
+        }
+    }
 }

@@ -26,15 +26,21 @@ class GdtCollectionChain:
 
 	func _contains(wanted: Array, mode: int) -> Variant:
 		var items := GdtValues.items(wanted)
-		return _expect(_value != null and items.all(_has.bind(items, mode)), "contain %s", [items])
+		var missing := _missing(items, mode) if _value != null else items
+		return _expect(_value != null and missing.is_empty(), "contain %s; it lacks %s", [items, missing])
 
-	func _has(item: Variant, _wanted: Array, mode: int) -> bool:
-		return GdtValues.is_among(item, _members(), mode)
+	func _missing(wanted: Array, mode: int) -> Array:
+		return _among(wanted, _members(), mode, false)
+
+	## Those of `items` that are in `pool`, or else those that are not.
+	static func _among(items: Array, pool: Array, mode: int, is_in: bool) -> Array:
+		var bag := GdtValues.bag(pool, mode)
+		return items.filter(func(item: Variant) -> bool: return (bag.count(item) > 0) == is_in)
 
 	func _lacks(unwanted: Array, mode: int) -> Variant:
 		var items := GdtValues.items(unwanted)
-		var holds := _value != null and not items.any(GdtValues.is_among.bind(_members(), mode | LAX))
-		return _expect(holds, "contain none of %s", [items])
+		var found := _among(items, _members(), mode | LAX, true) if _value != null else []
+		return _expect(_value != null and found.is_empty(), "contain none of %s; it has %s", [items, found])
 
 	func _members() -> Array:
 		return _value.keys() if _value is Dictionary else Array(_value)
@@ -112,12 +118,16 @@ class GdtArrayChain:
 		return _expect(holds, "differ from %s", [GdtValues.items(other)])
 
 	## An item has to be there as often as it is wanted, and may be there more often.
-	func _has(item: Variant, wanted: Array, mode: int) -> bool:
-		return GdtValues.count(item, _members(), mode) >= maxi(1, GdtValues.count(item, wanted, mode))
+	func _missing(wanted: Array, mode: int) -> Array:
+		var present := GdtValues.bag(_members(), mode)
+		var needed := GdtValues.bag(wanted, mode)
+		return wanted.filter(func(item: Variant) -> bool: return present.count(item) < maxi(1, needed.count(item)))
 
 	func _contains_only(wanted: Array, mode: int) -> Variant:
-		var holds := _value != null and _members().all(GdtValues.is_among.bind(wanted, mode))
-		return _contains([wanted], mode) if holds else _expect(false, "contain %s and nothing else", [wanted])
+		var extra := _among(_members(), wanted, mode, false) if _value != null else []
+		if _value == null or extra:
+			return _expect(false, "contain %s and nothing else; it also has %s", [wanted, extra])
+		return _contains([wanted], mode)
 
 
 class GdtDictionaryChain:

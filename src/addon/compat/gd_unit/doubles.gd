@@ -44,7 +44,8 @@ static func verify(double: Object, method: String, arguments: Array, times := 1)
 
 static func verify_no_more_interactions(double: Object) -> void:
 	var verified: Array = Run.state.get(["verified", double.get_instance_id()], [])
-	var others := Api.get_call_log(double).filter(func(made: Array) -> bool: return made not in verified)
+	var bag := GdtValues.GdtBag.new(verified, GdtValues.Compare.equal)
+	var others := Api.get_call_log(double).filter(func(made: Array) -> bool: return bag.count(made) == 0)
 	Run.check(others.is_empty(), "", "expected no calls but the verified ones, got %s", [others])
 
 

@@ -14,9 +14,6 @@ static var nameless_suites: Array[String] = []
 class GdtMockSource:
 	extends "../full_source.gd"
 
-	## Their enums start at zero.
-	const BUILT_IN_ENUM_HOLDERS := ["Variant", "Vector2", "Vector2i", "Vector3", "Vector3i", "Vector4", "Vector4i"]
-
 	## A static method has no object, so the newest double of the class answers for it.
 	var newest: RefCounted
 
@@ -25,14 +22,8 @@ class GdtMockSource:
 
 	## An enum starts at its first value, which need not be zero.
 	func _initializer_code(method: Dictionary) -> String:
-		var result: Dictionary = method["return"]
-		var holder: String = result["class_name"].get_slice(".", 0)
-		var name: String = result["class_name"].get_extension()
-		if not (result["usage"] & PROPERTY_USAGE_CLASS_IS_ENUM and name) or holder in BUILT_IN_ENUM_HOLDERS:
-			return ""
-		if not ClassDB.class_exists(holder):
-			return " = %s.values()[0]" % method["returns"]
-		return " = %d" % ClassDB.class_get_integer_constant(holder, ClassDB.class_get_enum_constants(holder, name)[0])
+		var values := _enum_values_code(method)
+		return " = %s[0]" % values if values else ""
 
 
 class GdtMockState:
@@ -43,7 +34,10 @@ class GdtMockState:
 	func reply(method: String, given: Array) -> Array:
 		return RUN_REAL_CODE if source.is_runners_call(method) else super(method, given)
 
-	## Callbacks count, and the arguments are not copied.
+	func _skips(_method: String) -> bool:
+		return false
+
+	## The arguments are not copied.
 	func _record(method: String, arguments: Array) -> void:
 		calls.append([method, arguments])
 

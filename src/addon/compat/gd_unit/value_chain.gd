@@ -45,8 +45,11 @@ func _equals(actual: Variant, expected: Variant, mode: int) -> Variant:
 	if GdtValues.equal(actual, expected, mode):
 		return _expect(true, "")
 	var describe: Variant = Run.module(&"describe")
-	var details := {"expected": describe.code(expected), "actual": describe.code(actual)}
-	return _check(false, "expected %s, got %s", [expected, actual], details)
+	var equal := func(found: Variant, wanted: Variant) -> bool: return GdtValues.equal(found, wanted, mode)
+	var differences: String = describe.hidden_differences(actual, expected, equal).replace("%", "%%")
+	return _check(
+		false, "expected %s, got %s" + differences, [expected, actual], describe.sides(actual, expected, equal)
+	)
 
 
 func _differs(other: Variant, mode: int) -> Variant:

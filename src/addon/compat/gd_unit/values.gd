@@ -10,6 +10,11 @@ enum GdtMode { DEEP = 0, IGNORING_CASE = 1, BY_REFERENCE = 2, LAX = 4 }
 const Run := preload("../../runtime/run.gd")
 const Compare := preload("../../runtime/compare.gd")
 const Matcher := preload("../../runtime/matcher.gd")
+const Nested := preload("../../runtime/nested.gd")
+const GdtBag := preload("../../runtime/bag.gd")
+## How far a fingerprint looks into the properties of an object: how many levels, and into how large a collection.
+const OBJECT_LEVELS := 3
+const LARGEST_PROPERTY := 16
 const STRICT_NUMBERS := "gdunit4/report/assert/strict_number_type_compare"
 const NOT_AVAILABLE := "n.a."
 
@@ -49,7 +54,7 @@ class GdtExtractor:
 
 
 ## Objects are equal when their properties and children are, and `1` is not `1.0`.
-static func equal(a: Variant, b: Variant, mode: int = GdtMode.DEEP, seen: Array = []) -> bool:
+static func equal(a: Variant, b: Variant, mode: int = GdtMode.DEEP, seen := {}) -> bool:
 	for pair: Array in [[a, b], [b, a]]:
 		if Matcher.is_matcher(pair[0]):
 			return pair[0]._matches(pair[1])
@@ -62,7 +67,7 @@ static func equal(a: Variant, b: Variant, mode: int = GdtMode.DEEP, seen: Array 
 			return Run.check(false, "", "cannot compare %s with %s", [a, b])
 		var is_strict: bool = ProjectSettings.get_setting(STRICT_NUMBERS, true)
 		return not is_strict and Compare.is_number(a) and Compare.equal(a, b)
-	if a == b:
+	if Compare.equal(a, b):
 		return true
 	match typeof(a):
 		TYPE_ARRAY, TYPE_DICTIONARY:
@@ -77,13 +82,11 @@ static func identical(a: Variant, b: Variant) -> bool:
 	return is_same(a, b)
 
 
-static func is_among(wanted: Variant, pool: Array, mode: int) -> bool:
-	# All are compared, because one that cannot be fails the test.
-	return count(wanted, pool, mode) > 0
-
-
-static func count(wanted: Variant, pool: Array, mode: int) -> int:
-	return pool.filter(func(item: Variant) -> bool: return equal(item, wanted, mode)).size()
+## For counting the items of `pool` that equal a value.
+static func bag(pool: Array, mode: int) -> GdtBag:
+	var fingerprint := func(value: Variant) -> Variant:
+		return _fingerprint(value, mode, -1) if Nested.is_plain(value) else null
+	return GdtBag.new(pool, func(item: Variant, wanted: Variant) -> bool: return equal(item, wanted, mode), fingerprint)
 
 
 ## Those given one by one, or as one array.
@@ -99,21 +102,54 @@ static func is_custom_matcher(value: Variant) -> bool:
 	return script != null
 
 
-static func _equal_entries(a: Variant, b: Variant, mode: int, seen: Array) -> bool:
+## Null for a value that may equal unlike ones. `levels` is negative outside objects, where everything counts.
+static func _fingerprint(value: Variant, mode: int, levels: int) -> Variant:
+	if Matcher.is_matcher(value) or is_custom_matcher(value):
+		return null
+	if is_instance_valid(value) and not mode & GdtMode.BY_REFERENCE:
+		if levels == 0 or Run.class_of(value) == "GDScriptNativeClass":
+			return 0
+		return _entries_fingerprint(_state(value), mode, OBJECT_LEVELS if levels < 0 else levels)
+	if not Nested.is_container(value):
+		return GdtBag.fingerprint_of(value)
+	if mode & GdtMode.LAX and value is Dictionary and null in value.values():
+		return null
+	if levels == 0 or (levels > 0 and value.size() > LARGEST_PROPERTY):
+		return value.size()
+	return _entries_fingerprint(value, mode, levels)
+
+
+static func _entries_fingerprint(entries: Variant, mode: int, levels: int) -> Variant:
+	var sum := 0
+	for key: Variant in Nested.keys_of(entries):
+		var part: Variant = _fingerprint(entries[key], mode, levels - 1)
+		if part == null:
+			return null
+		sum += hash([hash(key), part])
+	return sum
+
+
+static func _equal_entries(a: Variant, b: Variant, mode: int, seen: Dictionary) -> bool:
 	if a.size() != b.size() or (a is Dictionary and not mode & GdtMode.LAX and not b.has_all(a.keys())):
 		return false
-	var keys: Array = a.keys() if a is Dictionary else range(a.size())
-	return keys.all(func(key: Variant) -> bool: return equal(a[key], b.get(key), mode, seen))
+	if not (Nested.is_plain(a) or Nested.is_plain(b)):
+		return Run.check(false, "", "cannot compare %s with %s, which contain themselves: use assert_eq", [a, b])
+	for key: Variant in Nested.keys_of(a):
+		var other: Variant = b.get(key)
+		var is_plainly_equal: bool = typeof(other) < TYPE_OBJECT and typeof(a[key]) == typeof(other) and a[key] == other
+		if not is_plainly_equal and not equal(a[key], other, mode, seen):
+			return false
+	return true
 
 
-static func _equal_objects(a: Variant, b: Variant, mode: int, seen: Array) -> bool:
+static func _equal_objects(a: Variant, b: Variant, mode: int, seen: Dictionary) -> bool:
 	if not (is_instance_valid(a) and is_instance_valid(b)):
 		return false
 	if "GDScriptNativeClass" in [Run.class_of(a), Run.class_of(b)]:
 		return Run.check(false, "", "cannot compare %s with %s: use is_same for an engine class", [a, b])
-	if [a, b] in seen:
+	if seen.has([a, b]):
 		return true
-	seen.append([a, b])
+	seen[[a, b]] = true
 	return equal(_state(a), _state(b), mode, seen)
 
 

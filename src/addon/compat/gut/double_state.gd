@@ -48,6 +48,10 @@ func reply(method: String, given: Array) -> Array:
 	return [plain.front] if plain else RUN_REAL_CODE
 
 
+func _skips(_method: String) -> bool:
+	return false
+
+
 ## The arguments are not copied, and the calls last for one test.
 func _record(method: String, arguments: Array) -> void:
 	if calls.is_empty():
@@ -82,9 +86,9 @@ func _is_for(stub: GdtStub, method: String, given: Array) -> bool:
 	_complete(method, source.methods[method], wanted)
 	# With too few arguments, GUT's stub answers every call.
 	var count: int = stub.arguments.size()
-	if count < wanted.size() and (count == 0 or wanted != given):
+	if count < wanted.size() and (count == 0 or not Nested.equal(wanted, given)):
 		Run.fail("when_passed needs every argument of %s, or GUT would take the stub for the wrong calls" % method)
-	return wanted == given
+	return Nested.equal(wanted, given)
 
 
 ## The last one wins: the newest of those whose target is closest.

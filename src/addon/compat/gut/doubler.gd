@@ -15,7 +15,6 @@ class GdtClassSource:
 
 	var is_partial: bool
 
-	## The initialisers of the real class may call a method before `_init` runs, so any call can be the first.
 	func state_of(double: Object) -> GdtState:
 		if not double.has_meta(META):
 			double.set_meta(META, GdtState.new(self, is_partial).of(Run.own(double)))
@@ -34,14 +33,17 @@ class GdtClassSource:
 			var flags: int = method["flags"] & ~METHOD_FLAG_STATIC
 			_add(method.merged({"returns": "", "misses_calls": false, "flags": flags}, true), real_call)
 
-	func _state_code(_method: Dictionary) -> String:
-		return "instance_from_id(%d).state_of(self)" % get_instance_id()
+	## An unstubbed method answers null whatever its type, as long as the engine allows that.
+	func _returns_code(method: Dictionary) -> String:
+		return super(method) if inherits_return_types else ""
 
 	func _constructor_code() -> String:
 		var start := "func _init(..._gdt_args):\n\tif not %s.begin(_gdt_args): return\n" % _state_code(constructor)
 		return start + (_real_calls(constructor, "super(%s)") if constructor else "")
 
 	func _result_code(method: Dictionary) -> String:
+		if inherits_return_types:
+			return "\tif _gdt_reply: _gdt_reply = [await _gdt_reply[0].call()]\n" + super(method)
 		return "\tif _gdt_reply: %sawait _gdt_reply[0].call()\n" % ("" if method["returns"] == "void" else "return ")
 
 
@@ -106,6 +108,8 @@ static func stub(target: Variant, method: String, arguments: Variant) -> GdtStub
 	var made := GdtStub.new(_stubbed(target), method, arguments)
 	if GdtStub.names_a_class(made.target) or Doubles.state_with(target, method):
 		GdtState.stubs().append(made)
+		if not GdtStub.names_a_class(made.target):
+			Doubles.expect_reached(Doubles.state_of(target), method)
 	return made
 
 

@@ -78,7 +78,7 @@ static func assert_call_count(target: Object, method: String, count: int, argume
 static func get_call_count(...arguments: Array) -> int:
 	var apart := _call_apart(arguments)
 	var calls := Api.get_calls(apart[0], apart[1])
-	return calls.count(apart[2]) if apart[2] else calls.size()
+	return calls.filter(Compare.equal.bind(apart[2])).size() if apart[2] else calls.size()
 
 
 static func get_call_parameters(...arguments: Array) -> Variant:

@@ -11,7 +11,7 @@ const GdtComparison := preload("comparison.gd")
 static func message(text: Variant) -> String:
 	if not Compare.is_text(text):
 		Run.check(false, "", "the message of an assertion must be a string, got %s", [text])
-	return str(text)
+	return str(text) if Compare.is_text(text) else ""
 
 
 ## No number is a truth value.
@@ -49,11 +49,11 @@ static func assert_not_between(got: Variant, low: Variant, high: Variant, text: 
 
 ## Asks the `has` method of any value.
 static func assert_has(holder: Variant, element: Variant, text: Variant = "") -> void:
-	Run.check(holder.has(element), message(text), "expected %s to contain %s", [holder, element])
+	Run.check(_has(holder, element), message(text), "expected %s to contain %s", [holder, element])
 
 
 static func assert_does_not_have(holder: Variant, element: Variant, text: Variant = "") -> void:
-	Run.check(not holder.has(element), message(text), "expected %s not to contain %s", [holder, element])
+	Run.check(not _has(holder, element), message(text), "expected %s not to contain %s", [holder, element])
 
 
 ## Only an object can pass.
@@ -95,8 +95,10 @@ static func compare_deep(a: Variant, b: Variant, _max_differences: Variant = nul
 
 
 static func assert_eq_deep(got: Variant, expected: Variant) -> void:
-	var comparison := compare_deep(got, expected)
-	Run.check(comparison.are_equal, "", "expected %s, got %s", [expected, got])
+	if compare_deep(got, expected).are_equal:
+		Api.pass_test()
+	else:
+		Run.module(&"describe").fail_comparison(got, "==", expected, "", "")
 
 
 static func assert_ne_deep(got: Variant, other: Variant) -> void:
@@ -125,6 +127,10 @@ static func assert_file_not_empty(path: String) -> void:
 
 static func is_file_empty(path: String) -> bool:
 	return FileAccess.file_exists(path) and FileAccess.get_file_as_bytes(path).is_empty()
+
+
+static func _has(holder: Variant, element: Variant) -> bool:
+	return Run.module(&"measure").contains(holder, element) if holder is Array else holder.has(element)
 
 
 static func _can_compare(a: Variant, b: Variant) -> bool:

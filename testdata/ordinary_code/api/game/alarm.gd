@@ -1,0 +1,5 @@
+extends RefCounted
+
+
+static func silence(timer: Timer) -> void:
+	timer.stop()
