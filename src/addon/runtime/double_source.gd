@@ -26,7 +26,7 @@ static var inherits_return_types: bool = Engine.get_version_info()["hex"] >= 0x0
 var compiled: GDScript
 ## The description of each doubled method. "returns" is its return type as written. "misses_calls" marks the engine's
 ## methods and static ones, which a caller that knows the type reaches without asking the double.
-## "defaults" has the default arguments, and "unknown_defaults" the positions of those that only the method can work out.
+## "defaults" has the default arguments, and "unknown_defaults" the positions of those that it cannot know.
 var methods: Dictionary = {}
 var constructor: Dictionary = {}
 ## Whether the doubled class has no script.

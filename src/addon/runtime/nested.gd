@@ -11,21 +11,30 @@ const PLAIN_LEVELS := 90
 
 ## Remembers containers by identity. They have no id, so those that look alike are told apart one by one.
 class GdtVisited:
+	const SAMPLED_ITEMS := 8
+
 	var _containers: Dictionary[int, Array] = {}
 	var _notes: Dictionary[int, Array] = {}
 
 	## An array that belongs to `container`, and is empty at first.
 	func notes_on(container: Variant) -> Array:
-		var look: int = container.size()
-		for item: Variant in container.values() if container is Dictionary else container:
-			if typeof(item) < TYPE_OBJECT:
-				look = hash([look, item])
+		var look := _look(container, 2)
 		var alike: Array = _containers.get_or_add(look, [])
 		var index := alike.find_custom(is_same.bind(container))
 		if index < 0:
 			alike.append(container)
 			_notes.get_or_add(look, []).append([])
 		return _notes[look][index]
+
+	static func _look(value: Variant, levels: int) -> int:
+		if typeof(value) != TYPE_ARRAY and typeof(value) != TYPE_DICTIONARY:
+			return hash(value) if typeof(value) < TYPE_OBJECT else 0
+		var looks: Array[int] = [value.size()]
+		for item: Variant in value if levels > 0 else []:
+			if looks.size() > SAMPLED_ITEMS:
+				break
+			looks.append(_look(value[item] if value is Dictionary else item, levels - 1))
+		return hash(looks)
 
 
 static func is_container(value: Variant) -> bool:
@@ -46,6 +55,8 @@ static func is_plain(value: Variant, levels: int = PLAIN_LEVELS) -> bool:
 		return true
 	if levels == 0:
 		return false
+	if value is Array and value.get_typed_builtin() not in [TYPE_NIL, TYPE_ARRAY, TYPE_DICTIONARY]:
+		return true
 	for item: Variant in value.values() if value is Dictionary else value:
 		var type := typeof(item)
 		if (type == TYPE_ARRAY or type == TYPE_DICTIONARY) and not is_plain(item, levels - 1):

@@ -24,7 +24,10 @@ static func has_default(object: Object, name: String, expected: Variant, msg: St
 	var fresh: Object = script.new() if script else ClassDB.instantiate(object.get_class())
 	var actual: Variant = fresh.get(name)
 	var template := "expected a new instance's %s to be %s, got %s"
-	var holds := Run.check(Compare.equal(actual, expected), msg, template, [name, expected, actual])
+	var holds := Compare.equal(actual, expected)
+	if not holds:
+		template += Run.module(&"describe").hidden_differences(actual, expected).replace("%", "%%")
+	Run.check(holds, msg, template, [name, expected, actual])
 	Run.release([fresh])
 	return holds
 

@@ -4,7 +4,9 @@ const Room := preload("../game/room.gd")
 
 
 func get_test_typed_cases():
-	return [["x".repeat(100_000), [{"a": 1}, {Room.Tier.LOW: Room.new()}, [Room.Key.new()], [RefCounted.new()], {1: []}]]]
+	return [
+		["x".repeat(100_000), [{"a": 1}, {Room.Tier.LOW: Room.new()}, [Room.Key.new()], [RefCounted.new()], {1: []}]]
+	]
 
 
 func test_typed(
