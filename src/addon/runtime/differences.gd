@@ -57,7 +57,7 @@ func lines() -> PackedStringArray:
 
 ## The `actual` and the `expected` side of each line, for the tool to show in place of values that are too large.
 func sides() -> Dictionary:
-	return _sides
+	return {"actual": _sides["actual"].trim_suffix("\n"), "expected": _sides["expected"].trim_suffix("\n")}
 
 
 static func _are_alike(a: Variant, b: Variant) -> bool:
