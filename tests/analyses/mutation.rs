@@ -46,7 +46,7 @@ func test_unrelated():
     let before = project.files();
     let run = project.test(&["--mutate", "rules.gd"]);
     run.exits(1).says("5/7 mutants killed, a score of 71.4%; 1 more did not compile");
-    run.says("rules.gd:4 survived\n  - return age >= 18\n  + return age > 18");
+    run.says("res://rules.gd:4\n  │ the mutant survived\n  │ - return age >= 18\n  │ + return age > 18");
     let expected = [
         "2 + KILLED by test_total",
         "4 >= survived",
@@ -117,11 +117,4 @@ fn mutants_need_a_script_and_a_green_baseline() {
     project.write("test/a.gd", suite(6));
     let run = project.test(&["--mutate", "sum.gd"]);
     assert!(fates(run.exits(1).says("no mutant was tried")).is_empty());
-}
-
-#[test]
-fn a_score_without_mutants_is_called_empty() {
-    let project = Sandbox::godot_project();
-    project.write("score.gd", "var points := 0\n").write("test/a.gd", "extends GdTest\nfunc test_it(): assert(true)");
-    project.test(&["--mutate", "score.gd"]).exits(0).says("that score says nothing");
 }

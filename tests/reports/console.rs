@@ -45,7 +45,7 @@ fn engine_output_is_shown_or_saved_on_request() {
     assert!(run.exits(0).stderr.contains("[godot] chatter\n"), "{run}");
     let (_, verbose) = run.stdout.split_once("gdextest: godot output (--verbose):\n").unwrap();
     assert!(verbose.lines().any(|line| line == "chatter"), "{run}");
-    assert_eq!(sandbox.read("logs/raw.txt"), verbose);
+    assert_eq!(sandbox.read("logs/raw.txt"), format!("gdextest: godot output\n{verbose}"));
 }
 
 #[test]

@@ -9,8 +9,8 @@ fn no_stale_report_survives_a_run_that_writes_none() {
     for (config, more, code) in
         [("", &["--filter", "nothing"][..], 4), ("", &["--godot", "missing"], 2), ("[oops", &[], 2)]
     {
+        sandbox.write(".gdextest.toml", "").run(&FLAGS).exits(0);
         sandbox.write(".gdextest.toml", config);
-        FILES.iter().for_each(|file| _ = sandbox.write(file, "stale"));
         sandbox.run(&[&FLAGS[..], more].concat()).exits(code);
         assert_eq!(FILES.map(|file| sandbox.exists(file)), [false; 3], "{more:?}");
     }
@@ -40,7 +40,7 @@ fn one_unwritable_file_does_not_cost_the_others() {
 #[cfg(unix)]
 fn a_link_stays_a_link_and_a_new_file_is_as_readable_as_any() {
     let sandbox = passing();
-    sandbox.write("real.json", "stale");
+    sandbox.write("real.json", r#"{"totals": {"pass": 9, "fail": 0}, "results": []}"#);
     std::os::unix::fs::symlink("real.json", sandbox.root.join("link.json")).unwrap();
     let permissions = |file: &str| sandbox.root.join(file).metadata().unwrap().permissions();
     sandbox.run(&["--json", "link.json", "--junit", "out.xml"]).exits(0);

@@ -30,7 +30,7 @@ fn shards_merge_only_as_a_whole_set() {
         let run = sandbox.run(&[&["report"], inputs].concat());
         assert_eq!(totals(&run.exits(1).stdout), json!({"pass": 3, "fail": 4, "skip": 2, "crashed": 1}));
     }
-    sandbox.write("all.json", "stale");
+    sandbox.write("all.json", EARLIER_JSON);
     sandbox.run(&["report", "s0.json", "--json", "all.json"]).exits(2).says("--shard 1/2 are missing");
     assert!(!sandbox.exists("all.json"));
     sandbox.run(&["aggregate", "s1.xml"]).exits(2).says("--shard 0/2 are missing");

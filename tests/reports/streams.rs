@@ -48,7 +48,9 @@ fn json_events_follow_the_run() {
 #[test]
 fn an_output_directory_holds_only_this_runs_events() {
     let sandbox = passing();
-    sandbox.write("events/00000099.json", "stale").write("events/mine.json", "mine");
+    sandbox
+        .write("events/00000099.json", r#"{"kind": "summary", "worker_crashes": 0}"#)
+        .write("events/mine.json", "mine");
     let run = sandbox.test(&["--reporter", "json", "--output-dir", "events"]);
     assert_eq!(run.exits(0).stdout, "");
     let files: Vec<_> = sandbox.files().into_iter().filter(|(path, _)| path.starts_with("events")).collect();

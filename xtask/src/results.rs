@@ -6,6 +6,8 @@ use crate::test_case::Language;
 
 /// The suite of results that belong to the run itself, not to any of the user's suites.
 pub const OWN_SUITE: &str = "gdextest";
+/// Starts the name of a mutant's result. No function has a space in its name.
+pub const MUTANT_PREFIX: &str = "mutant ";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TestResult {
@@ -53,6 +55,10 @@ impl TestResult {
 
     pub fn id(&self) -> String {
         self.language.test_id(&self.suite, &self.name)
+    }
+
+    pub fn is_mutant(&self) -> bool {
+        self.language == Language::Gdscript && self.name.starts_with(MUTANT_PREFIX)
     }
 
     pub fn is_red(&self) -> bool {
@@ -150,6 +156,8 @@ pub struct RunRecord {
     pub results: Vec<TestResult>,
     pub duration: std::time::Duration,
     pub shard: Option<Shard>,
+    /// In a divided run, a digest of the project's sources. Empty if unknown.
+    pub sources: String,
     pub seed: u64,
     /// Selected tests that have no result, because of `--fail-fast` or Ctrl-C. Such a run is never green.
     pub not_run: usize,

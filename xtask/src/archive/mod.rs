@@ -1,7 +1,9 @@
 //! An archive holds all that a run needs except the engine, so that one machine builds and many run.
 
 mod contents;
+mod needs;
 mod pack;
+mod unignored;
 mod unpack;
 
 use std::collections::BTreeMap;
@@ -12,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use pack::pack;
-pub use unpack::{is_archive, unpack};
+pub use unpack::{is_archive, source_digest, unpack};
 
 /// The first entry.
 const INDEX: &str = "gdextest-archive.json";
@@ -33,6 +35,9 @@ struct Index {
     libraries: BTreeMap<String, String>,
     /// What the builders returned, with the paths of that machine.
     builds: Value,
+    /// The digest of the sources at the time.
+    #[serde(default)]
+    sources: String,
 }
 
 fn this_tool() -> String {

@@ -10,10 +10,12 @@ use serde::Serialize;
 
 use super::{INDEX, Index, LINKED, PROJECT, contents, this_tool, visit_strings};
 use crate::disk::fill_atomically;
+use crate::gdscript::Suite;
 use crate::project::Project;
+use crate::report::source_digest;
 
 /// In `builds`, every field called `library` names a file to take along, and every `godot_dir` a Godot project.
-pub fn pack(project: &Project, builds: &impl Serialize, output: &Utf8Path) -> Result<()> {
+pub fn pack(project: &Project, suites: &[Suite], builds: &impl Serialize, output: &Utf8Path) -> Result<()> {
     let mut builds = serde_json::to_value(builds)?;
     let mut built = BTreeSet::new();
     let mut godot_dirs: BTreeSet<_> = project.godot_dir.iter().cloned().collect();
@@ -39,13 +41,14 @@ pub fn pack(project: &Project, builds: &impl Serialize, output: &Utf8Path) -> Re
         }
         libraries.insert(library.to_string(), name);
     }
-    for file in contents::project_files(project, &godot_dirs)? {
+    for file in contents::project_files(project, &godot_dirs, suites)? {
         if !built.contains(&file) {
             entries.insert(Utf8Path::new(PROJECT).join(project.relative(&file)), file);
         }
     }
     let godot_dir = project.godot_dir.as_ref().map(|dir| project.relative(dir).to_owned());
-    let index = Index { made_by: this_tool(), root: project.root.clone(), godot_dir, libraries, builds };
+    let sources = source_digest::of(project);
+    let index = Index { made_by: this_tool(), root: project.root.clone(), godot_dir, libraries, builds, sources };
     fill_atomically(output, |file| write(&index, &entries, file))
 }
 

@@ -35,6 +35,12 @@ pub fn unpack<Builds: DeserializeOwned>(args: &ProjectArgs, archive: &Utf8Path) 
     Ok((project, serde_json::from_value(index.builds)?))
 }
 
+/// `project` is one that [`unpack`] returned.
+pub fn source_digest(project: &Project) -> Result<String> {
+    let index: Index = serde_json::from_slice(&std::fs::read(project.root.with_file_name(INDEX))?)?;
+    Ok(index.sources)
+}
+
 pub fn is_archive(path: &Utf8Path) -> bool {
     let Ok(file) = File::open(path) else { return false };
     let mut tar = tar::Archive::new(GzDecoder::new(file));

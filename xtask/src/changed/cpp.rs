@@ -6,9 +6,11 @@ use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
 use object::{Object, ObjectSymbol};
 
+use super::loaders::paths_read_by_native_code;
 use super::{Reach, is_engine_file, is_prose};
 use crate::cpp::Unit;
-use crate::project::Project;
+use crate::gdscript::syntax::read_source;
+use crate::project::{Project, owned};
 
 /// Takes the files that only C++ suites use out of `changed`.
 pub fn reach(
@@ -25,6 +27,16 @@ pub fn reach(
         .filter(|file| !changed.is_empty() && !is_input(&project.root.join(file)))
         .map(|file| file.to_string())
         .collect();
+    // No dependency file shows what code reads as it runs, and a helper or the tested code may do the reading.
+    let reads_files = |source: &Utf8Path| {
+        read_source(source).is_ok_and(|text| paths_read_by_native_code(&text).is_none_or(|paths| !paths.is_empty()))
+    };
+    let is_users = |path: &&Utf8PathBuf| {
+        path.starts_with(&project.root)
+            && !path.ancestors().take_while(|dir| *dir != project.root).any(|dir| owned::is_a_tools(dir.as_ref()))
+    };
+    let inputs: HashSet<_> = units.iter().flat_map(|unit| &unit.inputs).collect();
+    let reads_any_file = inputs.into_iter().filter(is_users).any(|path| reads_files(path));
     let fixture = &project.config.fixture;
     let sees_project_files = !fixture.assets.is_empty() || project.config.host.bootstrap.is_some();
     let mut cause = None;
@@ -33,7 +45,10 @@ pub fn reach(
             let is_affected = |file: &str| suites.iter().any(|unit| unit.inputs.contains(&project.root.join(file)));
             files.extend(test_files.iter().filter(|file| is_affected(file)).map(|file| file.to_string()));
             changed.remove(&path);
-        } else if is_input(&path) || !(is_prose(&path) || (is_engine_file(&path) && !sees_project_files)) {
+        } else if is_input(&path)
+            || reads_any_file
+            || !(is_prose(&path) || (is_engine_file(&path) && !sees_project_files))
+        {
             cause = cause.or(Some(path));
         }
     }

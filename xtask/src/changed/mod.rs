@@ -3,6 +3,8 @@
 mod cpp;
 mod git;
 mod graph;
+mod ignored;
+mod loaders;
 mod references;
 mod rust;
 mod scripts;
@@ -13,11 +15,14 @@ use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 
 use self::git::Repository;
+pub use self::graph::owner;
+pub use self::ignored::files_below;
+pub use self::references::{References, declared_names, is_text};
 use self::rust::Crates;
 use crate::cpp::CppBuild;
 use crate::gdscript::Suite;
 use crate::project::Project;
-use crate::report::html;
+use crate::report::{files, html};
 use crate::rust::RustBuild;
 use crate::status;
 use crate::test_case::{Language, TestCase};
@@ -78,7 +83,8 @@ impl Impact {
         };
 
         let cpp = cpp::reach(project, &files_of(Language::Cpp), &units, &mut changed)?;
-        let scripts = scripts::reach(project, &repository, &changed, &crates.sources())?;
+        let scripts =
+            scripts::reach(project, &repository, &changed, &crates.sources(), !cpp_build.extensions.is_empty())?;
         // Whatever Rust code refers to in the project counts as part of the boot, and so reaches everything.
         let rust = match &scripts {
             Reach::Everything(cause) => Reach::Everything(cause.clone()),
@@ -131,15 +137,17 @@ impl Reach {
 
 /// The changed files, without those that the tool or the editor writes.
 fn changed_inputs(project: &Project, repository: &Repository) -> Result<BTreeSet<Utf8PathBuf>> {
-    let outputs = OUTPUTS.iter().map(Utf8Path::new).chain([&*project.config.build_dir]);
-    let mut outputs: Vec<_> = outputs.map(|output| project.root.join(output)).collect();
-    // A coverage folder that the engine cannot see is the one that the tool made, and that genhtml fills.
-    let coverage_dir = project.root.join(crate::coverage::LCOV_FILE).with_file_name("");
-    outputs.extend(Some(coverage_dir).filter(|dir| dir.join(".gdignore").exists()));
+    let outputs = outputs(project);
     let is_editor_cache = |path: &Utf8Path| path.iter().any(|name| name == ".godot");
     let mut changed = repository.changed_paths()?;
+    changed.extend(ignored::recent_foundations(repository, &project.root)?);
     changed.retain(|path| !is_editor_cache(path) && !outputs.iter().any(|output| path.starts_with(output)));
     Ok(changed)
+}
+
+fn outputs(project: &Project) -> Vec<Utf8PathBuf> {
+    let outputs = OUTPUTS.iter().map(Utf8Path::new).chain([&*project.config.build_dir]);
+    outputs.map(|output| project.root.join(output)).chain(files::coverage_folder(project)).collect()
 }
 
 fn is_prose(path: &Utf8Path) -> bool {
@@ -148,6 +156,6 @@ fn is_prose(path: &Utf8Path) -> bool {
 }
 
 /// A script, scene, resource or imported asset, which no compiler reads.
-fn is_engine_file(path: &Utf8Path) -> bool {
+pub fn is_engine_file(path: &Utf8Path) -> bool {
     ENGINE_KINDS.contains(&path.extension().unwrap_or_default()) || Utf8Path::new(&format!("{path}.import")).exists()
 }

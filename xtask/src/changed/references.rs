@@ -3,32 +3,13 @@
 //! This reads text and not syntax trees: a name counts in a string, a scene or a script that does not parse.
 
 use std::collections::HashSet;
-use std::sync::LazyLock;
 
 use camino::Utf8Path;
-use regex::Regex;
 
+use super::loaders::{paths_read_by_native_code, paths_read_by_script};
 use crate::gdscript::{GlobalClass, resolve_path};
 use crate::stage::uids;
 
-static LOADER: LazyLock<Regex> = LazyLock::new(|| {
-    let names = r"load|load_from_file|change_scene_to_file|(?:FileAccess|DirAccess|ResourceLoader)\.\w+";
-    Regex::new(&format!(r"(?-u)\b(?:{names})\s*\(\s*|\bget_global_class_list\b")).expect("it is valid")
-});
-static RUST_LOADER: LazyLock<Regex> = LazyLock::new(|| {
-    let names =
-        r"\w*load(?:ed|_ex|_from_file|_threaded_request\w*)?|change_scene_to_file|list_directory|exists(?:_ex)?";
-    let files = r"(?:FileAccess|DirAccess|GFile|File|fs)::\w+";
-    let call = format!(r"(?-u)\b(?:{names}|{files})(?:::<[\w:<>, ]*>)?\s*\(\s*|\bget_global_class_list\b");
-    Regex::new(&call).expect("it is valid")
-});
-/// A first argument that is written down somewhere: a string, a string's start, or a constant.
-static KNOWN_PATH: LazyLock<Regex> = LazyLock::new(|| {
-    let whole = r#"(?:"[^"]*"|'[^']*'|(?:\w+\.)*[A-Z][A-Z_0-9]*)\s*[,)]"#;
-    let start = r#"(?:&?format!\(\s*)?["'](?:res|user)://"#;
-    // Rust's atomics have a `load` too.
-    Regex::new(&format!(r"^(?:\)|{start}|{whole}|[\w:]*Ordering::)")).expect("it is valid")
-});
 const TEXT_KINDS: [&str; 16] = [
     "gd",
     "cs",
@@ -47,8 +28,11 @@ const TEXT_KINDS: [&str; 16] = [
     "txt",
     "gltf",
 ];
-/// These take textures and materials from the files around them.
+/// These take textures and materials from other files, by names that their text may not show.
 const MODEL_KINDS: [&str; 6] = ["obj", "fbx", "blend", "dae", "glb", "fnt"];
+const MODEL_PARTS: [&str; 10] = ["png", "jpg", "jpeg", "webp", "tga", "bmp", "exr", "dds", "mtl", "bin"];
+/// The name that each of those parts answers to.
+const ANY_MODEL_PART: &str = "<model part>";
 
 /// What one file may use.
 #[derive(Default)]
@@ -69,6 +53,9 @@ pub fn declared_names(file: &str, text: &str) -> Vec<String> {
         "gd" => return GlobalClass::declared_by(file, text).map(|class| class.name).into_iter().collect(),
         "uid" | "import" => uids::first_in(text),
         "tscn" | "tres" => text.split(']').next().and_then(uids::first_in),
+        // A suite may ask for the snapshots of another.
+        "gdsnap" => Some("assert_snapshot"),
+        kind if MODEL_PARTS.contains(&kind) => Some(ANY_MODEL_PART),
         _ => None,
     };
     uid.map(String::from).into_iter().collect()
@@ -79,19 +66,40 @@ impl References {
     pub fn of(file: &str, text: &str, is_declared: impl Fn(&str) -> bool) -> References {
         let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
         let mentioned_uids = text.match_indices("uid://").filter_map(|(at, _)| uids::first_in(&text[at..]));
-        let names = words.chain(mentioned_uids).filter(|name| is_declared(name)).map(String::from).collect();
+        let mut names: HashSet<_> =
+            words.chain(mentioned_uids).filter(|name| is_declared(name)).map(String::from).collect();
 
         let path = Utf8Path::new(file);
         let folder = path.parent().map_or("", Utf8Path::as_str);
         let mut prefixes = vec![format!("{file}.import"), format!("{file}.uid")];
         prefixes.extend(written_paths(text).flat_map(|written| [file, ""].map(|from| resolve_path(written, from))));
-        match extension(file) {
-            "gd" | "cs" | "tscn" | "tres" if loads_a_computed_path(&LOADER, text) => prefixes.push(String::new()),
-            "rs" if loads_a_computed_path(&RUST_LOADER, text) => prefixes.push(String::new()),
-            "gd" => prefixes.push(resolve_path(&format!("__snapshots__/{}", path.file_stem().unwrap_or("")), file)),
-            kind if uids::is_binary_resource(kind) && kind != "translation" => prefixes.push(String::new()),
-            kind if MODEL_KINDS.contains(&kind) => prefixes.push(folder.into()),
-            _ => {}
+        let kind = extension(file);
+        let paths_read = match kind {
+            "gd" | "cs" => paths_read_by_script(text),
+            // The code of a built-in script is one long string.
+            "tscn" | "tres" if text.contains("script/source") => paths_read_by_script(text),
+            "rs" | "cpp" => paths_read_by_native_code(text),
+            _ if uids::is_binary_resource(kind) && kind != "translation" => None,
+            _ => Some(Vec::new()),
+        };
+        match paths_read {
+            Some(paths) => {
+                let starts = paths.into_iter().map(fixed_start);
+                let in_project = starts.filter(|start| start.starts_with("res://") || !start.contains("://"));
+                prefixes.extend(in_project.flat_map(|start| [file, ""].map(|from| resolve_path(start, from))));
+            }
+            None => prefixes.push(String::new()),
+        }
+        // What a file outside the project refers to is not known. `get_node("../Other")` names no file.
+        let leaves = |written: &str| resolve_path(written, file).starts_with("..") && is_text(written);
+        if written_paths(text).any(leaves) {
+            prefixes.push(String::new());
+        }
+        if kind == "gd" {
+            prefixes.push(resolve_path(&format!("__snapshots__/{}", path.file_stem().unwrap_or("")), file));
+        } else if MODEL_KINDS.contains(&kind) {
+            prefixes.push(folder.into());
+            names.insert(ANY_MODEL_PART.into());
         }
         References { names, prefixes: prefixes.iter().map(|prefix| prefix.to_lowercase()).collect() }
     }
@@ -115,8 +123,4 @@ fn fixed_start(text: &str) -> &str {
     let scheme = if text.starts_with("res://") { "res://".len() } else { 0 };
     let ends = |c: char| "\"'%{\\\r\n".contains(c) || (scheme > 0 && c == ':');
     &text[..text[scheme..].find(ends).map_or(text.len(), |length| scheme + length)]
-}
-
-fn loads_a_computed_path(loader: &Regex, text: &str) -> bool {
-    loader.find_iter(text).any(|call| !KNOWN_PATH.is_match(&text[call.end()..]))
 }

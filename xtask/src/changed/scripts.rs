@@ -8,12 +8,13 @@ use rayon::prelude::*;
 
 use super::git::Repository;
 use super::graph::{Graph, Source};
+use super::ignored::files_below;
 use super::references::is_text;
 use super::{Reach, is_engine_file, is_prose};
 use crate::disk::real_path;
 use crate::gdscript::file_of;
 use crate::gdscript::syntax::read_source;
-use crate::godot::{ConfigFile, Scope, quote, res_path, walk};
+use crate::godot::{ConfigFile, quote, res_path, resolve};
 use crate::project::Project;
 use crate::stage::is_runner_file;
 
@@ -21,7 +22,15 @@ use crate::stage::is_runner_file;
 const BOOT: &str = "<boot>";
 /// Stands for all Rust libraries. Any test may call them, so the boot refers to it.
 const RUST_CODE: &str = "<libraries>.rs";
-const SETTINGS: [&str; 4] = ["project.godot", "override.cfg", ".gdignore", "default_bus_layout.tres"];
+/// The same for C and C++.
+const NATIVE_CODE: &str = "<libraries>.cpp";
+/// Stands for the files outside the project, which only a computed path can reach.
+const OUTSIDE: &str = "<outside>";
+/// Scripts that extend these decide what loading any file gives.
+const LOADING_HOOKS: [&str; 3] =
+    ["extends ResourceFormatLoader", "extends EditorImportPlugin", "extends EditorSceneFormatImporter"];
+const SETTINGS: [&str; 5] =
+    [".gutconfig.json", "project.godot", "override.cfg", ".gdignore", "default_bus_layout.tres"];
 
 /// `changed` and `rust_sources` are absolute paths. The result holds `res://` paths.
 pub fn reach(
@@ -29,18 +38,24 @@ pub fn reach(
     repository: &Repository,
     changed: &BTreeSet<Utf8PathBuf>,
     rust_sources: &HashSet<&Utf8Path>,
+    builds_an_extension: bool,
 ) -> Result<Reach> {
     if let Some(config) = changed.iter().find(|path| project.config_files.contains(path)) {
         return Ok(Reach::Everything(config.clone()));
     }
-    let Some(dir) = project.godot_dir.as_ref().filter(|_| !changed.is_empty()) else {
+    let Some(dir) = project.godot_dir.as_ref() else {
         return Ok(Reach::Files(HashSet::new()));
     };
-    let mut files = walk(dir, Scope::Everything);
+    let outputs = super::outputs(project);
+    let inputs = files_below(dir).filter(|path| !outputs.iter().any(|output| path.starts_with(output)));
+    let mut files: Vec<String> = inputs.filter_map(|path| name_in(dir, &path)).collect();
     files.retain(|file| !is_runner_file(file));
-    let has_native_code = !rust_sources.is_empty() || files.iter().any(|file| file.ends_with(".gdextension"));
+    let has_native_code =
+        builds_an_extension || !rust_sources.is_empty() || files.iter().any(|file| file.ends_with(".gdextension"));
 
-    let touched = in_project(dir, &files, changed);
+    let real_paths: Vec<_> =
+        files.par_iter().filter_map(|file| Some((file.clone(), real_path(dir.join(file)).ok()?))).collect();
+    let touched = in_project(dir, &real_paths, changed);
     let is_outside = |path: &&Utf8PathBuf| !is_prose(path) && !touched.iter().any(|(_, real)| real == *path);
     let affects_everything = |file: &str| {
         let path = Utf8Path::new(file);
@@ -60,8 +75,20 @@ pub fn reach(
         (file, text)
     };
     let mut sources: Vec<Source> = files.into_par_iter().map(read).collect();
-    let native_paths = if has_native_code { repository.paths_in_native_code()? } else { String::new() };
-    sources.push((BOOT.into(), boot_text(project, dir)? + &native_paths + &quote(&format!("res://{RUST_CODE}"))));
+    let mut in_doubt = uncompared(repository, dir, real_paths, &sources)?;
+    if changed.iter().any(|path| !path.starts_with(dir)) {
+        in_doubt.push(OUTSIDE.into());
+    }
+    if touched.is_empty() && in_doubt.is_empty() {
+        return Ok(Reach::Files(HashSet::new()));
+    }
+    let is_hook = |text: &str| LOADING_HOOKS.iter().any(|base| text.contains(base));
+    let hooks = sources.iter().filter(|(file, text)| file.ends_with(".gd") && is_hook(text)).map(|(file, _)| &**file);
+    let at_boot: String = hooks.chain([RUST_CODE, NATIVE_CODE]).map(|file| format!("\"res://{file}\"\n")).collect();
+    sources.push((BOOT.into(), boot_text(project, dir)? + &at_boot));
+    if has_native_code {
+        sources.push((NATIVE_CODE.into(), repository.file_access_in_native_code()?));
+    }
     let rust_text: Vec<_> = rust_sources.iter().map(|path| read_source(path).unwrap_or_default()).collect();
     sources.push((RUST_CODE.into(), rust_text.join("\n")));
     let earlier: Vec<Source> = (touched.par_iter().filter(|(file, _)| is_text(file)))
@@ -69,24 +96,54 @@ pub fn reach(
         .collect();
 
     let graph = Graph::new(&sources, &earlier);
-    let names: Vec<&str> = touched.iter().map(|(file, _)| file.as_str()).collect();
+    let names: Vec<&str> = touched.iter().map(|(file, _)| file).chain(&in_doubt).map(String::as_str).collect();
     let affected = graph.affected(&names);
     if affected.contains(BOOT) {
-        let cause = touched.iter().find(|(file, _)| graph.affected(&[file]).contains(BOOT));
-        return Ok(Reach::Everything(cause.map_or(dir.into(), |(_, path)| path.clone())));
+        let cause = names.iter().find(|file| graph.affected(&[file]).contains(BOOT));
+        return Ok(Reach::Everything(dir.join(cause.unwrap_or(&""))));
     }
     Ok(Reach::Files(affected.iter().map(|file| format!("res://{file}")).collect::<HashSet<_>>()))
 }
 
 /// The changed files of the project: each under its name there, and under its real one, which a link makes differ.
-fn in_project(dir: &Utf8Path, files: &[String], changed: &BTreeSet<Utf8PathBuf>) -> BTreeSet<(String, Utf8PathBuf)> {
-    let both_names = |file: &String| Some((file.clone(), real_path(dir.join(file)).ok()?));
-    let is_changed = |(_, real): &(String, Utf8PathBuf)| real.ancestors().any(|path| changed.contains(path));
-    let mut touched: BTreeSet<_> = files.par_iter().filter_map(both_names).filter(is_changed).collect();
-    // The walk sees neither removed nor hidden files.
-    let by_own_name = |path: &Utf8PathBuf| Some((file_of(&res_path(path, dir)?).into(), path.clone()));
+fn in_project(
+    dir: &Utf8Path,
+    real_paths: &[(String, Utf8PathBuf)],
+    changed: &BTreeSet<Utf8PathBuf>,
+) -> BTreeSet<(String, Utf8PathBuf)> {
+    let is_changed = |(file, real): &&(String, Utf8PathBuf)| {
+        real.ancestors().chain(dir.join(file).ancestors()).any(|path| changed.contains(path))
+    };
+    let mut touched: BTreeSet<_> = real_paths.par_iter().filter(is_changed).cloned().collect();
+    // The walk does not see removed files.
+    let by_own_name = |path: &Utf8PathBuf| Some((name_in(dir, path)?, path.clone()));
     touched.extend(changed.iter().filter(|path| !path.is_dir()).filter_map(by_own_name));
     touched
+}
+
+/// The files that may have changed without git seeing it: ignored ones, present or gone, and those beyond a link.
+fn uncompared(
+    repository: &Repository,
+    dir: &Utf8Path,
+    real_paths: Vec<(String, Utf8PathBuf)>,
+    sources: &[Source],
+) -> Result<Vec<String>> {
+    let written = sources.iter().flat_map(|(_, text)| text.split("res://").skip(1));
+    let named: HashSet<&str> = written.filter_map(|rest| rest.split(['"', '\'', '\n', ':']).next()).collect();
+    let mut gone: Vec<_> = named.into_iter().map(|file| resolve(file, dir, dir)).collect();
+    gone.retain(|path| path.starts_with(dir) && !path.as_str().contains(['%', '{', '\0']) && !path.exists());
+    let gone = repository.would_ignore(&gone)?.into_iter().filter_map(|path| name_in(dir, &path));
+
+    let known = repository.known_files()?;
+    let unknown = real_paths.into_iter().filter(|(_, real)| !known.contains(real)).map(|(file, _)| file);
+    // The editor derives these from files that are compared.
+    let is_derived =
+        |file: &String| file.starts_with(".godot/") || file.ends_with(".uid") || file.ends_with(".translation");
+    Ok(unknown.chain(gone).filter(|file| !is_derived(file)).collect())
+}
+
+fn name_in(dir: &Utf8Path, path: &Utf8Path) -> Option<String> {
+    Some(file_of(&res_path(path, dir)?).into())
 }
 
 /// Names what every engine loads: autoloads, translations, the theme, the run's own plugins and the like.

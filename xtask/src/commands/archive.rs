@@ -24,13 +24,14 @@ pub fn run(project: &Project, args: &ArchiveArgs) -> Result<Exit> {
         ensure!(archive::is_archive(&args.output), "{} exists and is not an archive of gdextest's", args.output);
         std::fs::remove_file(&args.output)?;
     }
-    let has_scripts = !gdscript::discover(project, &[])?.is_empty() || !project.config.external.is_empty();
+    let suites = gdscript::discover(project, &[])?;
+    let has_scripts = !suites.is_empty() || !project.config.external.is_empty();
     let builds = Builds::compile(project, &args.build, has_scripts)?;
     if !has_scripts && !builds.has_tests() {
         status::error(format_args!("{} has no tests to pack", project.root));
         return Ok(Exit::NothingSelected);
     }
-    archive::pack(project, &builds, &args.output)?;
+    archive::pack(project, &suites, &builds, &args.output)?;
     status::note(format_args!("wrote {0}; run it with `gdextest test --archive {0}`", args.output));
     Ok(Exit::Green)
 }

@@ -6,10 +6,11 @@ use camino::{Utf8Path, Utf8PathBuf};
 use crate::config::Color;
 use crate::disk::real_path;
 use crate::exit::Exit;
+use crate::report::files::Kind;
 use crate::report::pretty::Pretty;
 use crate::report::stdout::Stdout;
 use crate::report::{Report, files, html, json, junit, merge};
-use crate::results::RunRecord;
+use crate::results::{RunRecord, Status};
 use crate::status;
 
 #[derive(clap::Args, Debug)]
@@ -35,8 +36,8 @@ pub struct MergeArgs {
 }
 
 pub fn merge(args: &MergeArgs) -> Result<Exit> {
-    let outputs: Vec<_> = [&args.json, &args.junit, &args.html_report].into_iter().flatten().collect();
-    let record = read(&args.paths, &outputs)?;
+    let outputs = [(&args.json, Kind::Json), (&args.junit, Kind::Junit), (&args.html_report, Kind::Html)];
+    let Some(record) = read(&args.paths, &outputs)? else { return Ok(Exit::NothingSelected) };
     let report = Report::of(&record);
     let mut stdout = Stdout::new(args.color);
     if args.console {
@@ -66,7 +67,7 @@ pub struct AggregateArgs {
 }
 
 pub fn aggregate(args: &AggregateArgs) -> Result<Exit> {
-    let record = read(&args.paths, args.output.as_ref().as_slice())?;
+    let Some(record) = read(&args.paths, &[(&args.output, Kind::Junit)])? else { return Ok(Exit::NothingSelected) };
     let report = Report::of(&record);
     let mut stdout = Stdout::new(Color::Auto);
     match &args.output {
@@ -77,15 +78,22 @@ pub fn aggregate(args: &AggregateArgs) -> Result<Exit> {
 }
 
 /// Clears the outputs first, so that a merge that fails leaves no older one behind.
-fn read(patterns: &[String], outputs: &[&Utf8PathBuf]) -> Result<RunRecord> {
+///
+/// None if no test ran. A report of that would look green, so none is written.
+fn read(patterns: &[String], outputs: &[(&Option<Utf8PathBuf>, Kind)]) -> Result<Option<RunRecord>> {
     let expanded: Vec<_> = patterns.iter().map(|pattern| expand(pattern)).collect();
     let inputs: Vec<_> = expanded.iter().flatten().flatten().filter_map(|path| real_path(path).ok()).collect();
-    for output in outputs {
+    for output in outputs.iter().filter_map(|(path, _)| path.as_ref()) {
         let is_input = real_path(output).is_ok_and(|real| inputs.contains(&real));
         ensure!(!is_input, "{output} is both an input and an output; write the merged results to another file");
-        files::clear(output)?;
     }
-    merge::merge(&expanded.into_iter().collect::<Result<Vec<_>>>()?.concat())
+    files::make_room_for_all(outputs.iter().copied())?;
+    let record = merge::merge(&expanded.into_iter().collect::<Result<Vec<_>>>()?.concat())?;
+    if Report::of(&record).results().all(|result| result.status == Status::Skipped) {
+        status::error("the files hold no results of a test that ran");
+        return Ok(None);
+    }
+    Ok(Some(record))
 }
 
 fn expand(pattern: &str) -> Result<Vec<Utf8PathBuf>> {
@@ -99,14 +107,10 @@ fn expand(pattern: &str) -> Result<Vec<Utf8PathBuf>> {
 }
 
 fn verdict(report: &Report) -> Exit {
-    let counts = report.counts();
-    if !report.is_green() {
-        status::note(format_args!("{} of {} results failed", counts.red(), counts.total()));
-        Exit::Red
-    } else if counts.total() == 0 {
-        status::note("the files hold no results");
-        Exit::NothingSelected
-    } else {
-        Exit::Green
+    if report.is_green() {
+        return Exit::Green;
     }
+    let counts = report.counts();
+    status::note(format_args!("{} of {} results failed", counts.red(), counts.total()));
+    Exit::Red
 }

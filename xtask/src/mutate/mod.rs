@@ -20,13 +20,12 @@ use crate::config::{Isolation, TestConfig};
 use crate::coverage::Instrumented;
 use crate::disk::real_path;
 use crate::engine::Engine;
-use crate::exit::Exit;
 use crate::gdscript::file_of;
 use crate::gdscript::syntax::{Script, read_rewritable};
 use crate::godot::{res_path, resolve};
 use crate::host::Host;
 use crate::project::Project;
-use crate::results::RunRecord;
+use crate::results::{RunRecord, TestResult};
 use crate::run::{Plan, Scratch, interrupt};
 use crate::stage::Overlay;
 use crate::{embedded, status};
@@ -70,26 +69,20 @@ impl Mutation {
         self.counters.equip(host);
     }
 
-    /// Red if the baseline is, or if a mutant survives.
-    pub fn run(&self, baseline: &Baseline) -> Result<Exit> {
-        if baseline.record.is_red() {
-            status::error("no mutant was tried: the tests have to pass first");
-            return Ok(Exit::Red);
-        }
+    /// A result for each mutant; none if no mutant compiles. The baseline has to be green.
+    pub fn run(&self, baseline: &Baseline) -> Result<Vec<TestResult>> {
         let script = Script::parse(&self.source);
         let mutants = Mutant::all(&script);
         let texts: Vec<String> = mutants.iter().map(|mutant| mutant.applied_to(&script)).collect();
         let fates = self.judge_all(baseline, &mutants, &texts)?;
-
-        let file = baseline.project.require_godot_dir()?.join(file_of(&self.path));
-        for ((mutant, text), fate) in mutants.iter().zip(&texts).zip(&fates).filter(|(_, fate)| fate.is_survivor()) {
-            status::note(outcome::diff(baseline.project.relative(&file), mutant.line, [&self.source, text], fate));
+        if fates.iter().all(|fate| matches!(fate, Fate::Invalid)) {
+            status::error(format_args!("no mutant was tested: {} has no operator that can be swapped", self.path));
+            return Ok(Vec::new());
         }
         status::note(outcome::score(&fates));
-        if fates.iter().all(|fate| matches!(fate, Fate::Invalid)) {
-            status::warning(format_args!("that score says nothing: {} has no operator that can be swapped", self.path));
-        }
-        Ok(if fates.iter().any(Fate::is_survivor) { Exit::Red } else { Exit::Green })
+        let result =
+            |(index, fate)| outcome::result(index, &mutants[index], fate, &self.path, [&self.source, &texts[index]]);
+        Ok(fates.iter().enumerate().map(result).collect())
     }
 
     /// The fate of each mutant, in their order. Each lane takes the next that is left.

@@ -1,10 +1,8 @@
 //! What became of the mutants, and how that is shown.
 
-use anstyle::AnsiColor;
-use camino::Utf8Path;
-
 use super::mutants::Mutant;
-use crate::results::TestResult;
+use crate::results::{Failure, FailureKind, MUTANT_PREFIX, Status, TestResult};
+use crate::test_case::Language;
 
 pub enum Fate {
     /// By the test with this name.
@@ -27,10 +25,6 @@ impl Fate {
             None => Fate::Uncovered,
         }
     }
-
-    pub fn is_survivor(&self) -> bool {
-        matches!(self, Fate::Survived | Fate::Uncovered)
-    }
 }
 
 impl std::fmt::Display for Fate {
@@ -49,10 +43,30 @@ pub fn progress(index: usize, mutants: &[Mutant], fate: &Fate) -> String {
     format!("mutant {}/{}, line {line}, `{old}` to `{new}`: {fate}", index + 1, mutants.len())
 }
 
-pub fn diff(path: &Utf8Path, line: u32, versions: [&str; 2], fate: &Fate) -> String {
-    let [old, new] = versions.map(|text| text.lines().nth(line as usize - 1).unwrap_or_default().trim());
-    let (red, green) = (AnsiColor::Red.on_default(), AnsiColor::Green.on_default());
-    format!("{path}:{line} {fate}\n  {red}- {old}{red:#}\n  {green}+ {new}{green:#}")
+/// A mutant as a test of the tests: it passes if it is killed. `versions` are the script `path` without and with it.
+pub fn result(index: usize, mutant: &Mutant, fate: &Fate, path: &str, versions: [&str; 2]) -> TestResult {
+    let Mutant { line, old, new, .. } = *mutant;
+    let result = TestResult {
+        suite: path.into(),
+        name: format!("{MUTANT_PREFIX}{}, line {line}, `{old}` to `{new}`", index + 1),
+        language: Language::Gdscript,
+        file: path.into(),
+        line,
+        ..TestResult::default()
+    };
+    match fate {
+        Fate::Killed(test) => TestResult { status: Status::Pass, reason: format!("killed by {test}"), ..result },
+        Fate::Invalid => TestResult { status: Status::Skipped, reason: fate.to_string(), ..result },
+        Fate::Survived | Fate::Uncovered => {
+            let [old, new] = versions.map(|text| text.lines().nth(line as usize - 1).unwrap_or_default().trim());
+            let failure = Failure::new(FailureKind::Assertion, format!("the mutant {fate}\n- {old}\n+ {new}"));
+            TestResult {
+                status: Status::Fail,
+                failures: vec![Failure { file: path.into(), line, ..failure }],
+                ..result
+            }
+        }
+    }
 }
 
 pub fn score(fates: &[Fate]) -> String {

@@ -7,12 +7,14 @@ use anyhow::{Context, Result, ensure};
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 
 use super::ReportArgs;
+use super::kinds::{ENGINE_BANNER, Kind, LOG_HEADING};
 use super::stdout::{Stdout, print_to_stderr};
 use crate::disk::{create_parent, real_path};
 use crate::project::Project;
 
 pub struct EngineLog {
     raw: Option<(Utf8PathBuf, File)>,
+    is_raw_empty: bool,
     verbose: Option<File>,
 }
 
@@ -29,7 +31,11 @@ impl EngineLog {
         };
         // The system's temporary directory is often held in memory.
         let spool = || anyhow::Ok(tempfile::tempfile_in(project.build_dir()?)?);
-        Ok(EngineLog { raw: path.map(create).transpose()?, verbose: args.verbose.then(spool).transpose()? })
+        Ok(EngineLog {
+            raw: path.map(create).transpose()?,
+            is_raw_empty: true,
+            verbose: args.verbose.then(spool).transpose()?,
+        })
     }
 
     pub fn is_open(&self) -> bool {
@@ -40,6 +46,11 @@ impl EngineLog {
         let end = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
         let append = |file: &mut File| write!(file, "{text}{end}");
         if let Some((path, file)) = &mut self.raw {
+            // The next run has to know the file for a log before it may replace it.
+            if self.is_raw_empty && !text.starts_with(ENGINE_BANNER) {
+                writeln!(file, "{LOG_HEADING}").with_context(|| format!("cannot write {path}"))?;
+            }
+            self.is_raw_empty = false;
             append(file).with_context(|| format!("cannot write {path}"))?;
         }
         self.verbose.as_mut().map_or(Ok(()), append).context("cannot keep the output for --verbose")
@@ -66,14 +77,10 @@ pub(super) fn configured_path(root: &Utf8Path, configured: &Utf8Path) -> Result<
         && !configured.components().any(|part| part == Utf8Component::ParentDir)
         && !path.is_symlink();
     ensure!(is_inside, "raw_log = \"{configured}\" is outside the project; use --raw-log to write there");
-    let mut start = Vec::new();
-    if path.extension() != Some("log") && path.exists() {
-        File::open(&path)?.take(4096).read_to_end(&mut start).with_context(|| format!("cannot read {path}"))?;
-    }
-    let is_log = start.is_empty() || start.trim_ascii_start().starts_with(b"Godot Engine v");
+    let is_empty = path.metadata().map_or(true, |metadata| metadata.len() == 0);
     ensure!(
-        is_log,
-        "raw_log = \"{configured}\" would replace a file that is not a log; choose a name that ends in .log"
+        is_empty || Kind::of(&path) == Some(Kind::Log),
+        "raw_log = \"{configured}\" would replace a file that is not a log; name another path, or move the file away"
     );
     Ok(path)
 }

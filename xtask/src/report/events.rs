@@ -2,10 +2,11 @@
 
 use std::fs;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use serde_json::{Value, json};
 
+use super::kinds::Kind;
 use super::outcome::{self, Outcome, Report};
 use super::sources::Sources;
 use super::{Event, failure, files, text};
@@ -117,6 +118,7 @@ impl EventStream {
         for line in lines {
             self.files_written += 1;
             let path = directory.join(format!("{:08}.json", self.files_written));
+            ensure!(path.symlink_metadata().is_err(), in_the_way(&path));
             files::write(&path, |out| out.write_all(line.as_bytes()))?;
         }
         Ok(String::new())
@@ -135,13 +137,26 @@ pub fn clear_directory(directory: &Utf8Path) -> Result<()> {
     let is_number = |stem: &str| stem.len() == 8 && stem.bytes().all(|byte| byte.is_ascii_digit());
     let clear = || {
         fs::create_dir_all(directory)?;
-        for entry in fs::read_dir(directory)? {
-            let entry = entry?;
-            if entry.file_name().to_string_lossy().strip_suffix(".json").is_some_and(is_number) {
+        let mut foreign = Vec::new();
+        for entry in directory.read_dir_utf8()?.flatten() {
+            if !entry.file_name().strip_suffix(".json").is_some_and(is_number) {
+                continue;
+            }
+            if entry.file_type()?.is_file() && Kind::of(entry.path()) == Some(Kind::Events) {
                 fs::remove_file(entry.path())?;
+            } else {
+                foreign.push(entry.into_path());
             }
         }
-        std::io::Result::Ok(())
+        // Hardly any run has a million events, so a name such as a date is in nobody's way.
+        match foreign.iter().find(|path| path.file_name().is_some_and(|name| name.starts_with("00"))) {
+            Some(path) => bail!(in_the_way(path)),
+            None => Ok(()),
+        }
     };
     clear().with_context(|| format!("cannot prepare --output-dir {directory}"))
+}
+
+fn in_the_way(path: &Utf8Path) -> String {
+    format!("{path} has the name of an event file, but is not from this run; give --output-dir a folder of its own")
 }

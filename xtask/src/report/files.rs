@@ -1,21 +1,46 @@
-//! Report files: complete or absent, and never stale.
+//! Report files: complete or absent, never stale, and never in the place of a file of the user's.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 
 use anyhow::{Context, Result, ensure};
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
 
+pub use super::kinds::Kind;
 use crate::disk::fill_atomically;
 use crate::file_kinds::is_source;
+use crate::project::Project;
 
-/// Removes what an earlier run left at `path`.
+/// Removes the JSON or JUnit results at `path`. Any other file stays.
 pub fn clear(path: &Utf8Path) -> Result<()> {
+    make_room(path, Kind::Json).or_else(|_| make_room(path, Kind::Junit))
+}
+
+/// Makes room for each report. One that is refused does not leave the others stale.
+pub fn make_room_for_all<'a>(reports: impl IntoIterator<Item = (&'a Option<Utf8PathBuf>, Kind)>) -> Result<()> {
+    let reports: Vec<_> = reports.into_iter().filter_map(|(path, kind)| Some((path.as_deref()?, kind))).collect();
+    let outcomes: Vec<_> = reports.iter().map(|(path, kind)| make_room(path, *kind)).collect();
+    for (index, (path, _)) in reports.iter().enumerate() {
+        let is_shared = reports[..index].iter().any(|(other, _)| other == path);
+        let is_stream = path.exists() && !path.is_file();
+        ensure!(!is_shared || is_stream, "two reports would go to {path}; give each flag a path of its own");
+    }
+    outcomes.into_iter().collect()
+}
+
+/// Removes the report of this kind that an earlier run left at `path`, and refuses any other file that is not empty.
+pub fn make_room(path: &Utf8Path, kind: Kind) -> Result<()> {
     ensure!(!path.is_dir(), "cannot write a report to {path}: it is a directory; name a file");
     // `--json tests/a.gd` is a slip, and must not cost the user that file.
     ensure!(
         !is_source(path),
         "refusing to write a report over {path}, which is named like a source file; give the flag a path of its own"
+    );
+    let has_contents = path.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() > 0);
+    ensure!(
+        !has_contents || Kind::of(path) == Some(kind),
+        "refusing to replace {path}, which is not {}; name another path, or move the file away",
+        kind.name()
     );
     let cleared = match (path.is_file(), path.is_symlink()) {
         (true, false) => fs::remove_file(path),
@@ -23,6 +48,12 @@ pub fn clear(path: &Utf8Path) -> Result<()> {
         (false, _) => Ok(()),
     };
     cleared.with_context(|| format!("cannot remove the old {path}"))
+}
+
+/// The coverage folder, if the tool made it: then the engine cannot see it, and genhtml's pages may fill it.
+pub fn coverage_folder(project: &Project) -> Option<Utf8PathBuf> {
+    let dir = project.root.join(crate::coverage::LCOV_FILE).parent()?.to_owned();
+    Some(dir).filter(|dir| dir.join(".gdignore").exists())
 }
 
 pub fn write(path: &Utf8Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {

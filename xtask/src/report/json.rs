@@ -32,6 +32,8 @@ struct Document<'a> {
     seed: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     shard: Option<Shard>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    sources: String,
     results: Vec<Stored<'a>>,
 }
 
@@ -63,6 +65,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         duration_ms: record.duration.as_millis() as u64,
         seed: record.seed,
         shard: record.shard.clone(),
+        sources: record.sources.clone(),
         results: report.results().map(Cow::Borrowed).collect(),
     };
     serde_json::to_writer_pretty(&mut *out, &document)?;
@@ -77,6 +80,7 @@ pub fn read(text: &str) -> Result<Input> {
         results: document.results.into_iter().map(Cow::into_owned).collect(),
         duration: Duration::from_millis(document.duration_ms),
         shard: document.shard,
+        sources: document.sources,
         seed: document.seed,
         not_run: document.not_run,
         interrupted: document.interrupted,

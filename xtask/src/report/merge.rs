@@ -17,8 +17,20 @@ pub struct Input {
 pub fn merge(paths: &[Utf8PathBuf]) -> Result<RunRecord> {
     let mut merged = RunRecord::default();
     let mut shards = Vec::new();
+    let mut first_sources = BTreeMap::new();
     for path in paths {
         let mut record = read(path).with_context(|| format!("cannot read the results in {path}"))?;
+        if let Some(shard) = &record.shard
+            && !record.sources.is_empty()
+        {
+            let set = (shard.scheme.clone(), shard.count);
+            let (sources, first) = first_sources.entry(set).or_insert((record.sources.clone(), path));
+            ensure!(
+                *sources == record.sources,
+                "{first} and {path} were made from different sources, so together they are no run of either; run \
+                 every shard again, on one commit or from one archive"
+            );
+        }
         shards.extend(record.shard.map(|shard| (shard, path.as_path())));
         merged.results.append(&mut record.results);
         merged.duration += record.duration;

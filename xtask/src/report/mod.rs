@@ -9,12 +9,14 @@ mod github;
 pub mod html;
 pub mod json;
 pub mod junit;
+mod kinds;
 mod list;
 pub mod merge;
 mod outcome;
 pub mod pretty;
 mod progress;
 mod rerun;
+pub mod source_digest;
 mod sources;
 pub mod stdout;
 mod tap;
@@ -35,6 +37,7 @@ use crate::status;
 use crate::test_case::TestCase;
 use engine_log::EngineLog;
 use events::EventStream;
+use kinds::Kind;
 pub use list::print_list;
 pub use outcome::Report;
 use pretty::Pretty;
@@ -128,8 +131,9 @@ enum Format {
 impl Reporters {
     /// Removes stale report files, so call it before anything that can fail.
     pub fn clear_stale(args: &ReportArgs) -> Result<()> {
-        args.files().try_for_each(files::clear)?;
-        args.output_dir.as_deref().map_or(Ok(()), events::clear_directory)
+        let ReportArgs { json, junit, html_report, raw_log, output_dir, .. } = args;
+        let reports = [(json, Kind::Json), (junit, Kind::Junit), (html_report, Kind::Html), (raw_log, Kind::Log)];
+        files::make_room_for_all(reports).and(output_dir.as_deref().map_or(Ok(()), events::clear_directory))
     }
 
     /// `rerun` is the command, with its flags, that reruns a test when the test's id is added.
@@ -155,6 +159,7 @@ impl Reporters {
     }
 
     pub fn hide_progress(&mut self) {
+        self.progress.clear();
         self.progress = Progress::new(false);
     }
 

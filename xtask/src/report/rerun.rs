@@ -12,7 +12,7 @@ impl Rerun {
     pub fn command(&self, result: &TestResult) -> Option<String> {
         let id = result.id();
         let words = self.0.iter().chain([&id]).map(String::as_str);
-        (!self.0.is_empty() && result.suite != OWN_SUITE).then(|| Shell::HOST.join(words))
+        (!self.0.is_empty() && result.suite != OWN_SUITE && !result.is_mutant()).then(|| Shell::HOST.join(words))
     }
 }
 

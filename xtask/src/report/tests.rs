@@ -210,12 +210,17 @@ fn rerun_commands_are_quoted_for_each_shell() {
 fn a_configured_log_replaces_only_a_log_inside_the_project() {
     let directory = tempfile::tempdir().unwrap();
     let root = real_path(directory.path()).unwrap();
-    for (name, text) in [("notes.txt", "mine"), ("old.log", "anything"), ("engine.txt", "Godot Engine v4.5")] {
+    for (name, text) in [
+        ("notes.txt", "mine"),
+        ("old.log", "gdextest: godot output"),
+        ("my.log", "a diary"),
+        ("engine.txt", "Godot Engine v4.5"),
+    ] {
         std::fs::write(root.join(name), text).unwrap();
     }
     let is_accepted = |path| engine_log::configured_path(&root, &root.join(path)).is_ok();
     assert_eq!(["new/out.txt", "old.log", "engine.txt"].map(is_accepted), [true; 3]);
-    assert_eq!(["notes.txt", "../out.log", "new/../../out.log", "/out.log"].map(is_accepted), [false; 4]);
+    assert_eq!(["notes.txt", "my.log", "../out.log", "new/../../out.log", "/out.log"].map(is_accepted), [false; 5]);
 }
 
 proptest! {

@@ -1,5 +1,7 @@
 //! The part of `test` that needs engines: it stages the hosts, runs the selection and gives the verdict.
 
+use std::time::Instant;
+
 use anyhow::Result;
 
 use super::hosts::Builds;
@@ -12,11 +14,11 @@ use crate::exit::Exit;
 use crate::host::Host;
 use crate::mutate::{Baseline, Mutation};
 use crate::project::Project;
-use crate::report::{Event, ReportArgs, Reporters};
+use crate::report::{Event, ReportArgs, Reporters, source_digest};
 use crate::results::{RunRecord, TestResult};
 use crate::run::{self, Context, Debugger, History, Plan, Pool, Scratch, interrupt};
 use crate::stage::Overlay;
-use crate::status;
+use crate::{archive, status};
 
 pub struct Execution<'a> {
     pub project: &'a Project,
@@ -43,6 +45,7 @@ impl Execution<'_> {
             return Ok(candidates.explain_empty_selection(project, &native));
         };
 
+        let sources = if selection.shard.is_some() { self.source_digest()? } else { String::new() };
         let plan = Plan {
             tests: selection.tests,
             suites: selection.suites,
@@ -61,7 +64,7 @@ impl Execution<'_> {
             }
             None => run::execute(&pool, &plan, &history, &mut reporters),
         };
-        let mut record = RunRecord { shard: selection.shard, ..record };
+        let mut record = RunRecord { shard: selection.shard, sources, ..record };
         let is_complete = outcome.is_ok() && !record.interrupted;
         let is_unaffected = impact.is_some() && plan.tests.iter().all(|(_, test)| test.skip.is_some());
         let must_have_run = is_complete && !record.is_red() && !is_unaffected;
@@ -78,10 +81,34 @@ impl Execution<'_> {
             let shortfall = coverage.shortfall(&record.coverage);
             missed_gates.extend(shortfall.map(|message| TestResult::own_failure("min_coverage", message)));
         }
-        for gate in missed_gates {
-            reporters.event(&Event::TestFinished(gate.clone()))?;
-            record.results.push(gate);
+        if let Err(error) = &outcome
+            && !record.results.is_empty()
+            && !record.is_red()
+        {
+            missed_gates.push(TestResult::own_failure("incomplete_run", format!("{error:#}")));
         }
+        add_results(missed_gates, &mut record, &mut reporters)?;
+        if let Some(mutation) = mutation
+            && is_complete
+        {
+            let stage = &|overlay| builds.stage_scripts(project, &engine, args, candidates, &scratch, overlay);
+            let baseline =
+                Baseline { project, engine: &engine, scratch: &scratch, plan: &plan, record: &record, stage };
+            let started = Instant::now();
+            reporters.hide_progress();
+            if record.is_red() {
+                status::error("no mutant was tried: the tests have to pass first");
+            } else {
+                match mutation.run(&baseline) {
+                    Ok(mutants) if mutants.is_empty() => return Ok(Exit::NothingSelected),
+                    Ok(mutants) => add_results(mutants, &mut record, &mut reporters)?,
+                    Err(_) if interrupt::requested() => {}
+                    Err(error) => return Err(error),
+                }
+            }
+            record.duration += started.elapsed();
+        }
+        record.interrupted |= interrupt::requested();
         if outcome.is_ok() || !record.results.is_empty() {
             reporters.finish(&record)?;
         }
@@ -89,16 +116,14 @@ impl Execution<'_> {
         if coverage.is_some() {
             Coverage::print_summary(&record.coverage);
         }
-        match mutation {
-            Some(mutation) => mutation.run(&Baseline {
-                project,
-                engine: &engine,
-                scratch: &scratch,
-                plan: &plan,
-                record: &record,
-                stage: &|overlay| builds.stage_scripts(project, &engine, args, candidates, &scratch, overlay),
-            }),
-            None => Ok(if record.is_red() { Exit::Red } else { Exit::Green }),
+        Ok(if record.is_red() { Exit::Red } else { Exit::Green })
+    }
+
+    /// An archive lacks some of its sources, so it carries their digest.
+    fn source_digest(&self) -> Result<String> {
+        match self.args.archive {
+            Some(_) => archive::source_digest(self.project),
+            None => Ok(source_digest::of(self.project)),
         }
     }
 
@@ -136,4 +161,14 @@ impl Execution<'_> {
         }
         Ok((hosts, mutation))
     }
+}
+
+/// For results that no engine has reported.
+fn add_results(results: Vec<TestResult>, record: &mut RunRecord, reporters: &mut Reporters) -> Result<()> {
+    reporters.event(&Event::TotalChanged { tests: record.results.len() + record.not_run + results.len() })?;
+    for result in results {
+        reporters.event(&Event::TestFinished(result.clone()))?;
+        record.results.push(result);
+    }
+    Ok(())
 }

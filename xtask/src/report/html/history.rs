@@ -76,7 +76,7 @@ pub fn record(report: &Report, root: &Utf8Path) -> Result<History> {
     drop(run);
     runs.insert(number, path);
     let paths: Vec<_> = runs.into_values().collect();
-    paths.iter().rev().skip(RUNS_KEPT).try_for_each(|path| files::clear(path))?;
+    paths.iter().rev().skip(RUNS_KEPT).try_for_each(std::fs::remove_file)?;
     Ok(sum_up(&paths[paths.len().saturating_sub(RUNS_SEARCHED_FOR_FLIPS)..]))
 }
 

@@ -3,7 +3,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use roxmltree::{Document, Node};
 
-use super::{CRASH, DIVISION, INTERRUPTED, NOT_RUN, PENDING, SHARD};
+use super::{CRASH, DIVISION, INTERRUPTED, NOT_RUN, PENDING, SHARD, SOURCES};
 use crate::report::merge::Input;
 use crate::results::{Failure, FailureKind, Mark, RunRecord, Shard, Status, TestResult};
 use crate::test_case::Language;
@@ -20,6 +20,7 @@ pub fn read(text: &str) -> Result<Input> {
         shard: property(SHARD)
             .map(|value| read_shard(value, property(DIVISION)).context(format!("bad {SHARD} {value:?}")))
             .transpose()?,
+        sources: property(SOURCES).unwrap_or_default().into(),
         not_run: property(NOT_RUN).map_or(Ok(0), str::parse).context(format!("bad {NOT_RUN}"))?,
         interrupted: property(INTERRUPTED).is_some(),
         results,

@@ -3,7 +3,7 @@ use std::fmt::{self, Display, Write as _};
 use std::io::{Result, Write};
 use std::time::Duration;
 
-use super::{CRASH, DIVISION, INTERRUPTED, NOT_RUN, PENDING, SHARD};
+use super::{CRASH, DIVISION, INTERRUPTED, NOT_RUN, PENDING, SHARD, SOURCES};
 use crate::report::outcome::{self, Outcome, Report};
 use crate::report::{failure, text};
 use crate::results::{OWN_SUITE, RunRecord, Status, TestResult};
@@ -36,9 +36,10 @@ pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
 fn properties(record: &RunRecord) -> Vec<(&'static str, String)> {
     let shard = record.shard.as_ref().map(|shard| (SHARD, format!("{}:{}/{}", shard.scheme, shard.index, shard.count)));
     let division = record.shard.as_ref().map(|shard| (DIVISION, shard.division.clone()));
+    let sources = Some((SOURCES, record.sources.clone())).filter(|(_, digest)| !digest.is_empty());
     let not_run = (record.not_run > 0).then(|| (NOT_RUN, record.not_run.to_string()));
     let interrupted = record.interrupted.then(|| (INTERRUPTED, "true".into()));
-    [shard, division, not_run, interrupted].into_iter().flatten().collect()
+    [shard, division, sources, not_run, interrupted].into_iter().flatten().collect()
 }
 
 /// In order of first appearance.

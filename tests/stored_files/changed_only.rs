@@ -1,0 +1,102 @@
+//! Suites that reach a file in every way that we know of, and the promise that `--changed-only` misses none of them.
+
+use std::collections::BTreeSet;
+
+use super::suite;
+use crate::analyses::changed::commit;
+use crate::support::{Run, Sandbox};
+
+/// Expressions that give the constant `N` of the script `$DIR/$NAME.gd`, whose class is `Class$NAME`.
+const WAYS: [&str; 14] = [
+    r#"preload("res://$DIR/$NAME.gd").N"#,
+    r#"preload("../$DIR/$NAME.gd").N"#,
+    "Class$NAME.N",
+    r#"preload("res://test/hidden/$NAME.gd").N"#,
+    r#"preload("res://.hidden/$NAME.gd").N"#,
+    r#"load("res://$DIR/%s.gd" % "$NAME").N"#,
+    "load(SETTING).N",
+    "[SETTING].map(load)[0].N",
+    r#"ResourceLoader.call("load", SETTING).N"#,
+    r#"load("res://test/" + ".." + "/$DIR" + "/$NAME" + ".gd").N"#,
+    r#"load("res://test/a.gd" if false else SETTING).N"#,
+    r#"int(Array(DirAccess.get_files_at("$DIR")).has("$NAME" + ".gd"))"#,
+    r#"ProjectSettings.get_global_class_list().filter(func(it): return it.class == "Class" + "$NAME").size()"#,
+    r#"int(FileAccess.get_file_as_string(ProjectSettings.globalize_path(SETTING)).contains("= 1"))"#,
+];
+const FOLDERS: [&str; 3] = ["rules", "items", "ignored"];
+const SCRIPTS: usize = 6;
+
+fn script(index: usize) -> String {
+    format!("{}/n{index}.gd", FOLDERS[index % FOLDERS.len()])
+}
+
+fn project(random: &mut fastrand::Rng) -> Sandbox {
+    let project = Sandbox::new();
+    let mut settings = String::from("config_version=5\n[application]\n");
+    let victim_of_main_scene = random.usize(..SCRIPTS);
+    settings += &format!("run/main_scene=\"res://{}\"\n", script(victim_of_main_scene));
+    for index in 0..SCRIPTS {
+        let forward = format!("const N = preload(\"res://{}\").N\n", script(index));
+        project.write(script(index), format!("class_name Classn{index}\nconst N = 1\n"));
+        project.write(format!("test/hidden/n{index}.gd"), &forward).write(format!(".hidden/n{index}.gd"), &forward);
+    }
+    for (number, way) in WAYS.iter().enumerate() {
+        // Other settings are part of the boot, and would select every suite.
+        let index =
+            if way.contains("SETTING") || random.bool() { victim_of_main_scene } else { random.usize(..SCRIPTS) };
+        let code = way.replace("$DIR", FOLDERS[index % FOLDERS.len()]).replace("$NAME", &format!("n{index}"));
+        let setting = "var SETTING = ProjectSettings.get_setting(\"application/run/main_scene\")\n";
+        project.write(format!("test/way{number}.gd"), suite(&code) + setting);
+    }
+    project.write("project.godot", settings).write("test/hidden/.gdignore", "").write(".gitignore", "ignored/\n");
+    project.write("test/unrelated.gd", suite("1"));
+    commit(&project);
+    project
+}
+
+fn red_suites(run: &Run) -> BTreeSet<String> {
+    let red = run.results().iter().filter(|result| result["status"] != "pass");
+    red.map(|result| result["suite"].to_string()).collect()
+}
+
+#[test]
+fn a_changed_only_run_fails_wherever_the_full_run_does() {
+    let mut failures = BTreeSet::new();
+    for seed in 0..8 {
+        let random = &mut fastrand::Rng::with_seed(seed);
+        let project = project(random);
+        if seed == 0 {
+            project.test(&[]).exits(0);
+        }
+        let main_scene = project.read("project.godot");
+        let is_main = |index: &usize| main_scene.contains(&script(*index));
+        let victim =
+            script(if random.u8(..4) > 0 { (0..SCRIPTS).find(is_main).unwrap() } else { random.usize(..SCRIPTS) });
+        let path = project.root.join(&victim);
+        match seed % 3 {
+            0 => _ = project.write(&victim, project.read(&victim).replace("= 1", "= 2")),
+            1 => std::fs::remove_file(path).unwrap(),
+            _ => std::fs::rename(&path, path.with_file_name("renamed.gd")).unwrap(),
+        }
+        let (changed, full) = (project.test(&["--changed-only"]), project.test(&[]));
+        assert_eq!(
+            (changed.code, red_suites(&changed)),
+            (full.code, red_suites(&full)),
+            "seed {seed}, {victim}: {changed}"
+        );
+        assert!(!changed.stdout.contains("unrelated"), "seed {seed}: {changed}");
+        failures.extend(red_suites(&full));
+    }
+    assert_eq!(failures.len(), WAYS.len(), "each way has to be put to the test: {failures:?}");
+}
+
+#[test]
+fn what_git_is_told_not_to_look_at_is_in_doubt() {
+    let project = Sandbox::godot_project();
+    project.write("a.gd", "const N = 1\n").write("test/a.gd", suite("preload(\"res://a.gd\").N"));
+    project.write("test/b.gd", suite("1")).write(".gitignore", "override.cfg\n");
+    commit(&project);
+    Run::of(project.program("git").args(["update-index", "--assume-unchanged", "a.gd"])).exits(0);
+    project.run(&["list", "--changed-only"]).exits(0).says("1 of 2 test files");
+    project.write("override.cfg", "").run(&["list", "--changed-only"]).exits(0).says("2 of 2 test files");
+}
