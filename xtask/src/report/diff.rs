@@ -47,10 +47,12 @@ fn diff(expected: &str, actual: &str) -> Vec<Line> {
     }
     let shared = expected.bytes().zip(actual.bytes()).take_while(|(a, b)| a == b).count();
     let start = boundary(expected, shared.saturating_sub(CONTEXT_BYTES));
-    let excerpt = |value: &str| split(&value[start..boundary(value, start + LONGEST_VALUE)]);
+    let excerpt = |value: &str| value[start..boundary(value, shared + CONTEXT_BYTES)].to_owned();
+    let (old, new) = (excerpt(expected), excerpt(actual));
     let mut lines = Vec::from_iter(gap(start, "equal bytes"));
-    lines.extend(diff_lines(&excerpt(expected), &excerpt(actual)));
-    lines.extend(gap(expected.len().max(actual.len()).saturating_sub(start + LONGEST_VALUE), "bytes not compared"));
+    lines.push(Line { sign: '-', pieces: pieces(&old, Some(&new)) });
+    lines.push(Line { sign: '+', pieces: pieces(&new, Some(&old)) });
+    lines.extend(gap(expected.len().max(actual.len()).saturating_sub(shared + CONTEXT_BYTES), "bytes not compared"));
     lines
 }
 
@@ -203,7 +205,7 @@ mod tests {
             let half = filler.repeat(200_000);
             let lines = diff(&format!("[{half}old{half}]"), &format!("[{half}NEW\n{half}]"));
             let text: String = lines.iter().flat_map(|line| &line.pieces).map(|(_, text)| text.as_str()).collect();
-            assert!(text.contains("old") && text.contains("NEW") && text.len() < 40_000, "{filler}: {text}");
+            assert!(text.contains("old") && text.contains("NEW") && text.len() < 2_000, "{filler}: {text}");
         }
     }
 }
