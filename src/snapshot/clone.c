@@ -72,6 +72,10 @@ static bool apply_request(char *cursor, const char *end) {
             if (!open_as(&cursor))
                 return false;
             break;
+        case 'd':
+            if (chdir(take_field(&cursor)) != 0)
+                return false;
+            break;
         case 'f':
             if (flusher_count == MAX_FLUSHERS)
                 return false;

@@ -7,6 +7,7 @@
 // Each later connection asks for a clone with one text: fields that end in NUL, in groups that start with a letter.
 //   e NAME=value                      set this variable
 //   o descriptor flags offset path    open this file as that descriptor
+//   d path                            make this the working directory
 //   f address                         call this function before ending, to write coverage counters
 // The answers are numbers: the clone's process id (or a negated errno), then its wait status.
 //

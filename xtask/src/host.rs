@@ -10,6 +10,10 @@ use crate::test_case::Language;
 pub struct Host {
     pub language: Language,
     pub project_dir: Utf8PathBuf,
+    /// The folder that each engine gets a copy of: `project_dir`, or the staged checkout around it.
+    pub top_dir: Utf8PathBuf,
+    /// The user's Godot project, whose `writable` folders keep what tests write. None if nothing is kept.
+    pub user_dir: Option<Utf8PathBuf>,
     pub mode: HostMode,
     /// The run does not start unless the engine has loaded all of these.
     pub extensions: Vec<RequiredExtension>,

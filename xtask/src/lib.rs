@@ -24,6 +24,7 @@ mod host;
 mod launcher;
 mod migrate;
 mod mutate;
+mod private_copy;
 mod project;
 mod report;
 mod results;

@@ -144,6 +144,8 @@ pub struct TestConfig {
     /// Folders of the Godot project in which what tests write is kept. Other writes to `res://` are undone.
     #[serde(deserialize_with = "rules::res_folders")]
     pub writable: Vec<String>,
+    /// Copy a file for an engine only when a test changes it, where the system allows. Otherwise copy all beforehand.
+    pub copy_on_write: bool,
     /// `res://` paths of scripts that every GDScript worker loads.
     pub plugins: Vec<String>,
     /// A worker script to use in place of the built-in one.
@@ -190,6 +192,7 @@ impl Default for TestConfig {
             include: vec!["test/**/*.gd".into(), "**/*.test.gd".into()],
             exclude: Vec::new(),
             writable: Vec::new(),
+            copy_on_write: true,
             plugins: Vec::new(),
             harness: None,
             display_mode: DisplayMode::default(),

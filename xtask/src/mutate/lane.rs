@@ -82,7 +82,9 @@ impl Lane<'_> {
 
     fn with_pool<T>(&self, work: impl FnOnce(&Pool) -> Result<T>) -> Result<T> {
         let (context, notices) = Context::new(self.project, self.engine, self.scratch, false)?;
-        work(&Pool::new(&context, notices, std::slice::from_ref(self.host)))
+        // A mutant is broken on purpose, so nothing that it writes is kept.
+        let host = Host { user_dir: None, ..self.host.clone() };
+        work(&Pool::new(&context, notices, std::slice::from_ref(&host)))
     }
 
     fn write(&self, text: &str) -> Result<()> {

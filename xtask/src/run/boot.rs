@@ -10,7 +10,7 @@ use super::protocol::WorkerEvent;
 use super::running::Running;
 use super::verdict::{self, Step};
 use super::worker::{Silence, Worker};
-use super::{Context, launch, printed_errors};
+use super::{Context, printed_errors};
 use crate::config::Clock;
 use crate::host::Host;
 use crate::test_case::{Language, TestCase};
@@ -24,8 +24,7 @@ pub fn launch<'a>(context: &'a Context, host: &Host, clock: Clock) -> Result<Wor
     Worker::start(context, |dir| {
         std::fs::write(dir.join("setup.json"), setup(context, host, clock).to_string())
             .with_context(|| format!("cannot write to {dir}"))?;
-        let command = launch::command(context, host, clock, &["-s", &format!("{}/main.gd", context.addon_dir)]);
-        Running::spawn(context, dir, command)
+        Running::spawn(context, dir, host, clock, &["-s", &format!("{}/main.gd", context.addon_dir)])
     })
 }
 

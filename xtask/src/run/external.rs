@@ -9,7 +9,7 @@ use super::plan::Job;
 use super::protocol::Fact;
 use super::running::Running;
 use super::verdict::{self, Step};
-use super::{Context, Notice, interrupt, launch, printed_errors};
+use super::{Context, Notice, interrupt, printed_errors};
 use crate::host::Host;
 use crate::report::{Event, uncolored};
 use crate::results::{Failure, FailureKind, TestResult};
@@ -21,9 +21,8 @@ pub fn run(context: &Context, host: &Host, job: &Job) -> Result<()> {
     let test = job.tests[0];
     let summary = summary_pattern(&test.key)?;
     let main: &[&str] = if job.suite.ends_with(".gd") { &["-s", job.suite] } else { &[job.suite] };
-    let command = launch::command(context, host, job.clock, main);
     let started = Instant::now();
-    let mut engine = Running::spawn(context, context.scratch.directory("engine")?, command)?;
+    let mut engine = Running::spawn(context, context.scratch.directory("engine")?, host, job.clock, main)?;
     let worker = engine.slot.number;
     context.tell(Notice::Event(Event::TestStarted { worker, test: test.clone() }));
     while engine.death().is_none() && started.elapsed() < context.timeout(test) {

@@ -30,15 +30,15 @@ pub fn private_environment(dir: &Utf8Path, slot: usize) -> Vec<(String, String)>
     vec![("GDEXTEST_CHANNEL".into(), dir.to_string()), ("GDEXTEST_SLOT".into(), slot.to_string())]
 }
 
-/// An engine on `host` that runs `main`: a scene, or `-s` and a script. The editor needs neither.
-pub fn command(context: &Context, host: &Host, clock: Clock, main: &[&str]) -> Command {
+/// An engine in a copy of `host`'s project that runs `main`: a scene, or `-s` and a script. The editor needs neither.
+pub fn command(context: &Context, host: &Host, project_dir: &Utf8Path, clock: Clock, main: &[&str]) -> Command {
     let mut command = Command::new(&context.engine.path);
     command.envs(context.engine.environment.iter().cloned());
     match context.config.display_mode {
         DisplayMode::Headless => command.arg("--headless"),
         DisplayMode::Windowed => command.args(["--audio-driver", "Dummy"]),
     };
-    command.arg("--no-header").arg("--path").arg(&host.project_dir);
+    command.arg("--no-header").arg("--path").arg(project_dir);
     if clock == Clock::Fixed {
         command.args(["--fixed-fps", "60"]);
     }

@@ -11,6 +11,7 @@ use super::worker::Worker;
 use super::{Context, Notice, boot};
 use crate::config::{Clock, DisplayMode};
 use crate::host::Host;
+use crate::private_copy::{Copier, PrivateCopy};
 use crate::snapshot::Snapshot;
 use crate::test_case::TestCase;
 
@@ -37,6 +38,9 @@ enum Source<'a> {
     Clones {
         _original: Box<Mutex<Worker<'a>>>,
         snapshot: Snapshot,
+        /// The original's res://, and what makes the clones' copies of it.
+        _files: Box<PrivateCopy<'a>>,
+        copier: Copier<'a>,
     },
     Fresh {
         boots_ahead: bool,
@@ -66,8 +70,8 @@ impl<'a> Nursery<'a> {
         let count_down = |count: usize| Some(count.saturating_sub(1));
         let needed = self.engines_still_needed.fetch_update(Ordering::Relaxed, Ordering::Relaxed, count_down);
         match &first_boot.source {
-            Source::Clones { snapshot, .. } => {
-                let clone = Worker::start(self.context, |dir| Running::clone_from(self.context, dir, snapshot));
+            Source::Clones { snapshot, copier, .. } => {
+                let clone = Worker::start(self.context, |dir| Running::clone_from(self.context, dir, snapshot, copier));
                 clone.or_else(|error| {
                     self.explain_fresh_engines(&format!("{error:#}"));
                     self.fresh_engine(false)
@@ -127,13 +131,18 @@ impl<'a> Nursery<'a> {
             self.explain_fresh_engines("clones cannot share a window");
         } else if context.config.snapshot && context.support_manifest.is_some() {
             worker.send(&Command::Snapshot)?;
-            match Snapshot::connect(&worker.engine.dir, &home(&worker.engine.dir)) {
+            let mut files = worker.engine.files.take().expect("the engine is not paused yet");
+            files.keep_changes()?;
+            match Snapshot::connect(&worker.engine.dir, &home(&worker.engine.dir), &files.top) {
                 Ok(snapshot) => {
                     worker.engine.slot.release();
-                    let source = Source::Clones { _original: Box::new(Mutex::new(worker)), snapshot };
+                    let copier = files.copier_for(snapshot.booted_files());
+                    let (_original, _files) = (Box::new(Mutex::new(worker)), Box::new(files));
+                    let source = Source::Clones { _original, snapshot, _files, copier };
                     return Ok(FirstBoot { tests, startup, source });
                 }
                 Err(refusal) => {
+                    worker.engine.files = Some(files);
                     boots_ahead &= !refusal.holds_resource;
                     self.explain_fresh_engines(&refusal.reason);
                 }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io::PipeWriter;
-use std::process::{Command, ExitStatus};
+use std::process::ExitStatus;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
@@ -13,6 +13,9 @@ use super::load::Slot;
 use super::output::{self, Piece};
 use super::process::{Death, ProcessTree};
 use super::{Context, Notice, launch};
+use crate::config::Clock;
+use crate::host::Host;
+use crate::private_copy::{Copier, PrivateCopy};
 use crate::report::Event;
 use crate::results::Frame;
 use crate::snapshot::Snapshot;
@@ -26,6 +29,8 @@ pub struct Running<'a> {
     pub dir: Utf8PathBuf,
     pub slot: Slot<'a>,
     pub is_clone: bool,
+    /// The engine's res://. None once it is paused, when its clones' copies are made of it.
+    pub files: Option<PrivateCopy<'a>>,
     tree: ProcessTree,
     wakes: Receiver<Wake>,
     pieces: VecDeque<Piece>,
@@ -43,24 +48,30 @@ enum Wake {
 type Wait = Box<dyn FnOnce() -> std::io::Result<ExitStatus> + Send>;
 
 impl<'a> Running<'a> {
-    pub fn spawn(context: &'a Context, dir: Utf8PathBuf, mut command: Command) -> Result<Running<'a>> {
+    pub fn spawn(context: &'a Context, dir: Utf8PathBuf, host: &Host, clock: Clock, main: &[&str]) -> Result<Self> {
+        let files = Copier::new(context.project, host, context.scratch)?.copy()?;
+        let mut command = launch::command(context, host, &files.project_dir(), clock, main);
         command.envs(launch::hermetic_environment(&home(&dir)));
-        Running::start(context, dir, move |environment, output| {
+        Running::start(context, dir, files, move |environment, output, files| {
             command.envs(environment);
-            let (tree, mut child) = if let Some(debugger) = &context.debugger {
+            let (tree, mut child) = files.guard(|| match &context.debugger {
                 // It stays in the terminal's process group, and ends its engine itself.
-                debugger.around(&command).spawn().map(|child| (ProcessTree::led_by(child.id()), child))?
-            } else {
-                ProcessTree::spawn(command.stdout(output.try_clone()?).stderr(output))?
-            };
+                Some(debugger) => Ok(debugger.around(&command).spawn().map(|it| (ProcessTree::led_by(it.id()), it))?),
+                None => ProcessTree::spawn(command.stdout(output.try_clone()?).stderr(output)),
+            })?;
             Ok((tree, Box::new(move || child.wait())))
         })
     }
 
-    pub fn clone_from(context: &'a Context, dir: Utf8PathBuf, snapshot: &Snapshot) -> Result<Running<'a>> {
+    pub fn clone_from(
+        context: &'a Context,
+        dir: Utf8PathBuf,
+        snapshot: &Snapshot,
+        copier: &Copier<'a>,
+    ) -> Result<Self> {
         let home = home(&dir);
-        let mut running = Running::start(context, dir, |environment, output| {
-            let clone = snapshot.clone_engine(&environment, &home, output)?;
+        let mut running = Running::start(context, dir, copier.copy()?, |environment, output, files| {
+            let clone = snapshot.clone_engine(&environment, &home, &files.top, &files.project_dir(), output)?;
             Ok((ProcessTree::led_by(clone.pid), Box::new(move || clone.wait())))
         })?;
         running.is_clone = true;
@@ -70,11 +81,12 @@ impl<'a> Running<'a> {
     fn start(
         context: &'a Context,
         dir: Utf8PathBuf,
-        create: impl FnOnce(Vec<(String, String)>, PipeWriter) -> Result<(ProcessTree, Wait)>,
+        files: PrivateCopy<'a>,
+        create: impl FnOnce(Vec<(String, String)>, PipeWriter, &PrivateCopy) -> Result<(ProcessTree, Wait)>,
     ) -> Result<Running<'a>> {
         let slot = context.load.take_slot();
         let (reader, writer) = std::io::pipe()?;
-        let (tree, wait) = create(launch::private_environment(&dir, slot.number), writer)?;
+        let (tree, wait) = create(launch::private_environment(&dir, slot.number), writer, &files)?;
         slot.watch(tree.pid);
 
         let (on_end, wakes) = mpsc::channel();
@@ -90,6 +102,7 @@ impl<'a> Running<'a> {
             dir,
             slot,
             is_clone: false,
+            files: Some(files),
             tree,
             wakes,
             pieces,
@@ -162,6 +175,9 @@ pub fn home(dir: &Utf8Path) -> Utf8PathBuf {
 impl Drop for Running<'_> {
     fn drop(&mut self) {
         self.end();
+        if let Some(Err(error)) = self.files.as_mut().map(PrivateCopy::keep_changes) {
+            crate::status::warning(format_args!("cannot keep what a test wrote to a `writable` folder: {error:#}"));
+        }
         // Now rather than after the run, which may have many thousands of engines.
         let _ = std::fs::remove_dir_all(&self.dir);
     }

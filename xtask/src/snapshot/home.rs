@@ -1,42 +1,65 @@
-//! Gives each clone its own `user://` and editor directories, at the very path that the original had.
+//! Gives each clone its own `user://`, editor directories and `res://`, at the very paths that the original had.
 //!
-//! Autoloads and the editor remember absolute paths, so changing the environment would not isolate them. While the
-//! engine is paused, its home is a link to a file descriptor, and each clone opens its own copy as that descriptor.
+//! Autoloads and the engine remember absolute paths, so changing the environment would not isolate them. While the
+//! engine is paused, those paths are links to a file descriptor, and each clone opens its own home as that descriptor.
 
 use std::fs;
 use std::io::Result;
 use std::os::fd::RawFd;
 use std::os::unix::fs::symlink;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+
+use camino::{Utf8Path, Utf8PathBuf};
 
 use super::wire::Request;
 
 /// Far above the descriptors in use, and below the usual limit of 1024.
 const DESCRIPTOR: RawFd = 1000;
+/// A link in each clone's home, to its copy of the project.
+const FILES_LINK: &str = "files";
 
-/// Dropping this gives the original its home back.
+/// Dropping this gives the original its folders back.
 pub struct DivertedHome {
-    link: PathBuf,
-    as_booted: PathBuf,
+    home: Diverted,
+    files: Diverted,
 }
 
 impl DivertedHome {
-    pub fn new(home: &Path) -> Result<DivertedHome> {
-        let as_booted = home.with_added_extension("booted");
-        fs::rename(home, &as_booted)?;
-        let diverted = DivertedHome { link: home.to_owned(), as_booted };
-        symlink(format!("/proc/self/fd/{DESCRIPTOR}"), home)?;
-        Ok(diverted)
+    pub fn new(home: &Utf8Path, files: &Utf8Path) -> Result<DivertedHome> {
+        let own_home = format!("/proc/self/fd/{DESCRIPTOR}");
+        let own_files = format!("{own_home}/{FILES_LINK}");
+        Ok(DivertedHome { home: Diverted::new(home, &own_home)?, files: Diverted::new(files, &own_files)? })
     }
 
-    pub fn copy_for_clone(&self, copy: &Path, request: &mut Request) -> Result<()> {
+    pub fn booted_files(&self) -> &Utf8Path {
+        &self.files.as_booted
+    }
+
+    pub fn copy_for_clone(&self, home: &Utf8Path, files: &Utf8Path, request: &mut Request) -> Result<()> {
         // The descriptor stays open across exec, so that the programs a test starts see the same files.
-        request.open(DESCRIPTOR, libc::O_RDONLY | libc::O_DIRECTORY, 0, copy);
-        copy_tree(&self.as_booted, copy)
+        request.open(DESCRIPTOR, libc::O_RDONLY | libc::O_DIRECTORY, 0, home.as_ref());
+        copy_tree(self.home.as_booted.as_ref(), home.as_ref())?;
+        symlink(files, home.join(FILES_LINK))
     }
 }
 
-impl Drop for DivertedHome {
+/// A folder that is set aside, with a link in its place.
+struct Diverted {
+    link: Utf8PathBuf,
+    as_booted: Utf8PathBuf,
+}
+
+impl Diverted {
+    fn new(dir: &Utf8Path, target: &str) -> Result<Diverted> {
+        let as_booted = Utf8PathBuf::from(format!("{dir}.booted"));
+        fs::rename(dir, &as_booted)?;
+        let diverted = Diverted { link: dir.to_owned(), as_booted };
+        symlink(target, dir)?;
+        Ok(diverted)
+    }
+}
+
+impl Drop for Diverted {
     fn drop(&mut self) {
         let _ = fs::remove_file(&self.link);
         let _ = fs::rename(&self.as_booted, &self.link);

@@ -42,33 +42,39 @@ impl Drop for Control {
 
 impl Snapshot {
     /// Call after sending the `snapshot` command to the engine whose channel directory is `channel`. `home` holds the
-    /// engine's XDG directories, and must be left alone until the engine carries on.
-    pub fn connect(channel: &Utf8Path, home: &Utf8Path) -> Result<Snapshot, Refusal> {
+    /// engine's XDG directories and `files` its copy of the project. Both must be left alone until it carries on.
+    pub fn connect(channel: &Utf8Path, home: &Utf8Path, files: &Utf8Path) -> Result<Snapshot, Refusal> {
         let not_listening = |_| Refusal::because("the engine did not load the snapshot library");
         let channel = File::open(channel).map_err(not_listening)?;
         let control = Control(Connection::open(&channel).map_err(not_listening)?);
         let pid = await_pause(&control.0)?;
         let every_request = audit::inspect(pid)?;
-        let home = DivertedHome::new(home.as_std_path())
+        let home = DivertedHome::new(home, files)
             .map_err(|error| Refusal::because(format!("cannot set {home} aside: {error}")))?;
         Ok(Snapshot { pause: Arc::new(Pause { home, _control: control }), channel, every_request })
     }
 
+    /// Where the original's copy of the project is during the pause.
+    pub fn booted_files(&self) -> &Utf8Path {
+        self.pause.home.booted_files()
+    }
+
     /// Starts a clone that leads its own process group, prints to `output` and has `environment` added to its own. The
-    /// original's home is copied to `home`, where the clone finds it under the original's path. Any thread may call this.
+    /// original's home is copied to `home`, and the clone finds that and `files` under the original's paths. Any
+    /// thread may call this.
     pub fn clone_engine(
         &self,
         environment: &[(String, String)],
         home: &Utf8Path,
+        files: &Utf8Path,
+        working_dir: &Utf8Path,
         output: PipeWriter,
     ) -> Result<ClonedEngine> {
         // The engine forks as soon as it accepts, while this thread copies files.
         let connection = Connection::open(&self.channel).context("the paused engine has died")?;
         let mut request = Request::default();
-        self.pause
-            .home
-            .copy_for_clone(home.as_std_path(), &mut request)
-            .with_context(|| format!("cannot fill {home}"))?;
+        self.pause.home.copy_for_clone(home, files, &mut request).with_context(|| format!("cannot fill {home}"))?;
+        request.enter(working_dir.as_str());
         request.append(&self.every_request);
         let pipe = format!("/proc/{}/fd/{}", std::process::id(), output.as_raw_fd());
         for descriptor in [libc::STDOUT_FILENO, libc::STDERR_FILENO] {

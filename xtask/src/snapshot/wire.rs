@@ -22,6 +22,10 @@ impl Request {
         self.0.push(0);
     }
 
+    pub fn enter(&mut self, dir: &str) {
+        self.0.extend(format!("d\0{dir}\0").bytes());
+    }
+
     pub fn append(&mut self, other: &Request) {
         self.0.extend(&other.0);
     }

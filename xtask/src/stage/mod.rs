@@ -98,6 +98,8 @@ pub fn stage(project: &Project, engine: &Engine, request: &StageRequest, dir: &U
     Ok(Host {
         language: request.language,
         project_dir: dir.join(inside).components().collect(),
+        top_dir: dir.into(),
+        user_dir: request.godot_dir.map(Into::into),
         mode: HostMode::Runtime,
         extensions,
         environment: Vec::new(),

@@ -1,0 +1,7 @@
+extends Node
+
+var remembered := ProjectSettings.globalize_path("res://")
+
+
+func _ready():
+	FileAccess.open("res://booted.txt", FileAccess.WRITE).store_string("booted")
