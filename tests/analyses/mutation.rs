@@ -40,7 +40,7 @@ func test_greet():
 func test_count():
 	assert_eq(Rules.count_to(3), 3)
 func test_unrelated():
-	FileAccess.open(\"res://log/%d\" % randi(), FileAccess.WRITE)
+	FileAccess.open(OS.get_environment(\"SANDBOX\") + \"/log/%d\" % randi(), FileAccess.WRITE)
 ",
     );
     let before = project.files();

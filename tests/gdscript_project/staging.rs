@@ -61,6 +61,7 @@ fn the_uids_of_binary_resources_resolve() {
         )
     };
     let saves = [save("plain", "0", "uid://plain1"), save("packed", "ResourceSaver.FLAG_COMPRESS", "uid://packed2")];
+    project.write(".gdextest.toml", "[gdextest.test]\nwritable = ['data']\n");
     project.write("data/.keep", "").write("test/a.gd", suite(&[&saves[0], &saves[1]]));
     project.test(&[]).exits(0);
     project.write(

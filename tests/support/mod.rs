@@ -90,6 +90,8 @@ impl Sandbox {
             }
         }
         command.current_dir(&self.root).env("GODOT", godot());
+        // What a suite writes to res:// stays private, so one that has to leave a mark writes below this path.
+        command.env("SANDBOX", &self.root);
         command.env("GDEXTEST_CACHE_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
         command
     }

@@ -8,10 +8,10 @@ use crate::support::Sandbox;
 const STUCK: &str = "func test_done(): assert_true(true)
 func test_stuck():
 \tvar child = OS.create_process('/bin/sleep', ['600'])
-\tvar file = FileAccess.open('res://test/pids.part', FileAccess.WRITE)
+\tvar file = FileAccess.open(OS.get_environment('SANDBOX') + '/test/pids.part', FileAccess.WRITE)
 \tfile.store_string('%d %d' % [OS.get_process_id(), child])
 \tfile.close()
-\tDirAccess.rename_absolute('res://test/pids.part', 'res://test/pids')
+\tDirAccess.rename_absolute(OS.get_environment('SANDBOX') + '/test/pids.part', OS.get_environment('SANDBOX') + '/test/pids')
 \twhile true: OS.delay_msec(10)
 func test_never(): assert_true(true)";
 

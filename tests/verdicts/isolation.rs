@@ -86,8 +86,8 @@ fn waiting_suites_overlap_unless_told_not_to() {
     let meeting = |count: usize| {
         format!(
             "func test_meets():
-\tFileAccess.open('res://test/slots/' + OS.get_environment('GDEXTEST_SLOT'), FileAccess.WRITE)
-\tawait wait_until(func(): return DirAccess.get_files_at('res://test/slots').size() >= {count}, 20000)
+\tFileAccess.open(OS.get_environment('SANDBOX') + '/test/slots/' + OS.get_environment('GDEXTEST_SLOT'), FileAccess.WRITE)
+\tawait wait_until(func(): return DirAccess.get_files_at(OS.get_environment('SANDBOX') + '/test/slots').size() >= {count}, 20000)
 \tassert_true(true)"
         )
     };

@@ -92,7 +92,7 @@ fn a_change_of_data_or_of_a_base_suite_reaches_the_tests_that_use_it() {
 #[test]
 fn a_save_cancels_the_stale_round() {
     let stuck = "func test_stuck():
-\tFileAccess.open('res://test/pid', FileAccess.WRITE).store_line(str(OS.get_process_id()))
+\tFileAccess.open(OS.get_environment('SANDBOX') + '/test/pid', FileAccess.WRITE).store_line(str(OS.get_process_id()))
 \twhile true: OS.delay_msec(10)";
     let project = script_project(&[("a", stuck), ("b", "func test_b(): assert_true(true)")]);
     let mut watching = Watching::start(&project);
@@ -105,7 +105,7 @@ fn a_save_cancels_the_stale_round() {
 #[test]
 fn a_test_that_writes_a_source_file_does_not_loop() {
     let writes = "func test_writes():
-\tFileAccess.open('res://test/made.tres', FileAccess.WRITE).store_line(str(Time.get_unix_time_from_system()))
+\tFileAccess.open(OS.get_environment('SANDBOX') + '/test/made.tres', FileAccess.WRITE).store_line(str(Time.get_unix_time_from_system()))
 \tOS.delay_msec(1500)
 \tassert_true(true)";
     let project = script_project(&[("a", writes)]);
