@@ -99,31 +99,15 @@ fn a_broken_script_is_red_and_the_rest_run() {
 }
 
 #[test]
-fn tests_that_are_left_out_earn_a_warning() {
+fn only_inner_classes_that_nothing_runs_are_left_out() {
     let project = Sandbox::godot_project();
     let class = |head: &str| format!("class {head}:\n\tfunc test_inner():\n\t\tpass\n");
     let classes = ["TestInner extends GdTest", "Shared extends GdTest", "FakeServer", "describe_A extends Shared"];
     let nested = "\tclass describe_B extends GdTest:\n\t\tfunc test_nested():\n\t\t\tpass\n";
-    let config = "[gdextest.test]\nexclude = ['old']\n[[gdextest.external]]\nglob = 'other/*.gd'\n\
-                  summary = '(?<pass>1) (?<fail>0)'\n";
-    project
-        .write(".gdextest.toml", config)
-        .write("test/a.gd", suite(&["pass"]) + &classes.map(class).concat() + nested);
-    for file in ["specs/test_x.gd", "old/a.gd", "other/a.gd", "addons/x/a.gd", "lib/base.gd", ".shared/b.gd"] {
-        project.write(file, suite(&["pass"]));
-    }
-    project.write("test/child.gd", "extends \"../lib/base.gd\"\n").write("net.gd", "func test_connection():\n\tpass\n");
-    let mut expected = vec!["class TestInner in res://test/a.gd", "describe_A.describe_B", "res://specs/test_x.gd"];
-    if cfg!(unix) {
-        Run::of(project.program("ln").args(["-s", "../.shared/b.gd", "test/link.gd"])).exits(0);
-        expected.push("res://test/link.gd");
-    }
+    project.write("test/a.gd", suite(&["pass"]) + &classes.map(class).concat() + nested);
     let run = project.run(&["list"]);
-    assert_eq!(run.exits(0).stderr.matches("do not run").count(), expected.len(), "{run}");
-    for text in expected {
-        assert!(run.stderr.contains(text), "{text}: {run}");
-    }
-    assert!(!project.run(&["list", "test/child.gd"]).exits(0).stderr.contains("do not run"));
+    run.exits(0).says("class TestInner in res://test/a.gd").says("describe_A.describe_B");
+    assert_eq!(run.stderr.matches("left out").count(), 2, "{run}");
 }
 
 #[test]

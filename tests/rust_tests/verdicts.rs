@@ -102,7 +102,7 @@ fn a_test_that_is_never_compiled_fails_the_run() {
     }
     let run = sandbox.test(&[]);
     let message = run.exits(1).result("gdextest.left_out")["failures"][0]["message"].as_str().unwrap();
-    let files: Vec<_> = message.lines().filter_map(|line| line.split([' ', ':']).nth(3)).collect();
+    let files: Vec<_> = message.split([' ', ':']).filter(|word| word.ends_with(".rs")).collect();
     assert_eq!(files, ["rust/src/guarded.rs", "rust/src/lib.rs", "rust/src/orphan.rs", "rust/tests/it.rs"]);
     sandbox.test(&["arena::health::tests"]).exits(0);
 }

@@ -158,3 +158,21 @@ fn doctor_names_the_api_feature_for_an_older_engine() {
     sandbox.write("rust/Cargo.toml", sandbox.read("rust/Cargo.toml").replace("godot = \"0.5\"", too_new));
     sandbox.run(&["doctor"]).exits(2).says("give it the feature \"api-4-");
 }
+
+#[test]
+fn the_tests_of_a_workspaces_libraries_run_in_the_extension() {
+    let sandbox = example();
+    let manifest = sandbox.read("rust/Cargo.toml").replace("[dependencies]", "[dependencies]\nlogic.path = \"logic\"");
+    sandbox.write("rust/Cargo.toml", manifest);
+    sandbox.write("rust/src/lib.rs", sandbox.read("rust/src/lib.rs") + "use logic as _;\n");
+    let test = "#[cfg(feature = \"gdextest\")]\n#[gdextest::test]\nfn is_red() { panic!(\"ran\") }\n";
+    for (name, dependency, import) in [("logic", "deep.path = \"../deep\"", "use deep as _;\n"), ("deep", "", "")] {
+        let package = format!("[package]\nname = \"{name}\"\nedition = \"2021\"\n[dependencies]\n{dependency}\n");
+        let gdextest = format!("gdextest = {{ path = {}, optional = true }}\n", test_crate());
+        sandbox.write(format!("rust/{name}/Cargo.toml"), package + &gdextest);
+        sandbox.write(format!("rust/{name}/src/lib.rs"), format!("{import}{test}"));
+    }
+    let run = sandbox.test(&[]);
+    run.exits(1).has("logic.is_red", "fail", "ran").has("deep.is_red", "fail", "ran");
+    assert!(!run.stdout.contains("left_out"), "{run}");
+}

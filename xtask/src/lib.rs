@@ -3,6 +3,7 @@
 //! An existing xtask adopts it with one call to [`run`]. Nothing else in this crate is a stable interface.
 
 mod archive;
+mod census;
 mod changed;
 mod cli;
 mod commands;

@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 use anyhow::Result;
 
 use super::print;
+use crate::census::{Census, Obstacle};
 use crate::config::HostMode;
 use crate::engine::{self, EngineArgs, Search, Wanted};
 use crate::exit::Exit;
@@ -102,6 +103,7 @@ pub fn examine(project: &Project, engine: &EngineArgs) -> Result<Exit> {
     checks.extend(crate::cpp::diagnose(project));
     checks.extend(crate::rust::diagnose(project, engine));
     checks.extend(check_godot_project(project));
+    checks.extend(check_census(project));
     conclude(checks)
 }
 
@@ -130,16 +132,6 @@ fn check_godot_project(project: &Project) -> Vec<Check> {
     let settings = ConfigFile::read(&dir.join("project.godot"));
     let mut checks =
         vec![settings.map_or_else(|error| Check::failed("Godot project", error), |_| Check::ok("Godot project", dir))];
-    checks.push(match crate::gdscript::discover(project, &[]) {
-        Ok(suites) if suites.is_empty() => {
-            Check::note("GDScript suites", format_args!("none match {}", project.config.test.include.join(", ")))
-        }
-        Ok(suites) => {
-            let tests: usize = suites.iter().map(|suite| suite.tests.len()).sum();
-            Check::ok("GDScript suites", format_args!("files: {}, tests: {tests}", suites.len()))
-        }
-        Err(error) => Check::failed("GDScript suites", error),
-    });
     for path in find_manifests(dir) {
         let manifest = Manifest::read(&path).and_then(|manifest| manifest.entry_symbol().map(drop).and(Ok(manifest)));
         checks.push(match manifest.map(|manifest| manifest.hash_warning()) {
@@ -147,6 +139,30 @@ fn check_godot_project(project: &Project) -> Vec<Check> {
             Ok(Some(warning)) => Check::warning("manifest", warning),
             Err(error) => Check::failed("manifest", error),
         });
+    }
+    checks
+}
+
+fn check_census(project: &Project) -> Vec<Check> {
+    let census = match Census::take(project, &[], &[]) {
+        Ok(census) => census,
+        Err(error) => return vec![Check::failed("GDScript suites", error)],
+    };
+    let mut checks = Vec::from_iter(census.passed_over_line().map(|line| Check::note("other tests", line)));
+    let (files, tests) = (census.suites.len(), census.suites.iter().map(|suite| suite.tests.len()).sum::<usize>());
+    if files > 0 {
+        checks.push(Check::ok("GDScript suites", format_args!("files: {files}, tests: {tests}")));
+    } else if project.godot_dir.is_some() {
+        checks.push(Check::note(
+            "GDScript suites",
+            format_args!("none match {}", project.config.test.include.join(", ")),
+        ));
+    }
+    for sighting in &census.sightings {
+        // Only a build can tell about these.
+        if !matches!(sighting.obstacle, Obstacle::NotCompiled | Obstacle::CrateNotLinked(_)) {
+            checks.push(Check::warning("left out", sighting));
+        }
     }
     checks
 }

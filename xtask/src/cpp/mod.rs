@@ -11,6 +11,7 @@ mod diagnosis;
 mod dialect;
 mod execute;
 mod exports;
+mod finder;
 mod flags;
 pub mod fragment;
 #[cfg(any(test, fuzzing))]
@@ -45,9 +46,11 @@ use crate::project::Project;
 use context::Context;
 pub use diagnosis::diagnose;
 pub use exports::Exports;
+pub use finder::find_tests;
 use ledger::{Ledger, Saved};
 use plan::Plan;
 pub use probe::is_wired;
+pub use sources::exclusion;
 use store::{Lease, Store};
 pub use units::{Unit, units};
 
@@ -148,7 +151,7 @@ fn request_key(project: &Project, args: &BuildArgs, wanted: Wanted) -> Result<St
     let places = (&project.root, &project.godot_dirs, std::env::var_os("GDEXTEST_CACHE_DIR"));
     let tool = std::env::current_exe()?.metadata()?;
     let tool = (tool.len(), tool.modified()?, project.framework_dir()?);
-    let request = (args.release, plan::instrumentation(args), wanted);
+    let request = (args.release, plan::instrumentation(args), wanted, finder::stray_suites(project)?);
     Ok(digest::of_bytes(format!("{settings:?}{places:?}{tool:?}{request:?}")))
 }
 

@@ -11,8 +11,6 @@ use crate::disk::{is_same_file, real_path};
 use crate::project::Project;
 
 pub const DEFAULT_SUITES: &str = "tests/**/*.{cpp,cc,cxx}";
-/// One letter away, where the GDScript suites are.
-pub const STRAY_SUITES: &str = "test/**/*.{cpp,cc,cxx}";
 
 pub fn is_source(path: &Utf8Path) -> bool {
     matches!(path.extension(), Some("c" | "cpp" | "cc" | "cxx"))
@@ -49,12 +47,17 @@ pub fn explicit(project: &Project, ledger: &Ledger, patterns: &[String]) -> Resu
 }
 
 /// Tells whether `[gdextest.tests] exclude` names a file or a directory above it.
-pub fn exclusion(project: &Project) -> Result<impl Fn(&Utf8Path) -> bool> {
+pub fn exclusion(project: &Project) -> Result<impl Fn(&Utf8Path) -> bool + use<>> {
+    any_of(project, &project.config.tests.exclude)
+}
+
+/// Tells whether one of `patterns` names a file or a directory above it.
+pub fn any_of(project: &Project, patterns: &[String]) -> Result<impl Fn(&Utf8Path) -> bool + use<>> {
     let compile = |pattern: &String| {
         let (base, rest) = split_pattern(&project.root, pattern);
         Ok((base, if rest.is_empty() { None } else { Some(matcher(&rest)?) }))
     };
-    let patterns = project.config.tests.exclude.iter().map(compile).collect::<Result<Vec<_>>>()?;
+    let patterns = patterns.iter().map(compile).collect::<Result<Vec<_>>>()?;
     Ok(move |file: &Utf8Path| {
         patterns.iter().any(|(base, glob)| {
             let Ok(relative) = file.strip_prefix(base) else { return false };
@@ -76,7 +79,7 @@ fn matcher(pattern: &str) -> Result<globset::GlobMatcher> {
     Ok(glob.context("a pattern in [gdextest.tests] is not a valid glob")?.compile_matcher())
 }
 
-/// The files in `dir` and up to `depth` directories below it, except in `skipped`.
+/// The files in `dir` and up to `depth` directories below it, except in `skipped` and in checkouts of gdextest.
 pub fn files_below(ledger: &Ledger, dir: &Utf8Path, depth: usize, skipped: &Utf8Path) -> Vec<Utf8PathBuf> {
     let leads_back = |link: &Utf8Path| {
         link.is_symlink()
@@ -87,11 +90,15 @@ pub fn files_below(ledger: &Ledger, dir: &Utf8Path, depth: usize, skipped: &Utf8
         let path = dir.join(name);
         if !is_dir {
             files.push(path);
-        } else if depth > 0 && path != skipped && !leads_back(&path) {
+        } else if depth > 0 && path != skipped && !leads_back(&path) && !is_gdextest(ledger, &path) {
             files.extend(files_below(ledger, &path, depth - 1, skipped));
         }
     }
     files
+}
+
+fn is_gdextest(ledger: &Ledger, dir: &Utf8Path) -> bool {
+    ledger.listing(dir).contains_key("include") && ledger.listing(&dir.join("include")).contains_key("gdextest")
 }
 
 /// The file that `#include "name"` finds in `dir`.

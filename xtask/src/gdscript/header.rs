@@ -1,8 +1,6 @@
 //! What a script says about itself above its first member.
 
-use tree_sitter::Node;
-
-use super::syntax::{Script, children, descendants_where, line};
+use super::syntax::{Node, Script, children, descendants_where, line};
 
 const MEMBER_KEYWORDS: [&str; 7] = ["func ", "var ", "const ", "signal ", "enum ", "class ", "static "];
 

@@ -33,12 +33,17 @@ impl Located {
         Some(Located { nesting: [&self.nesting[..], &[index]].concat(), ..self.clone() })
     }
 
-    /// As messages name an inner class.
-    pub fn title(&self) -> String {
+    /// Its name after those of the classes around it. Empty for a script.
+    pub fn dotted_name(&self) -> String {
         let scopes = std::iter::successors(Some(self.clone()), Located::outer).take(self.nesting.len());
         let mut names: Vec<_> = scopes.map(|scope| scope.class().name.clone()).collect();
         names.reverse();
-        format!("class {} in res://{}", names.join("."), self.file)
+        names.join(".")
+    }
+
+    /// Tells it from every other class of the project.
+    pub fn title(&self) -> String {
+        format!("{}::{}", self.file, self.dotted_name())
     }
 
     /// The classes in it, at any depth.
@@ -50,15 +55,6 @@ impl Located {
     fn outer(&self) -> Option<Located> {
         Some(Located { nesting: self.nesting.split_last()?.1.to_vec(), ..self.clone() })
     }
-}
-
-/// Whether a class, given with its bases, has tests and extends one of the framework's classes.
-pub fn is_suite(chain: &[Located]) -> bool {
-    let root = chain.last().and_then(|base| base.class().extends.as_ref());
-    root.is_some_and(|root| {
-        root.names.first().is_some_and(|name| name.starts_with("GdTest"))
-            || root.path.as_ref().is_some_and(|path| path.contains("addons/gdextest/"))
-    }) && chain.iter().any(|class| class.class().has_tests())
 }
 
 pub struct Ancestry<'a> {
@@ -83,13 +79,6 @@ impl Ancestry<'_> {
             chain.push(base);
         }
         Ok(chain)
-    }
-
-    /// The chains of a script and of the classes directly in it.
-    pub fn chains(&mut self, file: &str, script: Class) -> Vec<Vec<Located>> {
-        let script = Located { file: file.into(), script: Rc::new(script), nesting: Vec::new() };
-        let groups = script.class().classes.iter().filter_map(|class| script.inner(&class.name));
-        groups.chain([script.clone()]).filter_map(|class| self.chain(class).ok()).collect()
     }
 
     fn base(&mut self, class: &Located) -> Result<Option<Located>> {

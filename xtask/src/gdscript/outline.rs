@@ -1,11 +1,10 @@
 //! The few things that discovery keeps of a script once its tree is gone.
 
 use anyhow::Result;
-use tree_sitter::Node;
 
 use super::annotations::Annotations;
 use super::header::{Extends, Header};
-use super::syntax::{Script, children, descendants, descendants_where, line};
+use super::syntax::{Node, Script, children, descendants, descendants_where, line};
 
 const HOOKS: [&str; 8] =
     ["before_all", "before", "after_all", "after", "before_each", "before_test", "after_each", "after_test"];
@@ -28,14 +27,27 @@ pub struct Function {
     pub annotations: Annotations,
 }
 
+/// Any function, as it is written.
+#[derive(Clone, Debug)]
+pub struct Body {
+    pub name: String,
+    pub line: u32,
+    /// From its name on.
+    pub text: String,
+}
+
 /// A script or an inner class.
 #[derive(Clone, Debug, Default)]
 pub struct Class {
     pub name: String,
+    /// Zero for a script.
+    pub line: u32,
     pub extends: Option<Extends>,
     pub is_abstract: bool,
     pub annotations: Annotations,
+    /// Its tests and hooks.
     pub functions: Vec<Function>,
+    pub bodies: Vec<Body>,
     pub classes: Vec<Class>,
     /// The name and path of each `const Name = preload("path")`.
     pub preloads: Vec<(String, String)>,
@@ -86,7 +98,13 @@ impl Reader<'_> {
         for member in descendants_where(body, |node| node == body || node.is_error()) {
             let name = member.child_by_field_name("name");
             match (member.kind(), name) {
-                ("function_definition", Some(name)) => class.functions.extend(self.function(member, name)?),
+                ("function_definition", Some(name)) => {
+                    class.functions.extend(self.function(member, name)?);
+                    let text = self.script.source
+                        [name.byte_range().start..member.byte_range().end.min(self.script.source.len())]
+                        .into();
+                    class.bodies.push(Body { name: self.script.text(name).into(), line: line(name), text });
+                }
                 ("class_definition", Some(name)) => class.classes.push(self.class(member, name, follows_abstract)?),
                 ("extends_statement", _) => class.extends = Some(Extends::of(&self.script, member)),
                 ("const_statement", Some(name)) => {
@@ -116,6 +134,7 @@ impl Reader<'_> {
         let says_abstract = |node: &Node| node.kind() == "annotations" && self.script.text(*node).contains("@abstract");
         let class = Class {
             name: self.script.text(name).into(),
+            line: line(name),
             extends: definition.child_by_field_name("extends").map(|statement| Extends::of(&self.script, statement)),
             is_abstract: follows_abstract || children(definition).iter().any(says_abstract),
             annotations: self.annotations_above(name)?,
@@ -128,6 +147,6 @@ impl Reader<'_> {
     }
 
     fn annotations_above(&self, name: Node) -> Result<Annotations> {
-        Annotations::above(&self.lines, name.start_position().row.min(self.lines.len()), self.path)
+        Annotations::above(&self.lines, (line(name) as usize - 1).min(self.lines.len()), self.path)
     }
 }

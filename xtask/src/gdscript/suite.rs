@@ -1,13 +1,12 @@
 //! Turns a script's outline into its tests.
 
 use std::collections::HashSet;
-use std::rc::Rc;
 
 use anyhow::Result;
 
 use super::annotations::Annotations;
-use super::inheritance::{Ancestry, Located, is_suite};
-use super::outline::{Class, Function, Role};
+use super::inheritance::{Ancestry, Located};
+use super::outline::{Function, Role};
 use crate::status;
 use crate::test_case::{Language, TestCase};
 
@@ -27,10 +26,6 @@ pub struct Suite {
     pub name_prefix: String,
     /// The `res://` paths of the other scripts that it takes tests or hooks from.
     pub bases: Vec<String>,
-    /// The titles of the inner classes that it takes tests from.
-    pub inner_bases: Vec<String>,
-    /// The titles of its inner classes that have tests and are no groups.
-    pub other_classes: Vec<String>,
 }
 
 impl Suite {
@@ -39,14 +34,14 @@ impl Suite {
         std::iter::once(&self.path).chain(&self.bases).map(String::as_str)
     }
 
-    pub(super) fn new(file: &str, outline: Class, ancestry: &mut Ancestry) -> Result<Suite> {
+    pub(super) fn new(script: Located, ancestry: &mut Ancestry) -> Result<Suite> {
+        let file = &script.file;
         let group_folder = file.rsplit('/').skip(1).find(|folder| folder.starts_with(GROUP_PREFIX));
         let mut suite = Suite {
             path: format!("res://{file}"),
             name_prefix: group_folder.map(|folder| format!("{folder}/")).unwrap_or_default(),
             ..Suite::default()
         };
-        let script = Located { file: file.into(), script: Rc::new(outline), nesting: Vec::new() };
         let chain = ancestry.chain(script)?;
         let extends_line = chain[0].class().extends_line();
         let mut tests = suite.tests_of(&chain, "");
@@ -64,15 +59,6 @@ impl Suite {
                             .push((role, TestCase { line: if depth == 0 { test.line } else { extends_line }, ..test }));
                     }
                 }
-            }
-        }
-        for class in chain.iter().flat_map(Located::inner_classes).filter(|class| !class.class().is_abstract) {
-            let is_named_as_group = class.class().name.starts_with(GROUP_PREFIX);
-            let is_group = is_named_as_group && class.nesting.len() == 1;
-            if !is_group
-                && (is_named_as_group && class.class().has_tests() || is_suite(&ancestry.chain(class.clone())?))
-            {
-                suite.other_classes.push(class.title());
             }
         }
         tests.sort_by_key(|(_, test)| test.line);
@@ -95,7 +81,6 @@ impl Suite {
 
     /// The tests of `chain[0]`. An inherited one stands at the line of `extends`.
     fn tests_of(&mut self, chain: &[Located], key_prefix: &str) -> Vec<(Role, TestCase)> {
-        self.inner_bases.extend(chain.iter().filter(|base| !base.nesting.is_empty()).map(Located::title));
         let bases = chain.iter().filter(|base| !base.class().functions.is_empty());
         self.bases.extend(bases.map(|base| format!("res://{}", base.file)).filter(|path| *path != self.path));
         let extends_line = chain[0].class().extends_line();

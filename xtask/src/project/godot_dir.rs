@@ -70,7 +70,10 @@ pub fn has_suites(dir: &Utf8Path, config: &Config) -> bool {
     let patterns = config.test.include.iter().chain(config.external.iter().map(|suites| &suites.glob));
     let globs = patterns.filter_map(|pattern| globset::Glob::new(pattern.trim_start_matches("res://")).ok());
     let globs: Vec<_> = globs.map(|glob| glob.compile_matcher()).collect();
-    let is_suite = |path: &Utf8Path| !path.starts_with("addons") && globs.iter().any(|glob| glob.is_match(path));
+    let is_suite = |path: &Utf8Path| {
+        let is_in_tests = path.extension() == Some("gd") && crate::census::is_in_test_folder(path);
+        !path.starts_with("addons") && (is_in_tests || globs.iter().any(|glob| glob.is_match(path)))
+    };
     dir.join(config::GDTEST_FILE_NAME).exists()
         || project_files(dir).any(|path| path.strip_prefix(dir).is_ok_and(is_suite))
 }

@@ -5,11 +5,12 @@ mod godot_dir;
 pub mod owned;
 mod root;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 
+use crate::census::{self, SourceFile};
 use crate::config::{self, Config, Layers};
 use crate::disk::real_path;
 use crate::status;
@@ -46,6 +47,7 @@ pub struct Project {
     pub godot_dirs: Vec<Utf8PathBuf>,
     framework_dir: Option<Utf8PathBuf>,
     is_read_only: OnceLock<bool>,
+    source_files: Arc<OnceLock<Vec<SourceFile>>>,
 }
 
 impl Project {
@@ -100,8 +102,11 @@ impl Project {
             );
         }
         let config_files = main_file.into_iter().chain(gdtest_file).collect();
-        let is_read_only = OnceLock::new();
-        Ok((Project { root, config, config_files, godot_dir, godot_dirs, framework_dir, is_read_only }, chosen))
+        let (is_read_only, source_files) = Default::default();
+        Ok((
+            Project { root, config, config_files, godot_dir, godot_dirs, framework_dir, is_read_only, source_files },
+            chosen,
+        ))
     }
 
     /// `godot_dir`, or an error that says how to name one.
@@ -125,6 +130,11 @@ impl Project {
     /// The directory that holds gdextest's `include/`, `src/` and `templates/`.
     pub fn framework_dir(&self) -> Result<Utf8PathBuf> {
         self.framework_dir.clone().map_or_else(crate::embedded::unpacked, Ok)
+    }
+
+    /// The repository's scripts and native sources. One walk serves the whole run.
+    pub fn source_files(&self) -> &[SourceFile] {
+        self.source_files.get_or_init(|| census::survey(self))
     }
 
     /// `path` relative to the root where it lies inside, for messages and reports.

@@ -63,6 +63,15 @@ pub fn build(
             command.args(["--features", &format!("{}/{TEST_CRATE}", source.name)]);
         }
     }
+    for source in crates.iter().filter(|source| is_tested(source)) {
+        for library in workspace.tested_libraries(source) {
+            // Cargo takes the features of a direct dependency without building it as a package of its own.
+            if source.dependency(&library.name).is_none_or(|dependency| dependency.rename.is_some()) {
+                command.args(["--package", &library.id.repr]);
+            }
+            command.args(["--features", &format!("{}/{TEST_CRATE}", library.name)]);
+        }
+    }
     let mut child = command.stdout(Stdio::piped()).spawn().context(CANNOT_START)?;
     let messages = Message::parse_stream(BufReader::new(child.stdout.take().expect("piped above")));
     let artifacts: Vec<Artifact> = (messages.map_while(Result::ok))

@@ -38,6 +38,24 @@ impl Workspace {
         dependencies.filter(is_outsider).filter_map(|dependency| dependency.path.clone()).collect()
     }
 
+    /// The members that `source` links, at any depth, and whose tests the feature `gdextest` switches on.
+    pub fn tested_libraries<'a>(&'a self, source: &'a Crate) -> Vec<&'a Package> {
+        let mut linked = vec![&source.package];
+        let mut visited = 0;
+        while let Some(package) = linked.get(visited).copied() {
+            visited += 1;
+            let is_linked = |it: &&Dependency| it.kind == DependencyKind::Normal && it.path.is_some() && !it.optional;
+            for dependency in package.dependencies.iter().filter(is_linked) {
+                let member = self.metadata.packages.iter().find(|member| *member.name == dependency.name);
+                linked.extend(member.filter(|member| linked.iter().all(|known| known.id != member.id)));
+            }
+        }
+        // Another extension's tests run in a host of their own.
+        let is_library = |package: &Package| self.crates.iter().all(|extension| extension.package.id != package.id);
+        linked.retain(|package| is_library(package) && package.features.contains_key(TEST_CRATE));
+        linked
+    }
+
     /// How many members can end up in an engine: as an extension, or linked into one of another language.
     pub fn native_libraries(&self) -> usize {
         let targets = self.metadata.packages.iter().flat_map(|member| &member.targets);

@@ -4,8 +4,8 @@ mod cargo;
 mod crates;
 mod diagnosis;
 mod exports;
+mod finder;
 mod inputs;
-mod left_out;
 pub mod modules;
 
 use anyhow::{Context, Result, bail};
@@ -16,6 +16,7 @@ use serde_json::json;
 pub use self::crates::{Crate, Workspace, discover};
 pub use self::diagnosis::{diagnose, explain_boot_failure, is_from_registry, is_supported};
 use self::exports::{Exports, PROVIDER_ENTRY};
+pub use self::finder::find_tests;
 pub use self::inputs::LibraryInputs;
 use crate::cli::BuildArgs;
 use crate::coverage::llvm::{CountedLibraries, Readers};
@@ -23,7 +24,6 @@ use crate::engine::Engine;
 use crate::host::{Extension, Host};
 use crate::project::Project;
 use crate::stage::{Overlay, StageArgs, StageRequest};
-use crate::status;
 use crate::test_case::Language;
 
 /// The name of the test crate, and of the feature that enables it.
@@ -135,12 +135,6 @@ fn inspect(workspace: &Workspace, source: &Crate, path: Utf8PathBuf, is_tested: 
     let explain = || format!("cannot load the crate {}", source.name);
     let entry_symbol = exports.entry_symbol(source.entry_symbol.as_deref()).with_context(explain)?;
     let runs_tests = is_tested && exports.has_provider().with_context(explain)?;
-    if is_tested && !runs_tests {
-        status::warning(format_args!(
-            "{} has no #[gdextest::test]; tests belong under #[cfg(feature = \"gdextest\")], not #[cfg(test)]",
-            source.name
-        ));
-    }
     let extension = Extension { library: path, entry_symbol, manifests: source.manifests.clone() };
     Ok(Library { source: source.clone(), workspace_root: workspace.root.clone(), extension, runs_tests })
 }

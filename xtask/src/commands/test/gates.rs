@@ -3,17 +3,35 @@
 use anyhow::Result;
 
 use super::execution::Execution;
+use crate::census;
 use crate::config::{Deny, is_ci};
-use crate::gdscript;
-use crate::results::TestResult;
+use crate::exit::Exit;
+use crate::report::{Event, Reporters};
+use crate::results::{RunRecord, TestResult};
 use crate::run::Plan;
 use crate::test_case::TestCase;
 
 impl Execution<'_> {
     pub(super) fn missed_gates(&self, plan: &Plan, native: &[(usize, &TestCase)]) -> Result<Vec<TestResult>> {
-        let gates = [("focus", self.forgotten_focus(plan)), ("left_out", self.left_out_tests(native)?)];
-        let missed = gates.into_iter().filter(|(_, lines)| !lines.is_empty());
-        Ok(missed.map(|(name, lines)| TestResult::own_failure(name, lines.join("\n"))).collect())
+        let mut missed = Vec::from_iter(census::as_result(&self.candidates.left_out(native)));
+        let focus = self.forgotten_focus(plan);
+        if !focus.is_empty() {
+            missed.push(TestResult::own_failure("focus", focus.join("\n")));
+        }
+        Ok(missed)
+    }
+
+    /// Concludes a run that has nothing to start an engine for.
+    pub(super) fn run_without_engine(&self, rerun: Vec<String>) -> Result<Exit> {
+        let Some(result) = census::as_result(&self.candidates.left_out(&[])) else {
+            return Ok(self.candidates.explain_empty_selection(self.project, &[]));
+        };
+        let mut reporters = Reporters::new(self.project, &self.args.report, rerun)?;
+        reporters.event(&Event::RunStarted { tests: 1 })?;
+        reporters.event(&Event::TestFinished(result.clone()))?;
+        let shard = self.candidates.select(&[], 0, None).and_then(|selection| selection.shard);
+        reporters.finish(&RunRecord { results: vec![result], shard, ..RunRecord::default() })?;
+        Ok(Exit::Red)
     }
 
     /// Focus is for the developer's own loop. Where every test has to run, it must not hide any.
@@ -23,14 +41,5 @@ impl Execution<'_> {
         narrowed
             .map(|(_, suite)| format!("an ftest_ function hides the other tests of {}; rename it", suite.path))
             .collect()
-    }
-
-    /// Tests in places from which they can never run. They concern only a run of everything, or its first part.
-    fn left_out_tests(&self, native: &[(usize, &TestCase)]) -> Result<Vec<String>> {
-        if !self.candidates.wants_everything() {
-            return Ok(Vec::new());
-        }
-        let scripts = gdscript::suites_outside_the_project(self.project)?;
-        Ok([scripts, self.builds.rust.left_out_tests(self.project, native)].concat())
     }
 }

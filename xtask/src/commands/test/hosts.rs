@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::selection::Candidates;
+use crate::census::{Census, Sighting};
 use crate::cli::{BuildArgs, TestArgs};
 use crate::config::Isolation;
 use crate::cpp::{self, CppBuild};
@@ -19,6 +20,8 @@ use crate::{fixture, gdscript, sanitize};
 pub struct Builds {
     pub cpp: CppBuild,
     pub rust: RustBuild,
+    /// The census of the checkout, for an archive, which lacks the sources.
+    pub(super) sightings: Vec<Sighting>,
     /// The targets name only scripts, so the native code is there only for them to call.
     serves_scripts_only: bool,
 }
@@ -37,18 +40,24 @@ impl Builds {
             return Ok(Builds::default());
         }
         let build = BuildArgs { counts_lines: args.coverage.coverage && cfg!(unix), ..args.build.clone() };
-        let builds = packed.map_or_else(|| Builds::compile(project, &build, runs_scripts), Ok)?;
+        let builds = packed.map_or_else(|| Builds::build(project, &build, runs_scripts), Ok)?;
         Ok(Builds { serves_scripts_only, ..builds })
     }
 
-    /// `runs_scripts` asks for the project's extensions even where they have no tests of their own.
+    /// All that an archive needs.
     pub fn compile(project: &Project, args: &BuildArgs, runs_scripts: bool) -> Result<Builds> {
+        let sightings = Census::take(project, &[], &args.cargo.packages)?.sightings;
+        Ok(Builds { sightings, ..Builds::build(project, args, runs_scripts)? })
+    }
+
+    /// `runs_scripts` asks for the project's extensions even where they have no tests of their own.
+    fn build(project: &Project, args: &BuildArgs, runs_scripts: bool) -> Result<Builds> {
         let mut cpp = cpp::build(project, args, runs_scripts)?;
         let rust = rust::build(project, args, runs_scripts || cpp.tests.is_some())?;
         if rust.has_tests() && !runs_scripts && cpp.tests.is_none() {
             cpp = cpp::build(project, args, true)?;
         }
-        Ok(Builds { cpp, rust, serves_scripts_only: false })
+        Ok(Builds { cpp, rust, ..Builds::default() })
     }
 
     /// The engine, ready to load what was built.

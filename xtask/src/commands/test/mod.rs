@@ -32,13 +32,14 @@ pub fn run(project_args: &ProjectArgs, args: &TestArgs) -> Result<Exit> {
     let (project, packed) = configure(project_args, args)?;
     let coverage = Coverage::begin(&project, &args.coverage)?;
     let history = History::load(&project);
-    let candidates = Candidates::discover(&project, args, &history)?;
+    let candidates = Candidates::discover(&project, args, &history, packed.as_ref())?;
     let builds = Builds::make(&project, args, &candidates, candidates.needs_engine(), packed)?;
-    if !builds.has_tests() && !candidates.needs_engine() {
-        return Ok(candidates.explain_empty_selection(&project, &[]));
-    }
     let execution = Execution { project: &project, args, candidates: &candidates, builds: &builds };
-    let outcome = execution.run(coverage, history, rerun::command(project_args, args));
+    let rerun = rerun::command(project_args, args);
+    if !builds.has_tests() && !candidates.needs_engine() {
+        return execution.run_without_engine(rerun);
+    }
+    let outcome = execution.run(coverage, history, rerun);
     if let Some(tests) = builds.cpp.tests.as_ref().filter(|_| args.keep_fixture && !matches!(outcome, Ok(Exit::Green)))
     {
         status::note(format_args!("fixture kept for debugging at {}", fixture::keep(&project, tests)?));
@@ -48,13 +49,16 @@ pub fn run(project_args: &ProjectArgs, args: &TestArgs) -> Result<Exit> {
 
 pub fn list(project_args: &ProjectArgs, args: &TestArgs) -> Result<Exit> {
     let (project, packed) = configure(project_args, args)?;
-    let candidates = Candidates::discover(&project, args, &History::load(&project))?;
+    let candidates = Candidates::discover(&project, args, &History::load(&project), packed.as_ref())?;
     let builds = Builds::make(&project, args, &candidates, false, packed)?;
     let print = |native: &[_]| {
         let impact = Impact::of(&args.selection.changed, &project, native, &builds.cpp, &builds.rust)?;
-        let may_be_empty = candidates.is_divided() || impact.is_some();
+        let left_out = candidates.left_out(native);
+        left_out.iter().for_each(|sighting| status::warning(format_args!("left out: {sighting}")));
+        let may_be_empty = candidates.is_divided() || impact.is_some() || !left_out.is_empty();
         let selection = candidates.select(native, 0, impact.as_ref());
-        let selection = selection.filter(|_| candidates.unmatched_targets(native).next().is_none());
+        let selection =
+            selection.filter(|_| !left_out.is_empty() || candidates.unmatched_targets(native).next().is_none());
         let Some(selection) = selection.filter(|selection| !selection.tests.is_empty() || may_be_empty) else {
             return Ok(candidates.explain_empty_selection(&project, native));
         };

@@ -5,12 +5,14 @@ use std::collections::{HashMap, HashSet};
 use anyhow::Result;
 use camino::Utf8PathBuf;
 
+use super::Builds;
+use crate::census::{self, Census, Sighting};
 use crate::changed::Impact;
 use crate::cli::TestArgs;
 use crate::exit::Exit;
 use crate::gdscript::{self, Suite};
 use crate::project::Project;
-use crate::results::{Shard, TestResult};
+use crate::results::{Shard, Status, TestResult};
 use crate::run::{History, Plan};
 use crate::select::{self, Again, Division, Filter, Selector, Target};
 use crate::test_case::{Language, TestCase};
@@ -24,6 +26,7 @@ pub struct Candidates {
     pub selector: Selector,
     pub suites: Vec<Suite>,
     external: Vec<TestCase>,
+    sightings: Vec<Sighting>,
     division: Option<Division>,
     shuffle: Option<u32>,
     filter_text: Vec<String>,
@@ -36,7 +39,14 @@ pub struct Selection<'a> {
 }
 
 impl Candidates {
-    pub fn discover(project: &Project, args: &TestArgs, history: &History) -> Result<Candidates> {
+    /// `packed` are the builds of an archive.
+    pub fn discover(
+        project: &Project,
+        args: &TestArgs,
+        history: &History,
+        packed: Option<&Builds>,
+    ) -> Result<Candidates> {
+        let (packages, is_mutating) = (&args.build.cargo.packages, args.mutate.is_some());
         // Coverage is a figure of the whole selection.
         let may_narrow = args.watch && !args.coverage.coverage;
         let args = &args.selection;
@@ -50,11 +60,17 @@ impl Candidates {
         };
         let external = find_external(project)?;
         let paths: Vec<_> = selector.targets.iter().filter_map(Target::path).map(ToOwned::to_owned).collect();
-        let mut suites = gdscript::discover(project, &paths)?;
-        suites.retain(|suite| !external.iter().any(|test| test.suite == suite.path));
-        if selector.targets.is_empty() {
-            gdscript::warn_of_left_out_tests(project, &suites)?;
+        let census = Census::take(project, &paths, packages)?;
+        if let Some(line) = census.passed_over_line().filter(|_| selector.targets.is_empty()) {
+            status::note(line);
         }
+        let Census { suites, mut sightings, .. } = census;
+        if let Some(packed) = packed {
+            sightings.retain(|sighting| packed.sightings.iter().all(|carried| carried.file != sighting.file));
+            sightings.extend(packed.sightings.iter().cloned());
+        }
+        // Mutation tests scripts alone.
+        sightings.retain(|sighting| !is_mutating || sighting.language == Language::Gdscript);
         if may_narrow && selector.again.is_none() {
             selector.again = edited_suites(project, &suites, &selector).map(Again::suites);
         }
@@ -65,19 +81,19 @@ impl Candidates {
             division = division.map(|division| division.balanced_by(&earlier));
         }
         let shuffle = args.shuffle.map(|seed| seed as u32);
-        Ok(Candidates { selector, suites, external, division, shuffle, filter_text: args.filter.clone() })
+        Ok(Candidates { selector, suites, external, sightings, division, shuffle, filter_text: args.filter.clone() })
     }
 
     pub fn is_divided(&self) -> bool {
         self.division.is_some()
     }
 
-    pub fn wants_everything(&self) -> bool {
-        let Selector { targets, filter, again, .. } = &self.selector;
-        targets.is_empty()
-            && !filter.has_positives()
-            && again.is_none()
-            && self.division.as_ref().is_none_or(Division::is_first)
+    /// The selected tests that cannot run. In a divided run they belong to the first part.
+    pub fn left_out(&self, native: &[Hosted]) -> Vec<&Sighting> {
+        if self.division.as_ref().is_some_and(|division| !division.is_first()) {
+            return Vec::new();
+        }
+        census::left_out(&self.sightings, &self.selector, native.iter().map(|(_, test)| *test))
     }
 
     pub fn names_only_scripts(&self) -> bool {
@@ -129,7 +145,9 @@ impl Candidates {
     ) -> Option<Selection<'a>> {
         let mut tests: Vec<_> = self.all(native, script_host).filter(|(_, test)| self.selector.accepts(test)).collect();
         let mut suites = self.wanted_suites();
-        if tests.is_empty() && suites.is_empty() || self.unmatched_targets(native).any(|target| !target.is_script()) {
+        let is_empty = tests.is_empty() && suites.is_empty();
+        let is_unmet = is_empty || self.unmatched_targets(native).any(|target| !target.is_script());
+        if is_unmet && self.left_out(native).is_empty() {
             return None;
         }
         if self.selector.filter.has_positives() {
@@ -160,16 +178,18 @@ impl Candidates {
         Some(Selection { tests, suites: suites.into_iter().map(|suite| (script_host, suite)).collect(), shard })
     }
 
-    /// Whether a run without failures tested what was asked for, now that the engine has had its say.
+    /// Whether a run without failures can have a verdict: it tested what was asked for, or says what it left out.
     pub fn is_satisfied(&self, native: &[Hosted], plan: &Plan, results: &[TestResult]) -> bool {
         let is_answered = |target: &Target| results.iter().any(|result| target.names_exactly(&as_test(result)));
-        let could_run = |(_, test): Hosted| test.skip.is_none() && self.selector.accepts(test);
-        let never_started = plan.tests.iter().filter(|(_, test)| test.skip.is_some()).count() * plan.repeat;
-        let something_ran =
-            results.len() > never_started || self.division.is_some() && self.all(native, 0).any(could_run);
+        let planned: HashSet<String> = plan.tests.iter().map(|(_, test)| test.id()).collect();
+        let runs_in_another_part =
+            |(_, test): Hosted| test.skip.is_none() && self.selector.accepts(test) && !planned.contains(&test.id());
+        let something_ran = results.iter().any(|result| result.status != Status::Skipped)
+            || self.division.is_some() && self.all(native, 0).any(runs_in_another_part);
         // Which cases a test has is known only now.
         let mut cases = self.selector.targets.iter().filter(|target| target.is_case() && self.division.is_none());
-        something_ran && self.unmatched_targets(native).all(is_answered) && cases.all(is_answered)
+        let is_met = something_ran && self.unmatched_targets(native).all(is_answered) && cases.all(is_answered);
+        is_met || !self.left_out(native).is_empty()
     }
 
     /// Only results tell which cases a test has.
@@ -194,6 +214,8 @@ impl Candidates {
                 project.root,
                 project.config.test.include.join(" or "),
             ));
+        } else if unmatched.is_none() && all().any(|test| self.selector.accepts(test)) {
+            status::error("no test ran: every selected one is marked as skipped, or skipped itself");
         } else if let Some(wanted) = unmatched.or(self.filter_text.first()) {
             let nearest = select::nearest_ids(wanted, all());
             let hint = if nearest.is_empty() {
@@ -202,8 +224,6 @@ impl Candidates {
                 format!("; the nearest are:\n  {}", nearest.join("\n  "))
             };
             status::error(format_args!("no test selected by {wanted}{hint}"));
-        } else if all().any(|test| self.selector.accepts(test)) {
-            status::error("no test ran: every selected one is marked as skipped");
         } else if self.selector.again.is_some() {
             status::error("no test selected: none of them failed when it last ran");
         } else {

@@ -13,9 +13,11 @@ use camino::Utf8PathBuf;
 use serde::Serialize;
 
 use super::context::Context;
+use super::finder::stray_suites;
 use super::ledger::Ledger;
 use super::scanner::Scanner;
 use super::sources;
+use crate::census::is_in_test_folder;
 use crate::config::BuildSystem;
 use crate::project::Project;
 use cache::{Answer, cached};
@@ -63,7 +65,7 @@ pub fn has_work(project: &Project, ledger: &Ledger, needs_extension: bool) -> Re
 }
 
 /// The files in `tests/`, if any uses gdextest, without those that are written for another framework.
-/// Of those in `test/`, only the ones that define a test.
+/// Of the project's other files, the ones that define a test.
 pub fn default_suites(project: &Project, ledger: &Ledger, scanner: &mut Scanner) -> Result<BTreeSet<Utf8PathBuf>> {
     let mut files = sources::matching(project, ledger, sources::DEFAULT_SUITES)?;
     let include_dirs = ["tests", "src", "include", ""].map(|dir| project.root.join(dir));
@@ -76,8 +78,17 @@ pub fn default_suites(project: &Project, ledger: &Ledger, scanner: &mut Scanner)
     if !has_suite {
         files.clear();
     }
-    let strays = sources::matching(project, ledger, sources::STRAY_SUITES)?;
-    files.extend(strays.into_iter().filter(|file| ledger.text(file).contains("GDEX_TEST")));
+    // The library under test brings its own sources along, with any tests in them.
+    let is_own_source =
+        |file: &Utf8PathBuf| project.relative(file).starts_with("src") && !is_in_test_folder(project.relative(file));
+    let (own_sources, mut strays): (Vec<_>, Vec<_>) = stray_suites(project)?.into_iter().partition(is_own_source);
+    if files.is_empty() && strays.is_empty() {
+        strays = own_sources;
+    }
+    for file in &strays {
+        scanner.mentions(file, &include_dirs);
+    }
+    files.extend(strays.into_iter().filter(|file| !scanner.included_sources.contains(file)));
     Ok(files)
 }
 
