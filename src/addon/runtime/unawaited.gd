@@ -31,6 +31,14 @@ static func go_on(ticket: RefCounted) -> void:
 		_waiting_at.erase(ticket.get_instance_id())
 
 
+## Called as a script loads whose coroutines the tool could not find, because it could not read it.
+static func refuse(message: String) -> bool:
+	if Run.test:
+		return Run.fail(message)
+	push_error(message)
+	return false
+
+
 static func _judge(ticket_id: int, function: String, callers: Array) -> void:
 	var line: int = _waiting_at.get(ticket_id, 0)
 	_waiting_at.erase(ticket_id)

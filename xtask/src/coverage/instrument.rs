@@ -2,9 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use tree_sitter::Node;
-
-use crate::gdscript::syntax::{Edit, line, statements};
+use crate::gdscript::syntax::{Edit, Node, line, statements};
 
 /// The place of one line's counter.
 pub struct Probe<'t> {

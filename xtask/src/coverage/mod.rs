@@ -1,5 +1,6 @@
 //! Line coverage. Each language yields `FileCoverage`s; `Coverage::conclude` merges, filters and writes them all.
 
+mod addons;
 pub mod gcov;
 mod instrument;
 pub mod llvm;
@@ -8,7 +9,7 @@ mod rust_tests;
 mod scripts;
 mod summary;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
@@ -19,6 +20,7 @@ pub use self::scripts::{Instrumented, Step};
 use self::summary::Tally;
 pub use self::summary::shown_percent;
 use crate::disk::write_atomically;
+use crate::gdscript::syntax::read_source;
 use crate::gdscript::{Suite, file_of, globs, is_support};
 use crate::godot::{Scope, walk};
 use crate::host::Host;
@@ -38,7 +40,7 @@ pub struct CoverageArgs {
     /// Fail if fewer than this percentage of lines ran
     #[arg(long, value_name = "PCT", requires = "coverage", value_parser = percentage)]
     pub min_coverage: Option<f64>,
-    /// Keep these files out of coverage
+    /// Keep these files out of coverage; a glob that starts with ! puts files back in
     #[arg(long, value_name = "GLOB", value_delimiter = ',')]
     pub coverage_exclude: Vec<String>,
 }
@@ -52,6 +54,8 @@ pub struct Coverage<'a> {
     project: &'a Project,
     minimum: Option<f64>,
     exclude: GlobSet,
+    /// The patterns that began with `!`. What they match counts in any case.
+    include: GlobSet,
     scripts: Option<Instrumented>,
     /// Where C and C++ write their counters.
     gcov_prefix: Option<Utf8PathBuf>,
@@ -67,11 +71,14 @@ impl<'a> Coverage<'a> {
         }
         let _ = std::fs::remove_file(project.root.join(LCOV_FILE));
         let configured = &project.config.test.coverage_exclude;
-        let exclude = globs(if args.coverage_exclude.is_empty() { configured } else { &args.coverage_exclude })?;
+        let patterns = if args.coverage_exclude.is_empty() { configured } else { &args.coverage_exclude };
+        let exclude = globs(&Vec::from_iter(patterns.iter().filter(|pattern| !pattern.starts_with('!'))))?;
+        let include = globs(&Vec::from_iter(patterns.iter().filter_map(|pattern| pattern.strip_prefix('!'))))?;
         Ok(Some(Coverage {
             project,
             minimum: args.min_coverage,
             exclude,
+            include,
             scripts: None,
             gcov_prefix: None,
             profiles: None,
@@ -83,14 +90,30 @@ impl<'a> Coverage<'a> {
         let Some(dir) = &self.project.godot_dir else { return Ok(()) };
         let suites = suites.iter().filter(|suite| !suite.tests.is_empty() || is_support(&suite.path));
         let test_files: HashSet<_> = suites.flat_map(Suite::files).map(file_of).collect();
-        let is_test = |file: &str| {
-            test_files.contains(file) || Utf8Path::new(file).file_name().is_some_and(|name| name.starts_with("test_"))
-        };
         let mut files = walk(dir, Scope::Everything);
         files.retain(|file| {
-            file.ends_with(".gd") && !is_test(file) && !is_runner_file(file) && !self.excludes(&dir.join(file))
+            file.ends_with(".gd")
+                && !test_files.contains(file.as_str())
+                && !is_named_as_a_test(dir, file)
+                && !is_runner_file(file)
         });
-        self.scripts = Some(Instrumented::new(dir, files, overlay, scratch)?);
+        let foreign = addons::foreign(&self.project.root, dir, &files, &test_files);
+        let (mut counted, mut left_out) = (Vec::new(), BTreeSet::new());
+        for file in files.iter().filter(|file| !self.excludes(&dir.join(file))) {
+            match addons::addon_of(file) {
+                Some(addon) if foreign.contains(addon) && !self.matches(&self.include, &dir.join(file)) => {
+                    left_out.insert(addon);
+                }
+                _ => counted.push(file.clone()),
+            }
+        }
+        if let Some(first) = left_out.first() {
+            status::note(format_args!(
+                "coverage leaves out other people's addons: {}. To count one, pass --coverage-exclude '!{first}**'",
+                Vec::from_iter(left_out.iter().copied()).join(", ")
+            ));
+        }
+        self.scripts = Some(Instrumented::new(dir, counted, overlay, scratch)?);
         Ok(())
     }
 
@@ -141,9 +164,20 @@ impl<'a> Coverage<'a> {
         (total.percent() < minimum).then(|| format!("coverage is {reached}, below the minimum of {minimum}%"))
     }
 
-    /// A glob may start at the checkout's root or at the Godot project's.
     fn excludes(&self, path: &Utf8Path) -> bool {
-        let starts = self.project.godot_dir.iter().chain([&self.project.root]);
-        starts.filter_map(|start| path.strip_prefix(start).ok()).any(|inside| self.exclude.is_match(inside))
+        self.matches(&self.exclude, path) && !self.matches(&self.include, path)
     }
+
+    /// A glob may start at the checkout's root or at the Godot project's.
+    fn matches(&self, globs: &GlobSet, path: &Utf8Path) -> bool {
+        let starts = self.project.godot_dir.iter().chain([&self.project.root]);
+        starts.filter_map(|start| path.strip_prefix(start).ok()).any(|inside| globs.is_match(inside))
+    }
+}
+
+/// The name alone is not enough: a game may have a `test_tube.gd`.
+fn is_named_as_a_test(godot_dir: &Utf8Path, file: &str) -> bool {
+    Utf8Path::new(file).file_name().is_some_and(|name| name.starts_with("test_"))
+        && (file.split('/').any(|folder| matches!(folder, "test" | "tests"))
+            || read_source(&godot_dir.join(file)).is_ok_and(|source| source.contains("func test_")))
 }

@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::instrument::probes;
 use crate::embedded;
-use crate::gdscript::syntax::{Script, descendants, read_rewritable};
+use crate::gdscript::syntax::{Script, read_rewritable, tripwire};
 use crate::host::Host;
 use crate::run::Scratch;
 use crate::stage::Overlay;
@@ -44,13 +44,15 @@ impl Instrumented {
             let source = overlay.get(&path).cloned().or_else(|| read_rewritable(&godot_dir.join(&file)));
             let source = source.unwrap_or_default();
             let script = Script::parse(&source);
-            let lines = probes(descendants(script.root())).into_keys().collect();
+            let counted = probes(script.nodes());
+            let lines = counted.keys().copied().chain(unreadable_lines(&script)).collect();
             if let Some(line) = script.first_error_line() {
                 status::warning(format_args!("cannot parse {path}:{line}, so the function there counts as never run"));
             }
-            let counted = probes(script.sound_nodes());
-            let edits = counted.iter().flat_map(|(line, probe)| probe.edits(index * LINES_PER_FILE + *line as usize));
-            ((file, lines), (!counted.is_empty()).then(|| (path, script.edited(edits.collect()))))
+            let counters =
+                counted.iter().flat_map(|(line, probe)| probe.edits(index * LINES_PER_FILE + *line as usize));
+            let edits: Vec<_> = counters.chain(tripwire(&script, &path)).collect();
+            ((file, lines), (!edits.is_empty()).then(|| (path, script.edited(edits))))
         };
         let (files, texts): (Vec<_>, Vec<_>) = files.into_par_iter().enumerate().map(instrument).unzip();
         overlay.extend(texts.into_iter().flatten());
@@ -96,6 +98,17 @@ impl Instrumented {
         }
         Ok(steps)
     }
+}
+
+/// The lines of code in what could not be parsed. Leaving them out would raise the percentage.
+fn unreadable_lines(script: &Script) -> Vec<u32> {
+    let mut lines = Vec::new();
+    for error in script.errors() {
+        let first = script.source[..error.start_byte()].matches('\n').count() as u32 + 1;
+        let numbered = (first..).zip(script.text(error).lines().map(str::trim));
+        lines.extend(numbered.filter(|(_, text)| !text.is_empty() && !text.starts_with('#')).map(|(line, _)| line));
+    }
+    lines
 }
 
 impl Step {

@@ -1,29 +1,27 @@
 //! Turns `assert()` statements into soft assertions, without moving a line.
 
-use tree_sitter::Node;
-
-use super::syntax::{Edit, Script, children, descendants, descendants_where};
+use super::rewrite::Guards;
+use super::syntax::{Edit, Node, Script, children, descendants};
 use crate::godot::quote;
 
 const COMPARISONS: [&str; 6] = ["==", "!=", "<", "<=", ">", ">="];
-/// These bind less tightly than a comparison in the engine, whatever the grammar's tree says.
-const LOOSER_OPERATORS: [&str; 9] = ["and", "or", "not", "&&", "||", "!", "if", "in", "as"];
+/// Counts one passed check, and is true.
+const COUNT: &str = "preload(\"res://addons/gdextest/runtime/run.gd\").check(true, \"\", \"\")";
 
-pub fn edits(script: &Script) -> Vec<Edit> {
-    let statements = script.sound_nodes().filter(|node| node.kind() == "expression_statement");
-    statements.filter_map(|statement| soften(script, statement)).flatten().collect()
+pub fn edits(script: &Script, guards: &Guards) -> Vec<Edit> {
+    let statements = script.nodes().filter(|node| node.kind() == "expression_statement");
+    statements.filter_map(|statement| soften(script, statement, guards)).flatten().collect()
 }
 
-/// Whether the script may call `assert()`. It spares most suites a second parse.
-pub fn may_assert(source: &str) -> bool {
-    source.match_indices("assert").any(|(at, word)| source[at + word.len()..].trim_start().starts_with('('))
-}
-
-fn soften(script: &Script, statement: Node) -> Option<Vec<Edit>> {
+fn soften(script: &Script, statement: Node, guards: &Guards) -> Option<Vec<Edit>> {
     let call = statement.named_child(0).filter(|node| node.kind() == "call")?;
     let name = call.named_child(0).filter(|name| script.text(*name) == "assert")?;
     let ([condition] | [condition, _]) = children(call.child_by_field_name("arguments")?)[..] else { return None };
     let end = condition.end_byte()..condition.end_byte();
+    if guards.contain(script, statement) {
+        let start = condition.start_byte()..condition.start_byte();
+        return Some(vec![(start, "(".into()), (end, format!(") and {COUNT}"))]);
+    }
     let text = on_one_line(script, condition);
     let can_be_copied = !text.contains('\n') && descendants(condition).all(|node| node.kind() != "lambda");
     Some(match comparison(condition).filter(|_| can_be_copied) {
@@ -39,24 +37,17 @@ fn soften(script: &Script, statement: Node) -> Option<Vec<Edit>> {
 
 /// The operator, if the whole condition is one comparison.
 fn comparison(condition: Node) -> Option<Node> {
-    let is_unbracketed = |node: Node| {
-        !matches!(
-            node.kind(),
-            "arguments" | "subscript_arguments" | "parenthesized_expression" | "array" | "dictionary"
-        )
-    };
-    let mut operators = descendants_where(condition, is_unbracketed)
-        .filter(|node| COMPARISONS.contains(&node.kind()) || LOOSER_OPERATORS.contains(&node.kind()));
-    operators.next().filter(|first| COMPARISONS.contains(&first.kind()) && operators.next().is_none())
+    // `a < b == c` is left whole: its sides would be two truth values, which tell nothing.
+    let is_comparison = |node: Node| node.all_children().any(|child| COMPARISONS.contains(&child.kind()));
+    if condition.first_child().is_some_and(is_comparison) {
+        return None;
+    }
+    condition.all_children().find(|child| COMPARISONS.contains(&child.kind()))
 }
 
 /// The expression without its comments and line breaks, except those in strings.
 fn on_one_line(script: &Script, expression: Node) -> String {
-    let is_token = |node: Node| {
-        node.child_count() == 0 || matches!(node.kind(), "string" | "string_name" | "node_path" | "get_node")
-    };
-    let tokens =
-        descendants_where(expression, |node| !is_token(node)).filter(|node| is_token(*node) && !node.is_extra());
+    let tokens = descendants(expression).filter(|node| node.first_child().is_none());
     let mut text = String::new();
     let mut end = expression.start_byte();
     for token in tokens {
@@ -72,7 +63,12 @@ fn on_one_line(script: &Script, expression: Node) -> String {
 #[cfg(test)]
 mod tests {
     fn rewritten(statement: &str) -> Option<String> {
-        let text = crate::gdscript::rewrite(&format!("func f():\n\t{statement}\n"), "res://a.gd", true, &[])?;
+        let source = format!("func f():\n\t{statement}\n");
+        let script = super::Script::parse(&source);
+        let text = script.edited(super::edits(&script, &super::Guards::default()));
+        if text == source {
+            return None;
+        }
         Some(text.strip_prefix("func f():\n\t").unwrap().trim_end().to_owned())
     }
 

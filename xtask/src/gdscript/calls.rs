@@ -3,11 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use tree_sitter::Node;
-
 use super::classes::resolve_path;
 use super::header::Header;
-use super::syntax::{Script, children, descendants, descendants_where};
+use super::syntax::{Node, Script, children, descendants, descendants_where};
 
 const SELF: &str = "self";
 
@@ -39,7 +37,7 @@ impl Summary {
     pub fn of(script: &Script, path: &str, uid: Option<String>) -> Summary {
         let reader = Reader { script, path };
         let names = [Some(path.to_owned()), Header::of(script).class_name, uid].into_iter().flatten().collect();
-        let waits = script.source.contains("await");
+        let waits = script.source.contains("await") || script.root().has_error();
         let mut summary = Summary { names, bindings: HashMap::new(), routines: Vec::new(), waits };
         for node in descendants(script.root()) {
             let field = |name: &str| node.child_by_field_name(name);
@@ -69,7 +67,7 @@ impl Summary {
         summary
     }
 
-    /// The `res://` path, if anything in the script waits.
+    /// The `res://` path, if anything in the script waits, or may because it cannot be read.
     pub fn path_if_waiting(&self) -> Option<&str> {
         self.waits.then_some(&self.names[0])
     }

@@ -12,7 +12,6 @@ mod framework;
 pub mod fuzz;
 mod header;
 pub mod inheritance;
-mod mask;
 pub mod outline;
 mod rewrite;
 mod suite;

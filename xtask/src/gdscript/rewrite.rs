@@ -1,10 +1,15 @@
 //! Rewrites the scripts of a run's suites, in the run's own view of the project.
 
-use std::collections::BTreeSet;
+mod guards;
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
-use super::{Suite, asserts, calls, file_of, syntax, unawaited};
+pub use self::guards::Guards;
+use super::calls::Summary;
+use super::syntax::{Script, read_rewritable, tripwire};
+use super::{Suite, asserts, file_of, unawaited};
 use crate::project::Project;
 use crate::stage::Overlay;
 
@@ -14,23 +19,33 @@ pub fn rewrite_suites(project: &Project, suites: &[&Suite], overlay: &mut Overla
     let Some(dir) = &project.godot_dir else { return };
     let helpers = unawaited::helpers(dir, suites);
     let of_suites: BTreeSet<&str> = suites.iter().flat_map(|suite| suite.files()).collect();
-    let rewrite_file = |path: &str| {
-        let source = overlay.get(path).cloned().or_else(|| syntax::read_rewritable(&dir.join(file_of(path))))?;
-        let softens = of_suites.contains(path) && asserts::may_assert(&source);
-        Some((path.to_owned(), rewrite(&source, path, softens, &helpers)?))
-    };
-    let waiting_helpers = helpers.iter().filter_map(calls::Summary::path_if_waiting);
+    let waiting_helpers = helpers.iter().filter_map(Summary::path_if_waiting);
     let paths: BTreeSet<&str> = waiting_helpers.chain(of_suites.iter().copied()).collect();
-    let rewritten: Vec<_> = paths.into_par_iter().filter_map(rewrite_file).collect();
-    overlay.extend(rewritten);
+    let read = |path: &str| overlay.get(path).cloned().or_else(|| read_rewritable(&dir.join(file_of(path))));
+    let sources: BTreeMap<&str, String> = paths.into_par_iter().filter_map(|path| Some((path, read(path)?))).collect();
+
+    let mut guards: BTreeMap<&str, Guards> = of_suites.iter().map(|path| (*path, Guards::default())).collect();
+    for suite in suites {
+        let files: BTreeSet<&str> = suite.files().collect();
+        let texts = || files.iter().filter_map(|path| sources.get(path));
+        if texts().any(|text| guards::may_expect_errors(text)) {
+            let found = Guards::of(&texts().map(|text| Script::parse(text)).collect::<Vec<_>>());
+            for path in &files {
+                guards.entry(path).or_default().extend(&found);
+            }
+        }
+    }
+    let rewritten = sources
+        .par_iter()
+        .filter_map(|(&path, source)| Some((path.to_owned(), rewrite(source, path, guards.get(path), &helpers)?)));
+    overlay.extend(rewritten.collect::<Vec<_>>());
 }
 
-/// None if nothing changes. A function with a syntax error is left for the engine to judge as it is.
-fn rewrite(source: &str, path: &str, softens: bool, helpers: &[calls::Summary]) -> Option<String> {
-    let script = (softens || source.contains("await")).then(|| syntax::Script::parse(source))?;
+/// None if nothing changes. Only a suite and its bases have `guards`, and only their `assert()` becomes soft.
+pub fn rewrite(source: &str, path: &str, guards: Option<&Guards>, helpers: &[Summary]) -> Option<String> {
+    let script = Script::parse(source);
     let mut edits = unawaited::edits(&script, path, helpers);
-    if softens {
-        edits.extend(asserts::edits(&script));
-    }
+    edits.extend(guards.into_iter().flat_map(|guards| asserts::edits(&script, guards)));
+    edits.extend(tripwire(&script, path));
     (!edits.is_empty()).then(|| script.edited(edits))
 }

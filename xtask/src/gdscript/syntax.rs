@@ -1,25 +1,22 @@
 //! A parsed script, and small helpers for its tree.
 
-use std::cell::RefCell;
+mod expressions;
+mod layout;
+mod members;
+mod parser;
+mod statements;
+mod tokens;
+mod tree;
+mod unreadable;
+
 use std::ops::Range;
 
 use anyhow::{Context, Result};
 use camino::Utf8Path;
-pub use tree_sitter::Node;
-use tree_sitter::{Parser, Tree};
 
-use super::mask::masked;
-
-thread_local! {
-    static PARSER: RefCell<Parser> = {
-        let mut parser = Parser::new();
-        parser.set_language(&tree_sitter_gdscript::LANGUAGE.into()).expect("the grammar suits the runtime");
-        RefCell::new(parser)
-    };
-}
-
-const MEMBER_KINDS: [&str; 5] =
-    ["function_definition", "constructor_definition", "variable_statement", "const_statement", "enum_definition"];
+pub use self::tree::Node;
+use self::tree::Tree;
+pub use self::unreadable::tripwire;
 
 /// Replaces a range of the source with other text.
 pub type Edit = (Range<usize>, String);
@@ -42,32 +39,29 @@ pub struct Script<'a> {
 
 impl<'a> Script<'a> {
     pub fn parse(source: &'a str) -> Script<'a> {
-        let masked = masked(source);
-        let tree = PARSER.with_borrow_mut(|parser| parser.parse(&masked, None)).expect("nothing cancels the parser");
-        Script { source, tree }
+        Script { source, tree: members::parse(source) }
     }
 
     pub fn root(&self) -> Node<'_> {
-        self.tree.root_node()
+        self.tree.root()
     }
 
-    /// The nodes of the members that parsed without an error, which are safe to edit. The grammar misreads a few
-    /// things that the engine accepts, and one of them should not spoil a whole file.
-    pub fn sound_nodes(&self) -> impl Iterator<Item = Node<'_>> {
-        let holds_members = |node: Node| matches!(node.kind(), "source" | "ERROR" | "class_definition" | "class_body");
-        descendants_where(self.root(), holds_members)
-            .filter(|node| MEMBER_KINDS.contains(&node.kind()) && !node.has_error())
-            .flat_map(descendants)
+    /// Every node, in source order. A member that could not be read has none but an error.
+    pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
+        descendants(self.root())
     }
 
-    /// About where the grammar first lost its way.
+    /// The stretches of text that could not be read. The line of each is where the parser got stuck.
+    pub fn errors(&self) -> impl Iterator<Item = Node<'_>> {
+        descendants_where(self.root(), |node| node.has_error()).filter(Node::is_error)
+    }
+
     pub fn first_error_line(&self) -> Option<u32> {
-        let root = Some(self.root()).filter(Node::has_error);
-        std::iter::successors(root, |node| node.children(&mut node.walk()).find(Node::has_error)).last().map(line)
+        self.errors().next().map(line)
     }
 
     pub fn text(&self, node: Node) -> &'a str {
-        self.source.get(node.start_byte()..node.end_byte().min(self.source.len())).unwrap_or_default()
+        &self.source[node.byte_range()]
     }
 
     pub fn field_text(&self, node: Node, field: &str) -> Option<&'a str> {
@@ -96,12 +90,12 @@ impl<'a> Script<'a> {
 
 /// Counts from 1.
 pub fn line(node: Node) -> u32 {
-    node.start_position().row as u32 + 1
+    node.line()
 }
 
-/// The named children, without comments.
+/// Without keywords and signs.
 pub fn children(node: Node) -> Vec<Node> {
-    node.named_children(&mut node.walk()).filter(|child| !child.is_extra() || child.is_error()).collect()
+    node.all_children().filter(Node::is_named).collect()
 }
 
 /// The statements of a block, each with the offset at which another may be put before it: that of its annotations.
@@ -130,16 +124,14 @@ pub fn descendants(node: Node) -> impl Iterator<Item = Node> {
 
 /// Like `descendants`, but goes only into the nodes that `enter` accepts.
 pub fn descendants_where<'t>(node: Node<'t>, enter: impl Fn(Node) -> bool) -> impl Iterator<Item = Node<'t>> {
-    let mut cursor = node.walk();
-    std::iter::successors(Some(node), move |current| {
-        if !(enter(*current) && cursor.goto_first_child()) {
-            while !cursor.goto_next_sibling() {
-                if !cursor.goto_parent() {
-                    return None;
-                }
-            }
+    std::iter::successors(Some(node), move |&current| {
+        if let Some(child) = current.first_child()
+            && enter(current)
+        {
+            return Some(child);
         }
-        Some(cursor.node())
+        let mut upwards = std::iter::successors(Some(current), Node::parent).take_while(|above| *above != node);
+        upwards.find_map(|above| above.next_sibling())
     })
 }
 
@@ -156,15 +148,65 @@ mod tests {
             "func f():\n\tg() \\\r\n\t\t# it's \"odd\r\n\t\t.h('#', \"\"\"\n# \"\"\")",
             "func f():\n\tmatch 1:\n\t\t\t\t# deep\n\t\t1:\n\t\t\tpass\n# shallow\n\t\t2: pass",
             "func f():\n\tg(await func(): pass)",
+            "func f():\n\tg(func(n): if n: h(n), func(): for i in 2: while i: return)",
+            "func f():\n\tmatch a:\n\t\t1: if a: b\n\t\t[var x, ..], {'k', 'j': _, ..} when x: pass\n\t\tpass",
+            "var a = [$%'B', $/root/%C/\"d\", %class/in, 1 % 2, 1.e-3, 0xE+1, r'\\'']",
+            "@tool extends 'a.gd'.B\n@abstract class C:\n\t@abstract func f() -> int;\n\t@x('y') signal s\nenum {}",
+            "var remote\nvar export: get = a, set = b\nvar c: int:\n\tget(): return 1\n\tset(v): pass",
+            "func f(master, ...rest: Array):\n\tmaster.match('a').class = func(): pass\n\tif master: pass;\n",
         ] {
             assert_eq!(Script::parse(source).first_error_line(), None, "{source}");
         }
     }
 
+    /// With brackets around each node of several parts.
+    fn bracketed(script: &Script, node: Node) -> String {
+        match &node.all_children().map(|child| bracketed(script, child)).collect::<Vec<_>>()[..] {
+            [] => script.text(node).into(),
+            [only] => only.clone(),
+            parts => format!("<{}>", parts.join(" ")),
+        }
+    }
+
+    #[test]
+    fn operators_bind_and_lambdas_end_as_in_the_engine() {
+        for (body, expected) in [
+            ("not a == b and c", "<<not <a == b>> and c>"),
+            ("a - b - -c ** d", "<<a - b> - <- <c ** d>>>"),
+            ("await a.b + c is not D", "<<await <a . b>> + <c is not D>>"),
+            ("a if b else c if d else e as F", "<<a if b else <c if d else e>> as F>"),
+            ("a = func(): b\n\t-c", "<<a = <func <( )> : b>> <- c>>"),
+            ("[func(): if a: b; c, d]", "<[ <func <( )> : <if a : <b c>>> , d ]>"),
+            ("[func():\n\t\ta\n\t\tb\n\t]\n\tc", "<<[ <func <( )> : <a b>> ]> c>"),
+        ] {
+            let source = format!("func f():\n\t{body}");
+            let script = Script::parse(&source);
+            assert_eq!(bracketed(&script, script.nodes().find(|node| node.kind() == "body").unwrap()), expected);
+        }
+    }
+
+    #[test]
+    fn no_jumble_of_tokens_upsets_it() {
+        let pieces: Vec<_> = "func f():|func():|class A:|\n|\n\t|\n\t\t|var a|if a:|match a:|assert(a)|await a|(|)|[|]|,|:|;|\
+            =|.|@a|$|%|get|'|\\|#|é|1| "
+            .split('|')
+            .collect();
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..5000 {
+            let source: String = (0..random.usize(..16)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+            crate::gdscript::fuzz::script(source.as_bytes());
+        }
+    }
+
     #[test]
     fn an_error_spoils_only_its_own_function() {
-        let script = Script::parse("func a():\n\tpass\nfunc b():\n\treturn 1 +* 2\nfunc c():\n\tpass\n");
-        let names = script.sound_nodes().filter(|node| node.kind() == "name").map(|name| script.text(name));
-        assert_eq!((names.collect::<Vec<_>>(), script.first_error_line()), (vec!["a", "c"], Some(4)));
+        for mistake in ["return 1 +* 2", "g(1,", "if a", &"(".repeat(100_000)] {
+            let source = format!("func a():\n\tpass\nfunc b():\n\t{mistake}\nfunc c():\n\tpass\n");
+            let script = Script::parse(&source);
+            let functions = children(script.root()).into_iter();
+            let found: Vec<_> = functions.map(|it| (script.field_text(it, "name").unwrap(), it.has_error())).collect();
+            assert_eq!(found, [("a", false), ("b", true), ("c", false)]);
+            assert_eq!(script.first_error_line(), Some(4));
+        }
     }
 }

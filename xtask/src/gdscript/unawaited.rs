@@ -6,16 +6,15 @@ use std::collections::BTreeSet;
 
 use camino::Utf8Path;
 use rayon::prelude::*;
-use tree_sitter::Node;
 
 use super::calls::{Reader, Summary, own_nodes};
 use super::outline::Role;
-use super::syntax::{Edit, Script, descendants, line, read_source, statements};
+use super::syntax::{Edit, Node, Script, descendants, line, read_source, statements};
 use super::{Suite, file_of};
 use crate::godot::{Scope, quote, walk};
 use crate::stage::is_runner_file;
 
-const WATCHER: &str = "preload(\"res://addons/gdextest/runtime/unawaited.gd\")";
+pub const WATCHER: &str = "preload(\"res://addons/gdextest/runtime/unawaited.gd\")";
 /// What tells a script that helps tests from the code under test.
 const TEST_API: [&str; 2] = ["Gdt.", "GdTest"];
 /// These count only outside `addons`, where other test frameworks use them too.
@@ -50,7 +49,7 @@ pub fn edits(script: &Script, path: &str, helpers: &[Summary]) -> Vec<Edit> {
     // The runner awaits a test, so only one that the script calls by itself can be left behind.
     let is_only_run =
         |name: &str| Role::of(name).is_some_and(|role| role != Role::Hook) && script.source.matches(name).count() == 1;
-    let coroutines: Vec<Node> = (script.sound_nodes())
+    let coroutines: Vec<Node> = (script.nodes())
         .filter(|node| matches!(node.kind(), "function_definition" | "lambda"))
         .filter(|routine| has_await(*routine) && !script.field_text(*routine, "name").is_some_and(is_only_run))
         .collect();

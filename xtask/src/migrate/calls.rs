@@ -2,11 +2,9 @@
 
 use std::ops::Range;
 
-use tree_sitter::Node;
-
 use super::catalog::SuiteScript;
 use super::rewriter::Rewriter;
-use crate::gdscript::syntax::children;
+use crate::gdscript::syntax::{Node, children};
 
 /// The old suites were nodes, and called these on themselves.
 const NODE_METHODS: &str = "add_child add_sibling add_to_group create_tween find_child find_children get_child
@@ -71,12 +69,6 @@ pub fn is_one_of(name: &str, names: &str) -> bool {
     names.split_whitespace().any(|each| each == name)
 }
 
-/// The grammar reads `await a.b` and `x + a.b` as if the dot came last, so the real receiver is the last operand.
-fn last_operand(node: Node) -> Node {
-    let is_operation = matches!(node.kind(), "await_expression" | "binary_operator" | "unary_operator");
-    children(node).pop().filter(|_| is_operation).map_or(node, last_operand)
-}
-
 impl<'a> Rewriter<'a> {
     pub fn chain<'t>(&self, node: Node<'t>) -> Option<Chain<'t>> {
         let parts = match node.kind() {
@@ -84,7 +76,7 @@ impl<'a> Rewriter<'a> {
             "call" => vec![node],
             _ => return None,
         };
-        let first = last_operand(*parts.first()?);
+        let first = *parts.first()?;
         let mut links: Vec<_> = parts[1..].iter().copied().map(Link::of).collect();
         let is_bare_call = first.kind() == "call" && Link::of(first).name.kind() == "identifier";
         if is_bare_call {

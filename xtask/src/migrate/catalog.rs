@@ -8,13 +8,12 @@ use anyhow::{Context, Result};
 use camino::Utf8Path;
 use rayon::prelude::*;
 use regex::Regex;
-use tree_sitter::Node;
 
 use super::{Dialect, indirect};
 use crate::embedded;
 use crate::gdscript::inheritance::{Ancestry, Located};
 use crate::gdscript::outline::outline;
-use crate::gdscript::syntax::{Script, children, descendants, read_rewritable, read_source};
+use crate::gdscript::syntax::{Node, Script, children, descendants, read_rewritable, read_source};
 use crate::gdscript::{GlobalClass, global_classes, resolve_path};
 use crate::godot::{Scope, walk};
 

@@ -2,12 +2,10 @@
 
 use std::collections::HashMap;
 
-use tree_sitter::Node;
-
 use super::catalog::{self, SuiteClass};
 use super::hooks::Addition;
 use super::rewriter::Rewriter;
-use crate::gdscript::syntax::{children, descendants};
+use crate::gdscript::syntax::{Node, children, descendants};
 
 #[derive(Default)]
 pub struct Scope<'a> {
@@ -58,9 +56,8 @@ impl<'a> Rewriter<'a> {
         if self.scope.nesting.is_empty() {
             text.extend(self.class_name_constants());
         }
-        let last = descendants(body).filter(|node| node.child_count() == 0 && !node.is_extra());
-        let end = last.filter(|node| !self.text(*node).trim().is_empty()).last().map_or(0, |node| node.end_byte());
-        let rest = &self.suite.source[end.min(self.suite.source.len())..];
+        let end = body.end_byte();
+        let rest = &self.suite.source[end..];
         let line = rest.lines().next().unwrap_or_default();
         // A stray backslash would join what follows to this line.
         let stray = usize::from(!text.is_empty() && line.trim() == "\\");
@@ -93,7 +90,7 @@ impl<'a> Rewriter<'a> {
     }
 
     pub fn class_name(&mut self, statement: Node) {
-        let keyword = statement.children(&mut statement.walk()).find(|child| child.kind() == "class_name");
+        let keyword = statement.all_children().find(|child| child.kind() == "class_name");
         if let (Some(keyword), Some(name)) = (keyword, statement.child_by_field_name("name")) {
             let end = statement.child_by_field_name("extends").map_or(name.end_byte(), |extends| extends.start_byte());
             self.rewrite(statement, keyword.start_byte()..end, "class_name", "");

@@ -1,13 +1,11 @@
 //! What is particular to gdUnit4.
 
-use tree_sitter::Node;
-
 use super::Dialect;
 use super::calls::{Chain, Link, Rule, is_one_of};
 use super::hooks::{HookLines, Hooks};
 use super::names::parameter_name;
 use super::rewriter::Rewriter;
-use crate::gdscript::syntax::children;
+use crate::gdscript::syntax::{Node, children};
 
 pub static DIALECT: Dialect = Dialect {
     name: "gdunit4",

@@ -1,14 +1,12 @@
 //! What is particular to GUT.
 
-use tree_sitter::Node;
-
 use super::Dialect;
 use super::calls::{Chain, Rule, is_one_of};
 use super::catalog::SuiteScript;
 use super::hooks::{HookLines, Hooks};
 use super::names::parameter_name;
 use super::rewriter::Rewriter;
-use crate::gdscript::syntax::children;
+use crate::gdscript::syntax::{Node, children};
 
 pub static DIALECT: Dialect = Dialect {
     name: "gut",
@@ -153,11 +151,7 @@ fn is_boolean(rewriter: &Rewriter, value: Node) -> bool {
     match value.kind() {
         "true" | "false" => true,
         "parenthesized_expression" => children(value).iter().all(|inner| is_boolean(rewriter, *inner)),
-        "binary_operator" | "unary_operator" => value.children(&mut value.walk()).any(is_comparison),
-        // How the grammar reads `a == b.c`.
-        "attribute" => children(value)
-            .first()
-            .is_some_and(|first| first.kind().ends_with("_operator") && is_boolean(rewriter, *first)),
+        "binary_operator" | "unary_operator" => value.all_children().any(is_comparison),
         _ => false,
     }
 }

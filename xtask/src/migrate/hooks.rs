@@ -1,9 +1,7 @@
 //! Adds lines to the start of a suite's functions, and the hooks that it lacks for them.
 
-use tree_sitter::Node;
-
 use super::rewriter::Rewriter;
-use crate::gdscript::syntax::children;
+use crate::gdscript::syntax::{Node, children, descendants};
 
 const NODE_CALLBACKS: [&str; 9] = [
     "_enter_tree",
@@ -63,7 +61,7 @@ impl Rewriter<'_> {
     /// Those that follow from the members of this class.
     fn own_hook_lines(&mut self, body: Node) -> HookLines {
         let mut lines = HookLines::default();
-        if let Some(error) = self.syntax_error(body) {
+        if let Some(error) = descendants(body).find(Node::is_error) {
             let message = "this could not be parsed, so calls near it may be unconverted; \
                 check them, then delete the call that fails each test";
             lines.before_each.push(self.block(error, "syntax", message) + ")");

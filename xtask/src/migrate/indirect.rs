@@ -3,11 +3,10 @@
 
 use std::collections::BTreeSet;
 
-use tree_sitter::Node;
-
 use super::calls::Rule;
 use super::catalog::SuiteScript;
 use super::rewriter::Rewriter;
+use crate::gdscript::syntax::Node;
 
 /// The assertions that `source` calls on some object, or names without calling them.
 pub fn assertions_in(source: &str) -> BTreeSet<String> {

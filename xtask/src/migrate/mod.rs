@@ -23,6 +23,7 @@ use rayon::prelude::*;
 
 use crate::disk::real_path;
 use crate::gdscript::is_stray;
+use crate::gdscript::syntax::Node;
 use crate::gdscript::{file_of, globs};
 use crate::godot::{Scope, res_path, walk};
 use crate::project::Project;
@@ -69,9 +70,9 @@ struct Dialect {
     /// How to convert a call of one of the base class's functions.
     rule: fn(&str) -> Option<calls::Rule>,
     /// Converts a name that is not called.
-    name_use: fn(&mut Rewriter, tree_sitter::Node),
+    name_use: fn(&mut Rewriter, Node),
     /// Converts what the framework reads from a function's signature, and gives the lines to start its body with.
-    function: fn(&mut Rewriter, tree_sitter::Node) -> Vec<String>,
+    function: fn(&mut Rewriter, Node) -> Vec<String>,
     is_own_type: fn(&str) -> bool,
 }
 

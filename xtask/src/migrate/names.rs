@@ -1,10 +1,8 @@
 //! Says whose a name is, and renames those that would mean something else to us.
 
-use tree_sitter::Node;
-
 use super::catalog;
 use super::rewriter::Rewriter;
-use crate::gdscript::syntax::{Script, descendants};
+use crate::gdscript::syntax::{Node, Script, descendants};
 
 const OUR_HOOKS: [&str; 8] =
     ["before_all", "before", "after_all", "after", "before_each", "before_test", "after_each", "after_test"];

@@ -5,13 +5,12 @@ use std::ops::Range;
 
 use camino::Utf8Path;
 use serde::Serialize;
-use tree_sitter::Node;
 
 use super::Dialect;
 use super::catalog::{Catalog, SuiteScript};
 use super::classes::Scope;
 use crate::gdscript::resolve_path;
-use crate::gdscript::syntax::{Edit, Script, children, descendants, descendants_where, line};
+use crate::gdscript::syntax::{Edit, Node, Script, children, descendants, line};
 
 #[derive(Default, Serialize)]
 pub struct Findings {
@@ -167,7 +166,10 @@ impl<'a> Rewriter<'a> {
     pub fn block_name(&mut self, name: Node, message: &str) {
         self.block_range(name, name.byte_range(), self.text(name), message);
         // An assignment to a call would keep the whole script from loading.
-        if name.parent().is_some_and(|parent| parent.kind().ends_with("assignment") && parent.child(0) == Some(name)) {
+        if name
+            .parent()
+            .is_some_and(|parent| parent.kind().ends_with("assignment") && parent.first_child() == Some(name))
+        {
             self.insert(name.end_byte(), ".value");
         }
     }
@@ -224,22 +226,5 @@ impl<'a> Rewriter<'a> {
         let target: Vec<_> = target.split('/').collect();
         let shared = folder.iter().zip(&target).take_while(|(a, b)| a == b).count();
         format!("\"{}{}\"", "../".repeat(folder.len() - shared), target[shared..].join("/"))
-    }
-
-    /// The first place that the grammar could not read, among those where something might need converting.
-    pub fn syntax_error<'t>(&self, root: Node<'t>) -> Option<Node<'t>> {
-        let is_relevant = |word: &str| {
-            word.starts_with("assert_")
-                || ["func", "class", "extends"].contains(&word)
-                || (self.dialect.rule)(word).is_some()
-        };
-        let matters = |error: &Node| {
-            let rows = error.start_position().row..error.end_position().row + 1;
-            let lines = self.suite.source.lines().skip(rows.start).take(rows.len());
-            lines.flat_map(|line| line.split(|each: char| !each.is_alphanumeric() && each != '_')).any(is_relevant)
-        };
-        descendants_where(root, |node| node.has_error())
-            .filter(|node| node.is_error() || node.is_missing())
-            .find(matters)
     }
 }

@@ -2,10 +2,8 @@
 
 use std::ops::Range;
 
-use tree_sitter::Node;
-
 use crate::coverage::counted_line;
-use crate::gdscript::syntax::{Script, line};
+use crate::gdscript::syntax::{Node, Script, line};
 
 const SWAPS: [(&str, &str); 8] =
     [(">=", ">"), ("<=", "<"), ("==", "!="), ("and", "or"), ("&&", "||"), ("+", "-"), ("*", "/"), ("true", "false")];
@@ -23,7 +21,7 @@ pub struct Mutant {
 impl Mutant {
     /// In source order.
     pub fn all(script: &Script) -> Vec<Mutant> {
-        script.sound_nodes().filter_map(Mutant::of).collect()
+        script.nodes().filter_map(Mutant::of).collect()
     }
 
     fn of(token: Node) -> Option<Mutant> {
