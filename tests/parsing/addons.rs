@@ -23,3 +23,11 @@ fn coverage_counts_only_the_addons_that_the_repository_makes() {
     project.write("project.godot", "config_version=5\n[application]\nconfig/name=\"Godot Made\"\n");
     assert_eq!(counted(&project, &[]), ["addons/made/a.gd", "test_tube.gd"], "the project has its name");
 }
+
+#[test]
+fn a_file_that_is_no_coverage_report_is_not_replaced() {
+    let project = Sandbox::godot_project();
+    project.write("coverage/lcov.info", "notes").write("test/a.gd", "extends GdTest\nfunc test_it():\n\tpass\n");
+    project.run(&["--coverage"]).exits(2).says("refusing to replace");
+    assert_eq!(project.read("coverage/lcov.info"), "notes");
+}

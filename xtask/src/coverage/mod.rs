@@ -25,6 +25,7 @@ use crate::gdscript::{Suite, file_of, globs, is_support};
 use crate::godot::{Scope, walk};
 use crate::host::Host;
 use crate::project::Project;
+use crate::report::files::{self, Kind};
 use crate::results::FileCoverage;
 use crate::run::Scratch;
 use crate::stage::{Overlay, is_runner_file};
@@ -69,7 +70,7 @@ impl<'a> Coverage<'a> {
         if !args.coverage {
             return Ok(None);
         }
-        let _ = std::fs::remove_file(project.root.join(LCOV_FILE));
+        files::make_room(&project.root.join(LCOV_FILE), Kind::Lcov)?;
         let configured = &project.config.test.coverage_exclude;
         let patterns = if args.coverage_exclude.is_empty() { configured } else { &args.coverage_exclude };
         let exclude = globs(&Vec::from_iter(patterns.iter().filter(|pattern| !pattern.starts_with('!'))))?;

@@ -187,10 +187,11 @@ mod tests {
 
     #[test]
     fn no_jumble_of_tokens_upsets_it() {
-        let pieces: Vec<_> = "func f():|func():|class A:|\n|\n\t|\n\t\t|var a|if a:|match a:|assert(a)|await a|(|)|[|]|,|:|;|\
+        let pieces: Vec<_> =
+            "func f():|func():|class A:|\n|\n\t|\n\t\t|var a|if a:|match a:|assert(a)|await a|(|)|[|]|,|:|;|\
             =|.|@a|$|%|get|'|\\|#|é|1| "
-            .split('|')
-            .collect();
+                .split('|')
+                .collect();
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..5000 {
             let source: String = (0..random.usize(..16)).map(|_| pieces[random.usize(..pieces.len())]).collect();
