@@ -29,7 +29,7 @@ fn suites(run: &Run) -> Vec<&str> {
 #[test]
 fn left_out_tests_count_wherever_the_selection_covers_them() {
     let project = Sandbox::godot_project();
-    project.write("tests/old/test_a.gd", GUT).write(".gitignore", "build\n");
+    project.write("tests/old/test_a.gd", GUT);
     let old = [("res://tests/old/test_a.gd:1", "migrate gut")];
     for arguments in [&[][..], &["tests"], &["tests/old/test_a.gd"], &["--filter=*old"], &["--shard=0/2"]] {
         leaves_out(&project.test(arguments), &old);
@@ -43,11 +43,18 @@ fn left_out_tests_count_wherever_the_selection_covers_them() {
     for arguments in [&["tests/new.gd"], &["--filter=-*test_old"]] {
         project.test(arguments).exits(0);
     }
+    project.write(".gdextest.toml", "[gdextest.test]\nexclude = ['tests/old']\n").test(&[]).exits(0);
+}
+
+#[test]
+#[ignore = "needs git"]
+fn left_out_tests_count_when_nothing_has_changed() {
+    let project = Sandbox::godot_project();
+    project.write("test/old.gd", GUT).write("test/new.gd", PASSING);
     for git in ["init -q", "add .", "-c user.name=a -c user.email=a@example.invalid commit -qm a"] {
         Run::of(project.program("git").args(git.split(' '))).exits(0);
     }
-    leaves_out(&project.test(&["--changed-only"]), &old);
-    project.write(".gdextest.toml", "[gdextest.test]\nexclude = ['tests/old']\n").test(&[]).exits(0);
+    leaves_out(&project.test(&["--changed-only"]), &[("res://test/old.gd", "GUT")]);
 }
 
 #[test]

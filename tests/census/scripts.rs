@@ -72,6 +72,7 @@ fn what_cannot_run_or_be_judged_is_left_out() {
         ("tests/moved.gd", "extends \"gone.gd\"\nfunc test_it(): assert_eq(1, 2)\n", "gone.gd"),
         ("test/inner.gd", "extends GdTest\nclass TestX extends GdTest:\n\tfunc test_it(): fail()\n", "class TestX"),
         ("test/camel.gd", "extends GdTest\nfunc testBad(): assert_eq(1, 2)\n", "testBad()"),
+        ("test/lonely.gd", "@abstract\nextends GdTest\nfunc test_it(): fail()\n", "no suite extends"),
         ("test/upper.GD", FAILING, "rename"),
     ];
     for (file, source, _) in cases {

@@ -44,6 +44,7 @@ impl Display for Sighting {
             }
             Obstacle::UnseenChecks(sign) => format!("{place} {sign}, so gdextest cannot see it fail; {conversion}"),
             Obstacle::MissingBase(base) => format!("{place} extends {base}, which does not exist; correct the path"),
+            Obstacle::NoHeir => format!("{file} is abstract and has tests, but no suite extends it; add one that does"),
             Obstacle::InnerClass(name) => format!(
                 "the tests of class {name} in {place} do not run; make it a top-level class whose name starts with \
                  describe_"

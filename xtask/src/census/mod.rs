@@ -59,6 +59,8 @@ pub enum Obstacle {
     /// Holds what gives that away, such as "calls check()".
     UnseenChecks(String),
     MissingBase(String),
+    /// An abstract script that no suite extends.
+    NoHeir,
     InnerClass(String),
     MisnamedFunction(String),
     UpperCaseSuffix,
@@ -111,7 +113,7 @@ impl Census {
             0 => String::new(),
             count => format!(" and {count} more"),
         };
-        Some(format!("not taken for this project's tests: {}{more}", named.join(", ")))
+        Some(format!("passed over the tests in {}{more}: not this project's, or not in its config", named.join(", ")))
     }
 }
 

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use regex::Regex;
 
 use super::sources;
-use crate::census::{Framework, Obstacle, Sighting, Witness, without};
+use crate::census::{Framework, Obstacle, Sighting, Witness, is_in_test_folder, without};
 use crate::project::Project;
 use crate::test_case::Language;
 
@@ -23,6 +23,10 @@ static TEST_MACRO: LazyLock<Regex> = LazyLock::new(|| {
     let names = r"GDEX_TEST\w*|(?:DOCTEST_|CATCH_|TEMPLATE_)?(?:TEST_CASE|SCENARIO)(?:_FIXTURE|_METHOD|_TEMPLATE)?|(?:TYPED_)?TEST(?:_[FP])?|BOOST_(?:AUTO|FIXTURE)_TEST_CASE";
     Regex::new(&format!(r"(?-u)(?:^|[{{}};])[ \t]*({names})[ \t]*\(\s*(\w*)(?:\s*,\s*(\w+))?"))
         .expect("a valid pattern")
+});
+/// A test function, or a check in a program of its own.
+static PLAIN_TEST: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?-u)\b(?:(?:void|int|bool)\s+test_\w+|assert|RUN_TEST)\s*\(").expect("a valid pattern")
 });
 /// Single files in which frameworks are vendored.
 const FRAMEWORK_FILES: [&str; 5] = ["doctest.", "catch.", "catch_amalgamated.", "gtest-", "gtest."];
@@ -84,6 +88,15 @@ fn definitions(source: &str) -> Vec<Definition> {
     found
 }
 
+/// The `main` of a program that runs tests with no framework.
+fn own_program(source: &str) -> Option<Definition> {
+    let code = without(&NOISE, source);
+    let row = code.lines().position(|line| line.starts_with("int main"))?;
+    let main =
+        Definition { macro_name: String::new(), suite: String::new(), name: "main".into(), line: row as u32 + 1 };
+    if PLAIN_TEST.is_match(&code) { Some(main) } else { None }
+}
+
 /// The project's own C and C++ files whose text holds one of `words`, with that text.
 fn files_with<'a>(project: &'a Project, words: &[&str]) -> Result<Vec<(&'a Utf8Path, String)>> {
     let is_excluded = sources::exclusion(project)?;
@@ -110,9 +123,15 @@ pub(super) fn stray_suites(project: &Project) -> Result<Vec<Utf8PathBuf>> {
 /// The files in `tests/` that the user's own list of sources leaves out are added to `passed_over`.
 pub fn find_tests(project: &Project, passed_over: &mut BTreeSet<Utf8PathBuf>) -> Result<Vec<Sighting>> {
     let mut sightings = Vec::new();
-    for (path, text) in files_with(project, &["TEST", "SCENARIO"])? {
+    for (path, text) in files_with(project, &["TEST", "SCENARIO", "int main"])? {
         let file = project.relative(path).as_str().replace('\\', "/");
         let (ours, others): (Vec<_>, Vec<_>) = definitions(&text).into_iter().partition(Definition::is_ours);
+        if ours.is_empty() && others.is_empty() && is_in_test_folder(file.as_ref()) && !is_vendored(project, path) {
+            let program = own_program(&text);
+            sightings.extend(
+                program.map(|main| sighting(&file, &[main], Framework::HomeMade, Obstacle::OtherFramework, Vec::new())),
+            );
+        }
         if !ours.is_empty() && is_deselected(project, path)? {
             passed_over.insert(file.clone().into());
         } else if !ours.is_empty() {

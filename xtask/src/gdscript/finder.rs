@@ -55,8 +55,8 @@ pub fn find_tests(project: &Project, targets: &[Utf8PathBuf]) -> Result<Census> 
 
     for script in &scripts {
         // The tests of a base run in the suites that extend it.
-        let is_only_a_base = script.candidate.place < Place::TestFolder && inherited.contains(&script.located.title());
-        if script.located.script.is_abstract || is_only_a_base && !script.candidate.has_test_file_name() {
+        let (is_abstract, is_base) = (script.located.script.is_abstract, inherited.contains(&script.located.title()));
+        if is_base && (is_abstract || script.candidate.place < Place::TestFileName) {
             continue;
         }
         match script.kind(&helpers) {
@@ -67,6 +67,12 @@ pub fn find_tests(project: &Project, targets: &[Utf8PathBuf]) -> Result<Census> 
             }
             Kind::Suite if script.is_deselected_by_include(project) => {
                 census.passed_over.extend(script.has_tests().then(|| script.candidate.file.clone().into()));
+            }
+            Kind::Suite if is_abstract => {
+                let tests = script.test_names();
+                if !tests.is_empty() {
+                    census.sightings.push(script.sighting(Framework::Gdextest, Obstacle::NoHeir, 1, tests));
+                }
             }
             Kind::Suite => match script.misplacement(project) {
                 Some(obstacle) if script.has_tests() => {
