@@ -35,9 +35,6 @@ using c_interface::Level;
 
 Initialization own{};
 Initialization chained{};
-int initialized_levels = 0;
-/// False in a clone, which ends with the host node still in the tree.
-bool unregisters_hosts = true;
 
 void start_from(void *host_node) {
     try {
@@ -85,9 +82,9 @@ void initialize_own(void *, Level level) {
 
 void deinitialize_own(void *, Level level) {
     dispatch(&AdapterRegistry::dispatch_uninitialize, level);
-    if (unregisters_hosts && level == c_interface::Scene) {
+    if (level == c_interface::Scene) {
         runtime_host.remove();
-    } else if (unregisters_hosts && level == c_interface::Editor) {
+    } else if (level == c_interface::Editor) {
         editor_host.remove();
     }
 }
@@ -97,21 +94,12 @@ void initialize(void *, Level level) {
         chained.initialize(chained.userdata, level);
     }
     own.initialize(own.userdata, level);
-    initialized_levels = level + 1;
 }
 
 void deinitialize(void *, Level level) {
-    initialized_levels = level;
     own.deinitialize(own.userdata, level);
     if (chained.deinitialize) {
         chained.deinitialize(chained.userdata, level);
-    }
-}
-
-void deinitialize_clone() {
-    unregisters_hosts = false;
-    while (initialized_levels > 0) {
-        deinitialize(nullptr, static_cast<Level>(initialized_levels - 1));
     }
 }
 
@@ -129,7 +117,6 @@ extern "C" GDEXTEST_EXPORT uint8_t GDEXTEST_ENTRY_SYMBOL(c_interface::GetProcAdd
         return false;
     }
 #endif
-    detail::deinitialize_library = deinitialize_clone;
     *initialization = {c_interface::Core, nullptr, initialize, deinitialize};
     return true;
 }

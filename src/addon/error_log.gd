@@ -28,7 +28,7 @@ func clear() -> void:
 
 
 func _log_error(
-	_function: String,
+	function: String,
 	file: String,
 	line: int,
 	code: String,
@@ -45,11 +45,13 @@ func _log_error(
 			"fact": "error",
 			"index": errors.size(),
 			"message": message.left(LONGEST_MESSAGE),
-			"condition": "" if rationale.is_empty() else code,
+			"condition": "" if rationale.is_empty() else code.left(LONGEST_MESSAGE),
+			"function": function,
 			"file": file,
 			"line": line,
 			"warning": is_warning,
 			"script": error_type == ERROR_TYPE_SCRIPT,
+			"off_thread": OS.get_thread_caller_id() != OS.get_main_thread_id(),
 			"stack": _frames(script_backtraces),
 		}
 		errors.append(error)

@@ -3,10 +3,16 @@ extends SceneTree
 
 @warning_ignore_start("return_value_discarded", "unsafe_call_argument", "unsafe_method_access", "unsafe_cast")
 
+## The scene tree has been freed.
+signal emptied
+
+const GdtMuting = preload("muting.gd")
+
 var _worker: Node
 
 
 func _init() -> void:
+	GdtMuting.unmute()
 	# Made before the autoloads, so that their errors are captured.
 	var path: String = OS.get_environment("GDEXTEST_CHANNEL").path_join("setup.json")
 	var setup: Dictionary = JSON.parse_string(FileAccess.get_file_as_string(path))
@@ -20,9 +26,11 @@ func _initialize() -> void:
 		printerr("The harness must be a script that extends res://addons/gdextest/worker.gd.")
 		quit(2)
 		return
+	GdtMuting.unmute_after_each(root.get_children())
 	root.add_child(_worker, false, Node.INTERNAL_MODE_BACK)
 
 
 func _finalize() -> void:
-	if has_meta(&"gdextest_end_early"):
-		get_meta(&"gdextest_end_early").call()
+	emptied.emit()
+	if is_instance_valid(_worker):
+		_worker.free()

@@ -44,7 +44,11 @@ func close() -> void:
 	pass
 
 
-func finish(how: String) -> void:
-	_dispatch.call("finish", how)
+func finish() -> void:
+	_dispatch.call("finish", "tests")
+
+
+func detach() -> void:
+	_dispatch.call("finish", "engine")
 	# The Callable must not outlive the library that implements it.
 	_dispatch = Callable()

@@ -76,12 +76,15 @@ func close() -> void:
 	Run.state.clear()
 
 
-func finish(_how: String) -> void:
+func finish() -> void:
 	if _plugins:
 		_plugins.end_run()
 	_plugins = null
 	Run.clean_up_to(0)
 	_run_exit_hooks()
+
+
+func detach() -> void:
 	Run.worker = null
 
 
@@ -176,6 +179,7 @@ func _run_in(group: GdtGroup, name: String, key: String) -> void:
 		_set_in_body(true)
 		await _call_test(instance, name, arguments)
 		_set_in_body(false)
+		Run.worker.fail_if_muted()
 	Run.end_waits(name)
 	await group.call_hook(instance, &"after_each")
 	if _plugins:

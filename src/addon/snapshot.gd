@@ -6,7 +6,20 @@ extends RefCounted
 @warning_ignore_start("return_value_discarded", "inferred_declaration", "untyped_declaration")
 
 ## The same list as in the library's entry.c.
-enum GdtOperation { WATCH_EXIT, SERVE, END_CLONE, ENTROPY, LOCATE_SEED, CURRENT_SEED, RESET_COUNTERS, DISCARD_PROFILES }
+enum GdtOperation {
+	WATCH_EXIT,
+	SERVE,
+	END_EARLY,
+	NOTE_BACKGROUND,
+	BUSIEST_THREAD,
+	ENTROPY,
+	LOCATE_SEED,
+	CURRENT_SEED,
+	RESET_COUNTERS,
+	DISCARD_PROFILES
+}
+## The same list as in the library's library.h.
+enum GdtActivity { IDLE, WAITING_WITH_TIMEOUT, SLEEPING, RUNNING }
 
 const SEED_VARIABLE := "GDEXTEST_SEED"
 ## Under --coverage, a directory that all engines of one host share.
@@ -51,9 +64,24 @@ func serve() -> void:
 		_reseed(generators, _perform(GdtOperation.ENTROPY))
 
 
-## Flushes and ends a clone, without the engine's teardown. In a fresh engine it does nothing.
-func end_clone() -> void:
-	_perform(GdtOperation.END_CLONE)
+## Call when the boot is over. Threads that are busy now, such as the audio mixer, are no test's doing.
+func note_background_threads() -> void:
+	_perform(GdtOperation.NOTE_BACKGROUND)
+
+
+## Whether any other thread is still doing something. One that waits for work is not.
+func has_busy_thread(counts_timed_waits: bool) -> bool:
+	var least: int = GdtActivity.WAITING_WITH_TIMEOUT if counts_timed_waits else GdtActivity.SLEEPING
+	return _perform(GdtOperation.BUSIEST_THREAD) >= least
+
+
+## Has the engine end once every script and extension is unloaded, before it frees what is only its own.
+func end_early(is_thorough: bool) -> void:
+	var extensions := GDExtensionManager.get_loaded_extensions().size()
+	# Under --coverage, exit() writes the counters, and they must be written only once.
+	var needs_exit := is_thorough or OS.has_environment(COVERAGE_VARIABLE)
+	if extensions == 1 or not needs_exit:
+		_perform(GdtOperation.END_EARLY, extensions)
 
 
 ## Every engine runs the same boot, so only the first one keeps what the native counters saw of it.
@@ -63,10 +91,10 @@ func count_boot_once() -> void:
 
 
 ## Writes the native counters of the tests. Those of the shutdown are kept only by the first engine to tear down.
-func count_shutdown_once(tears_down: bool) -> void:
+func count_shutdown_once() -> void:
 	if not OS.has_environment(COVERAGE_VARIABLE) or not _perform(GdtOperation.RESET_COUNTERS, 1):
 		return
-	if not tears_down or not _is_first_to_claim("shutdown"):
+	if not _is_first_to_claim("shutdown"):
 		OS.set_environment("GCOV_PREFIX", OS.get_environment(COVERAGE_VARIABLE).path_join("discarded"))
 		_perform(GdtOperation.DISCARD_PROFILES)
 

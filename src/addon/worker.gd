@@ -10,12 +10,16 @@ const GdtCensus = preload("census.gd")
 const GdtChannel = preload("channel.gd")
 const GdtErrorLog = preload("error_log.gd")
 const GdtFrames = preload("frames.gd")
+const GdtMuting = preload("muting.gd")
 const GdtNativeProvider = preload("native_provider.gd")
 const GdtSnapshot = preload("snapshot.gd")
 
 const GDSCRIPT_PROVIDER: String = "res://addons/gdextest/provider.gd"
 ## How long a custom adapter may take to start the run.
 const PROVIDER_WAIT_MSEC: int = 10000
+## How long threads that outlive the tests get to end: first with the scene tree intact, and then without it.
+const THREAD_GRACE_MSEC: int = 250
+const THREAD_WAIT_SEC: int = 5
 
 var _channel: GdtChannel = GdtChannel.new()
 var _snapshot: GdtSnapshot = GdtSnapshot.new()
@@ -24,11 +28,14 @@ var _census: GdtCensus = GdtCensus.new()
 var _frames: GdtFrames
 var _provider: RefCounted
 var _needs_decision: bool = false
+var _failed_off_thread: bool = false
+var _outlives_tree: bool = false
 ## The frame in which the last provisional result was sent.
 var _provisional_frame: int = -1
 
 
 func _init() -> void:
+	GdtMuting.unmute()
 	OS.add_logger(_log)
 	_snapshot.load_library(_channel.setup["snapshot"])
 
@@ -42,13 +49,16 @@ func _ready() -> void:
 
 func _exit_tree() -> void:
 	_channel.send('{"event":"quitting"}')
-	OS.remove_logger(_log)
+	if not _outlives_tree:
+		OS.remove_logger(_log)
 
 
 func report(fact: Dictionary) -> void:
 	var kind: String = fact["fact"]
-	if kind == "failure" or kind == "cases" or (kind == "error" and not fact["warning"]):
+	if kind == "failure" or kind == "muted" or kind == "cases" or (kind == "error" and not fact["warning"]):
 		_needs_decision = true
+		if OS.get_thread_caller_id() != OS.get_main_thread_id():
+			_failed_off_thread = true
 	_channel.send(JSON.stringify(fact))
 
 
@@ -86,14 +96,23 @@ func excuse_objects(count: int, resources: int = 0) -> void:
 	_census.excuse(count, resources)
 
 
+## Call when a test or hook has returned. A script error may be what ended it, and no logger would have heard that.
+func fail_if_muted() -> void:
+	if not Engine.print_error_messages:
+		GdtMuting.unmute()
+		report({"fact": "muted"})
+
+
 func _boot() -> void:
 	# A whole frame, so that what the autoloads deferred has run, and a quit() of theirs has taken effect.
 	await _frames.skip(1)
+	GdtMuting.unmute()
 	var extensions: PackedStringArray = GDExtensionManager.get_loaded_extensions()
 	var listing: Variant = null
 	if _channel.setup["extensions"].all(func(path: String) -> bool: return path in extensions):
 		listing = await _attach_provider(_channel.setup["provider"], JSON.parse_string(options_json()))
 	_snapshot.count_boot_once()
+	_snapshot.note_background_threads()
 	_channel.ring({"event": "hello", "extensions": extensions, "listing": listing})
 
 
@@ -125,6 +144,7 @@ func _serve() -> void:
 			"open":
 				_begin_step()
 				var keys: Variant = await _provider.open(command["suite"], int(command["total"]))
+				fail_if_muted()
 				await _frames.skip(1)
 				_channel.ring({"event": "opened", "keys": keys})
 			"run":
@@ -134,10 +154,11 @@ func _serve() -> void:
 				await _frames.skip(1)
 				_begin_step()
 				await _provider.close()
+				fail_if_muted()
 				await _frames.skip(1)
 				_channel.ring({"event": "closed"})
 			"exit":
-				_exit(command["teardown"])
+				await _exit(command["is_thorough"])
 				return
 
 
@@ -161,6 +182,7 @@ func _run(tests: Array, a_frame_apart: bool) -> void:
 		if is_running:
 			_provider.cancel()
 		await _frames.drain()
+		fail_if_muted()
 		var left: Vector3i = _census.growth()
 		if left.x > 0 or left.y > 0 or Engine.is_in_physics_frame():
 			# Queued frees happen when the frame ends.
@@ -174,6 +196,7 @@ func _run(tests: Array, a_frame_apart: bool) -> void:
 			"waited_us": ended - suspended,
 			"cancelled": is_running,
 			"needs_decision": _needs_decision,
+			"failed_off_thread": _failed_off_thread,
 			"orphans": left.x,
 			"objects": left.y,
 			"resources": left.z,
@@ -185,8 +208,10 @@ func _run(tests: Array, a_frame_apart: bool) -> void:
 
 func _begin_step() -> void:
 	_snapshot.watch_exit()
+	GdtMuting.unmute()
 	_log.clear()
 	_needs_decision = false
+	_failed_off_thread = false
 
 
 func _confirm_results(_tick: String) -> void:
@@ -195,21 +220,36 @@ func _confirm_results(_tick: String) -> void:
 		_channel.send('{"event":"frame"}')
 
 
-func _exit(teardown: String) -> void:
-	_snapshot.count_shutdown_once(teardown == "full")
-	_provider.finish("clone" if teardown == "library" else "quit")
-	_provider = null
+func _exit(is_thorough: bool) -> void:
+	GdtMuting.unmute()
+	var deadline: int = Time.get_ticks_msec() + THREAD_GRACE_MSEC
+	while _snapshot.has_busy_thread(true) and Time.get_ticks_msec() < deadline:
+		OS.delay_usec(250)
+		await _frames.drain()
+	await _frames.drain()
+	_snapshot.count_shutdown_once()
+	_snapshot.end_early(is_thorough)
+	_provider.finish()
 	OS.low_processor_usage_mode_sleep_usec = 0
-	var end_early: Callable = _early_end(_snapshot, _channel)
-	if teardown == "library" or teardown == "tree" and get_tree().root.get_child_count() == 0:
-		end_early.call()
-	elif teardown == "tree":
-		get_tree().set_meta(&"gdextest_end_early", end_early)
-	get_tree().quit()
+	var tree: SceneTree = get_tree()
+	tree.quit()
+	if tree.has_signal(&"emptied"):
+		# Autoloads stop their threads as they exit, and may raise errors, so the worker must be the last to go.
+		_outlives_tree = true
+		tree.connect(&"emptied", _stop_listening)
+		get_parent().remove_child(self)
+	else:
+		_stop_listening()
 
 
-## Static, because it is called when this node has been freed.
-static func _early_end(snapshot: GdtSnapshot, channel: GdtChannel) -> Callable:
-	return func() -> void:
-		snapshot.end_clone()
-		channel.ring({"event": "ended"})
+func _stop_listening() -> void:
+	var deadline: int = Time.get_ticks_msec() + THREAD_WAIT_SEC * 1000
+	while _snapshot.has_busy_thread(false):
+		if Time.get_ticks_msec() > deadline:
+			_channel.ring({"event": "still_busy", "seconds": THREAD_WAIT_SEC})
+			break
+		OS.delay_usec(250)
+	_provider.detach()
+	_provider = null
+	if _outlives_tree:
+		OS.remove_logger(_log)

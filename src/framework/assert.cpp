@@ -13,8 +13,10 @@ bool check_that(TestContext &ctx, const Site &site, bool passed, const char *com
     return passed;
 }
 
-bool fail_comparison(TestContext &ctx, const Site &site, const char *op, const std::string &left,
-                     const std::string &right) {
+bool fail_comparison(TestContext &ctx, const Site &site, const char *op, const std::string &whole_left,
+                     const std::string &whole_right) {
+    std::string left = whole_left, right = whole_right;
+    shorten_pair(left, right);
     const std::string a = site.left, b = site.right;
     if (std::string(op) == "==") {
         const std::string message = "expected " + a + " == " + b + "\n  expected: " + left + "\n  actual:   " + right;

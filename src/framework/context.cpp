@@ -28,6 +28,9 @@ void TestContext::fail(const char *file, int line, std::string message) {
 }
 
 void TestContext::fail(Failure failure) {
+    detail::shorten(failure.message);
+    detail::shorten(failure.expected);
+    detail::shorten(failure.actual);
     if (on_failure_) {
         on_failure_(failure, !attempt_);
     }

@@ -21,10 +21,4 @@ void quit_with_error(void *host_node, const std::string &message);
 /// Calls the shutdown callback. Returns what it threw, or nothing.
 std::string shut_down_host();
 
-/// Set by the default entry: undoes every level of the library's initialisation.
-inline void (*deinitialize_library)() = nullptr;
-
-/// For a process that ends without the engine's shutdown: does what unloading the library would.
-void run_exit_handlers();
-
 } // namespace gdextest::detail

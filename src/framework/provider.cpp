@@ -41,8 +41,11 @@ public:
             return conclude_unless(session_.poll(argument.to_string() == "physics"));
         } else if (method == "cancel") {
             session_.cancel();
+        } else if (method == "finish" && argument.to_string() == "tests") {
+            finish();
         } else if (method == "finish") {
-            finish(argument.to_string() == "clone");
+            ErrorLog::current = nullptr;
+            delete this;
         }
         return {};
     }
@@ -120,15 +123,10 @@ private:
         return is_running;
     }
 
-    void finish(bool is_clone) {
+    void finish() {
         session_.cancel();
         if (const std::string problem = shut_down_host(); !problem.empty()) {
             send_failure({"", 0, problem});
-        }
-        ErrorLog::current = nullptr;
-        delete this;
-        if (is_clone) {
-            run_exit_handlers();
         }
     }
 
@@ -151,7 +149,7 @@ void publish_provider(void *host_node) {
         quit_with_error(host_node, "usage error: " + flags.error);
         return;
     }
-    // It frees itself at `finish`. If the engine ends without that, its values must not be touched any more.
+    // It frees itself at the last `finish`. If the engine ends without that, its values must not be touched any more.
     auto *provider = new Provider(host_node);
     const EngineValue dispatch = EngineValue::callable([provider](const std::vector<EngineValue> &arguments) {
         return provider->dispatch(arguments.at(0).to_string(), arguments.at(1));

@@ -27,6 +27,14 @@ struct UnfinishedRun {
     std::string test_id;
 } unfinished_run;
 
+/// True if they were muted, in which case no logger heard of any.
+bool unmute_errors() {
+    const EngineValue engine = EngineValue::singleton("Engine");
+    const bool were_muted = !engine.call("is_printing_error_messages").to_bool();
+    engine.call("set_print_error_messages", true);
+    return were_muted;
+}
+
 class StandaloneRun {
 public:
     StandaloneRun(void *host_node, const Flags &flags)
@@ -60,6 +68,7 @@ private:
     const ListedTest &current() const { return *static_cast<const ListedTest *>(selected_[results_.size()]); }
 
     void tick(bool is_physics) {
+        has_seen_frame_ = has_seen_frame_ || !is_physics;
         if (is_waiting_ && !(is_waiting_ = session_.poll(is_physics))) {
             conclude_attempt();
         }
@@ -70,6 +79,10 @@ private:
 
     void run_until_a_wait() {
         while (results_.size() < selected_.size()) {
+            // Before the first frame, a wait for one frame would end with nothing processed.
+            if (current().async_fn && !has_seen_frame_) {
+                return;
+            }
             if ((is_waiting_ = start_attempt())) {
                 return;
             }
@@ -86,6 +99,7 @@ private:
     bool start_attempt() {
         const ListedTest &test = current();
         unfinished_run.test_id = test.id();
+        unmute_errors();
         if (retries_ == 0) {
             started_us_ = session_.now().wall_us;
         }
@@ -105,6 +119,10 @@ private:
 
     void conclude_attempt() {
         const ListedTest &test = current();
+        if (unmute_errors()) {
+            logger_.add({test.file, test.line,
+                         "the test ended while Engine.print_error_messages was false, which hides every error"});
+        }
         Result result(test.suite, test.name, session_.context());
         for (const Failure &error : logger_.take_unexpected()) {
             result.failures.push_back(error);
@@ -171,6 +189,7 @@ private:
     std::vector<const TestCase *> selected_;
     std::vector<Result> results_;
     bool is_waiting_ = false;
+    bool has_seen_frame_ = false;
     int retries_ = 0;
     int64_t started_us_ = 0;
 };

@@ -10,6 +10,11 @@ namespace gdextest::detail {
 /// Inside a catch block: `what()`, or a stand-in for it.
 std::string describe_exception();
 
+/// Leaves out the middle of a text that is too long for a report.
+void shorten(std::string &text);
+/// Shortens two printed values so that their first difference remains.
+void shorten_pair(std::string &left, std::string &right);
+
 /// Bytes that the engine's strings cannot hold are shown as `\xNN`.
 std::string json_string(const std::string &text);
 std::string json_array(const std::vector<std::string> &json_items);

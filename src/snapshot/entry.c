@@ -3,13 +3,25 @@
 #include "library.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 // The same list as in snapshot.gd.
-enum Operation { WATCH_EXIT, SERVE, END_CLONE, ENTROPY, LOCATE_SEED, CURRENT_SEED, RESET_COUNTERS, DISCARD_PROFILES };
+enum Operation {
+    WATCH_EXIT,
+    SERVE,
+    END_EARLY,
+    NOTE_BACKGROUND,
+    BUSIEST_THREAD,
+    ENTROPY,
+    LOCATE_SEED,
+    CURRENT_SEED,
+    RESET_COUNTERS,
+    DISCARD_PROFILES
+};
 
 // The little of the GDExtension C interface that this file uses.
 enum { TYPE_INT = 2, TYPE_STRING_NAME = 21, TYPE_OBJECT = 24, TYPE_CALLABLE = 25 };
-enum { LEVEL_SCENE = 2 };
+enum { LEVEL_CORE = 0, LEVEL_SCENE = 2 };
 
 // Room for a Variant in any build of the engine, and so for any value that fits in one.
 typedef struct {
@@ -38,6 +50,8 @@ typedef void (*Function)(void);
 typedef void (*Converter)(void *to, void *from);
 
 static Function (*engine_function)(const char *name);
+// This library included. Zero asks for the whole teardown.
+static int extensions_to_unload;
 
 #define ENGINE(name, result, ...) ((result(*)(__VA_ARGS__))engine_function(name))
 
@@ -65,12 +79,17 @@ static int64_t perform(int64_t operation, int64_t argument) {
     case WATCH_EXIT:
         crash_watch_exit();
         break;
+    case END_EARLY:
+        extensions_to_unload = (int)argument;
+        break;
 #ifdef CAN_CLONE
     case SERVE:
         return server_run();
-    case END_CLONE:
-        clone_end();
+    case NOTE_BACKGROUND:
+        activity_note_background();
         break;
+    case BUSIEST_THREAD:
+        return activity_of_busiest();
     case RESET_COUNTERS:
         return counters_reset(argument);
     case DISCARD_PROFILES:
@@ -124,7 +143,27 @@ static void initialize(void *userdata, int32_t level) {
     publish_callable();
 }
 
-static void deinitialize(void *userdata, int32_t level) { crash_expect_exit(); }
+void end_engine(void) {
+#ifdef CAN_CLONE
+    clone_end();
+#endif
+    fflush(NULL);
+    _exit(0);
+}
+
+// The engine first gets here once it has freed the scene tree, drained its thread pool and unloaded every script.
+static void deinitialize(void *userdata, int32_t level) {
+    crash_expect_exit();
+    // Only another extension could still run any code of the project's.
+    if (extensions_to_unload == 1)
+        end_engine();
+#ifdef CAN_CLONE
+    if (level == LEVEL_SCENE)
+        activity_hurry_joins();
+    if (level == LEVEL_CORE && extensions_to_unload > 0)
+        unloading_end_after(extensions_to_unload);
+#endif
+}
 
 __attribute__((visibility("default"))) uint8_t gdextest_snapshot_init(Function (*get_proc_address)(const char *),
                                                                       void *library, Initialization *initialization) {

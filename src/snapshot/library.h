@@ -4,6 +4,12 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/types.h>
+
+// entry.c
+
+// Ends the process in good order, without the rest of the engine's teardown.
+_Noreturn void end_engine(void);
 
 // crash.c
 
@@ -39,6 +45,29 @@ void threads_release(void);
 int threads_fork(void);
 // In that child, starts each parked thread again.
 bool threads_restore(void);
+
+// activity.c
+
+// The same list as in snapshot.gd, from least to most busy.
+typedef enum { IDLE, WAITING_WITH_TIMEOUT, SLEEPING, RUNNING } Activity;
+
+// Call when the boot is over. Threads that are busy now are left out of activity_of_busiest().
+void activity_note_background(void);
+// In a clone each thread has a new id.
+void activity_rename_thread(pid_t old_id, pid_t new_id);
+Activity activity_of_busiest(void);
+// From now on, a thread that the engine joins is woken from its sleep.
+void activity_hurry_joins(void);
+
+// unloading.c
+
+// Calls end_engine() once the engine has closed this many libraries.
+void unloading_end_after(int extensions);
+
+// imports.c
+
+// The engine calls `replacement` from now on. False if it does not import `name`.
+bool imports_redirect(const char *name, void *replacement);
 
 // clock.c
 

@@ -229,9 +229,13 @@ bool threads_restore(void) {
                              CLONE_SETTLS | CLONE_CHILD_CLEARTID;
     is_pausing = false;
     for (Thread *thread = threads; thread < threads + thread_count; thread++) {
-        if (thread->is_parked && clone(resume_thread, thread->free_stack, like_pthread, thread, NULL,
-                                       thread->kernel.thread_pointer, thread->kernel.clear_on_exit) < 0)
+        if (!thread->is_parked)
+            continue;
+        pid_t id = clone(resume_thread, thread->free_stack, like_pthread, thread, NULL, thread->kernel.thread_pointer,
+                         thread->kernel.clear_on_exit);
+        if (id < 0)
             return false;
+        activity_rename_thread(thread->id, id);
     }
     return true;
 }

@@ -106,17 +106,10 @@ fn an_error_while_an_extension_initialises_is_red() {
 }
 
 #[test]
-fn a_script_error_during_shutdown_is_shown() {
-    let project = script_project(&[("a", "func test_a(): assert_true(true)")]);
-    project.write("project.godot", "config_version=5\n[autoload]\nLate='*res://late.gd'\n".replace('\'', "\""));
-    project.write("late.gd", "extends Node\nvar nothing\nfunc _exit_tree(): nothing.go()");
-    project.test_both_ways(&[]).exits(0).says("while the engine shut down").says("res://late.gd:3");
-}
-
-#[test]
 fn retries_report_only_the_last_attempt() {
-    let project = script_project(&[("a", "static var n = 0\nfunc test_a():\n\tn += 1\n\tfail('attempt %d' % n)")]);
-    let run = project.test(&["--retries", "2"]);
+    let project =
+        script_project(&[("a", "static var n = 0\n## @tag flaky\nfunc test_a():\n\tn += 1\n\tfail('attempt %d' % n)")]);
+    let run = project.test(&["--gdextest-flaky-retries", "2"]);
     assert_eq!(
         run.exits(1).has("test_a", "fail", "attempt 3").result("test_a")["failures"].as_array().unwrap().len(),
         1

@@ -17,14 +17,14 @@ const CPP_PRELUDE: &str = "#include <gdextest/assert.h>\n#include <gdextest/regi
                            #include <csignal>\n#include <cstdlib>\n#include <unistd.h>\n";
 
 /// A project whose suite `tests/suite.cpp` has `body` from line 6 on.
-fn cpp_project(body: &str) -> Sandbox {
+pub fn cpp_project(body: &str) -> Sandbox {
     let project = Sandbox::new();
     project.write("tests/suite.cpp", format!("{CPP_PRELUDE}{body}"));
     project
 }
 
 /// A project with a suite `test/<name>.gd` for each entry, whose body starts on line 2.
-fn script_project(suites: &[(&str, &str)]) -> Sandbox {
+pub fn script_project(suites: &[(&str, &str)]) -> Sandbox {
     let project = Sandbox::godot_project();
     for (name, body) in suites {
         project.write(format!("test/{name}.gd"), format!("extends GdTest\n{body}\n"));

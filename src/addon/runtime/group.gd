@@ -80,4 +80,5 @@ func call_hook(target: Variant, hook: StringName) -> void:
 			Run.fail("%s is a hook, so it must not have parameters" % name, {}, place)
 		elif is_instance_valid(target):
 			await target.call(name)
+			Run.worker.fail_if_muted()
 			Run.end_waits(name)

@@ -68,6 +68,38 @@ pub fn json(method: &str, argument: Variant) -> Variant {
     ClassDb::singleton().instantiate("JSON").call(method, &[argument])
 }
 
+/// Cuts each long line on its own, so that both values of an `assert_eq!` remain, from just before they differ.
+fn shorten(message: &str) -> String {
+    const LONGEST_LINE: usize = 8 * 1024;
+    const LONGEST_MESSAGE: usize = 3 * LONGEST_LINE;
+    const LEAD_IN: usize = 200;
+    if message.len() <= LONGEST_MESSAGE {
+        return message.into();
+    }
+    let value = |label: &str| message.lines().find_map(|line| line.strip_prefix(label)).unwrap_or_default().chars();
+    let common = value("  left: ").zip(value(" right: ")).take_while(|(left, right)| left == right).count();
+    let skipped = common.saturating_sub(LEAD_IN);
+    let mut kept = String::new();
+    for line in message.lines() {
+        let label = ["  left: ", " right: "].into_iter().find(|label| line.starts_with(label)).unwrap_or_default();
+        let mut rest = line[label.len()..].chars();
+        kept += label;
+        if !label.is_empty() && skipped > 0 {
+            rest.nth(skipped - 1);
+            kept += &format!("[{skipped} equal characters left out]");
+        }
+        kept.extend(rest.by_ref().take(LONGEST_LINE));
+        if !rest.as_str().is_empty() {
+            kept += &format!("[{} bytes left out]", rest.as_str().len());
+        }
+        kept.push('\n');
+        if kept.len() > LONGEST_MESSAGE {
+            return kept + "[the rest is left out]";
+        }
+    }
+    kept
+}
+
 impl Worker {
     pub fn node(&self) -> Gd<Node> {
         Gd::from_instance_id(self.node)
@@ -83,7 +115,7 @@ impl Worker {
 
     pub fn failure(&self, place: &Place, message: &str) -> VarDictionary {
         let file = self.project_path(&place.file);
-        vdict! { "fact" => "failure", "message" => message, "file" => file.as_str(), "line" => place.line }
+        vdict! { "fact" => "failure", "message" => shorten(message).as_str(), "file" => file.as_str(), "line" => place.line }
     }
 
     /// Claims the current test's engine errors that contain `text`, and says whether there were any.

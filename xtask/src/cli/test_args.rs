@@ -106,7 +106,10 @@ pub struct RunArgs {
     /// Warn about a test that runs for longer
     #[arg(long, value_name = "MS", value_parser = value_parser!(u32).range(1..))]
     timeout_warn: Option<u32>,
-    /// Extra attempts for a failing test
+    /// Limit on the memory of each engine [default: 4096]
+    #[arg(long, value_name = "MB", value_parser = value_parser!(u64).range(1..))]
+    memory_limit: Option<u64>,
+    /// Extra attempts for a failing test, each in a pristine engine
     #[arg(long, value_name = "N")]
     retries: Option<u32>,
     /// Run the selection N times, to hunt flakes
@@ -168,6 +171,7 @@ impl TestArgs {
         let (run, list) = (&self.run, |words: Vec<String>| (!words.is_empty()).then(|| words.join(",")));
         let valued = [
             ("--timeout", run.timeout.map(|timeout| timeout.to_string())),
+            ("--memory-limit", run.memory_limit.map(|limit| limit.to_string())),
             ("--seed", run.seed.map(|seed| seed.to_string())),
             ("--clock", run.clock.map(name)),
             ("--display-mode", run.display_mode.map(name)),
@@ -192,6 +196,7 @@ impl TestArgs {
         config.timeout = run.timeout.or(whole_seconds).or(config.timeout);
         config.timeout_ms = run.gdextest_timeout_ms.unwrap_or(config.timeout_ms);
         config.timeout_warn = run.timeout_warn.map(u64::from).or(config.timeout_warn);
+        config.memory_limit_mb = run.memory_limit.unwrap_or(config.memory_limit_mb);
         config.retries = run.retries.unwrap_or(config.retries);
         config.flaky_retries = run.gdextest_flaky_retries.unwrap_or(config.flaky_retries);
         config.fail_fast |= run.fail_fast;

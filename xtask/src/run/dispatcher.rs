@@ -17,6 +17,8 @@ use crate::test_case::{Language, TestCase};
 
 /// Engines that only wait still cost memory, and wake up for every frame.
 const MOST_JOBS_PER_CORE: usize = 8;
+/// Every result is kept for the reports.
+const MOST_REPEATED_RESULTS: usize = 1_000_000;
 
 /// The engines of a run, by host and clock.
 pub struct Pool<'a> {
@@ -77,6 +79,15 @@ impl<'a> Pool<'a> {
 /// Runs the plan. The record holds whatever was found, even if the run then broke off with an error.
 pub fn execute(pool: &Pool<'_>, plan: &Plan, history: &History, reporters: &mut Reporters) -> (RunRecord, Result<()>) {
     let context = pool.context;
+    let per_round = plan.tests.len().max(plan.suites.len()).max(1);
+    if plan.repeat > 1 && per_round.saturating_mul(plan.repeat) > MOST_REPEATED_RESULTS {
+        let refusal = anyhow::anyhow!(
+            "--repeat {} would give more than {MOST_REPEATED_RESULTS} results; use at most --repeat {}, or select fewer tests",
+            plan.repeat,
+            (MOST_REPEATED_RESULTS / per_round).max(1)
+        );
+        return (RunRecord::default(), Err(refusal));
+    }
     let mut tally = Tally::new(context, reporters, plan.tests.len() * plan.repeat);
     for (_, test) in &plan.tests {
         if let Some(reason) = &test.skip {
@@ -111,7 +122,8 @@ pub fn execute(pool: &Pool<'_>, plan: &Plan, history: &History, reporters: &mut 
         let mut ending = 0;
         for nursery in pool.nurseries.values() {
             for worker in nursery.take_used() {
-                let work = move || job::shut_down(context, nursery.host, worker, true);
+                let work =
+                    move || job::shut_down(context, nursery.host, worker, "the suites that shared an engine", true);
                 scope.spawn(move || context.tell(Notice::JobEnded(0, catch_panic(work))));
                 ending += 1;
             }

@@ -7,13 +7,16 @@ mod dispatcher;
 mod external;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
+mod headless;
 mod history;
 pub mod interrupt;
 mod job;
 mod launch;
 mod load;
+mod memory;
 mod nursery;
 mod output;
+mod oversize;
 mod plan;
 mod printed_errors;
 mod process;

@@ -12,18 +12,7 @@ pub enum Command<'a> {
     Open { suite: &'a str, total: usize },
     Run { tests: Vec<TestOrder<'a>>, a_frame_apart: bool },
     Close,
-    Exit { teardown: Teardown },
-}
-
-/// How much of its normal shutdown an engine goes through.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Teardown {
-    /// Only the exit code of the test library.
-    Library,
-    /// The scene tree is freed.
-    Tree,
-    Full,
+    Exit { is_thorough: bool },
 }
 
 #[derive(Debug, Serialize)]
@@ -61,9 +50,10 @@ pub enum WorkerEvent {
         bell: u64,
     },
     Quitting,
-    /// The teardown that was asked for is over, and the rest need not be waited for.
-    Ended {
-        bell: u64,
+    /// The worker has given up waiting for a thread that outlived the tests.
+    #[serde(rename = "still_busy")]
+    StillBusy {
+        seconds: u64,
     },
 }
 
@@ -75,6 +65,9 @@ pub struct Finish {
     pub cancelled: bool,
     /// The worker sent a failure, an error or cases.
     pub needs_decision: bool,
+    /// One of those came from another thread than the main one.
+    #[serde(default)]
+    pub failed_off_thread: bool,
     /// By how much each count grew.
     pub orphans: i64,
     pub objects: i64,
@@ -101,6 +94,8 @@ pub enum Fact {
         message: String,
     },
     Error(EngineError),
+    /// A test or hook ended with `Engine.print_error_messages` off.
+    Muted,
     Expected {
         index: f64,
     },
@@ -134,7 +129,11 @@ pub struct EngineError {
     pub condition: String,
     pub file: String,
     pub line: f64,
+    pub function: String,
     pub warning: bool,
+    /// A script error, which ends the function that it is in.
+    pub script: bool,
+    pub off_thread: bool,
     pub stack: Vec<Frame>,
 }
 

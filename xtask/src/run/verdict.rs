@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use super::protocol::{EngineError, Fact, FailedCheck, Finish};
-use super::{Context, stack_overflow};
-use crate::config::Deny;
+use super::{Context, headless, stack_overflow};
+use crate::config::{Deny, DisplayMode};
 use crate::results::{Failure, FailureKind, Mark, OWN_SUITE, Status, TestResult};
 use crate::test_case::{Language, TestCase};
 
@@ -36,9 +36,16 @@ pub fn timed_out(limit: Duration) -> Failure {
     )
 }
 
+fn ended_muted(test: &TestCase) -> Failure {
+    let message = "ended or aborted while Engine.print_error_messages was false, which hides every error; \
+                   set it back to true in the function that sets it to false";
+    Failure { file: test.file.clone(), line: test.line, ..Failure::new(FailureKind::Error, message) }
+}
+
 pub fn judge(context: &Context, test: &TestCase, mut step: Step) -> TestResult {
     stack_overflow::explain(&mut step.facts, &mut step.output, |frame| is_own(context, frame));
     let mut result = blank_result(test);
+    let is_headless = context.config.display_mode == DisplayMode::Headless;
     let expected = claimed_positions(&step.facts);
     let (mut assertions, mut skip, mut has_crashed) = (0.0, None, false);
     for (position, fact) in step.facts.into_iter().enumerate() {
@@ -49,6 +56,8 @@ pub fn judge(context: &Context, test: &TestCase, mut step: Step) -> TestResult {
             }
             Fact::Error(error) if error.warning || expected.contains(&position) => {}
             Fact::Error(error) if context.allows_error(&error.message) || context.allows_error(&error.condition) => {}
+            Fact::Error(error) if is_headless && headless::explains(&error) => {}
+            Fact::Muted => result.failures.push(ended_muted(test)),
             Fact::Error(error) => result.failures.push(engine_error(context, test, error)),
             // A skip outranks a pending.
             Fact::Skip { reason, pending } if skip.as_ref().is_none_or(|(_, was_pending)| *was_pending && !pending) => {

@@ -76,6 +76,7 @@ impl JobRun<'_> {
     fn begin(&mut self, worker: &Worker) -> Result<Attempt> {
         let Some(queued) = self.queue.pop_front() else { bail!("the worker started a test that nobody asked for") };
         let worker = worker.engine.slot.number;
+        self.tests_in_engine += 1;
         if queued.retries == 0 {
             self.context.tell(Notice::Event(Event::TestStarted { worker, test: queued.test.clone() }));
         }
@@ -84,7 +85,8 @@ impl JobRun<'_> {
 
     fn finish(&mut self, worker: &mut Worker, attempt: Attempt, finish: Finish) {
         let (mut facts, output) = (worker.take_facts(), worker.engine.take_output(finish.bell));
-        let is_decisive = |fact: &Fact| matches!(fact, Fact::Failure(_) | Fact::Error(_) | Fact::Cases { .. });
+        let is_decisive =
+            |fact: &Fact| matches!(fact, Fact::Failure(_) | Fact::Error(_) | Fact::Muted | Fact::Cases { .. });
         if finish.needs_decision && !facts.iter().any(is_decisive) {
             let message = format!(
                 "the test failed, but its failure could not be written to {}; is the disk full?",
@@ -100,16 +102,24 @@ impl JobRun<'_> {
             self.context.tell(Notice::Waited(Duration::from_micros(finish.waited_us)));
         }
         let mishap = (finish.cancelled || Duration::from_micros(us) > limit).then(|| verdict::timed_out(limit));
-        let may_retry = mishap.is_none();
+        let is_flaky = is_tagged_flaky(&attempt.queued.test);
+        // A retry would lose a failure that came before the test began, or from a thread of an earlier test.
+        let may_be_inherited = finish.failed_off_thread && (self.tests_in_engine > 1 || self.job.shares_engine);
+        let may_retry = mishap.is_none() && finish.needs_decision && (is_flaky || !may_be_inherited);
         let result = self.judge(&attempt, us, Step { facts, output, finish: Some(finish), mishap });
         self.has_leaked |= result.marks.contains(&Mark::Leaky);
         let queued = attempt.queued;
         match cases {
             Some(cases) if !result.is_red() && !cases.is_empty() => self.queue_cases(&queued.test, cases),
             _ if result.is_red() && may_retry && queued.retries < self.allowed_retries(&queued.test) => {
-                let retries = queued.retries + 1;
-                self.context.tell(Notice::Event(Event::TestRetried { id: result.id(), attempt: retries }));
-                self.queue.push_front(Queued { retries, spent_us: result.duration_us, ..queued });
+                let retry = Queued { retries: queued.retries + 1, spent_us: result.duration_us, ..queued };
+                if is_flaky {
+                    // Tests that are flaky on purpose count their attempts in statics.
+                    self.context.tell(Notice::Event(Event::TestRetried { id: result.id(), attempt: retry.retries }));
+                    self.queue.push_front(retry);
+                } else {
+                    self.retries.push_back((retry, result));
+                }
             }
             _ => self.provisional.push((queued, result)),
         }
@@ -143,7 +153,7 @@ impl JobRun<'_> {
 
     fn allowed_retries(&self, test: &TestCase) -> u32 {
         let config = self.context.config;
-        config.retries.max(if test.tags.iter().any(|tag| tag == "flaky") { config.flaky_retries } else { 0 })
+        config.retries.max(if is_tagged_flaky(test) { config.flaky_retries } else { 0 })
     }
 
     fn queue_cases(&mut self, parent: &TestCase, cases: Vec<Case>) {
@@ -209,6 +219,10 @@ impl JobRun<'_> {
     pub(super) fn confirm(&mut self) {
         self.provisional.drain(..).for_each(|(_, result)| self.context.tell(Notice::Result(result)));
     }
+}
+
+fn is_tagged_flaky(test: &TestCase) -> bool {
+    test.tags.iter().any(|tag| tag == "flaky")
 }
 
 fn order_for(test: &TestCase, timeout: Duration) -> TestOrder<'_> {

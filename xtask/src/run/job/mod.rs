@@ -16,6 +16,7 @@ use super::worker::{Silence, Worker};
 use super::{Context, Notice};
 use crate::config::Isolation;
 use crate::gdscript::is_support;
+use crate::report::Event;
 use crate::results::{Failure, FailureKind, TestResult};
 use crate::sanitize;
 use crate::select::Selector;
@@ -24,24 +25,13 @@ pub use shutdown::shut_down;
 
 pub fn run<'a>(context: &'a Context, nursery: &Nursery<'a>, selector: &Selector, job: &Job) -> Result<()> {
     let queue = job.tests.iter().map(|&test| Queued::new(test.clone())).collect();
-    let (provisional, hunt, has_listed, has_leaked) = Default::default();
-    let mut run = JobRun { context, selector, job, queue, provisional, hunt, has_listed, has_leaked };
-    while !context.is_stopping() {
-        let mut worker = if job.shares_engine { nursery.any_engine()? } else { nursery.pristine_engine()? };
-        if run.use_engine(&mut worker)? == EngineState::Sound {
-            if job.shares_engine {
-                nursery.give_back(worker);
-            } else {
-                let is_thorough = std::mem::take(&mut run.has_leaked) || job.tears_down && run.queue.is_empty();
-                shut_down(context, nursery.host, worker, is_thorough)?;
-            }
-        }
-        if run.queue.is_empty() {
-            break;
-        }
-    }
-    run.end_hunt();
-    Ok(())
+    let (provisional, retries, hunt, has_listed, tests_in_engine, has_leaked) = Default::default();
+    let mut run =
+        JobRun { context, selector, job, queue, provisional, retries, hunt, has_listed, tests_in_engine, has_leaked };
+    let outcome = run.run_queue(nursery, job.shares_engine).and_then(|()| run.run_retries(nursery));
+    // The run ended before their turn, so their failures stand.
+    run.retries.drain(..).for_each(|(_, result)| context.tell(Notice::Result(result)));
+    outcome
 }
 
 struct JobRun<'a> {
@@ -51,9 +41,13 @@ struct JobRun<'a> {
     queue: VecDeque<Queued>,
     /// Finished since the last frame, so any of them may have called `quit()`.
     provisional: Vec<(Queued, TestResult)>,
+    /// Failed tests that wait for a pristine engine, each with its last result.
+    retries: VecDeque<(Queued, TestResult)>,
     /// The tests that are being run again, a frame apart, because one of them called `quit()`.
     hunt: Option<Vec<String>>,
     has_listed: bool,
+    /// How many attempts the current engine has begun for this job.
+    tests_in_engine: usize,
     /// What a test leaves behind is the usual cause of a crash in the teardown.
     has_leaked: bool,
 }
@@ -78,7 +72,43 @@ enum EngineState {
 }
 
 impl JobRun<'_> {
+    fn run_queue(&mut self, nursery: &Nursery, shares_engine: bool) -> Result<()> {
+        while !self.context.is_stopping() {
+            let mut worker = if shares_engine { nursery.any_engine()? } else { nursery.pristine_engine()? };
+            match self.use_engine(&mut worker)? {
+                EngineState::Sound if shares_engine => nursery.give_back(worker),
+                EngineState::Sound => {
+                    let is_thorough =
+                        std::mem::take(&mut self.has_leaked) || self.job.tears_down && self.queue.is_empty();
+                    shut_down(self.context, nursery.host, worker, self.job.suite, is_thorough)?;
+                }
+                EngineState::Lost => {}
+            }
+            if self.queue.is_empty() {
+                break;
+            }
+        }
+        self.end_hunt();
+        Ok(())
+    }
+
+    /// Each retry gets an engine to itself, so that nothing which an earlier attempt left can make it pass.
+    fn run_retries(&mut self, nursery: &Nursery) -> Result<()> {
+        while !self.context.is_stopping()
+            && let Some((queued, result)) = self.retries.pop_front()
+        {
+            self.context.tell(Notice::Event(Event::TestRetried { id: result.id(), attempt: queued.retries }));
+            self.queue.push_back(queued);
+            self.run_queue(nursery, false)?;
+            if let Some(never_started) = self.queue.pop_front() {
+                self.retries.push_front((never_started, result));
+            }
+        }
+        Ok(())
+    }
+
     fn use_engine(&mut self, worker: &mut Worker) -> Result<EngineState> {
+        self.tests_in_engine = 0;
         if self.open(worker)? == EngineState::Lost {
             return Ok(EngineState::Lost);
         }
@@ -87,7 +117,7 @@ impl JobRun<'_> {
             if self.run_batch(worker)? == EngineState::Lost {
                 return Ok(EngineState::Lost);
             }
-            // Each case of an isolated test is a test of its own. A retry is not.
+            // Each case of an isolated test is a test of its own. The retry of a flaky one is not.
             if self.isolates_tests() && self.queue.front().is_some_and(|next| next.test.key != key) {
                 break;
             }
@@ -188,7 +218,7 @@ impl JobRun<'_> {
         let mut mishap = match silence {
             Silence::TimedOut | Silence::Interrupted => verdict::timed_out(self.context.timeout(test)),
             Silence::Quit => Failure::new(FailureKind::Crash, "the engine was told to quit()"),
-            Silence::Died(death) => Failure::new(FailureKind::Crash, format!("the engine {death}")),
+            Silence::Died(death) => worker.explain_death(death),
         };
         if silence != Silence::Quit {
             mishap.stack = worker.engine.stack();

@@ -1,4 +1,4 @@
-//! Ends an engine whose tests are over, and watches for a crash on its way out.
+//! Ends an engine whose tests are over, and judges what happens on its way out.
 
 use std::time::Instant;
 
@@ -6,43 +6,52 @@ use anyhow::Result;
 
 use crate::host::Host;
 use crate::results::{Failure, FailureKind};
-use crate::run::protocol::{Command, Fact, Teardown, WorkerEvent};
+use crate::run::protocol::{Command, EngineError, Fact, WorkerEvent};
 use crate::run::verdict::{self, Step};
 use crate::run::worker::{Silence, Worker};
 use crate::run::{Context, Notice, printed_errors};
-use crate::test_case::Language;
 
-/// `is_thorough` asks for all of the teardown that can run the project's code, whatever it costs.
-pub fn shut_down(context: &Context, host: &Host, mut worker: Worker, is_thorough: bool) -> Result<()> {
-    worker.send(&Command::Exit { teardown: teardown(host, worker.engine.is_clone, is_thorough) })?;
+/// `last_tests` names what the engine ran, for messages. Every engine unloads its scripts and extensions. With
+/// `is_thorough` it also frees its own tables, which is slow, and where what an extension left behind can crash it.
+pub fn shut_down(
+    context: &Context,
+    host: &Host,
+    mut worker: Worker,
+    last_tests: &str,
+    is_thorough: bool,
+) -> Result<()> {
+    worker.send(&Command::Exit { is_thorough })?;
     let deadline = Instant::now() + context.boot_timeout();
-    let mut output = String::new();
+    let mut mishap = None;
     let silence = loop {
         match worker.next(deadline)? {
-            Ok(WorkerEvent::Ended { bell }) => {
-                output = worker.engine.take_output(bell);
-                break Silence::Quit;
-            }
+            Ok(WorkerEvent::StillBusy { seconds }) => mishap = judge_busy_thread(context, host, seconds, last_tests),
             Ok(_) => {}
             Err(silence) => break silence,
         }
     };
-    let mut mishap = match silence {
+    let moment = format!("while shutting down after {last_tests}");
+    let death = match silence {
         Silence::Died(death) if death.is_crash() => {
-            Some(Failure::new(FailureKind::Crash, format!("the engine {death} while shutting down")))
+            let failure = worker.explain_death(death);
+            Some(Failure { message: format!("{} {moment}", failure.message), ..failure })
         }
-        Silence::TimedOut => Some(Failure::new(FailureKind::Timeout, "the engine timed out while shutting down")),
+        Silence::TimedOut => Some(Failure::new(FailureKind::Timeout, format!("the engine timed out {moment}"))),
         // The status of a clean shutdown says nothing about the tests.
         Silence::Died(_) | Silence::Quit | Silence::Interrupted => None,
     };
-    if let Some(mishap) = &mut mishap {
-        mishap.stack = worker.engine.stack();
-    }
-    // Only some engines are torn down, so the errors of a teardown would make verdicts depend on which.
-    let facts = worker.take_facts().into_iter().filter(|fact| matches!(fact, Fact::Failure(_))).collect();
-    output += &worker.engine.end();
-    for error in printed_errors::from_scripts(&output).iter().filter(|error| !context.allows_error(&error.message)) {
-        context.note(format!("warning: while the engine shut down: {} ({}:{})", error.message, error.file, error.line));
+    // A thread that is still busy may or may not crash the teardown, so it is the better explanation.
+    let mishap = mishap.or_else(|| death.map(|death| Failure { stack: worker.engine.stack(), ..death }));
+
+    let mut facts = worker.take_facts();
+    facts.retain(|fact| if let Fact::Error(error) = fact { is_projects_fault(error) } else { true });
+    let output = worker.engine.end();
+    // After the scene tree is gone, the engine only prints its errors.
+    for printed in printed_errors::from_scripts(&output) {
+        let is_same = |fact: &Fact| matches!(fact, Fact::Error(heard) if heard.line == printed.line);
+        if !facts.iter().any(is_same) {
+            facts.push(Fact::Error(printed));
+        }
     }
     let step = Step { facts, output, finish: None, mishap };
     let result = verdict::judge(context, &verdict::engine_step("(shutdown)"), step);
@@ -52,14 +61,20 @@ pub fn shut_down(context: &Context, host: &Host, mut worker: Worker, is_thorough
     Ok(())
 }
 
-/// A full teardown costs as much as ten clones, and once the tree is freed only extensions have code left to run.
-fn teardown(host: &Host, is_clone: bool, is_thorough: bool) -> Teardown {
-    let has_extensions = !host.extensions.is_empty();
-    let is_full = if is_clone { is_thorough && has_extensions } else { is_thorough || has_extensions };
-    match host.language {
-        _ if is_full => Teardown::Full,
-        // Its tree holds nothing of the user's but leaks.
-        Language::Cpp => Teardown::Library,
-        _ => Teardown::Tree,
+/// The engine has complaints of its own about the order in which it frees things.
+fn is_projects_fault(error: &EngineError) -> bool {
+    error.script || error.off_thread || error.function.ends_with("push_error")
+}
+
+/// An extension may keep a thread until it is unloaded. Scripts have had their last chance to stop theirs.
+fn judge_busy_thread(context: &Context, host: &Host, seconds: u64, last_tests: &str) -> Option<Failure> {
+    let message = format!(
+        "a thread or pool task was still at work {seconds} s after {last_tests} ended; \
+         stop it and wait for it in the test that starts it"
+    );
+    if host.extensions.is_empty() {
+        return Some(Failure::new(FailureKind::Timeout, message));
     }
+    context.note(format!("warning: {message}"));
+    None
 }

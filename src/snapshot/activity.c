@@ -1,0 +1,148 @@
+// Tells whether threads are still at work once the tests are over, and spares the teardown a wait for sleeping ones.
+
+#include "library.h"
+
+#include <dirent.h>
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { MAX_BACKGROUND = 1024 };
+
+// Threads that never rest, whatever the tests do: the audio mixer, or an autoload's polling loop.
+static pid_t background[MAX_BACKGROUND];
+static int background_count;
+
+static void read_about(pid_t thread, const char *topic, char *text, size_t size) {
+    char path[64];
+    snprintf(path, sizeof path, "/proc/self/task/%d/%s", thread, topic);
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    ssize_t length = read(file, text, size - 1);
+    text[length > 0 ? length : 0] = '\0';
+    close(file);
+}
+
+static Activity activity_of(pid_t thread) {
+    // Either "running", or the number and arguments of the system call in which the thread waits.
+    char text[256];
+    read_about(thread, "syscall", text, sizeof text);
+    long call;
+    unsigned long timeout = 0;
+    if (sscanf(text, "%ld %*x %*x %*x %lx", &call, &timeout) < 1)
+        return text[0] ? RUNNING : IDLE;
+    if (call == SYS_nanosleep || call == SYS_clock_nanosleep)
+        return SLEEPING;
+    if (call == SYS_futex)
+        return timeout ? WAITING_WITH_TIMEOUT : IDLE;
+    // A page fault or the disk stops a thread only for a moment, and shows as the state D.
+    read_about(thread, "stat", text, sizeof text);
+    const char *name_end = strrchr(text, ')');
+    return name_end && (name_end[2] == 'D' || name_end[2] == 'R') ? RUNNING : IDLE;
+}
+
+// The next thread other than the caller, or zero.
+static pid_t next_thread(DIR *threads) {
+    for (struct dirent *entry; threads && (entry = readdir(threads));) {
+        pid_t thread = atoi(entry->d_name);
+        if (thread != 0 && thread != syscall(SYS_gettid))
+            return thread;
+    }
+    if (threads)
+        closedir(threads);
+    return 0;
+}
+
+static pid_t *find_background(pid_t thread) {
+    for (int index = 0; index < background_count; index++) {
+        if (background[index] == thread)
+            return &background[index];
+    }
+    return NULL;
+}
+
+static bool is_in_engines_pool(pid_t thread) {
+    char name[32];
+    read_about(thread, "comm", name, sizeof name);
+    return strncmp(name, "WorkerThread", strlen("WorkerThread")) == 0;
+}
+
+void activity_note_background(void) {
+    DIR *threads = opendir("/proc/self/task");
+    for (pid_t thread; (thread = next_thread(threads));) {
+        Activity activity = activity_of(thread);
+        bool is_passing_task = activity == RUNNING && is_in_engines_pool(thread);
+        if (activity != IDLE && !is_passing_task && background_count < MAX_BACKGROUND)
+            background[background_count++] = thread;
+    }
+}
+
+void activity_rename_thread(pid_t old_id, pid_t new_id) {
+    pid_t *entry = find_background(old_id);
+    if (entry)
+        *entry = new_id;
+}
+
+Activity activity_of_busiest(void) {
+    Activity busiest = IDLE;
+    // Twice, because a thread may hand its work to one that was already looked at.
+    for (int round = 0; round < 2 && busiest == IDLE; round++) {
+        DIR *threads = opendir("/proc/self/task");
+        for (pid_t thread; (thread = next_thread(threads));) {
+            Activity activity = find_background(thread) ? IDLE : activity_of(thread);
+            if (activity > busiest)
+                busiest = activity;
+        }
+    }
+    return busiest;
+}
+
+// The dummy audio driver sleeps for 93 ms between two looks at its exit flag. A signal interrupts that sleep, and the
+// engine's attempt to sleep for the rest ends up in sleep_unless_joined().
+
+static _Atomic pthread_t joined;
+static void (*join_std_thread)(pthread_t *thread);
+
+static int sleep_unless_joined(const struct timespec *duration, struct timespec *remaining) {
+    return pthread_equal(joined, pthread_self()) ? 0 : nanosleep(duration, remaining);
+}
+
+static void ignore_signal(int number) {}
+
+static void wake(pthread_t thread) {
+    joined = thread;
+    // pthread_kill() does not work in a clone.
+    for (int index = 0; index < background_count; index++)
+        syscall(SYS_tgkill, getpid(), background[index], SIGURG);
+}
+
+static int wake_and_join(pthread_t thread, void **result) {
+    wake(thread);
+    return pthread_join(thread, result);
+}
+
+// A std::thread holds nothing but its pthread_t.
+static void wake_and_join_std_thread(pthread_t *thread) {
+    wake(*thread);
+    join_std_thread(thread);
+}
+
+void activity_hurry_joins(void) {
+    struct sigaction action;
+    if (sigaction(SIGURG, NULL, &action) != 0 || action.sa_handler != SIG_DFL)
+        return;
+    sigaction(SIGURG, &(struct sigaction){.sa_handler = ignore_signal, .sa_flags = SA_RESTART}, NULL);
+    imports_redirect("nanosleep", sleep_unless_joined);
+    // Which of the two the engine calls depends on whether it has its own copy of the C++ library.
+    const char *std_thread_join = "_ZNSt6thread4joinEv";
+    join_std_thread = dlsym(RTLD_DEFAULT, std_thread_join);
+    if (!join_std_thread || !imports_redirect(std_thread_join, wake_and_join_std_thread))
+        imports_redirect("pthread_join", wake_and_join);
+}

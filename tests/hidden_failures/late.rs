@@ -1,0 +1,69 @@
+use super::add_autoloads;
+use crate::support::Run;
+use crate::verdicts::{cpp_project, script_project};
+
+#[test]
+#[cfg(target_os = "linux")]
+fn what_fails_on_a_thread_after_its_test_counts() {
+    let late = |delay: u32, what: &str| format!("static func late():\n\tOS.delay_msec({delay})\n\t{what}\n");
+    let on_thread = "var thread = Thread.new()\nfunc test_a(): assert_eq(thread.start(late), OK)\n";
+    let on_pool = "func test_a(): assert_gt(WorkerThreadPool.add_task(late), 0)\n";
+    for (start, delay, what, cause) in [
+        (on_thread, 600, "Gdt.fail('too late')", "too late"),
+        (on_pool, 100, "push_error('from the pool')", "from the pool"),
+    ] {
+        let project = script_project(&[("a", &[start, &late(delay, what)].concat())]);
+        for arguments in [&[][..], &["--no-snapshot"]] {
+            // On a busy machine it may come as early as the end of the test.
+            project.test(arguments).exits(1).says(cause);
+        }
+    }
+}
+
+#[test]
+fn threads_that_an_autoload_stops_fail_nothing() {
+    let project = script_project(&[("a", "func test_a(): assert_eq(Poller.thread.start(Poller.poll), OK)")]);
+    let poller = "var thread = Thread.new()\nvar is_on = true\nfunc poll():\n\twhile is_on: OS.delay_msec(5)\n\
+                  func _exit_tree():\n\tis_on = false\n\tthread.wait_to_finish()";
+    add_autoloads(&project, &[("Poller", poller)]);
+    project.test_both_ways(&[]).exits(0);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_extension_that_crashes_as_it_unloads_after_a_later_suite_is_found() {
+    let project = script_project(&[
+        ("a", "func test_a(): assert_true(true)"),
+        ("z", "func test_z():\n\tOS.set_environment('ARMED', '1')\n\tassert_true(true)"),
+    ]);
+    let source = "#include <stdlib.h>
+static void nothing(void *data, int level) {}
+__attribute__((destructor)) static void unload(void) { if (getenv(\"ARMED\")) abort(); }
+struct Setup { int level; void *data; void (*begin)(void *, int), (*end)(void *, int); };
+char entry(void *find, void *library, struct Setup *setup) { *setup = (struct Setup){2, 0, nothing, nothing}; return 1; }";
+    Run::of(project.write("trap.txt", source).program("cc").args(["-shared", "-fPIC", "-xc", "trap.txt", "-otrap.so"]))
+        .exits(0);
+    project.write(
+        "trap.gdextension",
+        "[configuration]\nentry_symbol=\"entry\"\ncompatibility_minimum=\"4.5\"\n[libraries]\nlinux=\"res://trap.so\"\n",
+    );
+    project.test_both_ways(&["-j1"]).exits(1).passed("test_z").has("(shutdown)", "crashed", "after res://test/z.gd");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn cpp_failures_that_are_late_muted_or_huge_are_reported() {
+    let project = cpp_project(
+        r#"#include <gdextest/engine_value.h>
+#include <thread>
+GDEX_TEST(a, mutes) { gdextest::EngineValue::singleton("Engine").call("set_print_error_messages", false); }
+GDEX_TEST(a, huge) {
+    const std::string side(5'000'000, '.');
+    GDEX_EXPECT_EQ(side + "left" + side, side + "right" + side);
+}
+GDEX_TEST(b, detaches) { std::thread([&ctx] { usleep(600'000); GDEX_FAIL("too late"); }).detach(); }"#,
+    );
+    let run = project.test_both_ways(&[]);
+    run.has("mutes", "fail", "print_error_messages").has("huge", "fail", ".right.").says("too late");
+    assert!(run.json.to_string().len() < 100_000);
+}

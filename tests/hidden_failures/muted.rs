@@ -1,0 +1,57 @@
+use super::add_autoloads;
+use crate::verdicts::script_project;
+
+const ABORTS: &str = "func test_aborts():\n\tassert_true(true)\n\tvar nothing = null\n\tnothing.go()\n";
+const MUTE: &str = "Engine.print_error_messages = false";
+const UNMUTE: &str = "Engine.print_error_messages = true";
+
+#[test]
+fn no_setting_or_autoload_hides_an_error() {
+    let project = script_project(&[("a", ABORTS), ("b", "func test_passes(): assert_true(true)")]);
+    project.write("override.cfg", "[application]\nrun/disable_stderr.debug=true\n");
+    let quiet = format!("func _ready(): {MUTE}\nfunc _exit_tree(): {MUTE}");
+    let broken = "var nothing\nfunc _ready(): nothing.begin()\nfunc _exit_tree(): nothing.end()";
+    add_autoloads(&project, &[("Before", &quiet), ("Broken", broken), ("After", &quiet)]);
+    let run = project.test_both_ways(&[]);
+    run.exits(1).has("test_aborts", "fail", "'go'").passed("test_passes");
+    run.has("(startup)", "fail", "'begin'").has("(shutdown)", "fail", "res://Broken.gd:4");
+}
+
+#[test]
+fn a_test_may_mute_errors_only_for_a_while() {
+    let on_purpose =
+        format!("func test_on_purpose():\n\t{MUTE}\n\tpush_error('meant')\n\t{UNMUTE}\n\tassert_true(true)\n");
+    let forgets = format!("func test_forgets():\n\t{MUTE}\n\tassert_true(true)\n");
+    let cleaned_up = format!("func after_each(): {UNMUTE}\nfunc test_hidden():\n\t{MUTE}\n\tvar no = null\n\tno.go()");
+    let project = script_project(&[
+        ("a", &[&on_purpose, &forgets, ABORTS].concat()),
+        ("b", &cleaned_up),
+        ("c", &format!("func before_all(): {MUTE}\nfunc test_after_hook(): push_error('heard')")),
+    ]);
+    let run = project.test(&[]);
+    run.exits(1).passed("test_on_purpose").has("test_aborts", "fail", "'go'").has("test_after_hook", "fail", "heard");
+    for muted in ["test_forgets", "test_hidden", "(before_all)"] {
+        run.has(muted, "fail", "print_error_messages");
+    }
+}
+
+#[test]
+fn errors_that_only_a_headless_engine_raises_fail_nothing() {
+    let project = script_project(&[(
+        "a",
+        "func compile(code):
+\tvar shader = Shader.new()
+\tshader.code = 'shader_type canvas_item;' + code
+\tassert_true(shader.get_rid().is_valid())
+func test_sampler():
+\tcompile('vec4 tap(sampler2D t) { return texture(t, vec2(0)); } void fragment() { COLOR = tap(TEXTURE); }')
+func test_display():
+\tDisplayServer.clipboard_get()
+\tassert_eq(DisplayServer.keyboard_get_keycode_from_physical(KEY_A), KEY_A)
+func test_viewport(): assert_null(Engine.get_main_loop().root.get_texture().get_image())
+func test_wrong_shader(): compile('void fragment() { COLOR = nothing; }')",
+    )]);
+    let run = project.test(&[]);
+    run.passed("test_sampler").passed("test_display").passed("test_viewport");
+    run.has("test_wrong_shader", "fail", "nothing");
+}
