@@ -100,3 +100,13 @@ fn what_git_is_told_not_to_look_at_is_in_doubt() {
     project.run(&["list", "--changed-only"]).exits(0).says("1 of 2 test files");
     project.write("override.cfg", "").run(&["list", "--changed-only"]).exits(0).says("2 of 2 test files");
 }
+
+#[test]
+fn an_ignored_file_that_is_gone_is_in_doubt() {
+    let project = Sandbox::godot_project();
+    project.write(".gitignore", "made/\n").write("test/b.gd", suite("1"));
+    project.write("test/relative.gd", suite("preload(\"../made/a.gd\").N"));
+    project.write("test/pattern.gd", suite("load(\"res://made/%s.gd\" % name).N"));
+    commit(&project);
+    project.run(&["list", "--changed-only"]).exits(0).says("2 of 3 test files");
+}

@@ -8,7 +8,9 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use super::git::Repository;
 use crate::file_kinds::{NATIVE_SOURCES, has_suffix};
-use crate::project::owned;
+use crate::fixture;
+use crate::godot::Features;
+use crate::project::{Project, owned};
 
 const LIBRARIES: [&str; 3] = ["so", "dll", "dylib"];
 const SETTINGS: [&str; 4] = ["gdextension", "godot", "toml", "csv"];
@@ -16,13 +18,15 @@ const SETTINGS: [&str; 4] = ["gdextension", "godot", "toml", "csv"];
 /// The ignored files that every test depends on, such as libraries, and that were written after the base commit.
 ///
 /// To hold all of them in doubt would select every test of a project that has one, every time.
-pub fn recent_foundations(repository: &Repository, root: &Utf8Path) -> Result<BTreeSet<Utf8PathBuf>> {
+pub fn recent_foundations(repository: &Repository, project: &Project) -> Result<BTreeSet<Utf8PathBuf>> {
     let since = repository.base_time()?;
+    let of_fixture = BTreeSet::from_iter(fixture::inputs(project, &Features::host())?);
     let is_foundation = |path: &Utf8Path| {
         [&NATIVE_SOURCES[..], &LIBRARIES, &SETTINGS].iter().any(|suffixes| has_suffix(path, suffixes))
             || path.file_name() == Some("override.cfg")
+            || of_fixture.contains(path)
     };
-    let ignored = repository.ignored_paths(root)?;
+    let ignored = repository.ignored_paths(&project.root)?;
     let files = ignored.iter().filter(|path| is_searched(path)).flat_map(|path| files_below(path));
     Ok(files.filter(|path| is_foundation(path) && last_written(path) >= since).collect())
 }

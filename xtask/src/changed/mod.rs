@@ -140,7 +140,7 @@ fn changed_inputs(project: &Project, repository: &Repository) -> Result<BTreeSet
     let outputs = outputs(project);
     let is_editor_cache = |path: &Utf8Path| path.iter().any(|name| name == ".godot");
     let mut changed = repository.changed_paths()?;
-    changed.extend(ignored::recent_foundations(repository, &project.root)?);
+    changed.extend(ignored::recent_foundations(repository, project)?);
     changed.retain(|path| !is_editor_cache(path) && !outputs.iter().any(|output| path.starts_with(output)));
     Ok(changed)
 }

@@ -110,7 +110,7 @@ fn extension(file: &str) -> &str {
 }
 
 /// The fixed start of everything that may be a path. Quotes are not paired, so a stray one does no harm.
-fn written_paths(text: &str) -> impl Iterator<Item = &str> {
+pub fn written_paths(text: &str) -> impl Iterator<Item = &str> {
     let between_quotes = text.lines().flat_map(|line| line.split(['"', '\'']).skip(1));
     let relative = between_quotes
         .map(fixed_start)

@@ -9,12 +9,12 @@ use rayon::prelude::*;
 use super::git::Repository;
 use super::graph::{Graph, Source};
 use super::ignored::files_below;
-use super::references::is_text;
+use super::references::{is_text, written_paths};
 use super::{Reach, is_engine_file, is_prose};
 use crate::disk::real_path;
-use crate::gdscript::file_of;
 use crate::gdscript::syntax::read_source;
-use crate::godot::{ConfigFile, quote, res_path, resolve};
+use crate::gdscript::{file_of, resolve_path};
+use crate::godot::{ConfigFile, quote, res_path};
 use crate::project::Project;
 use crate::stage::is_runner_file;
 
@@ -99,7 +99,7 @@ pub fn reach(
     let names: Vec<&str> = touched.iter().map(|(file, _)| file).chain(&in_doubt).map(String::as_str).collect();
     let affected = graph.affected(&names);
     if affected.contains(BOOT) {
-        let cause = names.iter().find(|file| graph.affected(&[file]).contains(BOOT));
+        let cause = names.par_iter().find_first(|file| graph.affected(&[file]).contains(BOOT));
         return Ok(Reach::Everything(dir.join(cause.unwrap_or(&""))));
     }
     Ok(Reach::Files(affected.iter().map(|file| format!("res://{file}")).collect::<HashSet<_>>()))
@@ -128,17 +128,21 @@ fn uncompared(
     real_paths: Vec<(String, Utf8PathBuf)>,
     sources: &[Source],
 ) -> Result<Vec<String>> {
-    let written = sources.iter().flat_map(|(_, text)| text.split("res://").skip(1));
-    let named: HashSet<&str> = written.filter_map(|rest| rest.split(['"', '\'', '\n', ':']).next()).collect();
-    let mut gone: Vec<_> = named.into_iter().map(|file| resolve(file, dir, dir)).collect();
-    gone.retain(|path| path.starts_with(dir) && !path.as_str().contains(['%', '{', '\0']) && !path.exists());
+    let by_file = sources.par_iter().flat_map_iter(|(file, text)| {
+        // A scene is full of strings with dots, and its paths are never relative.
+        let written = written_paths(text).filter(|path| path.starts_with("res://") || file.ends_with(".gd"));
+        written.map(|path| resolve_path(path, file))
+    });
+    let named: HashSet<String> = by_file.filter(|file| !file.starts_with('.') && !file.contains('\0')).collect();
+    // What is named may be only the start of a path, and git applies a folder's rule only to what is in it.
+    let missing = named.into_iter().map(|file| dir.join(file)).filter(|path| !path.exists());
+    let gone: Vec<_> = missing.map(|path| if path.extension().is_some() { path } else { path.join("any") }).collect();
     let gone = repository.would_ignore(&gone)?.into_iter().filter_map(|path| name_in(dir, &path));
 
     let known = repository.known_files()?;
     let unknown = real_paths.into_iter().filter(|(_, real)| !known.contains(real)).map(|(file, _)| file);
     // The editor derives these from files that are compared.
-    let is_derived =
-        |file: &String| file.starts_with(".godot/") || file.ends_with(".uid") || file.ends_with(".translation");
+    let is_derived = |file: &String| file.ends_with(".uid") || file.ends_with(".translation");
     Ok(unknown.chain(gone).filter(|file| !is_derived(file)).collect())
 }
 
