@@ -41,6 +41,7 @@ fn selected(project: &Sandbox, flags: &[&str]) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn a_change_selects_the_suites_that_reach_it() {
     let project = game();
     let all = ["by_autoload", "by_class", "by_folder", "by_scene"];
@@ -71,6 +72,7 @@ fn a_change_selects_the_suites_that_reach_it() {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn a_run_says_what_is_affected_and_is_green_when_nothing_is() {
     let project = game();
     project.test(&["--coverage", "--html-report"]).exits(0);
@@ -85,6 +87,7 @@ fn a_run_says_what_is_affected_and_is_green_when_nothing_is() {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn a_git_error_is_an_error() {
     let project = game();
     project.test(&["--changed-since", "no-such-branch"]).exits(2).says("`no-such-branch` names no commit");
@@ -93,6 +96,7 @@ fn a_git_error_is_an_error() {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn native_changes_follow_includes_and_calls() {
     let project = Sandbox::copy_of("testdata/gdscript_project/native");
     let suite = |name: &str, code: &str| {

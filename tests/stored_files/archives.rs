@@ -12,6 +12,7 @@ fn pack(project: &Sandbox, archive: &std::path::Path) -> (Run, Vec<String>) {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn an_archive_holds_what_git_ignores_only_if_the_run_needs_it_or_the_config_names_it() {
     let (project, runner) = (passing(), Sandbox::new());
     runner.write("settings/git/ignore", "*.pem\n");
@@ -56,6 +57,7 @@ fn an_archive_holds_what_git_ignores_only_if_the_run_needs_it_or_the_config_name
 
 #[test]
 #[cfg(unix)]
+#[ignore = "needs git"]
 fn links_bring_in_nothing_from_outside_and_nothing_ignored() {
     let (project, elsewhere) = (passing(), Sandbox::new());
     elsewhere.write("keys/id_key", "secret");

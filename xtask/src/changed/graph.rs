@@ -122,7 +122,7 @@ mod tests {
             } else if path(index).ends_with(".rs") {
                 "use godot::prelude::*;".into()
             } else {
-                format!("[gd_scene format=3 uid=\"uid://u{index}\"]")
+                format!("[gd_scene format=3 uid=\"uid://u{index}\"]\nscript/source =")
             };
             let line_end = if random.bool() { "\n" } else { "\r\n" };
             sources.push((path(index), format!("{head}{line_end}{}{line_end}", body.join(line_end))));

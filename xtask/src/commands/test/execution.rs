@@ -120,7 +120,7 @@ impl Execution<'_> {
     }
 
     /// An archive lacks some of its sources, so it carries their digest.
-    fn source_digest(&self) -> Result<String> {
+    pub(super) fn source_digest(&self) -> Result<String> {
         match self.args.archive {
             Some(_) => archive::source_digest(self.project),
             None => Ok(source_digest::of(self.project)),
