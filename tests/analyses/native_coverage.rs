@@ -33,6 +33,7 @@ fn counts_are_exact(compiler: &str) {
 }
 
 #[test]
+#[ignore = "needs g++ and gcov"]
 fn gcc_counts_are_exact() {
     counts_are_exact("g++");
 }
@@ -44,6 +45,7 @@ fn clang_counts_are_exact() {
 }
 
 #[test]
+#[ignore = "needs gcov"]
 fn scripts_add_to_the_counts_of_the_extension_that_they_call() {
     let project = Sandbox::godot_project();
     project.copy(&checkout().join("testdata/snapshots/extension"), "");

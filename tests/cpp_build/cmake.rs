@@ -4,6 +4,7 @@ pub const HEAD: &str =
     "cmake_minimum_required(VERSION 3.20)\nproject(answer C CXX)\nset(CMAKE_POSITION_INDEPENDENT_CODE ON)\n";
 
 #[test]
+#[ignore = "needs cmake and make"]
 fn globs_options_and_object_libraries_are_followed() {
     let project = answer_project();
     let script = "file(GLOB_RECURSE SOURCES code/*.cpp)\nset(BASE 40 CACHE STRING \"\")\n\
@@ -24,6 +25,7 @@ fn globs_options_and_object_libraries_are_followed() {
 }
 
 #[test]
+#[ignore = "needs cmake and make"]
 fn cmake_builds_generated_sources_and_shared_libraries() {
     let project = answer_project();
     let script = "add_custom_command(OUTPUT made.c DEPENDS made.in COMMAND ${CMAKE_COMMAND} -E copy ${CMAKE_SOURCE_DIR}/made.in made.c)\n\

@@ -89,7 +89,7 @@ fn a_changed_godot_cpp_is_rebuilt() {
 }
 
 #[test]
-#[ignore = "needs GODOT_CPP"]
+#[ignore = "needs GODOT_CPP and cmake and make and clang++"]
 fn cmake_and_clang_build_the_example() {
     let project = Sandbox::copy_of("examples/cpp");
     std::fs::remove_file(project.root.join("SConstruct")).unwrap();

@@ -27,6 +27,7 @@ fn follows_the_tag(project: &Sandbox) {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn programs_that_an_sconstruct_runs_are_asked_again() {
     let project = tagged_project();
     let script = |first: &str, value: &str| {
@@ -42,6 +43,7 @@ fn programs_that_an_sconstruct_runs_are_asked_again() {
 }
 
 #[test]
+#[ignore = "needs git and cmake and make"]
 fn programs_that_cmake_runs_are_asked_again() {
     let project = tagged_project();
     let script = |first: &str| {

@@ -89,6 +89,7 @@ fn an_undefined_symbol_comes_with_the_line_that_supplies_it() {
 }
 
 #[test]
+#[ignore = "needs clang++ and ccache"]
 fn clang_a_launcher_and_release_flags_take_effect() {
     let project = answer_project();
     project.write(

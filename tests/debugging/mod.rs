@@ -34,6 +34,7 @@ fn pins_each_mistake_on_its_test(compiler: &str) {
 }
 
 #[test]
+#[ignore = "needs g++"]
 fn gcc_sanitizers_pin_each_mistake_on_its_test() {
     pins_each_mistake_on_its_test("g++");
 }
@@ -90,6 +91,7 @@ fn with_a_script() -> Sandbox {
 }
 
 #[test]
+#[ignore = "needs gdb"]
 fn gdb_stops_at_the_start_of_the_test() {
     let project = with_a_script();
     // The timeout would end the test at once if it still held.
@@ -110,6 +112,7 @@ fn lldb_stops_at_the_start_of_the_test() {
 }
 
 #[test]
+#[ignore = "needs gdb"]
 fn a_debugger_takes_one_test_and_leaving_it_early_is_not_a_pass() {
     let project = with_a_script();
     project.test(&["--debug=gdb"]).exits(2).says("--debug opens one test, but 5 are selected");

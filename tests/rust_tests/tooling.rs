@@ -21,6 +21,7 @@ fn three_languages() -> CargoSandbox {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn a_change_selects_the_tests_that_load_it() {
     let project = three_languages();
     let members = "members = [\"checks\", \"chores\"]\n";
@@ -96,6 +97,7 @@ fn stops_in_rust_tests(debugger: &str) {
 }
 
 #[test]
+#[ignore = "needs gdb"]
 fn gdb_stops_in_rust_tests() {
     stops_in_rust_tests("--debug=gdb");
 }
@@ -108,6 +110,7 @@ fn lldb_stops_in_rust_tests() {
 
 /// The editor starts as from a desktop: neither the tool nor Cargo is on its PATH.
 #[test]
+#[ignore = "needs git"]
 fn the_panel_runs_and_watches_every_language() {
     let project = three_languages();
     install_driver(&project, "godot", "native.gd");

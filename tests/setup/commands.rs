@@ -2,6 +2,7 @@ use super::project_with_suite;
 use crate::support::{Run, Sandbox};
 
 #[test]
+#[ignore = "needs git"]
 fn a_run_leaves_nothing_for_git_and_clean_removes_what_it_built() {
     let sandbox = project_with_suite();
     sandbox.write("build/mine.txt", "").write(".gdextest.toml", "[gdextest]\nbuild_dir = 'build/tests'");
@@ -39,6 +40,7 @@ fn doctor_marks_what_is_wrong_and_writes_nothing() {
 
 #[cfg(unix)]
 #[test]
+#[ignore = "needs bash"]
 fn bash_completes_commands_and_flags() {
     let sandbox = Sandbox::new();
     sandbox.write("completions", sandbox.run(&["completions", "bash"]).stdout);

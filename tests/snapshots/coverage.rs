@@ -20,6 +20,7 @@ fn run_instrumented(compiler: &[&str]) -> Sandbox {
 }
 
 #[test]
+#[ignore = "needs gcc and gcov"]
 fn gcov_counts_each_clone() {
     let project = run_instrumented(&["gcc", "--coverage"]);
     let report = Run::of(project.program("gcov").args(["--stdout", "libprobe.so-probe.gcda"]));

@@ -75,6 +75,7 @@ fn each_save_starts_one_round() {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn a_change_of_data_or_of_a_base_suite_reaches_the_tests_that_use_it() {
     let reads = "func test_reads(): assert_eq(FileAccess.get_file_as_string('res://items.json'), '[]')";
     let project = script_project(&[("a", reads)]);

@@ -29,7 +29,10 @@ fn unrunnable_tests(tools: &Tools) -> Result<BTreeMap<String, Vec<String>>> {
         program => !program.contains(' ') && tools.find(program).is_none(),
     };
     let mut tests = BTreeMap::<_, Vec<_>>::new();
-    for file in tools.files(&["tests/*.rs"])? {
+    // Not by asking git, which the tests must be able to do without.
+    let folders = ["tests", "xtask/src"].map(|folder| tools.shell.current_dir().join(folder));
+    let files = folders.iter().flat_map(ignore::Walk::new).flatten().map(ignore::DirEntry::into_path);
+    for file in files.filter(|file| file.extension().is_some_and(|suffix| suffix == "rs")) {
         for (_, [needs, name]) in marked.captures_iter(&tools.shell.read_file(file)?).map(|found| found.extract()) {
             if let Some(need) = needs.split(" and ").find(is_missing) {
                 tests.entry(need.into()).or_default().push(name.into());

@@ -35,6 +35,7 @@ fn assert_lacks(library: &Utf8Path, expected: &[&str]) {
 }
 
 #[test]
+#[ignore = "needs clang++ and ld.lld"]
 fn an_elf_library_is_resolved_against_its_indirect_dependencies() {
     let (shell, _dir, path) = objects("x86_64-linux-gnu");
     cmd!(shell, "ld.lld -shared helper.o -o libhelper.so").quiet().run().unwrap();
@@ -46,6 +47,7 @@ fn an_elf_library_is_resolved_against_its_indirect_dependencies() {
 }
 
 #[test]
+#[ignore = "needs clang++ and lld-link"]
 fn a_dll_is_resolved_against_the_dll_that_lies_beside_it() {
     let (shell, _dir, path) = objects("x86_64-pc-windows-msvc");
     cmd!(shell, "lld-link /dll /noentry complete.o /out:helper.dll").quiet().run().unwrap();
@@ -56,6 +58,7 @@ fn a_dll_is_resolved_against_the_dll_that_lies_beside_it() {
 }
 
 #[test]
+#[ignore = "needs clang++ and ld64.lld"]
 fn a_mach_o_library_lacks_what_it_left_to_dynamic_lookup() {
     let (shell, _dir, path) = objects("arm64-apple-macos12");
     let flags = &["--target=arm64-apple-macos12", "-fuse-ld=lld", "-mlinker-version=600", "-nostdlib", "-dynamiclib"];
