@@ -1,16 +1,9 @@
 use super::suite;
-use crate::support::{Run, Sandbox, godot};
-
-fn image(width: u32) -> String {
-    format!("<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"4\"/>")
-}
+use crate::imports::{image, import_in_editor, imports};
+use crate::support::Sandbox;
 
 fn expect_width(project: &Sandbox, path: &str, width: u32) {
     project.write("test/a.gd", suite(&[&format!("assert_eq(load(\"{path}\").get_width(), {width})")]));
-}
-
-fn imports(run: &Run) -> bool {
-    run.stderr.contains("importing")
 }
 
 #[test]
@@ -50,13 +43,7 @@ fn the_editors_imports_are_used_while_they_are_current() {
     // As for a plugin's icons, so that there is a variant for the editor too.
     let options = "[remap]\nimporter=\"texture\"\n[params]\neditor/scale_with_editor_scale=true\n";
     project.write("hero.svg", image(8)).write("hero.svg.import", options);
-    let home = tempfile::tempdir().unwrap();
-    let mut editor = project.program(godot());
-    editor.args(["--headless", "--import", "--lsp-port", "0", "--dap-port", "0"]);
-    for name in ["HOME", "APPDATA", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"] {
-        editor.env(name, home.path());
-    }
-    Run::of(&mut editor).exits(0);
+    import_in_editor(&project);
     let options = project.read("hero.svg.import");
     let uid = options.split('"').find(|text| text.starts_with("uid://")).unwrap();
     expect_width(&project, uid, 8);

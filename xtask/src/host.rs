@@ -15,8 +15,8 @@ pub struct Host {
     /// The user's Godot project, whose `writable` folders keep what tests write. None if nothing is kept.
     pub user_dir: Option<Utf8PathBuf>,
     pub mode: HostMode,
-    /// The run does not start unless the engine has loaded all of these.
-    pub extensions: Vec<RequiredExtension>,
+    /// In the order in which they load.
+    pub extensions: Vec<StagedExtension>,
     pub environment: Vec<(String, String)>,
     /// Passed after `--`.
     pub user_arguments: Vec<String>,
@@ -25,11 +25,21 @@ pub struct Host {
 }
 
 #[derive(Clone, Debug)]
-pub struct RequiredExtension {
+pub struct StagedExtension {
     /// The manifest's `res://` path.
     pub manifest: String,
     /// What to tell the user if it does not load: the chosen `[libraries]` key and path.
     pub description: String,
+    pub library: Utf8PathBuf,
+    /// It is someone else's, so the run starts even if the engine cannot load it.
+    pub is_optional: bool,
+}
+
+impl StagedExtension {
+    /// `file` is the manifest's path in the project.
+    pub fn required(file: &str, library: impl Into<Utf8PathBuf>, description: String) -> StagedExtension {
+        StagedExtension { manifest: format!("res://{file}"), description, library: library.into(), is_optional: false }
+    }
 }
 
 /// A library that was just built, for a host to load.

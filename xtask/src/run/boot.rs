@@ -46,10 +46,11 @@ fn setup(context: &Context, host: &Host, clock: Clock) -> serde_json::Value {
         Some(path) => format!("res://{path}"),
         None => format!("{}/worker.gd", context.addon_dir),
     };
+    let required = host.extensions.iter().filter(|extension| !extension.is_optional);
     json!({
         "provider": host.language,
         "worker": worker,
-        "extensions": host.extensions.iter().map(|extension| &extension.manifest).collect::<Vec<_>>(),
+        "extensions": required.map(|extension| &extension.manifest).collect::<Vec<_>>(),
         // As text, because Godot's parser would turn the integers into floats.
         "options_json": options.to_string(),
         "bell": context.bell,
@@ -69,9 +70,13 @@ pub fn handshake(context: &Context, host: &Host, worker: &mut Worker) -> Result<
         Ok(event) => bail!("the worker sent {event:?} before its handshake"),
         Err(silence) => bail!(explain_silence(context, host, worker, silence)),
     };
-    let output = worker.engine.take_output(bell);
-    if let Some(missing) = host.extensions.iter().find(|extension| !extensions.contains(&extension.manifest)) {
-        bail!("the engine did not load {}: {}{}", missing.manifest, missing.description, tail(&output));
+    let mut output = worker.engine.take_output(bell);
+    for missing in host.extensions.iter().filter(|extension| !extensions.contains(&extension.manifest)) {
+        if !missing.is_optional {
+            bail!("the engine did not load {}: {}{}", missing.manifest, missing.description, tail(&output));
+        }
+        let reason = printed_errors::take_load_failure(&mut output, &missing.manifest);
+        crate::stage::note_absence(&missing.manifest, reason.as_deref().unwrap_or("the engine did not load it"));
     }
     let Some(listing) = listing else {
         let cause = match host.language {

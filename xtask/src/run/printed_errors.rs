@@ -23,6 +23,17 @@ pub fn add_from_extensions(output: &str, facts: &mut Vec<Fact>) {
     }
 }
 
+/// Cuts the engine's complaints about an extension that it could not load off the start of `output`, and returns the
+/// first, which is the cause.
+pub fn take_load_failure(output: &mut String, manifest: &str) -> Option<String> {
+    let last = output.find(&format!("ERROR: Error loading extension: '{manifest}'"))?;
+    // The message and its place are a line each.
+    let length: usize = output[last..].split_inclusive('\n').take(2).map(str::len).sum();
+    let complaints: String = output.drain(..last + length).collect();
+    let is_telling = |error: &EngineError| !error.message.starts_with("Condition ");
+    read(&complaints, "ERROR").into_iter().find(is_telling).map(|error| error.message.replace('\n', " "))
+}
+
 /// Script errors, and calls of `push_error`.
 pub fn from_scripts(output: &str) -> Vec<EngineError> {
     let pushed = read(output, "ERROR").into_iter().filter(|error| error.file.starts_with(PUSH_ERROR));

@@ -2,9 +2,10 @@
 
 use camino::Utf8Path;
 
+use super::tree::Tree;
 use crate::gdscript::syntax::read_source;
-use crate::gdscript::{GlobalClass, Header, resolve_path};
-use crate::godot::quote;
+use crate::gdscript::{GlobalClass, Header, file_of, resolve_path};
+use crate::godot::{ConfigFile, Value, quote};
 
 pub const FILE: &str = "global_script_class_cache.cfg";
 
@@ -12,7 +13,8 @@ pub const FILE: &str = "global_script_class_cache.cfg";
 const MAX_DEPTH: usize = 64;
 
 /// Of two classes with one name, the first counts; the engine then reports the other when it is loaded.
-pub fn render(classes: &[GlobalClass], project_dir: &Utf8Path, uids: &[(String, String)]) -> String {
+pub fn render(classes: &[GlobalClass], tree: &Tree, uids: &[(String, String)]) -> String {
+    let project_dir = tree.dir;
     let mut names = std::collections::HashSet::new();
     let entry = |class: &GlobalClass| {
         let icon = class.header.icon.as_ref().map(|icon| format!("res://{}", resolve_path(icon, &class.file)));
@@ -27,8 +29,25 @@ pub fn render(classes: &[GlobalClass], project_dir: &Utf8Path, uids: &[(String, 
             quote(&format!("res://{}", class.file)),
         )
     };
-    let entries: Vec<_> = classes.iter().filter(|class| names.insert(&class.name)).map(entry).collect();
+    let mut entries: Vec<_> = classes.iter().filter(|class| names.insert(class.name.clone())).map(entry).collect();
+    let others = known_to_the_editor(tree).into_iter().filter(|(name, _)| names.insert(name.clone()));
+    entries.extend(others.map(|(_, entry)| entry));
     format!("list=[{}]\n", entries.join(", "))
+}
+
+/// The name and entry of each class that no `.gd` file declares. Only the editor can read other script languages.
+fn known_to_the_editor(tree: &Tree) -> Vec<(String, String)> {
+    let Ok(cache) = ConfigFile::read(&tree.dir.join(tree.data_folder()).join(FILE)) else { return Vec::new() };
+    let named_entry = |entry: &Value| {
+        let Value::Dictionary(fields) = entry else { return None };
+        let field = |name: &str| fields.iter().find(|(key, _)| key.as_str() == Some(name))?.1.as_str();
+        let (name, file) = (field("class")?, file_of(field("path")?));
+        if file.ends_with(".gd") || !tree.has(file) {
+            return None;
+        }
+        Some((name.to_owned(), entry.to_string()))
+    };
+    cache.get("", "list").map_or(&[][..], Value::items).iter().filter_map(named_entry).collect()
 }
 
 /// The first base that `extends` gives by name. Like the editor, this gives up on inner classes.

@@ -6,6 +6,7 @@ mod addon;
 mod class_cache;
 mod extensions;
 mod import;
+mod ownership;
 mod tree;
 pub mod uids;
 mod view;
@@ -16,7 +17,8 @@ use anyhow::Result;
 use camino::Utf8Path;
 
 pub use self::addon::is_runner_file;
-use self::import::{Demand, Imports};
+pub use self::extensions::note_absence;
+use self::import::{Demand, Imports, Known};
 use self::tree::{SETTINGS_FILE, Tree};
 use self::view::{Content, View};
 use crate::config::HostMode;
@@ -72,11 +74,11 @@ pub fn stage(project: &Project, engine: &Engine, request: &StageRequest, dir: &U
     uids.extend(addon::uids());
     let added = request.overlay.iter().filter(|(path, _)| !tree.has(file_of(path)));
     classes.extend(added.filter_map(|(path, source)| GlobalClass::declared_by(file_of(path), source)));
-    let extensions = extensions::add(view, &tree, request.extensions, &engine.features())?;
+    let extensions = extensions::add(view, project, &tree, request.extensions, &engine.features())?;
 
     let data = tree.data_folder();
     view.set(data, Content::Hidden);
-    view.set(data.join(class_cache::FILE), Content::text(class_cache::render(&classes, tree.dir, &uids)));
+    view.set(data.join(class_cache::FILE), Content::text(class_cache::render(&classes, &tree, &uids)));
     view.set(data.join(extensions::FILE), Content::text(extensions::render_list(&extensions)));
 
     let demand = match request.language {
@@ -86,7 +88,9 @@ pub fn stage(project: &Project, engine: &Engine, request: &StageRequest, dir: &U
     };
     // One checkout may hold several projects.
     let name = digest::short(project.relative(tree.dir).as_str());
-    let imports = Imports::update(&tree, build_dir.join(IMPORT_CACHE).join(name), engine, view, demand)?;
+    let libraries = extensions.iter().map(|extension| extension.library.to_string()).collect();
+    let known = Known { libraries, ..Known::new(&tree, &classes, &uids) };
+    let imports = Imports::update(&tree, &known, build_dir.join(IMPORT_CACHE).join(name), engine, view, demand)?;
     imports.add_to(view);
     uids.extend(imports.uids());
     view.set(data.join(uids::FILE), Content::Bytes(uids::render(&uids)));
@@ -120,11 +124,12 @@ pub fn import_assets(project: &Project, engine: &Engine, dir: &Utf8Path) -> Resu
     }
     bare.set(data, Content::Hidden);
     let cache = project.build_dir()?.join(IMPORT_CACHE).join("fixture");
-    let imports = Imports::update(&tree, cache, engine, &bare, Demand::Everything)?;
+    let (classes, mut uids) = (global_classes(dir, &tree.files), uids::scan(&tree));
+    let known = Known::new(&tree, &classes, &uids);
+    let imports = Imports::update(&tree, &known, cache, engine, &bare, Demand::Everything)?;
 
-    let mut uids = uids::scan(&tree);
     uids.extend(imports.uids());
-    let classes = class_cache::render(&global_classes(dir, &tree.files), dir, &uids);
+    let classes = class_cache::render(&classes, &tree, &uids);
     let mut additions = View::default();
     imports.add_to(&mut additions);
     additions.set(data.join(class_cache::FILE), Content::text(classes));

@@ -1,23 +1,39 @@
 //! Keeps imported assets in the build directory, and runs the importer only for what neither it nor the editor has.
 
 mod assets;
+mod editor;
 mod importer;
 mod ledger;
+mod mentions;
+mod mirror;
+mod plugins;
+mod reads;
+mod refresh;
 
 use std::fs::{self, File};
 
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
-use rayon::prelude::*;
 
-use self::assets::{Sidecar, checksum_file, digest, sidecar_of};
-use self::ledger::{Ledger, Record, stamp};
+use self::assets::Sidecar;
+use self::ledger::{Ledger, Record, State};
+use self::plugins::Plugins;
+pub use self::reads::Known;
+use self::reads::{Finder, Read};
 use super::tree::Tree;
-use super::view::{Content, View, hard_link_or_copy};
+use super::view::{Content, View};
 use crate::engine::Engine;
-use crate::godot::ConfigFile;
+use crate::status;
 
 const IMPORTED: &str = "imported";
+/// The project settings that steer importers: a section, and how its keys start.
+const STEERING_SETTINGS: [(&str, &str); 5] = [
+    ("importer_defaults", ""),
+    ("rendering", "textures/"),
+    ("editor", "import/"),
+    ("filesystem", "import/"),
+    ("collada", ""),
+];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Demand {
@@ -34,33 +50,41 @@ pub struct Imports<'a> {
     ledger: Ledger,
 }
 
+/// One update of the cache, under its lock.
+struct Update<'u, 'a> {
+    imports: &'u mut Imports<'a>,
+    finder: &'u Finder<'u>,
+    plugins: &'u Plugins<'u>,
+    libraries: &'u [String],
+}
+
 impl<'a> Imports<'a> {
     /// Brings the directory `cache` up to date. `view` holds the changes that the importer needs to see.
-    pub fn update(tree: &'a Tree, cache: Utf8PathBuf, engine: &Engine, view: &View, demand: Demand) -> Result<Self> {
+    pub fn update(
+        tree: &'a Tree,
+        known: &Known,
+        cache: Utf8PathBuf,
+        engine: &Engine,
+        view: &View,
+        demand: Demand,
+    ) -> Result<Self> {
         let mut imports = Imports { tree, cache, ledger: Ledger::default() };
-        let assets = assets::find(tree);
+        let plugins = &Plugins::find(tree, known);
+        let assets = assets::find(tree, &plugins.kinds);
         if assets.is_empty() {
             return Ok(imports);
         }
-        imports.load(engine);
-        if assets.par_iter().all(|asset| imports.is_fresh(asset)) {
-            return Ok(imports);
-        }
-
         let _lock = imports.lock()?;
-        // Another run may have done the work meanwhile.
-        imports.load(engine);
-        imports.ledger.assets.retain(|asset, _| tree.has(asset));
-        let stale = imports.refresh(&assets);
-        imports.ledger.save(&imports.ledger_path())?;
-        let is_needed = match (demand, &stale[..]) {
-            (Demand::Nothing, _) | (_, []) => false,
-            (Demand::ForScripts, [(only, _)]) => !assets::is_unused_icon(tree, only),
-            _ => true,
-        };
-        if is_needed {
-            imports.run_importer(engine, view, stale)?;
-            imports.ledger.save(&imports.ledger_path())?;
+        imports.load(engine, plugins)?;
+        let finder = &Finder::new(tree, known, plugins);
+        let mut update = Update { imports: &mut imports, finder, plugins, libraries: &known.libraries };
+        if update.refresh(&assets) {
+            update.save()?;
+        }
+        let stale = update.worth_importing(assets, demand);
+        if !stale.is_empty() {
+            update.run_importer(engine, view, &stale)?;
+            update.save()?;
         }
         Ok(imports)
     }
@@ -69,128 +93,107 @@ impl<'a> Imports<'a> {
         if !self.ledger.assets.is_empty() {
             view.set(self.tree.data_folder().join(IMPORTED), Content::Link(self.cache.join(IMPORTED)));
         }
-        for product in self.products() {
+        for product in &self.ledger.products {
             view.set(product, Content::Link(self.product_path(product)));
         }
     }
 
     /// The uid and path of each asset, and of each file that the importer has drawn from one.
     pub fn uids(&self) -> impl Iterator<Item = (String, String)> {
-        let assets = self.ledger.assets.iter().filter(|(asset, _)| self.tree.has(asset));
-        let drawn = self.products().filter_map(|product| {
+        let drawn = self.ledger.products.iter().filter_map(|product| {
             let asset = product.strip_suffix(".import").filter(|asset| !self.tree.has(asset))?;
             Some((Sidecar::read(&self.product_path(product))?.uid?, asset.to_owned()))
         });
-        assets.filter_map(|(asset, record)| Some((record.uid.clone()?, asset.clone()))).chain(drawn)
+        self.ledger.assets.iter().filter_map(|(asset, record)| Some((record.uid.clone()?, asset.clone()))).chain(drawn)
     }
 
-    /// Those that still apply.
-    fn products(&self) -> impl Iterator<Item = &String> {
-        self.ledger.products.iter().filter(|product| match product.strip_suffix(".import") {
-            Some(asset) => self.tree.has(asset) || self.ledger.products.contains(asset),
-            None => importer::rewrites(product) || !self.tree.has(product),
-        })
-    }
-
-    fn load(&mut self, engine: &Engine) {
-        let settings = &self.tree.settings;
-        let compression = settings.section("rendering").filter(|(key, _)| key.starts_with("textures/"));
-        let steering: Vec<_> = settings.section("importer_defaults").chain(compression).collect();
-        let conditions = format!("{}.{} {steering:?}", engine.version.major, engine.version.minor);
+    fn load(&mut self, engine: &Engine, plugins: &Plugins) -> Result<()> {
+        let steering = STEERING_SETTINGS.map(|(section, start)| {
+            Vec::from_iter(self.tree.settings.section(section).filter(|(key, _)| key.starts_with(start)))
+        });
+        let conditions =
+            format!("{}.{} {steering:?} {}", engine.version.major, engine.version.minor, plugins.summary());
         self.ledger = Ledger::load(&self.ledger_path());
+        let imported = self.cache.join(IMPORTED);
         if self.ledger.conditions != conditions {
             self.ledger = Ledger { conditions, ..Ledger::default() };
+            let _ = fs::remove_dir_all(&imported);
         }
+        fs::create_dir_all(&imported).with_context(|| format!("cannot create {imported}"))
     }
 
     fn lock(&self) -> Result<File> {
         let lock = || {
-            fs::create_dir_all(self.cache.join(IMPORTED))?;
+            fs::create_dir_all(&self.cache)?;
             let file = File::create(self.cache.join("lock"))?;
             file.lock().map(|()| file)
         };
         lock().with_context(|| format!("cannot lock {}", self.cache))
     }
 
-    fn is_fresh(&self, asset: &str) -> bool {
-        let stamps = self.inputs(asset).map(|path| stamp(&path));
-        self.ledger.assets.get(asset).is_some_and(|record| record.stamps == stamps && self.has_outputs(record))
-    }
-
     fn has_outputs(&self, record: &Record) -> bool {
         record.outputs.iter().all(|output| match self.imported_name(output) {
             Some(name) => self.cache.join(IMPORTED).join(name).exists(),
-            None => self.ledger.products.contains(output) || self.tree.dir.join(output).exists(),
+            None if self.ledger.products.contains(output) => self.product_path(output).exists(),
+            None => self.tree.dir.join(output).exists(),
         })
-    }
-
-    /// Settles what it can without the importer, and returns the rest with the start of their records.
-    fn refresh(&mut self, assets: &[&'a str]) -> Vec<(&'a str, Record)> {
-        let examine = |asset: &&'a str| {
-            let inputs = self.inputs(asset);
-            let stamps = inputs.each_ref().map(|path| stamp(path));
-            (*asset, Record { stamps, digests: inputs.each_ref().map(|path| digest(path)), ..Record::default() })
-        };
-        let changed: Vec<_> = assets.par_iter().filter(|asset| !self.is_fresh(asset)).map(examine).collect();
-        let mut stale = Vec::new();
-        for (asset, now) in changed {
-            let earlier = self.ledger.assets.remove(asset);
-            if let Some(same) = earlier.filter(|earlier| earlier.digests == now.digests && self.has_outputs(earlier)) {
-                self.ledger.assets.insert(asset.into(), Record { stamps: now.stamps, ..same });
-                continue;
-            }
-            // Where the user has no `.import` file, ours stays, so that the asset keeps its uid.
-            if self.tree.has(&sidecar_of(asset)) {
-                self.ledger.products.remove(&sidecar_of(asset));
-            }
-            match self.take_from_editor(asset, &now) {
-                Some(Sidecar { uid, outputs, .. }) => {
-                    self.ledger.products.retain(|product| !outputs.contains(product));
-                    self.ledger.assets.insert(asset.into(), Record { uid, outputs, ..now });
-                }
-                None => stale.push((asset, now)),
-            }
-        }
-        stale
-    }
-
-    /// Copies the asset's outputs from the user's own data folder, if they are up to date.
-    fn take_from_editor(&self, asset: &str, now: &Record) -> Option<Sidecar> {
-        let sidecar = Sidecar::read(&self.tree.dir.join(sidecar_of(asset)))?;
-        if sidecar.is_exempt {
-            return Some(sidecar);
-        }
-        let theirs = self.tree.dir.join(self.tree.data_folder()).join(IMPORTED);
-        let checksums = checksum_file(asset);
-        let is_same_source =
-            ConfigFile::read(&theirs.join(&checksums)).ok()?.string("", "source_md5") == now.digests[0].as_deref();
-        // The editor writes the checksums last, so a newer `.import` file has options that it has yet to apply.
-        let has_same_options = stamp(&theirs.join(&checksums))?.1 >= now.stamps[1]?.1;
-        if !(is_same_source && has_same_options && sidecar.outputs.iter().all(|file| self.tree.dir.join(file).exists()))
-        {
-            return None;
-        }
-        for name in sidecar.outputs.iter().filter_map(|output| self.imported_name(output)).chain([checksums.as_str()]) {
-            hard_link_or_copy(theirs.join(name).as_ref(), self.cache.join(IMPORTED).join(name).as_ref()).ok()?;
-        }
-        Some(sidecar)
-    }
-
-    fn inputs(&self, asset: &str) -> [Utf8PathBuf; 2] {
-        [self.tree.dir.join(asset), self.tree.dir.join(sidecar_of(asset))]
     }
 
     /// The file name of an output that lies in `.godot/imported`.
     fn imported_name<'o>(&self, output: &'o str) -> Option<&'o str> {
-        let output = Utf8Path::new(output);
-        output.file_name().filter(|_| output.parent() == Some(&self.tree.data_folder().join(IMPORTED)))
+        let (folder, name) = output.rsplit_once('/')?;
+        (folder.split_once('/') == Some((self.tree.data_folder().as_str(), IMPORTED))).then_some(name)
     }
 
-    fn product_path(&self, product: &str) -> Utf8PathBuf {
+    fn remove_imported(&self, name: &str) {
+        let _ = fs::remove_file(self.cache.join(IMPORTED).join(name));
+    }
+
+    fn product_path(&self, product: impl AsRef<Utf8Path>) -> Utf8PathBuf {
         self.cache.join("products").join(product)
     }
 
     fn ledger_path(&self) -> Utf8PathBuf {
         self.cache.join("ledger.json")
+    }
+}
+
+impl Update<'_, '_> {
+    /// The assets to start the importer for. That takes seconds, so it is not done for files that nothing seems to load.
+    fn worth_importing<'s>(&self, mut stale: Vec<&'s str>, demand: Demand) -> Vec<&'s str> {
+        let tree = self.imports.tree;
+        let state = |asset: &str| self.imports.ledger.assets[asset].state;
+        stale.retain(|asset| demand != Demand::Nothing && state(asset) != State::Imported);
+        let blends: Vec<_> = stale.extract_if(.., |asset| assets::needs_blender(asset)).collect();
+        if let [first, others @ ..] = &blends[..] {
+            let others = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+            status::warning(format_args!("no test can load res://{first}{others} until the editor has imported it"));
+        }
+        let (refused, pending): (Vec<&str>, Vec<&str>) = stale.iter().partition(|asset| state(asset) == State::Refused);
+        let is_import_due = match pending[..] {
+            [] => false,
+            [only] if demand == Demand::ForScripts => !assets::is_unused_icon(tree, only),
+            _ => true,
+        };
+        let signs: Vec<_> = refused.iter().flat_map(|asset| assets::signs_of(tree, asset)).collect();
+        if is_import_due || (!refused.is_empty() && assets::is_any_mentioned(tree, &signs)) {
+            return stale;
+        }
+        for asset in refused {
+            status::warning(format_args!("the engine could not import res://{asset}, which no script or scene names"));
+        }
+        Vec::new()
+    }
+
+    /// Whether a script or an extension of the project takes part in the asset's import.
+    fn runs_code(&self, asset: &str) -> bool {
+        let reads = &self.imports.ledger.assets[asset].reads;
+        let is_code = |file: &String| file.ends_with(".gd") || self.libraries.contains(file);
+        reads.iter().any(|read| matches!(read, Read::File(file) if is_code(file)))
+    }
+
+    fn save(&mut self) -> Result<()> {
+        self.track_reads();
+        self.imports.ledger.save(&self.imports.ledger_path())
     }
 }

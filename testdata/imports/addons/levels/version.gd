@@ -1,0 +1,1 @@
+const NUMBER: int = 1

@@ -1,0 +1,4 @@
+#[compute]
+#version 450
+#include "size.inc"
+void main() {}

@@ -1,0 +1,3 @@
+class_name Rules
+
+const NUMBER: int = 1
