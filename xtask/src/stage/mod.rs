@@ -142,6 +142,12 @@ pub fn without_log_file(mut settings: ConfigFile) -> ConfigFile {
     for key in ["file_logging/enable_file_logging", "file_logging/enable_file_logging.pc"] {
         settings.set("debug", key, Value::Bare("false".into()));
     }
+    // Errors are read from that output. The first feature override that applies wins, also over `override.cfg`.
+    let keys = settings.section("application").map(|(key, _)| key.to_owned());
+    for key in keys.filter(|key| key.starts_with("run/disable_stderr.")).collect::<Vec<_>>() {
+        settings.remove("application", &key);
+    }
+    settings.set("application", "run/disable_stderr.debug.release", false);
     settings
 }
 

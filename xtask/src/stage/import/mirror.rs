@@ -16,7 +16,7 @@ use crate::disk::create_parent;
 use crate::godot::Value;
 use crate::stage::tree::SETTINGS_FILE;
 use crate::stage::view::{Content, View};
-use crate::stage::{addon, extensions};
+use crate::stage::{addon, extensions, without_log_file};
 
 /// Larger files are copied only if an import is known to read them.
 const SMALL_FILE: u64 = 64 << 10;
@@ -93,7 +93,7 @@ impl Update<'_, '_> {
         let tree = self.imports.tree;
         let mut changes = view.clone();
         changes.set(tree.data_folder().join(IMPORTED), Content::Link(self.imports.cache.join(IMPORTED)));
-        let mut settings = tree.settings.clone();
+        let mut settings = without_log_file(tree.settings.clone());
         // Otherwise the editor asks where Blender is, and imports nothing.
         settings.set("filesystem", "import/blender/enabled", false);
         let mut enabled = tree.settings.strings("editor_plugins", "enabled");
