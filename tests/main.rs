@@ -8,6 +8,7 @@ mod debugging;
 mod gdscript_api;
 mod gdscript_project;
 mod hidden_failures;
+mod hosted;
 mod imports;
 mod migrate;
 mod ordinary_code;

@@ -13,6 +13,10 @@ var _entered_inner: GdtGroup
 var _plugin_scripts: Array[GDScript] = []
 var _plugins: RefCounted
 var _running := false
+## The adapter of each suite that runs under another framework, and that of the open suite.
+var _adapters_by_suite: Dictionary[String, RefCounted] = {}
+var _adapters: Array[RefCounted] = []
+var _adapter: RefCounted
 
 
 func attach(worker: Node, options: Dictionary) -> void:
@@ -26,9 +30,19 @@ func attach(worker: Node, options: Dictionary) -> void:
 			Run.module(module)
 	if options.get("plugins"):
 		_plugin_scripts = Run.module(&"plugins").load_scripts(options["plugins"])
+	var hosted: Dictionary = options.get("hosted", {})
+	for framework: String in hosted:
+		var adapter: RefCounted = load(Run.ADDON + "hosted/%s.gd" % framework).new()
+		adapter.attach(worker, options.merged(hosted[framework], true))
+		_adapters.append(adapter)
+		for suite: String in hosted[framework]["paths"]:
+			_adapters_by_suite[suite] = adapter
 
 
 func open(suite: String, total: int) -> Variant:
+	_adapter = _adapters_by_suite.get(suite)
+	if _adapter:
+		return await _adapter.open(suite, total)
 	Run.suite = suite
 	_begin("")
 	var suite_class := load(suite) as GDScript
@@ -44,6 +58,8 @@ func open(suite: String, total: int) -> Variant:
 
 
 func start(key: String) -> bool:
+	if _adapter:
+		return _adapter.start(key)
 	_running = true
 	# Not awaited: the test goes on by itself, and `poll` tells when it has ended.
 	_run.call(key)
@@ -51,12 +67,17 @@ func start(key: String) -> bool:
 
 
 func poll(tick: String) -> bool:
+	if _adapter:
+		return _adapter.poll(tick)
 	if Run.waits and tick == "process":
 		Run.module(&"clock").settle(false)
 	return _running
 
 
 func cancel() -> void:
+	if _adapter:
+		_adapter.cancel()
+		return
 	_set_in_body(false)
 	# The test is red already, and whatever it was waiting for is no missing await.
 	Run.is_void = true
@@ -66,6 +87,9 @@ func cancel() -> void:
 
 
 func close() -> void:
+	if _adapter:
+		await _adapter.close()
+		return
 	_begin("")
 	await _enter_inner(null)
 	if _groups:
@@ -77,6 +101,8 @@ func close() -> void:
 
 
 func finish() -> void:
+	for adapter: RefCounted in _adapters:
+		adapter.finish()
 	if _plugins:
 		_plugins.end_run()
 	_plugins = null

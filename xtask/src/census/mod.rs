@@ -36,7 +36,7 @@ pub struct Sighting {
     pub witnesses: Vec<Witness>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Framework {
     Gdextest,
     Gut,

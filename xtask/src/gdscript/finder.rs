@@ -9,6 +9,7 @@ use camino::Utf8PathBuf;
 use super::candidates::{Candidate, Place, candidates};
 use super::checks::{Checks, Helpers, RETURNS_ITS_RESULT, checks, has_assertion};
 use super::framework::Lineage;
+use super::hosted::{Found, Frameworks, Reading, can_host};
 use super::inheritance::{Ancestry, Located};
 use super::outline::{Body, Role};
 use super::{Suite, has_default_include, is_support};
@@ -53,16 +54,38 @@ pub fn find_tests(project: &Project, targets: &[Utf8PathBuf]) -> Result<Census> 
     let bases_of = |script: &Script| script.lineages.iter().flat_map(|it| it.own[1..].to_vec()).collect::<Vec<_>>();
     let inherited: HashSet<String> = scripts.iter().flat_map(bases_of).map(|base| base.title()).collect();
 
+    let mut frameworks = Frameworks::default();
     for script in &scripts {
         // The tests of a base run in the suites that extend it.
         let (is_abstract, is_base) = (script.located.script.is_abstract, inherited.contains(&script.located.title()));
         if is_base && (is_abstract || script.candidate.place < Place::TestFileName) {
             continue;
         }
+        if let Some(framework) = script.hosting_framework() {
+            let found = Found { candidate: &script.candidate, lineages: &script.lineages, is_base };
+            let reading = match script.misplacement(project) {
+                _ if script.is_deselected_by_include(project) => Reading::PassedOver,
+                Some(obstacle) => Reading::LeftOut(obstacle),
+                None => frameworks.read(project, framework, &found, &mut inside)?,
+            };
+            // A copy that `migrate` wrote is the way forward where the addon is gone.
+            let has_addon = script.lineages.iter().any(|lineage| lineage.has_addon);
+            let copy = if has_addon { None } else { script.migrated_copy(project, framework, &scripts) };
+            match copy.map_or(reading, |copy| Reading::LeftOut(Obstacle::Migrated(copy))) {
+                Reading::Tests(tests) => census.suites.push(found.suite(framework, tests)),
+                _ if !script.has_tests() && !script.candidate.mentions_tests() => {}
+                Reading::NoTest => {}
+                Reading::PassedOver => _ = census.passed_over.insert(script.candidate.file.clone().into()),
+                Reading::LeftOut(obstacle) => {
+                    let line = script.located.script.extends_line();
+                    census.sightings.push(script.sighting(framework, obstacle, line, script.test_names()));
+                }
+            }
+            continue;
+        }
         match script.kind(&helpers) {
             Kind::NoTest => {}
             Kind::Blocked(framework, obstacle, line) => {
-                let obstacle = script.migrated_copy(project, framework, &scripts).map_or(obstacle, Obstacle::Migrated);
                 census.sightings.push(script.sighting(framework, obstacle, line, script.test_names()));
             }
             Kind::Suite if script.is_deselected_by_include(project) => {
@@ -115,6 +138,10 @@ impl Script {
         let names = self.lineages.iter().flat_map(bodies).map(|body| &body.name);
         let is_test = |name: &&String| is_named_like_test(name) || Role::of(name).is_some_and(|it| it != Role::Hook);
         names.filter(is_test).cloned().collect()
+    }
+
+    fn hosting_framework(&self) -> Option<Framework> {
+        self.lineages.iter().filter_map(|lineage| lineage.framework).find(|framework| can_host(*framework))
     }
 
     fn kind(&self, helpers: &Helpers) -> Kind {

@@ -17,7 +17,12 @@ use crate::stage::Overlay;
 /// `overlay`, whose text comes before the file's.
 pub fn rewrite_suites(project: &Project, suites: &[&Suite], overlay: &mut Overlay) {
     let Some(dir) = &project.godot_dir else { return };
-    let helpers = unawaited::helpers(dir, suites);
+    // Another framework's suites must behave as they do under it.
+    let suites: Vec<&Suite> = suites.iter().copied().filter(|suite| suite.hosted_by.is_none()).collect();
+    if suites.is_empty() {
+        return;
+    }
+    let helpers = unawaited::helpers(dir, &suites);
     let of_suites: BTreeSet<&str> = suites.iter().flat_map(|suite| suite.files()).collect();
     let waiting_helpers = helpers.iter().filter_map(Summary::path_if_waiting);
     let paths: BTreeSet<&str> = waiting_helpers.chain(of_suites.iter().copied()).collect();

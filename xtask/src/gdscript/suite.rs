@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::annotations::Annotations;
 use super::inheritance::{Ancestry, Located};
 use super::outline::{Function, Role};
+use crate::census::Framework;
 use crate::status;
 use crate::test_case::{Language, TestCase};
 
@@ -26,6 +27,8 @@ pub struct Suite {
     pub name_prefix: String,
     /// The `res://` paths of the other scripts that it takes tests or hooks from.
     pub bases: Vec<String>,
+    /// The framework that runs it, if that is not ours.
+    pub hosted_by: Option<Framework>,
 }
 
 impl Suite {

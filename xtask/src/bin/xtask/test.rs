@@ -7,6 +7,9 @@ use regex::Regex;
 
 use crate::tools::{RUST_API, TOOL, Tools};
 
+/// Variables that name the folder of another test framework's addon.
+const ADDONS: [&str; 2] = ["GUT_ADDON", "GDUNIT4_ADDON"];
+
 pub fn all(tools: &Tools, arguments: &[String]) -> Result<()> {
     prepare(tools)?;
     let unrunnable = unrunnable_tests(tools)?;
@@ -25,6 +28,7 @@ fn unrunnable_tests(tools: &Tools) -> Result<BTreeMap<String, Vec<String>>> {
     let marked = Regex::new(r#"(?m)^ *#\[ignore = "needs (.+)"\](?:\s*#.*)*\s*fn (\w+)"#)?;
     let is_missing = |need: &&str| match *need {
         "GODOT_CPP" => tools.godot_cpp().is_none(),
+        addon if ADDONS.contains(&addon) => tools.shell.var_os(addon).is_none(),
         "rustc's LLVM tools" => !can_cover_rust(tools),
         program => !program.contains(' ') && tools.find(program).is_none(),
     };
@@ -83,6 +87,13 @@ pub fn prepare(tools: &Tools) -> Result<()> {
     if let Some(dir) = tools.godot_cpp() {
         ensure!(dir.join("SConstruct").is_file(), "GODOT_CPP: {} is not a checkout of godot-cpp", dir.display());
         tools.shell.set_var("GODOT_CPP", dir);
+    }
+    for variable in ADDONS {
+        if let Some(dir) = tools.shell.var_os(variable) {
+            let dir = std::path::absolute(dir)?;
+            ensure!(dir.join("plugin.cfg").is_file(), "{variable}: {} is not an addon's folder", dir.display());
+            tools.shell.set_var(variable, dir);
+        }
     }
     tools.python_program("scons", "scons").map(drop)?;
     tools.provide_engine()

@@ -113,6 +113,7 @@ impl Builds {
         mut overlay: Overlay,
     ) -> Result<Host> {
         let suites = candidates.wanted_suites();
+        let hosted = gdscript::hosted_options(project, &suites)?;
         if !args.no_rewrite {
             gdscript::rewrite_suites(project, &suites, &mut overlay);
         }
@@ -124,6 +125,7 @@ impl Builds {
             args: &args.stage,
         };
         let mut host = stage::stage(project, engine, &request, &scratch.directory("gdscript")?)?;
+        host.options.insert("hosted".into(), hosted);
         let config = &project.config.test;
         if config.snapshot {
             let engines =

@@ -1,0 +1,128 @@
+//! Suites that run under the project's own copy of another framework.
+//!
+//! Each framework has its rules in a file here, and an adapter of the same name in `src/addon/hosted/`.
+
+mod gd_unit;
+mod gut;
+
+use std::collections::hash_map::{Entry, HashMap};
+use std::collections::{BTreeMap, HashSet};
+
+use anyhow::{Result, bail};
+use serde_json::{Map, Value};
+
+use super::Suite;
+use super::candidates::Candidate;
+use super::framework::Lineage;
+use super::inheritance::{Ancestry, Located};
+use super::outline::Body;
+use crate::census::{Framework, Obstacle};
+use crate::project::Project;
+use crate::test_case::{Language, TestCase};
+
+/// A framework as one project has set it up.
+trait Rules {
+    /// The name of its adapter's file, without `.gd`.
+    fn adapter(&self) -> &'static str;
+
+    fn read(&self, script: &Found, ancestry: &mut Ancestry) -> Result<Reading>;
+
+    /// What the adapter needs to know. Fails if the addon is missing or cannot be driven.
+    fn options(&self) -> Result<Map<String, Value>>;
+}
+
+fn rules(project: &Project, framework: Framework) -> Result<Box<dyn Rules>> {
+    Ok(match framework {
+        Framework::Gut => Box::new(gut::Gut::of(project)?),
+        Framework::GdUnit4 => Box::new(gd_unit::GdUnit::of(project)?),
+        _ => bail!("gdextest cannot host {framework:?}"),
+    })
+}
+
+pub(super) fn can_host(framework: Framework) -> bool {
+    matches!(framework, Framework::Gut | Framework::GdUnit4)
+}
+
+/// A script of the Godot project that is written for a hosted framework.
+pub(super) struct Found<'a> {
+    pub candidate: &'a Candidate,
+    /// The script's own, then those of its inner classes.
+    pub lineages: &'a [Lineage],
+    /// Another script extends it.
+    pub is_base: bool,
+}
+
+/// What a framework makes of a script.
+pub(super) enum Reading {
+    NoTest,
+    /// The framework's settings keep it out of a run.
+    PassedOver,
+    LeftOut(Obstacle),
+    /// In the order in which the framework runs them. With none, the engine decides.
+    Tests(Vec<TestCase>),
+}
+
+impl Found<'_> {
+    /// The test that the adapter calls `key`.
+    fn test(&self, key: String, line: u32) -> TestCase {
+        let (suite, file) = (self.candidate.label(), self.candidate.label());
+        TestCase { language: Language::Gdscript, name: key.clone(), key, suite, file, line, ..TestCase::default() }
+    }
+
+    /// The functions of `chain[0]`, its own first, each with its line. One from another file stands at `extends`.
+    fn functions<'b>(&self, chain: &'b [Located]) -> Vec<(&'b Body, u32)> {
+        let extends_line = self.lineages[0].own[0].class().extends_line();
+        let (mut names, mut functions) = (HashSet::new(), Vec::new());
+        for class in chain {
+            let is_here = class.file == self.candidate.file;
+            for body in class.class().bodies.iter().filter(|body| names.insert(&body.name)) {
+                functions.push((body, if is_here { body.line } else { extends_line }));
+            }
+        }
+        functions
+    }
+
+    pub fn suite(&self, framework: Framework, tests: Vec<TestCase>) -> Suite {
+        let classes = self.lineages.iter().flat_map(|lineage| &lineage.own);
+        let bases = classes.filter(|class| class.file != self.candidate.file);
+        let bases = bases.map(|class| format!("res://{}", class.file)).collect();
+        Suite { path: self.candidate.label(), tests, bases, hosted_by: Some(framework), ..Suite::default() }
+    }
+}
+
+/// Reads each framework's settings once, and only if the project has a script for it.
+#[derive(Default)]
+pub(super) struct Frameworks(HashMap<Framework, Box<dyn Rules>>);
+
+impl Frameworks {
+    pub fn read(
+        &mut self,
+        project: &Project,
+        framework: Framework,
+        script: &Found,
+        ancestry: &mut Ancestry,
+    ) -> Result<Reading> {
+        match self.0.entry(framework) {
+            Entry::Occupied(known) => known.get().read(script, ancestry),
+            Entry::Vacant(new) => new.insert(rules(project, framework)?).read(script, ancestry),
+        }
+    }
+}
+
+/// The provider's option `hosted`: by the name of each adapter that `suites` need, its options and its suites' `paths`.
+pub fn hosted_options(project: &Project, suites: &[&Suite]) -> Result<Value> {
+    let mut paths: BTreeMap<Framework, Vec<&str>> = BTreeMap::new();
+    for suite in suites {
+        if let Some(framework) = suite.hosted_by {
+            paths.entry(framework).or_default().push(&suite.path);
+        }
+    }
+    let mut adapters = Map::new();
+    for (framework, paths) in paths {
+        let rules = rules(project, framework)?;
+        let mut options = rules.options()?;
+        options.insert("paths".into(), paths.into());
+        adapters.insert(rules.adapter().into(), options.into());
+    }
+    Ok(adapters.into())
+}
