@@ -30,6 +30,8 @@ func attach(worker: Node, options: Dictionary) -> void:
 			Run.module(module)
 	if options.get("plugins"):
 		_plugin_scripts = Run.module(&"plugins").load_scripts(options["plugins"])
+	if options.get("is_all_hosted"):
+		_excuse_boot_errors(worker)
 	var hosted: Dictionary = options.get("hosted", {})
 	for framework: String in hosted:
 		var adapter: RefCounted = load(Run.ADDON + "hosted/%s.gd" % framework).new()
@@ -40,7 +42,10 @@ func attach(worker: Node, options: Dictionary) -> void:
 
 
 func open(suite: String, total: int) -> Variant:
+	var previous := _adapter
 	_adapter = _adapters_by_suite.get(suite)
+	if previous and previous != _adapter and previous.has_method("stand_by"):
+		previous.stand_by()
 	if _adapter:
 		return await _adapter.open(suite, total)
 	Run.suite = suite
@@ -112,6 +117,13 @@ func finish() -> void:
 
 func detach() -> void:
 	Run.worker = null
+
+
+## Other frameworks start after the autoloads, so their users may have long lived with what those report.
+func _excuse_boot_errors(worker: Node) -> void:
+	for error: Dictionary in worker.errors():
+		if not error["script"] and not error["warning"]:
+			worker.expect_error(error["index"])
 
 
 func _run_exit_hooks() -> void:

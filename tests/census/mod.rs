@@ -8,6 +8,7 @@ use crate::support::{Run, Sandbox};
 const PASSING: &str = "extends GdTest\nfunc test_it(): assert_true(true)\n";
 const FAILING: &str = "extends GdTest\nfunc test_it(): assert_eq(1, 2)\n";
 const GUT: &str = "extends GutTest\nfunc test_old(): assert_eq(1, 2)\n";
+const WAT: &str = "extends WATTest\nfunc test_old(): asserts.is_equal(1, 2)\n";
 
 /// Checks that `gdextest.left_out` has one line for each of `expected`, which holds both of its texts, and no other.
 #[track_caller]
@@ -29,8 +30,8 @@ fn suites(run: &Run) -> Vec<&str> {
 #[test]
 fn left_out_tests_count_wherever_the_selection_covers_them() {
     let project = Sandbox::godot_project();
-    project.write("tests/old/test_a.gd", GUT);
-    let old = [("res://tests/old/test_a.gd:1", "migrate gut")];
+    project.write("tests/old/test_a.gd", WAT);
+    let old = [("res://tests/old/test_a.gd:1", "another runner")];
     for arguments in [&[][..], &["tests"], &["tests/old/test_a.gd"], &["--filter=*old"], &["--shard=0/2"]] {
         leaves_out(&project.test(arguments), &old);
     }
@@ -50,11 +51,11 @@ fn left_out_tests_count_wherever_the_selection_covers_them() {
 #[ignore = "needs git"]
 fn left_out_tests_count_when_nothing_has_changed() {
     let project = Sandbox::godot_project();
-    project.write("test/old.gd", GUT).write("test/new.gd", PASSING);
+    project.write("test/old.gd", WAT).write("test/new.gd", PASSING);
     for git in ["init -q", "add .", "-c user.name=a -c user.email=a@example.invalid commit -qm a"] {
         Run::of(project.program("git").args(git.split(' '))).exits(0);
     }
-    leaves_out(&project.test(&["--changed-only"]), &[("res://test/old.gd", "GUT")]);
+    leaves_out(&project.test(&["--changed-only"]), &[("res://test/old.gd", "another runner")]);
 }
 
 #[test]

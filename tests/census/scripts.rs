@@ -49,12 +49,8 @@ fn what_cannot_run_or_be_judged_is_left_out() {
     let project = Sandbox::godot_project();
     let home_made = "var failures = []\nfunc assert_eq(a, b):\n\tif a != b: failures.append(a)\n";
     let cases = [
-        ("test/gut.gd", GUT, "GUT"),
-        ("test/by_path.gd", "extends \"res://addons/gut/test.gd\"\nfunc testOld(): pass\n", "GUT"),
-        ("game/heir.gd", "extends OurGutBase\nfunc test_old(): pass\n", "GUT"),
-        ("test/groups.gd", "class TestA extends GutTest:\n\tfunc test_old(): pass\n", "GUT"),
+        ("test/groups.gd", "class TestA extends GutTest:\n\tfunc test_old(): pass\n", "GUT ignores"),
         ("test/done.gd", GUT, ".gdtest_rewrite/gut/test/done.gd"),
-        ("src/DoorTest.gd", "extends GdUnitTestSuite\nfunc test_old(): pass\n", "gdUnit4, which is missing"),
         (
             "test/own.gd",
             "extends \"../lib/own.gd\"\nfunc test_it():\n\tassert(true)\n\tassert_eq(1, 2)\n",
@@ -78,8 +74,7 @@ fn what_cannot_run_or_be_judged_is_left_out() {
     for (file, source, _) in cases {
         project.write(file, source.replace('\n', "\r\n"));
     }
-    project.write("addons/gut/test.gd", "class_name GutTest\nextends Node\nfunc assert_eq(_a, _b): pass\n");
-    project.write("test/base.gd", "class_name OurGutBase\nextends GutTest\n").write("test/good.gd", PASSING);
+    project.write("test/good.gd", PASSING);
     project.write("lib/own.gd", home_made).write("test/kit.gd", home_made);
     project.write(".gdtest_rewrite/gut/test/done.gd", PASSING);
     let run = project.test(&[]);

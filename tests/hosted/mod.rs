@@ -1,5 +1,7 @@
 //! Suites that run, unedited, under the project's own GUT or gdUnit4.
 
+mod gut;
+
 use crate::support::Sandbox;
 
 /// An empty Godot project with the addon that the environment variable `variable` points at, as `addons/<folder>`.

@@ -49,6 +49,9 @@ impl Display for Sighting {
                 "the tests of class {name} in {place} do not run; make it a top-level class whose name starts with \
                  describe_"
             ),
+            Obstacle::OnlyInnerClassesExtend => {
+                format!("{framework} ignores the test classes in {file}; make the script itself extend GutTest too")
+            }
             Obstacle::MisnamedFunction(name) => format!("{name}() at {place} never runs; start its name with test_"),
             Obstacle::UpperCaseSuffix => format!("{file} does not end in .gd; rename it"),
             Obstacle::NotIncluded => format!("{file} matches no `include` in [gdextest.test]; add it there"),

@@ -62,6 +62,8 @@ pub enum Obstacle {
     /// An abstract script that no suite extends.
     NoHeir,
     InnerClass(String),
+    /// GUT looks at inner classes only if the script extends its base class too.
+    OnlyInnerClassesExtend,
     MisnamedFunction(String),
     UpperCaseSuffix,
     NotIncluded,

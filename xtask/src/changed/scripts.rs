@@ -13,7 +13,7 @@ use super::references::{is_text, written_paths};
 use super::{Reach, is_engine_file, is_prose};
 use crate::disk::real_path;
 use crate::gdscript::syntax::read_source;
-use crate::gdscript::{file_of, resolve_path};
+use crate::gdscript::{GutSettings, file_of, resolve_path};
 use crate::godot::{ConfigFile, quote, res_path};
 use crate::project::Project;
 use crate::stage::is_runner_file;
@@ -29,8 +29,7 @@ const OUTSIDE: &str = "<outside>";
 /// Scripts that extend these decide what loading any file gives.
 const LOADING_HOOKS: [&str; 3] =
     ["extends ResourceFormatLoader", "extends EditorImportPlugin", "extends EditorSceneFormatImporter"];
-const SETTINGS: [&str; 5] =
-    [".gutconfig.json", "project.godot", "override.cfg", ".gdignore", "default_bus_layout.tres"];
+const SETTINGS: [&str; 4] = ["project.godot", "override.cfg", ".gdignore", "default_bus_layout.tres"];
 
 /// `changed` and `rust_sources` are absolute paths. The result holds `res://` paths.
 pub fn reach(
@@ -62,6 +61,7 @@ pub fn reach(
         let kind = path.extension().unwrap_or_default();
         // A spreadsheet becomes translations under other names, and any unknown file may go into a native build.
         SETTINGS.contains(&path.file_name().unwrap_or_default())
+            || GutSettings::FILES.contains(&file)
             || ["gdextension", "csv"].contains(&kind)
             || (has_native_code && !is_engine_file(&dir.join(file)) && !is_prose(path))
     };
@@ -158,6 +158,8 @@ fn boot_text(project: &Project, dir: &Utf8Path) -> Result<String> {
         settings.remove("application", key);
     }
     let test = &project.config.test;
-    let scripts: Vec<_> = test.plugins.iter().chain(&test.harness).map(|path| quote(path)).collect();
+    let gut = GutSettings::read(project).unwrap_or_default();
+    let scripts = test.plugins.iter().chain(&test.harness).map(String::as_str);
+    let scripts: Vec<_> = scripts.chain(gut.hook_scripts().map(|(_, path)| path)).map(quote).collect();
     Ok(format!("{settings}\n{}\n", scripts.join("\n")))
 }

@@ -10,7 +10,7 @@ use regex::Regex;
 
 use super::outline::{Class, outline};
 use super::syntax::read_source;
-use super::{exclusion, file_of, globs};
+use super::{GutSettings, exclusion, file_of, globs};
 use crate::census::{SourceFile, is_in_test_folder, survey_target};
 use crate::disk::real_path;
 use crate::godot::res_path;
@@ -96,7 +96,12 @@ pub fn candidates(
             let is_submodule = script.found.foreign_folder.as_ref().is_some_and(|dir| dir.join(".git").exists());
             is_in_addon && !is_submodule
         };
-        let is_ours = |script: &Candidate| script.source.contains("extends GdTest") && script.mentions_tests();
+        let has_gut = project.godot_dir.as_ref().is_some_and(|dir| dir.join("addons/gut").is_dir());
+        let is_ours = |script: &Candidate| {
+            let has_base = |name: &str| script.source.contains(&format!("extends {name}"));
+            let is_for_gut = has_gut && has_base("GutTest") && !script.file.starts_with("addons/gut/");
+            (has_base("GdTest") || is_for_gut) && script.mentions_tests()
+        };
         let products: HashSet<_> =
             others.iter().filter(|script| is_ours(script)).map(|script| script.found.foreign_folder.clone()).collect();
         own.extend(
@@ -162,6 +167,9 @@ fn locate(project: &Project, targets: &[Utf8PathBuf]) -> Result<Vec<Candidate>> 
     let addon_patterns = project.config.test.include.iter().filter(|pattern| file_of(pattern).starts_with("addons/"));
     let included_addons = globs(&addon_patterns.collect::<Vec<_>>())?;
     let external = globs(&project.config.external.iter().map(|external| &external.glob).collect::<Vec<_>>())?;
+    // Settings that cannot be read are an error only for GUT's suites.
+    let gut_places = GutSettings::read(project).unwrap_or_default().places();
+    let gut_places: Vec<_> = gut_places.iter().filter_map(|it| Some(project.godot_dir.as_ref()?.join(it))).collect();
     let mut scripts = Vec::new();
     for (path, (found, named)) in found {
         let inside = project.godot_dir.as_ref().and_then(|dir| res_path(&path, dir));
@@ -174,6 +182,10 @@ fn locate(project: &Project, targets: &[Utf8PathBuf]) -> Result<Vec<Candidate>> 
         let mut script = Candidate { file, is_inside, is_targeted, place: named, found, source: String::new() };
         if included_addons.is_match(&script.file) {
             script.found.foreign_folder = None;
+        }
+        for place in gut_places.iter().filter(|place| path.starts_with(place)) {
+            script.found.foreign_folder.take_if(|folder| place.starts_with(folder));
+            script.found.apart_folder.take_if(|folder| place.starts_with(folder));
         }
         script.place = match named {
             Place::NamedFile => named,

@@ -26,7 +26,7 @@ use globset::{GlobBuilder, GlobSet};
 pub use self::classes::{GlobalClass, global_classes, resolve_path};
 pub use self::finder::find_tests;
 pub use self::header::Header;
-pub use self::hosted::hosted_options;
+pub use self::hosted::{GutSettings, hosted_options};
 pub use self::rewrite::rewrite_suites;
 pub use self::suite::Suite;
 use crate::config::TestConfig;

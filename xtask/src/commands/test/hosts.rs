@@ -125,7 +125,7 @@ impl Builds {
             args: &args.stage,
         };
         let mut host = stage::stage(project, engine, &request, &scratch.directory("gdscript")?)?;
-        host.options.insert("hosted".into(), hosted);
+        host.options.extend(hosted);
         let config = &project.config.test;
         if config.snapshot {
             let engines =

@@ -11,6 +11,7 @@ use std::collections::{BTreeMap, HashSet};
 use anyhow::{Result, bail};
 use serde_json::{Map, Value};
 
+pub use self::gut::Settings as GutSettings;
 use super::Suite;
 use super::candidates::Candidate;
 use super::framework::Lineage;
@@ -109,8 +110,8 @@ impl Frameworks {
     }
 }
 
-/// The provider's option `hosted`: by the name of each adapter that `suites` need, its options and its suites' `paths`.
-pub fn hosted_options(project: &Project, suites: &[&Suite]) -> Result<Value> {
+/// The provider's options for `suites`. `hosted` has, by the name of each adapter, its options and its suites' `paths`.
+pub fn hosted_options(project: &Project, suites: &[&Suite]) -> Result<Map<String, Value>> {
     let mut paths: BTreeMap<Framework, Vec<&str>> = BTreeMap::new();
     for suite in suites {
         if let Some(framework) = suite.hosted_by {
@@ -124,5 +125,6 @@ pub fn hosted_options(project: &Project, suites: &[&Suite]) -> Result<Value> {
         options.insert("paths".into(), paths.into());
         adapters.insert(rules.adapter().into(), options.into());
     }
-    Ok(adapters.into())
+    let is_all_hosted = !suites.is_empty() && suites.iter().all(|suite| suite.hosted_by.is_some());
+    Ok(Map::from_iter([("hosted".into(), adapters.into()), ("is_all_hosted".into(), is_all_hosted.into())]))
 }

@@ -1,0 +1,5 @@
+extends Node
+
+
+func width() -> int:
+	return 2

@@ -1,0 +1,5 @@
+extends Node
+
+
+func _ready() -> void:
+	push_error("no controller found")

@@ -1,0 +1,5 @@
+extends GutTest
+
+
+func test_inherited_fails() -> void:
+	assert_eq("inherited", "wrong")
