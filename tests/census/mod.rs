@@ -62,10 +62,12 @@ fn left_out_tests_count_when_nothing_has_changed() {
 fn an_archive_remembers_the_tests_that_it_does_not_hold() {
     let project = Sandbox::new();
     project.write("game/project.godot", "").write("game/test/a.gd", PASSING).write(".gdextest.toml", "");
-    project.write("Test/b.gd", FAILING).write("unit/c.cpp", "#include <doctest.h>\nTEST_CASE(\"c\") {}\n");
+    project
+        .write("Test/b.gd", FAILING)
+        .write("unit/c.cpp", "#include <boost/test/unit_test.hpp>\nBOOST_AUTO_TEST_CASE(c) {}\n");
     project.run(&["archive", "-o", "all.tgz"]).exits(0);
     let run = Sandbox::new().test(&["--archive", project.root.join("all.tgz").to_str().unwrap()]);
-    leaves_out(&run, &[("Test/b.gd", "outside the Godot project"), ("unit/c.cpp:2", "doctest")]);
+    leaves_out(&run, &[("Test/b.gd", "outside the Godot project"), ("unit/c.cpp:2", "another runner")]);
 }
 
 #[test]

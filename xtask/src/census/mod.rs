@@ -120,7 +120,7 @@ impl Census {
 }
 
 /// Tells whether a path from the root is named by either `exclude` of the config, or is build output that git ignores.
-fn exclusion(project: &Project) -> Result<impl Fn(&str) -> bool> {
+pub fn exclusion(project: &Project) -> Result<impl Fn(&str) -> bool> {
     let (by_scripts, by_sources) = (gdscript::exclusion(project)?, cpp::exclusion(project)?);
     let (ignored, _) = ignore::gitignore::Gitignore::new(project.root.join(".gitignore"));
     Ok(move |file: &str| {
