@@ -6,7 +6,7 @@ use anyhow::{Context as _, Result, bail};
 use serde_json::json;
 
 use super::process::Death;
-use super::protocol::WorkerEvent;
+use super::protocol::{Fact, WorkerEvent};
 use super::running::Running;
 use super::verdict::{self, Step};
 use super::worker::{Silence, Worker};
@@ -94,6 +94,9 @@ pub fn handshake(context: &Context, host: &Host, worker: &mut Worker) -> Result<
         test.file = context.project.relative(test.file.as_str().into()).to_string();
     }
     let mut facts = worker.take_facts();
+    if let Some(Fact::Refusal { message }) = facts.iter().find(|fact| matches!(fact, Fact::Refusal { .. })) {
+        bail!("{message}{}", tail(&output));
+    }
     if !host.extensions.is_empty() {
         printed_errors::add_from_extensions(&output, &mut facts);
     }

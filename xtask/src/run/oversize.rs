@@ -17,7 +17,7 @@ pub fn cut(fact: &mut Fact) {
         Fact::Error(error) => [&mut error.message, &mut error.condition].into_iter().for_each(cut_middle),
         Fact::Skip { reason: text, .. } | Fact::Note { message: text } => cut_middle(text),
         Fact::Cases { cases } => cases.iter_mut().for_each(|case| cut_middle(&mut case.label)),
-        Fact::Muted | Fact::Assertions { .. } | Fact::Expected { .. } => {}
+        Fact::Muted | Fact::Flaky | Fact::Refusal { .. } | Fact::Assertions { .. } | Fact::Expected { .. } => {}
     }
 }
 

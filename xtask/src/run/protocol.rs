@@ -93,6 +93,12 @@ pub enum Fact {
     Note {
         message: String,
     },
+    /// The framework that runs the test needed a retry of its own.
+    Flaky,
+    /// Sent during the boot: the provider cannot run any test.
+    Refusal {
+        message: String,
+    },
     Error(EngineError),
     /// A test or hook ended with `Engine.print_error_messages` off.
     Muted,

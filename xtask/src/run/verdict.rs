@@ -47,7 +47,7 @@ pub fn judge(context: &Context, test: &TestCase, mut step: Step) -> TestResult {
     let mut result = blank_result(test);
     let is_headless = context.config.display_mode == DisplayMode::Headless;
     let expected = claimed_positions(&step.facts);
-    let (mut assertions, mut skip, mut has_crashed) = (0.0, None, false);
+    let (mut assertions, mut skip, mut has_crashed, mut is_flaky) = (0.0, None, false, false);
     for (position, fact) in step.facts.into_iter().enumerate() {
         match fact {
             Fact::Failure(check) => {
@@ -65,7 +65,8 @@ pub fn judge(context: &Context, test: &TestCase, mut step: Step) -> TestResult {
             }
             Fact::Assertions { count } => assertions += count,
             Fact::Note { message } => result.notes.push(message),
-            Fact::Skip { .. } | Fact::Cases { .. } | Fact::Expected { .. } => {}
+            Fact::Flaky => is_flaky = true,
+            Fact::Skip { .. } | Fact::Cases { .. } | Fact::Expected { .. } | Fact::Refusal { .. } => {}
         }
     }
     tidy(&mut result.failures);
@@ -87,6 +88,7 @@ pub fn judge(context: &Context, test: &TestCase, mut step: Step) -> TestResult {
         result.marks.extend(pending.then_some(Mark::Pending));
     } else {
         result.status = Status::Pass;
+        result.marks.extend(is_flaky.then_some(Mark::Flaky));
         if let Some(finish) = &step.finish {
             result.marks.extend((assertions == 0.0 && !test.bench).then_some(Mark::Risky));
             if let Some(leak) = describe_leak(finish) {
