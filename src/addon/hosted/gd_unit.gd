@@ -43,6 +43,8 @@ func attach(worker: Node, options: Dictionary) -> void:
 	worker.claim_errors(earlier_errors, "")
 	_errors = GdtErrors.new(worker, _addon)
 	_outcome = GdtOutcome.new(worker, _addon, _errors)
+	# After a test's `quit()` as well: the engine crashes on its way out unless gdUnit4's singletons are gone.
+	worker.tree_exiting.connect(finish)
 
 
 func open(suite: String, _total: int) -> Variant:

@@ -31,8 +31,6 @@ var _base_class: GDScript
 
 func _init(worker: Node, addon: GdtAddon) -> void:
 	_worker = worker
-	# After a test's `quit()`: the engine crashes if a script is still its logger when scripts are unloaded.
-	worker.tree_exiting.connect(stop_listening)
 	_base_class = addon.named("GdUnitTestSuite")
 	var is_log_file := func(property: Dictionary) -> bool: return property["name"] == "_godot_log_file"
 	_needs_log = addon.named("GodotGdErrorMonitor").get_script_property_list().any(is_log_file)

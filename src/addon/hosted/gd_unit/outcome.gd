@@ -10,8 +10,8 @@ const GdtErrors := preload("errors.gd")
 var _worker: Node
 var _addon: GdtAddon
 var _errors: GdtErrors
-## Within an actual string gdUnit4 shows, on green, what only the expected one has. Without colour that would mislead.
-var _missing_text := RegEx.create_from_string(r"(?s)\[bgcolor=#00ff00\w*\].*?\[/bgcolor\]")
+## Within an actual string gdUnit4 shows, on red, what only the expected one has. Without colour that would mislead.
+var _missing_text := RegEx.create_from_string(r"(?s)\[bgcolor=#ff0000\w*\]\[color=white\].*?\[/bgcolor\]")
 var _test: Object
 var _assertions := 0
 ## gdUnit4 reports a line without its file. These are the files of the lines that led to failed assertions.
