@@ -24,6 +24,8 @@ fn has_guts_outcomes(run: &Run) {
         .passed("test_cases[2]")
         .has("test_first_case_fails[0]", "fail", "params[0]")
         .has("test_forgets_its_parameters", "fail", "use_parameters")
+        .passed("test_defers_an_error")
+        .has("test_waits_next", "fail", "<push_error>deferred")
         .has("test_pending", "skipped", "")
         .passed("TestInner/test_has_its_own_hooks")
         .has("(after_all)", "fail", "in TestInner.after_all: left untidy")
@@ -39,7 +41,7 @@ fn gut_decides_each_outcome_by_its_settings() {
     let before = project.files();
     let run = project.test(&["--filter=-*test_ours"]);
     has_guts_outcomes(run.says("passed over the tests in attic/test_old.gd"));
-    assert_eq!(run.results().len(), 18, "{run}");
+    assert_eq!(run.results().len(), 20, "{run}");
     assert_eq!(project.files(), before);
 
     // The autoload's error is only excused where every suite is GUT's.

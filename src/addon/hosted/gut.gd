@@ -9,6 +9,7 @@ extends RefCounted
 const GdtDriver := preload("gut/driver.gd")
 const GdtErrorClaims := preload("error_claims.gd")
 const GdtFindings := preload("gut/findings.gd")
+const GdtLateErrors := preload("gut/late_errors.gd")
 ## GUT keeps records of its own for each test, which cannot be told from objects that the test leaks.
 const ALL_OBJECTS := 1 << 24
 
@@ -17,6 +18,7 @@ var _shares_engine: bool
 var _driver: GdtDriver
 var _claims: GdtErrorClaims
 var _findings: GdtFindings
+var _late_errors: GdtLateErrors
 var _suite: String
 var _test_classes: Array = []
 ## GUT's records of the class and of the test, by key.
@@ -57,11 +59,14 @@ func open(suite: String, _total: int) -> Variant:
 	_collect()
 	if is_first:
 		_refusal = await _driver.begin_run()
+	_late_errors = GdtLateErrors.new(_driver.gut)
+	_late_errors.begin_step()
 	if _refusal:
 		_report([GdtFindings.failure(_refusal, suite, 1)])
 	elif _test_classes:
 		await _driver.enter_class(_test_classes[0])
 	_report(_findings.outside_tests(_test_classes))
+	_late_errors.end_step()
 	return _tests.keys()
 
 
@@ -69,6 +74,8 @@ func start(key: String) -> bool:
 	_is_running = true
 	# Not awaited: the test goes on by itself, and `poll` tells when it has ended.
 	_run.call(key)
+	if _is_running:
+		_late_errors.hand_over()
 	return _is_running
 
 
@@ -139,7 +146,9 @@ func _switch_to(test_class: RefCounted) -> void:
 # A script error ends only the function that it is in, so this one does nothing that could raise one.
 func _run(key: String) -> void:
 	_worker.excuse_objects(ALL_OBJECTS)
+	_late_errors.begin_step()
 	var facts: Variant = await _facts_of(key)
+	_late_errors.end_step()
 	_report(facts if facts else [GdtFindings.failure("gdextest could not take GUT through this test", _suite, 1)])
 	_is_running = false
 

@@ -41,6 +41,7 @@ func load_addon(settings: Dictionary) -> String:
 	var verdict: String = _utils.make_install_check_text()
 	if verdict != _utils.INSTALL_OK_TEXT:
 		return verdict
+	_utils.LazyLoader.load_all()
 	_config = load(ADDON + "gut_config.gd").new()
 	gut = main.new()
 	if loader.has_method("restore_ignore_addons"):
@@ -86,6 +87,8 @@ func collect(path: String) -> Array:
 	collector.scripts = collector.scripts.filter(func(known: RefCounted) -> bool: return known.path != path)
 	var known_count: int = collector.scripts.size()
 	gut.add_script(path)
+	if collector.scripts.size() == known_count + 1:
+		_collect_inner_classes(collector, path)
 	var can_run := func(found: RefCounted) -> bool: return not found.load_script().is_abstract()
 	return collector.scripts.slice(known_count).filter(can_run)
 
@@ -140,8 +143,7 @@ func leave_class() -> void:
 		if _counts_orphans_by_class():
 			gut.get_orphan_counter().end_script(test_class.get_filename_and_inner(), gut.log_level > 0)
 		gut.add_children_to.remove_child(_instance)
-		if gut.has_method("_create_script_instance"):
-			_instance.queue_free()
+		_instance.queue_free()
 		gut.end_script.emit()
 	test_class = null
 
@@ -198,6 +200,19 @@ func is_handled(error: Dictionary) -> bool:
 				if tracked.handled and tracked.file == error["file"] and tracked.line == error["line"]:
 					return true
 	return false
+
+
+## Up to 9.5.0, GUT knows a class by how the engine prints it. That changed in Godot 4.6, where it overlooks them all.
+func _collect_inner_classes(collector: RefCounted, path: String) -> void:
+	var constants: Dictionary = load(path).get_script_constant_map()
+	for name: String in constants:
+		var is_named: bool = name.begins_with(collector.get_test_class_prefix())
+		if is_named and constants[name] is GDScript and collector._does_inherit_from_test(constants[name]):
+			var inner: RefCounted = _utils.CollectedScript.new(gut.logger)
+			inner.path = path
+			inner.inner_class_name = name
+			collector._populate_tests(inner)
+			collector.scripts.append(inner)
 
 
 func _counts_orphans_by_class() -> bool:
