@@ -7,7 +7,8 @@ extends RefCounted
 @warning_ignore_start("return_value_discarded", "inferred_declaration")
 
 const GdtAddon := preload("gd_unit/addon.gd")
-const GdtErrors := preload("gd_unit/errors.gd")
+const GdtErrorClaims := preload("error_claims.gd")
+const GdtLogFile := preload("gd_unit/log_file.gd")
 const GdtOutcome := preload("gd_unit/outcome.gd")
 const GdtSession := preload("gd_unit/session.gd")
 const GdtSuiteRun := preload("gd_unit/suite_run.gd")
@@ -16,7 +17,8 @@ const ALL_OBJECTS := 1 << 24
 
 var _worker: Node
 var _addon := GdtAddon.new()
-var _errors: GdtErrors
+var _claims: GdtErrorClaims
+var _log_file: GdtLogFile
 var _outcome: GdtOutcome
 var _session: GdtSession
 var _run: GdtSuiteRun
@@ -41,19 +43,22 @@ func attach(worker: Node, options: Dictionary) -> void:
 		var message := "warning: %s does not compile in %s; %s" % [broken[0]["file"], setting, options["advice"]]
 		worker.report({"fact": "note", "message": message})
 	worker.claim_errors(earlier_errors, "")
-	_errors = GdtErrors.new(worker, _addon)
-	_outcome = GdtOutcome.new(worker, _addon, _errors)
+	_claims = GdtErrorClaims.new(worker)
+	_log_file = GdtLogFile.new(_addon.named("GodotGdErrorMonitor"))
+	_outcome = GdtOutcome.new(worker, _addon, _claims)
 	# After a test's `quit()` as well: the engine crashes on its way out unless gdUnit4's singletons are gone.
 	worker.tree_exiting.connect(finish)
 
 
 func open(suite: String, _total: int) -> Variant:
-	_errors.listen()
+	# A suite that does not load keeps its errors, which say why.
+	_claims.end()
 	_script = _addon.scanner.load_with_disabled_warnings(suite)
 	if _script == null or not _script.can_instantiate():
-		_errors.stop_listening()
 		return null
-	_errors.begin_suite(_script)
+	_claims.begin()
+	_log_file.begin()
+	_outcome.begin_suite(_script)
 	var tests := _addon.discover(_script)
 	_tests = {}
 	for test: Object in tests:
@@ -62,7 +67,7 @@ func open(suite: String, _total: int) -> Variant:
 	await _session.start()
 	_run = GdtSuiteRun.new(_addon, tests)
 	await _run.begin()
-	_outcome.report_hook(suite, _run.take_hook_reports())
+	_outcome.report_hook(_run.take_hook_reports())
 	return _tests.keys()
 
 
@@ -93,17 +98,21 @@ func cancel() -> void:
 
 func close() -> void:
 	await _run.end()
-	_outcome.report_hook(_script.resource_path, _run.take_hook_reports())
+	_outcome.report_hook(_run.take_hook_reports())
 	await _session.end()
-	_outcome.report_hook(_script.resource_path, [])
+	_outcome.report_hook([])
 	_run = null
 	_session = null
-	_errors.stop_listening()
+
+
+func stand_by() -> void:
+	_claims.end()
 
 
 func finish() -> void:
-	if _errors:
-		_errors.stop_listening()
+	if _claims:
+		_claims.end()
+		_log_file.end()
 		_addon.dispose()
 
 

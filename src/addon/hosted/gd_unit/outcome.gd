@@ -5,24 +5,35 @@ extends RefCounted
 @warning_ignore_start("return_value_discarded", "inferred_declaration")
 
 const GdtAddon := preload("addon.gd")
-const GdtErrors := preload("errors.gd")
+const GdtErrorClaims := preload("../error_claims.gd")
+const HOOKS: Array[String] = ["before", "after", "before_test", "after_test"]
 
 var _worker: Node
 var _addon: GdtAddon
-var _errors: GdtErrors
+var _claims: GdtErrorClaims
 ## Within an actual string gdUnit4 shows, on red, what only the expected one has. Without colour that would mislead.
 var _missing_text := RegEx.create_from_string(r"(?s)\[bgcolor=#ff0000\w*\]\[color=white\].*?\[/bgcolor\]")
+## The suite's script, then its bases in the project.
+var _suite_files: Array[String] = []
 var _test: Object
 var _assertions := 0
 ## gdUnit4 reports a line without its file. These are the files of the lines that led to failed assertions.
 var _files_by_line: Dictionary[int, String] = {}
 
 
-func _init(worker: Node, addon: GdtAddon, errors: GdtErrors) -> void:
+func _init(worker: Node, addon: GdtAddon, claims: GdtErrorClaims) -> void:
 	_worker = worker
 	_addon = addon
-	_errors = errors
+	_claims = claims
 	addon.signals.gdunit_set_test_failed.connect(_note_assertion)
+
+
+func begin_suite(suite: GDScript) -> void:
+	_suite_files = []
+	var declaring := suite
+	while declaring and declaring != _addon.named("GdUnitTestSuite"):
+		_suite_files.append(declaring.resource_path)
+		declaring = declaring.get_base_script()
 
 
 func begin_test(test: Object) -> void:
@@ -33,7 +44,7 @@ func begin_test(test: Object) -> void:
 
 ## `event` is the one that ends the test, or null.
 func report_test(event: Object) -> void:
-	var errors := _errors.take()
+	var errors := _claims.take()
 	if event == null:
 		_fail("gdUnit4 did not run it to its end, and would have left it out of its report", _place_of_test())
 		_report_passed_over(errors)
@@ -55,18 +66,18 @@ func report_test(event: Object) -> void:
 
 
 ## For `before`, `after` and the session's hooks.
-func report_hook(suite: String, reports: Array) -> void:
+func report_hook(reports: Array) -> void:
 	_test = null
-	var errors := _errors.take()
+	var errors := _claims.take()
 	for report: Object in reports:
 		if not report.is_skipped():
-			_report(report, {"file": suite, "line": 0}, errors)
+			_report(report, {"file": _suite_files[0], "line": 0}, errors)
 	_report_passed_over(errors)
 
 
 ## The test's time is up. A script error may be why it never ended.
 func report_unfinished() -> void:
-	for error: Dictionary in _errors.take():
+	for error: Dictionary in _claims.take():
 		if error["script"]:
 			_fail(error["message"], _place_of_error(error, _place_of_test()))
 
@@ -91,7 +102,7 @@ func _report(report: Object, place: Dictionary, errors: Array[Dictionary]) -> vo
 
 func _report_passed_over(errors: Array[Dictionary]) -> void:
 	for error: Dictionary in errors:
-		if _errors.has_cut_short(error):
+		if _has_cut_short(error):
 			var consequence := "This script error cut %s() short. gdUnit4 would have ignored it." % error["function"]
 			_fail("%s\n%s" % [error["message"], consequence], _place_of_error(error, {}))
 		elif _is_worth_a_warning(error):
@@ -99,8 +110,24 @@ func _report_passed_over(errors: Array[Dictionary]) -> void:
 			_worker.report({"fact": "note", "message": message})
 
 
+## Whether the error ended a test or hook, or a function of the suite that one of them called to do part of its work.
+func _has_cut_short(error: Dictionary) -> bool:
+	if not error["script"] or error["file"] not in _suite_files or _is_provoked(error):
+		return false
+	return error["stack"].any(_is_test_or_hook)
+
+
+func _is_test_or_hook(frame: Dictionary) -> bool:
+	return frame["file"] in _suite_files and (frame["function"].begins_with("test_") or frame["function"] in HOOKS)
+
+
+## Whether it was raised inside `assert_error`.
+func _is_provoked(error: Dictionary) -> bool:
+	return error["stack"].any(func(frame: Dictionary) -> bool: return "GdUnitGodotErrorAssert" in frame["file"])
+
+
 func _is_worth_a_warning(error: Dictionary) -> bool:
-	var is_unexpected: bool = error["script"] and not _errors.is_awaited_by_test(error)
+	var is_unexpected: bool = error["script"] and not _is_provoked(error)
 	return is_unexpected and error["stack"].any(_is_projects) and _addon.settings.is_report_script_errors()
 
 
