@@ -1,5 +1,6 @@
 #include "session.h"
 
+#include "hosted_tests.h"
 #include "text.h"
 
 #include <utility>
@@ -51,6 +52,7 @@ const std::vector<ListedTest> &Session::tests() {
                 tests_.push_back({test, test.name});
             }
         }
+        add_hosted_tests(tests_);
         for (ListedTest &test : tests_) {
             test.name = test.full_name.c_str();
             test.file = test.file ? test.file : "";

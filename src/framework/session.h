@@ -15,6 +15,8 @@ struct ListedTest : TestCase {
     std::function<const void *()> value{};
     /// Why the test has no cases. Running it reports that.
     std::string defect{};
+    /// Why it is skipped without being run, if so.
+    std::string skip{};
 
     std::string id() const { return std::string(suite) + "." + name; }
 };

@@ -12,16 +12,17 @@ fn native_tests_run_or_are_left_out() {
     let project = Sandbox::new();
     project.write("tests/a.cpp", suite("a")).write("core/Test/b.cpp", suite("b")).write("tests/c.h", suite("c"));
     project.write("tests/windows.cpp", format!("#ifdef NEVER\n{}#endif\n", suite("d")));
-    project.write("tests/doc.cpp", "#include <doctest/doctest.h>\nTEST_CASE(\"red\") { CHECK(1 == 2); }\n");
-    project.write("tests/google.cc", "#include <gtest/gtest.h>\nTEST_F(Door, Opens) {\n}\n");
-    project.write("unit/two.cpp", "#include <catch2/catch_all.hpp>\nSCENARIO(\"red\") {}\n");
+    project.write("tests/doc.h", "#include <doctest/doctest.h>\nTEST_CASE(\"red\") { CHECK(1 == 2); }\n");
+    project.write("unit/google.cc", "#include \"own_macros.h\"\nTEST_F(Door, Opens) {\n}\n");
+    project.write("unit/two.cpp", "#include <boost/test/unit_test.hpp>\nBOOST_AUTO_TEST_CASE(red) {}\n");
     project.write("test/sum.c", "#include <assert.h>\nint main(void) { assert(1 == 2); }\n");
     for foreign in ["extern/x/tests/a.cpp", "libs/json/tests/a.cpp", "out/a.cpp"] {
         project.write(foreign, "TEST_CASE(\"theirs\") {}\n");
     }
     project.write("libs/json/LICENSE", "").write(".gitignore", "/out\n");
     let run = project.test(&[]);
-    let others = [("tests/doc.cpp:2", "doctest"), ("tests/google.cc:2", "GoogleTest"), ("unit/two.cpp:2", "Catch2")];
+    let others =
+        [("tests/doc.h:2", "never compiled"), ("unit/google.cc:2", "GoogleTest"), ("unit/two.cpp:2", "another runner")];
     leaves_out(&run, &[&others[..], &[("tests/c.h:3", "never compiled"), ("test/sum.c:2", "another runner")]].concat());
     assert_eq!(suites(&run), ["a", "b", "gdextest"]);
     leaves_out(&project.test(&["--filter=Door.*"]), &others[1..2]);

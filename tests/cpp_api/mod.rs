@@ -4,6 +4,7 @@ mod corpus;
 mod fixture;
 mod godot_cpp;
 mod host;
+mod hosted;
 mod standalone;
 
 use std::path::Path;

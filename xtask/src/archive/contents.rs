@@ -24,10 +24,11 @@ pub fn project_files(
     project: &Project,
     godot_dirs: &BTreeSet<Utf8PathBuf>,
     suites: &[Suite],
+    test_data: Vec<Utf8PathBuf>,
 ) -> Result<BTreeSet<Utf8PathBuf>> {
     let suites = suite_files(project, suites)?;
     let mut required: BTreeSet<_> = suites.iter().cloned().chain(included(project)?).collect();
-    for input in configured_inputs(project, godot_dirs)? {
+    for input in configured_inputs(project, godot_dirs)?.into_iter().chain(test_data) {
         if input.starts_with(&project.root) && input.exists() {
             required.extend(files_below(&input)?);
         }

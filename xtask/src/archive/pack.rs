@@ -14,14 +14,16 @@ use crate::gdscript::Suite;
 use crate::project::Project;
 use crate::report::source_digest;
 
-/// In `builds`, every field called `library` names a file to take along, and every `godot_dir` a Godot project.
+/// In `builds`, every field called `library` names a file to take along, every `godot_dir` a Godot project,
+/// and every `in_project` a file or folder that tests read.
 pub fn pack(project: &Project, suites: &[Suite], builds: &impl Serialize, output: &Utf8Path) -> Result<()> {
     let mut builds = serde_json::to_value(builds)?;
-    let mut built = BTreeSet::new();
+    let (mut built, mut test_data) = (BTreeSet::new(), Vec::new());
     let mut godot_dirs: BTreeSet<_> = project.godot_dir.iter().cloned().collect();
     visit_strings("", &mut builds, &mut |field, path| match field {
         "library" => _ = built.insert(Utf8PathBuf::from(&*path)),
         "godot_dir" => _ = godot_dirs.insert(Utf8PathBuf::from(&*path)),
+        "in_project" => test_data.push(project.root.join(&*path)),
         _ => {}
     });
 
@@ -41,7 +43,7 @@ pub fn pack(project: &Project, suites: &[Suite], builds: &impl Serialize, output
         }
         libraries.insert(library.to_string(), name);
     }
-    for file in contents::project_files(project, &godot_dirs, suites)? {
+    for file in contents::project_files(project, &godot_dirs, suites, test_data)? {
         if !built.contains(&file) {
             entries.insert(Utf8Path::new(PROJECT).join(project.relative(&file)), file);
         }

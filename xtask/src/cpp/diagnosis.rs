@@ -45,7 +45,12 @@ fn check_sources(project: &Project, ledger: &Ledger) -> Result<Vec<Check>> {
     let mut matches = Vec::new();
     match &project.config.tests.sources {
         None => {
-            matches.push((sources::DEFAULT_SUITES, probe::default_suites(project, ledger, &mut Scanner::new(ledger))?))
+            let scattered = super::finder::scattered_tests(project)?;
+            let suites = probe::default_suites(project, ledger, &mut Scanner::new(ledger), scattered.suites)?;
+            matches.push((sources::DEFAULT_SUITES, suites));
+            if !scattered.hosted.is_empty() {
+                matches.push(("doctest, GoogleTest or Catch2", scattered.hosted));
+            }
         }
         Some(patterns) => {
             for pattern in patterns {

@@ -8,8 +8,9 @@ use camino::{Utf8Path, Utf8PathBuf};
 use rayon::prelude::*;
 use regex::Regex;
 
-use super::sources;
-use crate::census::{Framework, Obstacle, Sighting, Witness, is_in_test_folder, without};
+use super::hosted::is_framework_file;
+use super::{scanner, sources};
+use crate::census::{self, Framework, Obstacle, Sighting, Witness, is_in_test_folder, without};
 use crate::project::Project;
 use crate::test_case::Language;
 
@@ -28,8 +29,13 @@ static TEST_MACRO: LazyLock<Regex> = LazyLock::new(|| {
 static PLAIN_TEST: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?-u)\b(?:(?:void|int|bool)\s+test_\w+|assert|RUN_TEST)\s*\(").expect("a valid pattern")
 });
-/// Single files in which frameworks are vendored.
-const FRAMEWORK_FILES: [&str; 5] = ["doctest.", "catch.", "catch_amalgamated.", "gtest-", "gtest."];
+/// Also inside a macro of the project's own.
+static HOSTED_MACRO: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?-u)(?:TEST_CASE\w*|SCENARIO\w*|\b(?:TYPED_|GTEST_)?TEST(?:_[FP])?|RegisterTest)\s*\(")
+        .expect("a valid pattern")
+});
+/// A file that holds none of these includes neither doctest, GoogleTest nor Catch2.
+const HOSTED_HEADER_WORDS: [&str; 6] = ["doctest.h", "gtest/", "gmock/", "catch2/", "catch.hpp", "catch_amalgamated"];
 
 struct Definition {
     macro_name: String,
@@ -44,9 +50,14 @@ impl Definition {
     }
 }
 
+/// `source` without comments, strings and macro definitions, on the same lines.
+pub(super) fn code_of(source: &str) -> String {
+    without(&NOISE, source)
+}
+
 /// The tests that `source` defines. One behind an `#if` of the user's own is left out of a build on purpose.
 fn definitions(source: &str) -> Vec<Definition> {
-    let code = without(&NOISE, source);
+    let code = code_of(source);
     let lines: Vec<&str> = code.lines().collect();
     let written: Vec<&str> = source.lines().collect();
     // The open `#if`s. Each is true if it is only an include guard or asks whether tests are being built.
@@ -90,7 +101,7 @@ fn definitions(source: &str) -> Vec<Definition> {
 
 /// The `main` of a program that runs tests with no framework.
 fn own_program(source: &str) -> Option<Definition> {
-    let code = without(&NOISE, source);
+    let code = code_of(source);
     let row = code.lines().position(|line| line.starts_with("int main"))?;
     let main =
         Definition { macro_name: String::new(), suite: String::new(), name: "main".into(), line: row as u32 + 1 };
@@ -111,13 +122,48 @@ fn files_with<'a>(project: &'a Project, words: &[&str]) -> Result<Vec<(&'a Utf8P
     Ok(files.map(|file| file.path.as_path()).collect::<Vec<_>>().into_par_iter().filter_map(read).collect())
 }
 
-/// The sources outside `tests/` that define tests of ours.
-pub(super) fn stray_suites(project: &Project) -> Result<Vec<Utf8PathBuf>> {
-    let is_stray = |(path, text): &(&Utf8Path, String)| {
+/// The tests that only a search of the whole project finds.
+#[derive(Debug, Default)]
+pub(super) struct Scattered {
+    /// The sources outside `tests/` that define tests of ours.
+    pub suites: Vec<Utf8PathBuf>,
+    /// The sources that may be written for doctest, GoogleTest or Catch2. Only their includes tell for sure.
+    pub hosted: BTreeSet<Utf8PathBuf>,
+}
+
+pub(super) fn scattered_tests(project: &Project) -> Result<Scattered> {
+    let files = files_with(project, &[&["GDEX_TEST"], HOSTED_HEADER_WORDS.as_slice()].concat())?;
+    let is_stray = |(path, text): &&(&Utf8Path, String)| {
         let is_in_tests = project.relative(path).starts_with("tests");
-        sources::is_source(path) && !is_in_tests && definitions(text).iter().any(Definition::is_ours)
+        sources::is_source(path)
+            && !is_in_tests
+            && text.contains("GDEX_TEST")
+            && definitions(text).iter().any(Definition::is_ours)
     };
-    Ok(files_with(project, &["GDEX_TEST"])?.into_iter().filter(is_stray).map(|(path, _)| path.to_owned()).collect())
+    let suites = files.iter().filter(is_stray).map(|(path, _)| path.to_path_buf()).collect();
+    let has_hosted = files.iter().any(|(path, text)| includes_hosted(text) && !is_vendored(project, path, text));
+    Ok(Scattered { suites, hosted: if has_hosted { hosted_sources(project)? } else { BTreeSet::new() } })
+}
+
+fn includes_hosted(text: &str) -> bool {
+    HOSTED_HEADER_WORDS.iter().any(|word| text.contains(word)) && scanner::scan(text).mentions.other_framework
+}
+
+/// None unless some file has a test.
+fn hosted_sources(project: &Project) -> Result<BTreeSet<Utf8PathBuf>> {
+    let is_excluded = census::exclusion(project)?;
+    let (mut found, mut has_tests) = (BTreeSet::new(), false);
+    for (path, text) in files_with(project, &["include"])? {
+        let file = project.relative(path).as_str().replace('\\', "/");
+        let defines_tests = HOSTED_MACRO.is_match(&text);
+        let may_count = defines_tests || file.to_lowercase().contains("test") || includes_hosted(&text);
+        if may_count && !is_excluded(&file) && !is_vendored(project, path, &text) {
+            has_tests |= defines_tests;
+            found.insert(path.to_owned());
+        }
+    }
+    found.retain(|path| has_tests && sources::is_source(path));
+    Ok(found)
 }
 
 /// The files in `tests/` that the user's own list of sources leaves out are added to `passed_over`.
@@ -126,7 +172,11 @@ pub fn find_tests(project: &Project, passed_over: &mut BTreeSet<Utf8PathBuf>) ->
     for (path, text) in files_with(project, &["TEST", "SCENARIO", "int main"])? {
         let file = project.relative(path).as_str().replace('\\', "/");
         let (ours, others): (Vec<_>, Vec<_>) = definitions(&text).into_iter().partition(Definition::is_ours);
-        if ours.is_empty() && others.is_empty() && is_in_test_folder(file.as_ref()) && !is_vendored(project, path) {
+        if ours.is_empty()
+            && others.is_empty()
+            && is_in_test_folder(file.as_ref())
+            && !is_vendored(project, path, &text)
+        {
             let program = own_program(&text);
             sightings.extend(
                 program.map(|main| sighting(&file, &[main], Framework::HomeMade, Obstacle::OtherFramework, Vec::new())),
@@ -140,10 +190,14 @@ pub fn find_tests(project: &Project, passed_over: &mut BTreeSet<Utf8PathBuf>) ->
             let witnesses = ids.chain([Witness::File(file.clone())]).collect();
             sightings.push(sighting(&file, &ours, Framework::Gdextest, Obstacle::NotCompiled, witnesses));
         }
-        if !others.is_empty() && !is_vendored(project, path) {
+        if !others.is_empty() && !is_vendored(project, path, &text) {
             // The project may define such a macro in terms of ours.
-            let witnesses = others.iter().map(|test| Witness::Line(file.clone(), test.line)).collect();
-            sightings.push(sighting(&file, &others, framework(&others[0], &text), Obstacle::OtherFramework, witnesses));
+            let mut witnesses: Vec<_> = others.iter().map(|test| Witness::Line(file.clone(), test.line)).collect();
+            if ours.is_empty() {
+                witnesses.push(Witness::File(file.clone()));
+            }
+            let obstacle = if includes_hosted(&text) { Obstacle::NotCompiled } else { Obstacle::OtherFramework };
+            sightings.push(sighting(&file, &others, framework(&others[0], &text), obstacle, witnesses));
         }
     }
     Ok(sightings)
@@ -187,13 +241,11 @@ fn is_deselected(project: &Project, path: &Utf8Path) -> Result<bool> {
 }
 
 /// A framework's own file, or part of a library that was copied in with its licence.
-fn is_vendored(project: &Project, path: &Utf8Path) -> bool {
-    let name = path.file_name().unwrap_or_default();
+fn is_vendored(project: &Project, path: &Utf8Path, text: &str) -> bool {
     let holds_project = |dir: &Utf8Path| project.godot_dirs.iter().chain([&project.root]).any(|it| it.starts_with(dir));
     let has_licence =
         |dir: &Utf8Path| ["LICENSE", "LICENSE.txt", "LICENSE.md", "COPYING"].iter().any(|name| dir.join(name).exists());
-    FRAMEWORK_FILES.iter().any(|start| name.starts_with(start))
-        || path.ancestors().skip(1).take_while(|dir| !holds_project(dir)).any(has_licence)
+    is_framework_file(path, text) || path.ancestors().skip(1).take_while(|dir| !holds_project(dir)).any(has_licence)
 }
 
 #[cfg(test)]

@@ -16,6 +16,7 @@ mod flags;
 pub mod fragment;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
+mod hosted;
 mod invocation;
 mod ledger;
 mod manifests;
@@ -47,6 +48,7 @@ use context::Context;
 pub use diagnosis::diagnose;
 pub use exports::Exports;
 pub use finder::find_tests;
+pub use hosted::TestData;
 use ledger::{Ledger, Saved};
 use plan::Plan;
 pub use probe::is_wired;
@@ -75,6 +77,9 @@ pub struct TestLibrary {
     /// The entry symbol of the project's extension, if that is compiled in and initialised by the test entry.
     pub chained_entry: Option<String>,
     pub exports: Exports,
+    /// What the tests for another framework open by a relative path.
+    #[serde(default)]
+    pub data: Vec<TestData>,
     /// A fresh build of the configured consumer extension, to load instead of the configured library.
     pub consumer: Option<Extension>,
 }
@@ -151,7 +156,7 @@ fn request_key(project: &Project, args: &BuildArgs, wanted: Wanted) -> Result<St
     let places = (&project.root, &project.godot_dirs, std::env::var_os("GDEXTEST_CACHE_DIR"));
     let tool = std::env::current_exe()?.metadata()?;
     let tool = (tool.len(), tool.modified()?, project.framework_dir()?);
-    let request = (args.release, plan::instrumentation(args), wanted, finder::stray_suites(project)?);
+    let request = (args.release, plan::instrumentation(args), wanted, finder::scattered_tests(project)?);
     Ok(digest::of_bytes(format!("{settings:?}{places:?}{tool:?}{request:?}")))
 }
 

@@ -7,10 +7,9 @@ use std::sync::LazyLock;
 use camino::{Utf8Path, Utf8PathBuf};
 use regex::Regex;
 
+use super::hosted::Framework;
 use super::ledger::Ledger;
 use super::sources::{find_in, is_source};
-
-const OTHER_FRAMEWORKS: [&str; 4] = ["doctest", "gtest/", "catch2/", "catch.hpp"];
 
 /// What a source and the project's headers that it includes mention. A guess: it evaluates no `#if`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -28,7 +27,7 @@ pub struct Mentions {
 #[derive(Debug, Default, PartialEq)]
 pub struct Scanned {
     includes: Vec<String>,
-    mentions: Mentions,
+    pub mentions: Mentions,
     entry_symbols: Vec<String>,
 }
 
@@ -65,6 +64,11 @@ impl<'a> Scanner<'a> {
         all
     }
 
+    /// The names that `file` includes, without those of godot-cpp and gdextest.
+    pub fn includes(&mut self, file: &Utf8Path) -> Vec<String> {
+        self.scan(file).includes.clone()
+    }
+
     /// The GDExtension entry functions that `source` defines.
     pub fn entry_symbols(&mut self, source: &Utf8Path) -> Vec<String> {
         self.scan(source).entry_symbols.clone()
@@ -86,7 +90,7 @@ pub fn scan(text: &str) -> Scanned {
             continue;
         };
         mentions.early_define |= has_defined;
-        mentions.other_framework |= OTHER_FRAMEWORKS.iter().any(|framework| name.contains(framework));
+        mentions.other_framework |= Framework::of_include(name).is_some();
         if name.starts_with("godot_cpp/") {
             mentions.godot_cpp = true;
         } else if name.starts_with("gdextest/") || name.contains("/include/gdextest/") {

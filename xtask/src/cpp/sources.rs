@@ -101,6 +101,11 @@ fn is_gdextest(ledger: &Ledger, dir: &Utf8Path) -> bool {
     ledger.listing(dir).contains_key("include") && ledger.listing(&dir.join("include")).contains_key("gdextest")
 }
 
+/// A source that compiles `files` as one.
+pub fn unity_text(files: &[Utf8PathBuf]) -> String {
+    files.iter().map(|file| format!("#include \"{}\"\n", file.as_str().replace('\\', "/"))).collect()
+}
+
 /// The file that `#include "name"` finds in `dir`.
 pub fn find_in(ledger: &Ledger, dir: &Utf8Path, name: &str) -> Option<Utf8PathBuf> {
     let mut path = dir.to_owned();

@@ -40,7 +40,7 @@ impl Target {
             (None, Some((file, name))) if file.is_empty() || name.is_empty() => {
                 bail!("the target {text} needs a file before `::` and a test after it")
             }
-            (None, Some((file, name))) if looks_like_path(file.trim_end()) => {
+            (None, Some((file, name))) if looks_like_path(project, file.trim_end()) => {
                 let absolute = locate(project, file.trim_end())?;
                 let file = resource_path(project, &absolute).filter(|_| absolute.is_file());
                 let file =
@@ -55,7 +55,7 @@ impl Target {
                     ];
                     Kind::Path { spellings: spellings.into_iter().flatten().collect(), absolute }
                 }
-                Err(error) if looks_like_path(parent_id(text)) || project.root.join(text).exists() => {
+                Err(error) if looks_like_path(project, parent_id(text)) || project.root.join(text).exists() => {
                     return Err(error);
                 }
                 Err(_) => Kind::Id(text.into()),
@@ -132,9 +132,13 @@ pub fn suite_of_incident(id: &str) -> Option<&str> {
     suite.strip_suffix("::").or_else(|| suite.strip_suffix('.'))
 }
 
-fn looks_like_path(text: &str) -> bool {
-    text.contains(['/', '\\'])
-        || Utf8Path::new(text).extension().is_some_and(|extension| ["gd", "tscn", "cpp", "rs"].contains(&extension))
+/// The ids of other C++ frameworks may hold slashes too, as in `Sizes/Stack.Grows/0`, and end in any words.
+fn looks_like_path(project: &Project, text: &str) -> bool {
+    let starts_in_folder = |(first, _): (&str, &str)| first == "res:" || locate(project, first).is_ok();
+    let is_sentence = text.contains(' ') && !text.contains(['/', '\\']);
+    Utf8Path::new(text).has_root()
+        || text.split_once(['/', '\\']).is_some_and(starts_in_folder)
+        || !is_sentence && has_suffix(text.as_ref(), &["gd", "tscn", "cpp", "rs"])
 }
 
 fn locate(project: &Project, text: &str) -> Result<Utf8PathBuf> {

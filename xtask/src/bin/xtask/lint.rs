@@ -81,6 +81,9 @@ fn perform(tools: &Tools, check: Check) -> Result<()> {
     Ok(())
 }
 
+/// Leaves out the bridges, which only the tests compile.
+const NEEDS_OTHER_FRAMEWORKS: &str = ":!src/framework/hosted";
+
 fn compile_with_warnings(tools: &Tools) -> Result<()> {
     let c = ["-std=gnu11", "-D_GNU_SOURCE", "-DCAN_CLONE", "-Wno-unused-parameter"];
     let cpp = ["-std=c++20", "-Iinclude", "-DGDEXTEST_ENABLED", "-DGDEXTEST_BUILDING"];
@@ -97,7 +100,7 @@ fn compile_with_warnings(tools: &Tools) -> Result<()> {
     let mut commands: Vec<std::process::Command> = Vec::new();
     for (pattern, compilers, flags) in languages {
         for compiler in compilers {
-            for file in tools.files(&[pattern])? {
+            for file in tools.files(&[pattern, NEEDS_OTHER_FRAMEWORKS])? {
                 commands.push(cmd!(tools.shell, "{compiler} {WARNINGS...} {flags...} {file}").into());
             }
         }

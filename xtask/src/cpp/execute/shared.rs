@@ -12,8 +12,8 @@ use crate::cpp::context::Context;
 use crate::cpp::flags::{self, Flags};
 use crate::cpp::plan::{Library, Role, Unit, instrumentation};
 use crate::cpp::shared_sources::{Bindings, cpp_files_in};
-use crate::cpp::store;
 use crate::cpp::toolchain::{Compiler, Family};
+use crate::cpp::{sources, store};
 use crate::digest;
 use crate::embedded;
 
@@ -137,6 +137,11 @@ impl<'a> Shared<'a> {
             steps.push(self.unity("godot-cpp's core", &core)?);
             steps.push(self.unity("godot-cpp's variants", &cpp_files_in(&tree.join("gen/src/variant"))?)?);
         }
+        for unit in library.units.iter().filter(|unit| unit.role == Role::Hosted) {
+            let name = format!("the test framework's {}", unit.source.file_name().unwrap_or_default());
+            let (dir, files) = (self.dir_for("hosted-objects", &unit.flags)?, std::slice::from_ref(&unit.source));
+            steps.push(Step { header: None, ..self.unity_in(&dir, &name, files, unit.flags.clone())? });
+        }
         for (role, name) in [(Role::Framework, "the gdextest framework"), (Role::Entry, "the gdextest entry")] {
             let units: Vec<_> = library.units.iter().filter(|unit| unit.role == role).collect();
             let Some(first) = units.first() else { continue };
@@ -155,10 +160,9 @@ impl<'a> Shared<'a> {
     }
 
     fn unity_in(&self, dir: &Utf8Path, name: &str, files: &[Utf8PathBuf], flags: Arc<Flags>) -> Result<Step> {
-        let lines: Vec<_> =
-            files.iter().map(|file| format!("#include \"{}\"\n", file.as_str().replace('\\', "/"))).collect();
-        let source = dir.join(format!("unity-{}.cpp", digest::name_for(&lines)));
-        store::write_if_changed(&source, &lines.concat())?;
+        let text = sources::unity_text(files);
+        let source = dir.join(format!("unity-{}.cpp", digest::name_for(&text)));
+        store::write_if_changed(&source, &text)?;
         Ok(Step {
             name: name.into(),
             output: source.with_extension(self.compiler.platform.dialect.object_suffix),

@@ -1,5 +1,6 @@
 //! Which libraries to build, from which sources, with which flags. Both executors start from this.
 
+mod hosted;
 mod planner;
 mod recipes;
 mod selection;
@@ -12,7 +13,7 @@ use super::flags::Flags;
 use super::probe::GodotCpp;
 use super::scanner::Mentions;
 use super::toolchain::Compiler;
-use super::{Exports, TestLibrary};
+use super::{Exports, TestData, TestLibrary};
 use crate::cli::BuildArgs;
 use crate::config::HostMode;
 
@@ -29,6 +30,7 @@ pub struct Tests {
     pub mode: HostMode,
     pub chained_entry: Option<String>,
     pub exports: Exports,
+    pub data: Vec<TestData>,
 }
 
 pub struct OwnExtension {
@@ -69,6 +71,8 @@ pub enum Role {
     Framework,
     /// The framework's entry, whose defines differ from project to project.
     Entry,
+    /// The code of doctest, GoogleTest or Catch2, or the bridge to one.
+    Hosted,
 }
 
 /// Extra flags for the project's own files and for the link.
@@ -106,6 +110,7 @@ impl Tests {
             mode: self.mode,
             chained_entry: self.chained_entry.clone(),
             exports: self.exports.clone(),
+            data: self.data.clone(),
             consumer: None,
         }
     }

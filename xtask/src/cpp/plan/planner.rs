@@ -33,7 +33,8 @@ impl Plan {
         let recipes = Recipes::new(context, description, framework.join("include"));
         let mut planner = Planner { context, project, description, recipes, scanner, framework };
 
-        let tests = if selection.suites.is_empty() { None } else { Some(planner.tests(&selection, exports)?) };
+        let has_tests = !selection.suites.is_empty() || !selection.hosted.is_empty();
+        let tests = if has_tests { Some(planner.tests(&selection, exports)?) } else { None };
         let mut extensions = Vec::new();
         for own in selection.extensions.iter().filter(|_| !context.project.config.build.prebuilt_extension) {
             if needs_extension || own.is_consumer && tests.is_some() {
@@ -45,14 +46,14 @@ impl Plan {
     }
 }
 
-struct Planner<'a> {
-    context: &'a Context<'a>,
+pub(super) struct Planner<'a> {
+    pub context: &'a Context<'a>,
     /// With the SConstruct's exports applied.
-    project: Project,
-    description: &'a Description,
-    recipes: Recipes<'a>,
-    scanner: Scanner<'a>,
-    framework: Utf8PathBuf,
+    pub project: Project,
+    pub description: &'a Description,
+    pub recipes: Recipes<'a>,
+    pub scanner: Scanner<'a>,
+    pub framework: Utf8PathBuf,
 }
 
 impl Planner<'_> {
@@ -64,6 +65,7 @@ impl Planner<'_> {
             _ => (passed.expect("a description has a target or a test environment"), None),
         };
         let mut units = self.own_units(selection, target, extra)?;
+        let hosted = self.add_hosted(selection, (target, extra), &mut units)?;
 
         // A file that registers classes through an adapter does the entry's work, which must not happen twice.
         let has_adapter = units.iter().any(|unit| unit.mentions.adapter);
@@ -97,8 +99,9 @@ impl Planner<'_> {
         let name = &self.project.config.output.name;
         ensure!(Utf8Path::new(name).file_name() == Some(name), "the output name `{name}` must be a plain file name");
         let stem = format!("{name}{}", self.description.suffix);
-        let library = self.library(stem, &host.entry_symbol, units, target, extra)?;
-        Ok(Tests { library, mode, chained_entry, exports })
+        let mut library = self.library(stem, &host.entry_symbol, units, target, extra)?;
+        library.libraries.extend(hosted.libraries);
+        Ok(Tests { library, mode, chained_entry, exports, data: hosted.data })
     }
 
     /// The suites, and the sources of `target` that are compiled in with them.
@@ -124,7 +127,7 @@ impl Planner<'_> {
         for (source, recipe) in &target.sources {
             // Most files read the same with and without tests, so both libraries share their objects.
             let unit = self.unit(source, *recipe, Purpose::UnderTest, None)?;
-            if !unit.mentions.gdextest {
+            if !unit.mentions.gdextest && !unit.mentions.other_framework {
                 units.push(unit);
             } else if !selection.suites.contains(source) || !self.is_suite(source) {
                 units.push(Unit { role: Role::Shipped, ..self.unit(source, *recipe, Purpose::Shipped, None)? });
@@ -141,11 +144,14 @@ impl Planner<'_> {
         text.contains("GDEX_TEST") && !text.contains("GDEXTEST_ENABLED")
     }
 
-    fn unit(&mut self, source: &Utf8Path, recipe: usize, purpose: Purpose, extra: Option<&Target>) -> Result<Unit> {
+    pub fn unit(&mut self, source: &Utf8Path, recipe: usize, purpose: Purpose, extra: Option<&Target>) -> Result<Unit> {
         let (compiler, flags) = self.recipes.get(recipe, source.extension() != Some("c"), purpose, extra)?;
         let mentions = self.scanner.mentions(source, &Vec::from_iter(flags.own_dirs().cloned()));
         if purpose == Purpose::UnderTest && mentions.framework_header {
             return self.unit(source, recipe, Purpose::UnderTestWithSuites, extra);
+        }
+        if purpose == Purpose::Hosted && mentions.framework_header {
+            return self.unit(source, recipe, Purpose::Suite, extra);
         }
         Ok(Unit {
             source: source.to_owned(),
@@ -153,7 +159,7 @@ impl Planner<'_> {
             compiler,
             flags,
             mentions,
-            in_extension: purpose != Purpose::Suite,
+            in_extension: !matches!(purpose, Purpose::Suite | Purpose::Hosted),
         })
     }
 

@@ -17,6 +17,8 @@ use crate::cpp::toolchain::{Compiler, Family};
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Purpose {
     Suite,
+    /// A test that is written for another framework, or its helper.
+    Hosted,
     UnderTest,
     /// The project's code with tests inside.
     UnderTestWithSuites,
@@ -83,7 +85,7 @@ impl<'a> Recipes<'a> {
             flags.add(dialect.optimised);
         }
         let mut flags = flags.adapt(compiler.platform, optimisation, is_cxx);
-        let keeps_standard = matches!(purpose, Purpose::UnderTest | Purpose::Shipped);
+        let keeps_standard = matches!(purpose, Purpose::UnderTest | Purpose::Shipped | Purpose::Hosted);
         if is_cxx && (!keeps_standard || self.description.is_plain && flags.standard.is_none()) {
             flags.require_cxx20(dialect);
         }
@@ -136,7 +138,7 @@ impl<'a> Recipes<'a> {
     }
 }
 
-fn add_missing<T: PartialEq>(list: &mut Vec<T>, more: impl IntoIterator<Item = T>) {
+pub fn add_missing<T: PartialEq>(list: &mut Vec<T>, more: impl IntoIterator<Item = T>) {
     let missing: Vec<_> = more.into_iter().filter(|item| !list.contains(item)).collect();
     list.extend(missing);
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::{Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 
+use crate::cpp::finder::{self, Scattered};
 use crate::cpp::ledger::Ledger;
 use crate::cpp::probe::{self, Description, Target};
 use crate::cpp::scanner::Scanner;
@@ -15,6 +16,8 @@ use crate::project::Project;
 pub struct Selection<'a> {
     /// The files that the config, the SConstruct or the default pattern names.
     pub suites: BTreeSet<Utf8PathBuf>,
+    /// The files that may be written for another framework. Empty where the user names the sources.
+    pub hosted: BTreeSet<Utf8PathBuf>,
     /// The project's own entry, adapter and bootstrap file, where they are not among the suites.
     pub replacements: Vec<Utf8PathBuf>,
     pub entry: Option<Utf8PathBuf>,
@@ -54,10 +57,12 @@ impl<'a> Selection<'a> {
             );
             Ok(file)
         };
+        let is_explicit = !exports.suites.is_empty() || project.config.tests.sources.is_some();
+        let scattered = if is_explicit { Scattered::default() } else { finder::scattered_tests(project)? };
         let suites = match &project.config.tests.sources {
             _ if !exports.suites.is_empty() => exports.suites.iter().map(existing).collect::<Result<_>>()?,
             Some(patterns) => sources::explicit(project, ledger, patterns)?,
-            None => probe::default_suites(project, ledger, scanner)?,
+            None => probe::default_suites(project, ledger, scanner, scattered.suites)?,
         };
         let entry = exports.entry.as_ref().map(existing).transpose()?;
         let adapter = exports.adapter.as_ref().map(existing).transpose()?;
@@ -72,14 +77,23 @@ impl<'a> Selection<'a> {
             Some(own) => own.is_consumer,
             None => !description.is_plain && (consumer.library.is_some() || consumer.manifest.is_some()),
         };
-        let is_explicit = !exports.suites.is_empty() || project.config.tests.sources.is_some();
         let compiles_main = !is_explicit && !loads_main && !has_custom_entry;
 
         let is_excluded = sources::exclusion(project)?;
         let own_sources = main.iter().flat_map(|main| &main.sources).map(|(source, _)| source);
         let is_named = |source: &Utf8PathBuf| suites.contains(source) || replacements.contains(source);
+        // Tests for another framework may well do without the bindings, which only a build system can supply.
+        let mut unbuildable = BTreeSet::new();
+        if description.is_plain && suites.is_empty() {
+            let include_dirs = ["include", "src"].map(|dir| project.root.join(dir));
+            unbuildable.extend(own_sources.clone().filter(|source| scanner.mentions(source, &include_dirs).godot_cpp));
+        }
         let is_left_out = |source: &&Utf8PathBuf| {
-            !compiles_main || is_named(source) || is_excluded(source) || scanner.included_sources.contains(*source)
+            !compiles_main
+                || is_named(source)
+                || unbuildable.contains(*source)
+                || is_excluded(source)
+                || scanner.included_sources.contains(*source)
         };
         let left_out: BTreeSet<_> = own_sources.filter(is_left_out).cloned().collect();
         let is_compiled = |source: &Utf8Path| {
@@ -91,6 +105,7 @@ impl<'a> Selection<'a> {
             chainable_entry: chainable.map(|own| own.entry_symbol.clone()),
             replacements: replacements.difference(&suites).cloned().collect(),
             suites,
+            hosted: scattered.hosted,
             entry,
             has_custom_entry,
             extensions,

@@ -11,6 +11,9 @@ pub struct Description {
     pub recipes: Vec<Recipe>,
     /// The shared libraries that the project links, its default targets first.
     pub targets: Vec<Target>,
+    /// The executables, which tell how tests for another framework are compiled.
+    #[serde(default)]
+    pub programs: Vec<Target>,
     /// A target without sources: what a wired SConstruct passes, or godot-cpp's where there is no target.
     pub test_environment: Option<Target>,
     pub godot_cpp: Option<GodotCpp>,

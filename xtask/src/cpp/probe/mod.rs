@@ -13,7 +13,7 @@ use camino::Utf8PathBuf;
 use serde::Serialize;
 
 use super::context::Context;
-use super::finder::stray_suites;
+use super::finder::scattered_tests;
 use super::ledger::Ledger;
 use super::scanner::Scanner;
 use super::sources;
@@ -47,7 +47,10 @@ pub fn has_work(project: &Project, ledger: &Ledger, needs_extension: bool) -> Re
     if project.config.tests.sources.is_some() || script.as_deref().is_some_and(is_wired) {
         return Ok(true);
     }
-    if !default_suites(project, ledger, &mut Scanner::new(ledger))?.is_empty() {
+    let scattered = scattered_tests(project)?;
+    if !scattered.hosted.is_empty()
+        || !default_suites(project, ledger, &mut Scanner::new(ledger), scattered.suites)?.is_empty()
+    {
         return Ok(true);
     }
     if !needs_extension {
@@ -65,8 +68,13 @@ pub fn has_work(project: &Project, ledger: &Ledger, needs_extension: bool) -> Re
 }
 
 /// The files in `tests/`, if any uses gdextest, without those that are written for another framework.
-/// Of the project's other files, the ones that define a test.
-pub fn default_suites(project: &Project, ledger: &Ledger, scanner: &mut Scanner) -> Result<BTreeSet<Utf8PathBuf>> {
+/// `strays` are the project's other files that define a test.
+pub fn default_suites(
+    project: &Project,
+    ledger: &Ledger,
+    scanner: &mut Scanner,
+    strays: Vec<Utf8PathBuf>,
+) -> Result<BTreeSet<Utf8PathBuf>> {
     let mut files = sources::matching(project, ledger, sources::DEFAULT_SUITES)?;
     let include_dirs = ["tests", "src", "include", ""].map(|dir| project.root.join(dir));
     let mut has_suite = false;
@@ -81,7 +89,7 @@ pub fn default_suites(project: &Project, ledger: &Ledger, scanner: &mut Scanner)
     // The library under test brings its own sources along, with any tests in them.
     let is_own_source =
         |file: &Utf8PathBuf| project.relative(file).starts_with("src") && !is_in_test_folder(project.relative(file));
-    let (own_sources, mut strays): (Vec<_>, Vec<_>) = stray_suites(project)?.into_iter().partition(is_own_source);
+    let (own_sources, mut strays): (Vec<_>, Vec<_>) = strays.into_iter().partition(is_own_source);
     if files.is_empty() && strays.is_empty() {
         strays = own_sources;
     }

@@ -113,6 +113,13 @@ impl Reply {
             let target = self.describe_library(library, is_ninja, &mut description)?;
             description.targets.push(target);
         }
+        // No run should wait for what only a program needs.
+        let prerequisites = description.cmake_prerequisites.len();
+        for program in self.targets.values().filter(|target| target.kind == "EXECUTABLE") {
+            let target = self.describe_library(program, is_ninja, &mut description)?;
+            description.programs.push(target);
+        }
+        description.cmake_prerequisites.truncate(prerequisites);
         description.cmake_prerequisites.sort();
         description.cmake_prerequisites.dedup();
         Ok(description)

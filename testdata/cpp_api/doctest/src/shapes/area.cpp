@@ -1,0 +1,3 @@
+#include "area.h"
+
+int area(int width, int height) { return width * height; }

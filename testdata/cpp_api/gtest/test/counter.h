@@ -1,0 +1,6 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+/// What the environment in main.cc sets.
+extern int prepared;
