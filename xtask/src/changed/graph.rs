@@ -82,7 +82,7 @@ mod tests {
             1 => format!("#[init(load = \"{file}\")] // count.load(Ordering::Relaxed)"),
             2 if !file.ends_with(".rs") => format!("load(\n    \"uid://u{target}\",\n)"),
             3 if file.ends_with(".gd") => format!("node.is_class(\"Clé{target}\")"),
-            2..=4 => format!("const A: &str = \"{file}\"; std::fs::read(A)"),
+            2..=4 => format!("const A{0}: &str = \"{file}\"; std::fs::read(A{0})", random.u32(..)),
             5 => format!("load::<Node>(&format!(\"res://{folder}/{{name}}\"))"),
             6 => "try_load::<PackedScene>(&self.path)".into(),
             7 => "OnReady::from_loaded(&format!(\"{folder}/{name}\"))".into(),
