@@ -19,7 +19,7 @@ enum GdtOperation {
 	DISCARD_PROFILES
 }
 ## The same list as in the library's library.h.
-enum GdtActivity { IDLE, WAITING_WITH_TIMEOUT, SLEEPING, RUNNING }
+enum GdtActivity { IDLE, MAY_WAKE, SLEEPING, RUNNING }
 
 const SEED_VARIABLE := "GDEXTEST_SEED"
 ## Under --coverage, a directory that all engines of one host share.
@@ -30,11 +30,13 @@ const LARGEST_CHOSEN_SEED := 1 << 48
 const EDITOR_SERVERS: Array[String] = ["GDScriptLanguageServer", "DebugAdapterServer"]
 
 var _library: Callable
+var _manifest: String
 
 
 ## Loads the library and seeds the engine, so call it before the autoloads exist. From then on a crash leaves its stack
 ## in the channel directory.
 func load_library(manifest: String) -> void:
+	_manifest = manifest
 	if not manifest.is_empty():
 		GDExtensionManager.load_extension(manifest)
 	if Engine.has_meta(LIBRARY_META):
@@ -70,18 +72,25 @@ func note_background_threads() -> void:
 
 
 ## Whether any other thread is still doing something. One that waits for work is not.
-func has_busy_thread(counts_timed_waits: bool) -> bool:
-	var least: int = GdtActivity.WAITING_WITH_TIMEOUT if counts_timed_waits else GdtActivity.SLEEPING
+func has_busy_thread(counts_waits_that_may_end: bool) -> bool:
+	var least: int = GdtActivity.MAY_WAKE if counts_waits_that_may_end else GdtActivity.SLEEPING
 	return _perform(GdtOperation.BUSIEST_THREAD) >= least
 
 
-## Has the engine end once every script and extension is unloaded, before it frees what is only its own.
-func end_early(is_thorough: bool) -> void:
+## Has the engine end once every script and extension is unloaded, before it frees what is only its own. False if it
+## must go all the way.
+func end_early(is_thorough: bool) -> bool:
 	var extensions := GDExtensionManager.get_loaded_extensions().size()
 	# Under --coverage, exit() writes the counters, and they must be written only once.
 	var needs_exit := is_thorough or OS.has_environment(COVERAGE_VARIABLE)
-	if extensions == 1 or not needs_exit:
-		_perform(GdtOperation.END_EARLY, extensions)
+	return (extensions == 1 or not needs_exit) and _perform(GdtOperation.END_EARLY, extensions) != 0
+
+
+## After `end_early`, this ends the engine. The library goes first, because it then watches the others go.
+func unload_extensions() -> void:
+	GDExtensionManager.unload_extension(_manifest)
+	for manifest in GDExtensionManager.get_loaded_extensions():
+		GDExtensionManager.unload_extension(manifest)
 
 
 ## Every engine runs the same boot, so only the first one keeps what the native counters saw of it.

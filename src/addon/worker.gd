@@ -57,7 +57,7 @@ func report(fact: Dictionary) -> void:
 	var kind: String = fact["fact"]
 	if kind == "failure" or kind == "muted" or kind == "cases" or (kind == "error" and not fact["warning"]):
 		_needs_decision = true
-		if OS.get_thread_caller_id() != OS.get_main_thread_id():
+		if fact.get("off_thread", false) or OS.get_thread_caller_id() != OS.get_main_thread_id():
 			_failed_off_thread = true
 	_channel.send(JSON.stringify(fact))
 
@@ -228,7 +228,7 @@ func _exit(is_thorough: bool) -> void:
 		await _frames.drain()
 	await _frames.drain()
 	_snapshot.count_shutdown_once()
-	_snapshot.end_early(is_thorough)
+	var ends_early: bool = _snapshot.end_early(is_thorough)
 	_provider.finish()
 	OS.low_processor_usage_mode_sleep_usec = 0
 	var tree: SceneTree = get_tree()
@@ -240,6 +240,16 @@ func _exit(is_thorough: bool) -> void:
 		get_parent().remove_child(self)
 	else:
 		_stop_listening()
+		if ends_early:
+			_leave_editor_early()
+
+
+## Freeing the editor's own nodes takes a second, and only those beside the worker are the project's.
+func _leave_editor_early() -> void:
+	for sibling: Node in get_parent().get_children():
+		if sibling != self:
+			sibling.free()
+	_snapshot.unload_extensions()
 
 
 func _stop_listening() -> void:

@@ -38,14 +38,17 @@ static Activity activity_of(pid_t thread) {
     unsigned long timeout = 0;
     if (sscanf(text, "%ld %*x %*x %*x %lx", &call, &timeout) < 1)
         return text[0] ? RUNNING : IDLE;
-    if (call == SYS_nanosleep || call == SYS_clock_nanosleep)
+    if (call == SYS_nanosleep || call == SYS_clock_nanosleep || call == SYS_wait4 || call == SYS_waitid)
         return SLEEPING;
     if (call == SYS_futex)
-        return timeout ? WAITING_WITH_TIMEOUT : IDLE;
+        return timeout ? MAY_WAKE : IDLE;
     // A page fault or the disk stops a thread only for a moment, and shows as the state D.
     read_about(thread, "stat", text, sizeof text);
     const char *name_end = strrchr(text, ')');
-    return name_end && (name_end[2] == 'D' || name_end[2] == 'R') ? RUNNING : IDLE;
+    if (name_end && (name_end[2] == 'D' || name_end[2] == 'R'))
+        return RUNNING;
+    // Such as the output of a program that it runs.
+    return call == SYS_read ? MAY_WAKE : IDLE;
 }
 
 // The next thread other than the caller, or zero.

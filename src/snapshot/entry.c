@@ -81,8 +81,9 @@ static int64_t perform(int64_t operation, int64_t argument) {
         break;
     case END_EARLY:
         extensions_to_unload = (int)argument;
-        break;
 #ifdef CAN_CLONE
+        // Only this build can tell when other extensions have been unloaded.
+        return true;
     case SERVE:
         return server_run();
     case NOTE_BACKGROUND:

@@ -58,6 +58,11 @@ fn the_corpus_has_the_same_outcomes_in_both_modes() {
 }
 
 #[test]
+fn the_first_test_gets_whole_frames() {
+    trigger(&fixture(), &["--gdextest-filter=waits.frames_are_exact"]).exits(0).passed("frames_are_exact");
+}
+
+#[test]
 fn only_a_trigger_starts_a_run() {
     let (fixture, filter) = (fixture(), ["--gdextest-filter=all_pass"]);
     run_by_hand(&fixture, ".", &["--gdextest-run"], &filter, &[]).exits(0).passed("all_pass");

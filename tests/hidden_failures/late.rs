@@ -21,6 +21,18 @@ fn what_fails_on_a_thread_after_its_test_counts() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_pool_task_that_never_ends_fails_the_run() {
+    let endless = "static func spin():\n\twhile true: OS.delay_msec(20)\n\
+                   func test_a(): assert_gt(WorkerThreadPool.add_task(spin), 0)";
+    script_project(&[("a", endless)]).test(&[]).exits(1).has(
+        "(shutdown)",
+        "fail",
+        "still at work 5 s after res://test/a.gd",
+    );
+}
+
+#[test]
 fn threads_that_an_autoload_stops_fail_nothing() {
     let project = script_project(&[("a", "func test_a(): assert_eq(Poller.thread.start(Poller.poll), OK)")]);
     let poller = "var thread = Thread.new()\nvar is_on = true\nfunc poll():\n\twhile is_on: OS.delay_msec(5)\n\

@@ -33,17 +33,19 @@ pub struct Panic {
     pub message: String,
     pub place: Place,
     backtrace: Backtrace,
+    is_off_thread: bool,
 }
 
 impl Panic {
     /// For `resume_unwind`, which calls no hook.
     pub fn unrecorded(message: String, place: Place) -> Panic {
-        Panic { message, place, backtrace: Backtrace::disabled() }
+        Panic { message, place, backtrace: Backtrace::disabled(), is_off_thread: false }
     }
 
     pub fn report(&self, remark: &str) {
         let mut fact = worker().failure(&self.place, &format!("{}{remark}", self.message));
         fact.set("stack", &self.own_frames());
+        fact.set("off_thread", self.is_off_thread);
         worker().report(fact);
     }
 
@@ -96,7 +98,7 @@ fn record(info: &PanicHookInfo) {
     // Only a dependency has an absolute path, and a line of its says little about which call of the user's was wrong.
     let backtrace =
         if Path::new(&place.file).is_absolute() { Backtrace::force_capture() } else { Backtrace::capture() };
-    let panic = Panic { message, place, backtrace };
+    let panic = Panic { message, place, backtrace, is_off_thread: !worker::is_reachable() };
     let mode = worker::is_reachable().then(|| state().mode);
     if let Some(Mode::Aborting) = mode {
         let mut fact = worker().failure(&panic.place, &format!("{}\n(the build has panic = \"abort\")", panic.message));

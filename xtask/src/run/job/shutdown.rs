@@ -22,26 +22,30 @@ pub fn shut_down(
 ) -> Result<()> {
     worker.send(&Command::Exit { is_thorough })?;
     let deadline = Instant::now() + context.boot_timeout();
-    let mut mishap = None;
-    let silence = loop {
-        match worker.next(deadline)? {
-            Ok(WorkerEvent::StillBusy { seconds }) => mishap = judge_busy_thread(context, host, seconds, last_tests),
-            Ok(_) => {}
-            Err(silence) => break silence,
-        }
-    };
     let moment = format!("while shutting down after {last_tests}");
-    let death = match silence {
-        Silence::Died(death) if death.is_crash() => {
-            let failure = worker.explain_death(death);
-            Some(Failure { message: format!("{} {moment}", failure.message), ..failure })
-        }
-        Silence::TimedOut => Some(Failure::new(FailureKind::Timeout, format!("the engine timed out {moment}"))),
-        // The status of a clean shutdown says nothing about the tests.
-        Silence::Died(_) | Silence::Quit | Silence::Interrupted => None,
+    let mishap = loop {
+        break match worker.next(deadline)? {
+            // An extension may keep a thread until it is unloaded. Scripts have had their last chance to stop theirs.
+            Ok(WorkerEvent::StillBusy { seconds }) if host.extensions.is_empty() => {
+                Some(Failure::new(FailureKind::Timeout, still_busy(seconds, last_tests)))
+            }
+            Ok(WorkerEvent::StillBusy { seconds }) => {
+                context.note(format!("warning: {}", still_busy(seconds, last_tests)));
+                continue;
+            }
+            Ok(_) => continue,
+            Err(Silence::Died(death)) if death.is_crash() => {
+                let failure = worker.explain_death(death);
+                Some(Failure { message: format!("{} {moment}", failure.message), ..failure })
+            }
+            Err(Silence::TimedOut) => {
+                Some(Failure::new(FailureKind::Timeout, format!("the engine timed out {moment}")))
+            }
+            // The status of a clean shutdown says nothing about the tests.
+            Err(Silence::Died(_) | Silence::Quit | Silence::Interrupted) => None,
+        };
     };
-    // A thread that is still busy may or may not crash the teardown, so it is the better explanation.
-    let mishap = mishap.or_else(|| death.map(|death| Failure { stack: worker.engine.stack(), ..death }));
+    let mishap = mishap.map(|mishap| Failure { stack: worker.engine.stack(), ..mishap });
 
     let mut facts = worker.take_facts();
     facts.retain(|fact| if let Fact::Error(error) = fact { is_projects_fault(error) } else { true });
@@ -66,15 +70,9 @@ fn is_projects_fault(error: &EngineError) -> bool {
     error.script || error.off_thread || error.function.ends_with("push_error")
 }
 
-/// An extension may keep a thread until it is unloaded. Scripts have had their last chance to stop theirs.
-fn judge_busy_thread(context: &Context, host: &Host, seconds: u64, last_tests: &str) -> Option<Failure> {
-    let message = format!(
+fn still_busy(seconds: u64, last_tests: &str) -> String {
+    format!(
         "a thread or pool task was still at work {seconds} s after {last_tests} ended; \
          stop it and wait for it in the test that starts it"
-    );
-    if host.extensions.is_empty() {
-        return Some(Failure::new(FailureKind::Timeout, message));
-    }
-    context.note(format!("warning: {message}"));
-    None
+    )
 }
