@@ -6,6 +6,7 @@ mod interruption;
 mod isolation;
 mod limits;
 mod marks;
+mod planted_faults;
 mod selection;
 pub mod watch;
 
