@@ -90,7 +90,7 @@ fn the_status_of_a_clean_shutdown_is_ignored() {
 #[test]
 fn a_death_before_the_handshake_is_a_set_up_error() {
     let project = cpp_project("static int early = (std::abort(), 0);\nGDEX_TEST(a, b) { GDEX_EXPECT(early); }");
-    project.write("old.json", "{}").write("old.xml", "<testsuites/>");
+    project.write("old.json", "").write("old.xml", "<testsuites/>");
     let run = project.run(&["--json", "old.json", "--junit", "old.xml"]);
     run.exits(2).says("before it could run a test").says("static variable");
     assert!(!project.exists("old.json") && !project.exists("old.xml"));

@@ -28,7 +28,6 @@ pub struct Running<'a> {
     context: &'a Context<'a>,
     pub dir: Utf8PathBuf,
     pub slot: Slot<'a>,
-    pub is_clone: bool,
     /// The engine's res://. None once it is paused, when its clones' copies are made of it.
     pub files: Option<PrivateCopy<'a>>,
     tree: ProcessTree,
@@ -70,12 +69,10 @@ impl<'a> Running<'a> {
         copier: &Copier<'a>,
     ) -> Result<Self> {
         let home = home(&dir);
-        let mut running = Running::start(context, dir, copier.copy()?, |environment, output, files| {
+        Running::start(context, dir, copier.copy()?, |environment, output, files| {
             let clone = snapshot.clone_engine(&environment, &home, &files.top, &files.project_dir(), output)?;
             Ok((ProcessTree::led_by(clone.pid), Box::new(move || clone.wait())))
-        })?;
-        running.is_clone = true;
-        Ok(running)
+        })
     }
 
     fn start(
@@ -101,7 +98,6 @@ impl<'a> Running<'a> {
             context,
             dir,
             slot,
-            is_clone: false,
             files: Some(files),
             tree,
             wakes,
