@@ -22,7 +22,7 @@ fn manifest(entry_symbol: &str, minimum: &str) -> String {
 #[test]
 fn other_peoples_extensions_that_do_not_load_get_one_note_each() {
     let project = Sandbox::godot_project();
-    let sound = library("int declines(void) { return 0; }", &[]);
+    let sound = library("int declines(void) { return 0; }\nint dies(void) { __builtin_trap(); }", &[]);
     let mut for_another_processor = sound.clone();
     for_another_processor[18] ^= 1;
     let lacks_dependency = library("", &["-Wl,--no-as-needed", "-L.", "-lsteam_api"]);
@@ -36,6 +36,7 @@ fn other_peoples_extensions_that_do_not_load_get_one_note_each() {
         ("steam", usual.clone(), Some(lacks_dependency), "libsteam_api.so"),
         ("entry", manifest("misspelt", "4.5"), Some(sound.clone()), "misspelt"),
         ("declines", manifest("declines", "4.5"), Some(sound.clone()), "returned an error"),
+        ("dies", manifest("dies", "4.5"), Some(sound.clone()), "kills the engine"),
         ("future", manifest("native_init", "4.99"), Some(sound.clone()), "4.99"),
     ];
     for (name, manifest, library, _) in &broken {

@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 use std::sync::Mutex;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::ownership::{is_configured, is_foreign};
 use super::tree::Tree;
+use super::trial_load::kills_engine;
 use super::view::{Content, View};
 use crate::disk::is_same_file;
-use crate::gdscript::file_of;
+use crate::engine::Engine;
 use crate::godot::{Features, Manifest};
 use crate::host::{Extension, StagedExtension};
 use crate::project::Project;
@@ -18,52 +19,50 @@ use crate::status;
 pub const FILE: &str = "extension_list.cfg";
 const NO_LIBRARY: &str = "it names no library for this machine";
 
+/// An extension and the text of its manifest.
+type Loadable = (StagedExtension, String);
+
 /// Points each manifest at its library by an absolute path, which holds wherever the view is.
 pub fn add(
     view: &mut View,
     project: &Project,
     tree: &Tree,
     fresh: &[Extension],
-    features: &Features,
+    engine: &Engine,
 ) -> Result<Vec<StagedExtension>> {
     let mut staged = Vec::new();
     let mut placed = vec![false; fresh.len()];
     for file in tree.files.iter().filter(|file| file.ends_with(".gdextension")) {
         let path = tree.dir.join(file);
         let replaces = |extension: &Extension| extension.manifests.iter().any(|replaced| is_same_file(replaced, &path));
-        match fresh.iter().position(replaces) {
+        let loadable = match fresh.iter().position(replaces) {
             // A packaged duplicate would register the same classes again.
-            Some(index) if placed[index] => {}
+            Some(index) if placed[index] => None,
             Some(index) => {
                 placed[index] = true;
-                staged.push(with_fresh_library(view, file, &Manifest::read(&path)?, &fresh[index]));
+                Some(with_fresh_library(file, &Manifest::read(&path)?, &fresh[index]))
             }
-            None if is_foreign(project, tree, file) => match with_own_library(view, file, tree, features) {
-                Ok(Some(extension)) if extension.library.exists() => {
-                    staged.push(StagedExtension { is_optional: true, ..extension });
+            None if is_foreign(project, tree, file) => with_foreign_library(project, tree, file, engine)
+                .inspect_err(|reason| note_absence(&format!("res://{file}"), &format!("{reason:#}")))
+                .ok(),
+            None => {
+                let own = with_own_library(file, tree, &engine.features())?;
+                if own.is_none() {
+                    ensure!(!is_configured(project, &path), "cannot load res://{file}: {NO_LIBRARY}");
+                    // An extension for phones or the web alone must not stop every run.
+                    status::warning(format_args!("res://{file} names no library for this machine, so it is left out"));
                 }
-                Ok(Some(extension)) => {
-                    note_absence(&extension.manifest, &format!("{} does not exist", extension.library))
-                }
-                Ok(None) => note_absence(&format!("res://{file}"), NO_LIBRARY),
-                Err(error) => note_absence(&format!("res://{file}"), &format!("{error:#}")),
-            },
-            None => match with_own_library(view, file, tree, features)? {
-                Some(extension) => staged.push(extension),
-                None if is_configured(project, &path) => bail!("cannot load res://{file}: {NO_LIBRARY}"),
-                // An extension for phones or the web alone must not stop every run.
-                None => {
-                    status::warning(format_args!("res://{file} names no library for this machine, so it is left out"))
-                }
-            },
-        }
-        if staged.last().is_none_or(|last| file_of(&last.manifest) != file) {
-            view.set(file, Content::Hidden);
-        }
+                own
+            }
+        };
+        view.set(file, loadable.as_ref().map_or(Content::Hidden, |(_, text)| Content::text(text)));
+        staged.extend(loadable.map(|(extension, _)| extension));
     }
     for (index, extension) in fresh.iter().enumerate().filter(|(index, _)| !placed[*index]) {
         let file = generated_manifest(index);
-        staged.push(with_fresh_library(view, &file, &Manifest::blank(file.as_ref()), extension));
+        let (extension, text) = with_fresh_library(&file, &Manifest::blank(file.as_ref()), extension);
+        view.set(file, Content::text(text));
+        staged.push(extension);
     }
     // Other people's come first, so that the errors of those that do not load are the first thing that the engine prints.
     staged.sort_by_key(|extension| !extension.is_optional);
@@ -87,21 +86,33 @@ pub fn render_list(extensions: &[StagedExtension]) -> String {
     extensions.iter().map(|extension| format!("{}\n", extension.manifest)).collect()
 }
 
-fn with_fresh_library(view: &mut View, file: &str, manifest: &Manifest, extension: &Extension) -> StagedExtension {
+fn with_fresh_library(file: &str, manifest: &Manifest, extension: &Extension) -> Loadable {
     let Extension { library, entry_symbol, .. } = extension;
-    view.set(file, Content::text(manifest.with_library(library.as_str(), entry_symbol).to_string()));
-    StagedExtension::required(file, library, format!("the fresh build {library}, with the entry symbol {entry_symbol}"))
+    let description = format!("the fresh build {library}, with the entry symbol {entry_symbol}");
+    (
+        StagedExtension::required(file, library, description),
+        manifest.with_library(library.as_str(), entry_symbol).to_string(),
+    )
 }
 
 /// None if the manifest names no library for this machine.
-fn with_own_library(view: &mut View, file: &str, tree: &Tree, features: &Features) -> Result<Option<StagedExtension>> {
+fn with_own_library(file: &str, tree: &Tree, features: &Features) -> Result<Option<Loadable>> {
     let manifest = Manifest::read(&tree.dir.join(file))?;
     let entry_symbol = manifest.entry_symbol()?;
     let Some(library) = manifest.library(features, tree.dir) else {
         return manifest.hash_warning().map_or(Ok(None), |mistake| bail!(mistake));
     };
-    view.set(file, Content::text(manifest.with_library(library.path.as_str(), entry_symbol).to_string()));
     let state = if library.path.exists() { "" } else { ", which does not exist: build it first" };
     let description = format!("`{}` under [libraries] names {}{state}", library.key, library.path);
-    Ok(Some(StagedExtension::required(file, &library.path, description)))
+    let text = manifest.with_library(library.path.as_str(), entry_symbol).to_string();
+    Ok(Some((StagedExtension::required(file, library.path, description), text)))
+}
+
+/// The error is the reason to go on without it.
+fn with_foreign_library(project: &Project, tree: &Tree, file: &str, engine: &Engine) -> Result<Loadable> {
+    let (extension, text) = with_own_library(file, tree, &engine.features())?.context(NO_LIBRARY)?;
+    let library = project.relative(&extension.library);
+    ensure!(extension.library.exists(), "{library} does not exist");
+    ensure!(!kills_engine(project, engine, &extension, &text)?, "loading {library} kills the engine");
+    Ok((StagedExtension { is_optional: true, ..extension }, text))
 }

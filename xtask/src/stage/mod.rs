@@ -8,6 +8,7 @@ mod extensions;
 mod import;
 mod ownership;
 mod tree;
+mod trial_load;
 pub mod uids;
 mod view;
 
@@ -74,7 +75,7 @@ pub fn stage(project: &Project, engine: &Engine, request: &StageRequest, dir: &U
     uids.extend(addon::uids());
     let added = request.overlay.iter().filter(|(path, _)| !tree.has(file_of(path)));
     classes.extend(added.filter_map(|(path, source)| GlobalClass::declared_by(file_of(path), source)));
-    let extensions = extensions::add(view, project, &tree, request.extensions, &engine.features())?;
+    let extensions = extensions::add(view, project, &tree, request.extensions, engine)?;
 
     let data = tree.data_folder();
     view.set(data, Content::Hidden);
