@@ -43,6 +43,10 @@ fn left_out_tests_count_wherever_the_selection_covers_them() {
     for arguments in [&["tests/new.gd"], &["--filter=-*test_old"]] {
         project.test(arguments).exits(0);
     }
+    for part in 0..2 {
+        project.run(&[&format!("--shard={part}/2"), &format!("--json=part{part}.json")]).exits(1 - part);
+    }
+    project.run(&["report", "part?.json"]).exits(1).says("left_out");
     project.write(".gdextest.toml", "[gdextest.test]\nexclude = ['tests/old']\n").test(&[]).exits(0);
 }
 

@@ -154,5 +154,6 @@ fn says_when_there_is_nothing_to_convert_or_a_run_would_miss_it() {
     sandbox.run(&["migrate", "gut"]).exits(2).says("extends GutTest");
     sandbox.run(&["migrate", "gut", "missing"]).exits(2).says("cannot open missing");
     sandbox.write("specs/a.gd", "extends GutTest\nfunc test_a():\n\tpass\n");
+    sandbox.write(".gdextest.toml", "[gdextest.test]\ninclude = ['test/*.gd']\n");
     sandbox.run(&["migrate", "gut"]).exits(0).says("does not look for tests at specs/a.gd");
 }

@@ -30,7 +30,8 @@ impl Execution<'_> {
         reporters.event(&Event::RunStarted { tests: 1 })?;
         reporters.event(&Event::TestFinished(result.clone()))?;
         let shard = self.candidates.select(&[], 0, None).and_then(|selection| selection.shard);
-        reporters.finish(&RunRecord { results: vec![result], shard, ..RunRecord::default() })?;
+        let sources = if shard.is_some() { self.source_digest()? } else { String::new() };
+        reporters.finish(&RunRecord { results: vec![result], shard, sources, ..RunRecord::default() })?;
         Ok(Exit::Red)
     }
 
