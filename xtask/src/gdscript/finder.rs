@@ -66,7 +66,9 @@ pub fn find_tests(project: &Project, targets: &[Utf8PathBuf]) -> Result<Census> 
                 census.sightings.push(script.sighting(framework, obstacle, line, script.test_names()));
             }
             Kind::Suite if script.is_deselected_by_include(project) => {
-                census.passed_over.extend(script.has_tests().then(|| script.candidate.file.clone().into()));
+                if script.has_tests() {
+                    census.passed_over.insert(script.candidate.file.clone().into());
+                }
             }
             Kind::Suite if is_abstract => {
                 let tests = script.test_names();
@@ -144,9 +146,10 @@ impl Script {
             let line = if top.own.len() > 1 { extends_line } else { line };
             return Kind::Blocked(Framework::HomeMade, Obstacle::UnseenChecks(sign), line);
         }
-        let missing_base = top.root().and_then(|root| root.path.clone()).filter(|_| top.framework.is_none());
-        match missing_base {
-            Some(path) if place < Place::Included && self.candidate.is_inside => {
+        let base_path = top.root().and_then(|root| root.path.clone());
+        match base_path {
+            // Where `include` matches, the engine reports the missing base.
+            Some(path) if top.framework.is_none() && place < Place::Included && self.candidate.is_inside => {
                 Kind::Blocked(Framework::HomeMade, Obstacle::MissingBase(path), extends_line)
             }
             _ if place >= Place::TestFolder || self.has_tests() || self.candidate.mentions_tests() => Kind::Suite,

@@ -61,7 +61,9 @@ impl Candidates {
         let external = find_external(project)?;
         let paths: Vec<_> = selector.targets.iter().filter_map(Target::path).map(ToOwned::to_owned).collect();
         let census = Census::take(project, &paths, packages)?;
-        if let Some(line) = census.passed_over_line().filter(|_| selector.targets.is_empty()) {
+        if selector.targets.is_empty()
+            && let Some(line) = census.passed_over_line()
+        {
             status::note(line);
         }
         let Census { suites, mut sightings, .. } = census;
