@@ -8,15 +8,15 @@ fn what_fails_on_a_thread_after_its_test_counts() {
     let late = |delay: u32, what: &str| format!("static func late():\n\tOS.delay_msec({delay})\n\t{what}\n");
     let on_thread = "var thread = Thread.new()\nfunc test_a(): assert_eq(thread.start(late), OK)\n";
     let on_pool = "func test_a(): assert_gt(WorkerThreadPool.add_task(late), 0)\n";
-    for (start, delay, what, cause) in [
-        (on_thread, 600, "Gdt.fail('too late')", "too late"),
-        (on_pool, 100, "push_error('from the pool')", "from the pool"),
-    ] {
-        let project = script_project(&[("a", &[start, &late(delay, what)].concat())]);
-        for arguments in [&[][..], &["--no-snapshot"]] {
-            // On a busy machine it may come as early as the end of the test.
-            project.test(arguments).exits(1).says(cause);
-        }
+    let project = script_project(&[
+        ("thread", &[on_thread, &late(600, "Gdt.fail('too late')")].concat()),
+        ("pool", &[on_pool, &late(100, "push_error('from the pool')")].concat()),
+    ]);
+    for arguments in [&[][..], &["--no-snapshot"]] {
+        let run = project.test(arguments);
+        // On a busy machine a failure may come before its test has ended.
+        let failures: String = run.exits(1).results().iter().map(|result| result["failures"].to_string()).collect();
+        assert!(failures.contains("too late") && failures.contains("from the pool"), "{run}");
     }
 }
 

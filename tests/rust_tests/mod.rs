@@ -1,6 +1,8 @@
 //! Rust tests inside the engine, and the Cargo side of `scaffold` and `doctor`.
 
 mod coverage;
+#[cfg(target_os = "linux")]
+mod hidden_failures;
 mod scaffold;
 mod tooling;
 mod verdicts;

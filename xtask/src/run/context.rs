@@ -47,6 +47,8 @@ pub enum Notice {
     Result(TestResult),
     /// A failure outside any test. Several engines may run into the same one.
     Incident(TestResult),
+    /// Something failed after an engine's last test. All engines share one result for that.
+    ShutdownFailed(TestResult),
     /// There are this many more results to expect.
     MoreTests(isize),
     Waited(Duration),

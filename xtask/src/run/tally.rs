@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::{Context, Notice, interrupt, verdict};
 use crate::report::{Event, Reporters};
-use crate::results::{RunRecord, TestResult};
+use crate::results::{Failure, FailureKind, RunRecord, Status, TestResult};
 
 /// How soon the dispatcher looks again for idle cores.
 const TICK: Duration = Duration::from_millis(10);
@@ -20,6 +20,7 @@ pub struct Tally<'a> {
     expected: usize,
     results: Vec<TestResult>,
     incidents: HashSet<String>,
+    shutdown: Option<TestResult>,
     notes: HashSet<String>,
     waited: Duration,
     outcome: Result<()>,
@@ -27,8 +28,9 @@ pub struct Tally<'a> {
 
 impl<'a> Tally<'a> {
     pub fn new(context: &'a Context, reporters: &'a mut Reporters, expected: usize) -> Tally<'a> {
-        let (results, incidents, notes, waited) = Default::default();
-        let mut tally = Tally { context, reporters, expected, results, incidents, notes, waited, outcome: Ok(()) };
+        let (results, incidents, shutdown, notes, waited) = Default::default();
+        let mut tally =
+            Tally { context, reporters, expected, results, incidents, shutdown, notes, waited, outcome: Ok(()) };
         tally.report(&Event::RunStarted { tests: expected });
         tally
     }
@@ -57,6 +59,7 @@ impl<'a> Tally<'a> {
                 self.hear(Notice::MoreTests(1));
                 self.add(result);
             }
+            Notice::ShutdownFailed(result) => self.add_to_shutdown(result),
             Notice::MoreTests(count) => {
                 self.expected = self.expected.saturating_add_signed(count);
                 self.report(&Event::TotalChanged { tests: self.expected });
@@ -78,6 +81,29 @@ impl<'a> Tally<'a> {
         }
     }
 
+    fn add_to_shutdown(&mut self, result: TestResult) {
+        if self.context.config.fail_fast {
+            self.context.stop();
+        }
+        let Some(shutdown) = &mut self.shutdown else {
+            self.shutdown = Some(result);
+            return;
+        };
+        if result.status == Status::Crashed {
+            shutdown.status = Status::Crashed;
+        }
+        for failure in result.failures {
+            // Many engines fail in the same place, and a crash's message differs only in the suite that it names.
+            let is_same = |known: &Failure| {
+                (known.kind, &known.file, known.line) == (failure.kind, &failure.file, failure.line)
+                    && (known.kind == FailureKind::Crash || known.message == failure.message)
+            };
+            if shutdown.failures.len() < verdict::MOST_FAILURES_SHOWN && !shutdown.failures.iter().any(is_same) {
+                shutdown.failures.push(failure);
+            }
+        }
+    }
+
     fn report(&mut self, event: &Event) {
         let outcome = self.reporters.event(event);
         self.check(outcome);
@@ -91,7 +117,10 @@ impl<'a> Tally<'a> {
         }
     }
 
-    pub fn into_record(self) -> (RunRecord, Result<()>) {
+    pub fn into_record(mut self) -> (RunRecord, Result<()>) {
+        if let Some(shutdown) = self.shutdown.take() {
+            self.hear(Notice::Incident(shutdown));
+        }
         let duration = self.context.started.elapsed();
         let in_tests = Duration::from_micros(self.results.iter().map(|result| result.duration_us).sum());
         let mut hints = Vec::new();

@@ -26,7 +26,9 @@ impl Pool<'_> {
                 scope.spawn(move || context.tell(Notice::JobEnded(0, catch_panic(work))));
                 loop {
                     match self.notices.recv().expect("the context holds a sender") {
-                        Notice::Result(result) | Notice::Incident(result) if result.is_red() => {
+                        Notice::Result(result) | Notice::Incident(result) | Notice::ShutdownFailed(result)
+                            if result.is_red() =>
+                        {
                             context.stop();
                             failure.get_or_insert(result);
                         }

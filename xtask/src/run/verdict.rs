@@ -9,7 +9,7 @@ use crate::config::{Deny, DisplayMode};
 use crate::results::{Failure, FailureKind, Mark, OWN_SUITE, Status, TestResult};
 use crate::test_case::{Language, TestCase};
 
-const MOST_FAILURES_SHOWN: usize = 100;
+pub const MOST_FAILURES_SHOWN: usize = 100;
 const ADDON: &str = "res://addons/gdextest/";
 
 /// One attempt of a test, or a stretch outside any test.

@@ -60,7 +60,7 @@ pub fn shut_down(
     let step = Step { facts, output, finish: None, mishap };
     let result = verdict::judge(context, &verdict::engine_step("(shutdown)"), step);
     if result.is_red() {
-        context.tell(Notice::Incident(result));
+        context.tell(Notice::ShutdownFailed(result));
     }
     Ok(())
 }
