@@ -77,6 +77,9 @@ func close() -> void:
 
 
 func finish() -> void:
+	# Once the tree is gone, a thread's load can get stuck, and a check that fails there needs this.
+	if Run.worker.has_busy_thread():
+		Run.module(&"describe")
 	if _plugins:
 		_plugins.end_run()
 	_plugins = null

@@ -17,7 +17,7 @@ const GdtSnapshot = preload("snapshot.gd")
 const GDSCRIPT_PROVIDER: String = "res://addons/gdextest/provider.gd"
 ## How long a custom adapter may take to start the run.
 const PROVIDER_WAIT_MSEC: int = 10000
-## How long threads that outlive the tests get to end: first with the scene tree intact, and then without it.
+## How long threads that outlive the tests get to end: before the autoloads exit, which may stop them, and in all.
 const THREAD_GRACE_MSEC: int = 250
 const THREAD_WAIT_SEC: int = 5
 
@@ -30,6 +30,7 @@ var _provider: RefCounted
 var _needs_decision: bool = false
 var _failed_off_thread: bool = false
 var _outlives_tree: bool = false
+var _thread_deadline: int
 ## The frame in which the last provisional result was sent.
 var _provisional_frame: int = -1
 
@@ -101,6 +102,10 @@ func fail_if_muted() -> void:
 	if not Engine.print_error_messages:
 		GdtMuting.unmute()
 		report({"fact": "muted"})
+
+
+func has_busy_thread() -> bool:
+	return _snapshot.has_busy_thread(false)
 
 
 func _boot() -> void:
@@ -222,11 +227,11 @@ func _confirm_results(_tick: String) -> void:
 
 func _exit(is_thorough: bool) -> void:
 	GdtMuting.unmute()
-	var deadline: int = Time.get_ticks_msec() + THREAD_GRACE_MSEC
-	while _snapshot.has_busy_thread(true) and Time.get_ticks_msec() < deadline:
-		OS.delay_usec(250)
-		await _frames.drain()
-	await _frames.drain()
+	_thread_deadline = Time.get_ticks_msec() + THREAD_WAIT_SEC * 1000
+	await _wait_for_threads(Time.get_ticks_msec() + THREAD_GRACE_MSEC, true)
+	var has_autoloads: bool = get_tree().root.get_child_count() > 0
+	if not has_autoloads:
+		await _wait_for_threads(_thread_deadline, false)
 	_snapshot.count_shutdown_once()
 	var ends_early: bool = _snapshot.end_early(is_thorough)
 	_provider.finish()
@@ -252,10 +257,21 @@ func _leave_editor_early() -> void:
 	_snapshot.unload_extensions()
 
 
+## Deferred calls run meanwhile, and a thread may be waiting for one, as in `load`.
+func _wait_for_threads(deadline: int, counts_waits_that_may_end: bool) -> void:
+	# One that has just begun such a wait looks idle, so after any activity it takes two quiet looks to be sure.
+	var looks_needed: int = 1
+	while looks_needed > 0 and Time.get_ticks_msec() < deadline:
+		await _frames.drain()
+		looks_needed -= 1
+		if _snapshot.has_busy_thread(counts_waits_that_may_end):
+			looks_needed = 2
+			OS.delay_usec(250)
+
+
 func _stop_listening() -> void:
-	var deadline: int = Time.get_ticks_msec() + THREAD_WAIT_SEC * 1000
 	while _snapshot.has_busy_thread(false):
-		if Time.get_ticks_msec() > deadline:
+		if Time.get_ticks_msec() > _thread_deadline:
 			_channel.ring({"event": "still_busy", "seconds": THREAD_WAIT_SEC})
 			break
 		OS.delay_usec(250)

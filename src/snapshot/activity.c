@@ -38,17 +38,37 @@ static Activity activity_of(pid_t thread) {
     unsigned long timeout = 0;
     if (sscanf(text, "%ld %*x %*x %*x %lx", &call, &timeout) < 1)
         return text[0] ? RUNNING : IDLE;
-    if (call == SYS_nanosleep || call == SYS_clock_nanosleep || call == SYS_wait4 || call == SYS_waitid)
+    switch (call) {
+    case SYS_nanosleep:
+    case SYS_clock_nanosleep:
+    case SYS_wait4:
+    case SYS_waitid:
         return SLEEPING;
-    if (call == SYS_futex)
+    case SYS_futex:
         return timeout ? MAY_WAKE : IDLE;
-    // A page fault or the disk stops a thread only for a moment, and shows as the state D.
-    read_about(thread, "stat", text, sizeof text);
-    const char *name_end = strrchr(text, ')');
-    if (name_end && (name_end[2] == 'D' || name_end[2] == 'R'))
+    case SYS_read:
+    case SYS_restart_syscall:
+        return MAY_WAKE;
+#ifdef SYS_poll
+    case SYS_poll:
+    case SYS_select:
+    case SYS_epoll_wait:
+    case SYS_pause:
+#endif
+    case SYS_ppoll:
+    case SYS_pselect6:
+    case SYS_epoll_pwait:
+    case SYS_accept:
+    case SYS_accept4:
+    case SYS_recvfrom:
+    case SYS_recvmsg:
+    case SYS_rt_sigtimedwait:
+    case SYS_rt_sigsuspend:
+        return IDLE;
+    default:
+        // Any other call, such as one that opens a file, stops a thread only for a moment.
         return RUNNING;
-    // Such as the output of a program that it runs.
-    return call == SYS_read ? MAY_WAKE : IDLE;
+    }
 }
 
 // The next thread other than the caller, or zero.

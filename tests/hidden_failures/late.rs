@@ -17,6 +17,8 @@ fn what_fails_on_a_thread_after_its_test_counts() {
         // On a busy machine a failure may come before its test has ended.
         let failures: String = run.exits(1).results().iter().map(|result| result["failures"].to_string()).collect();
         assert!(failures.contains("too late") && failures.contains("from the pool"), "{run}");
+        // The second run waits for the threads after the tree is freed.
+        add_autoloads(&project, &[("Plain", "")]);
     }
 }
 
