@@ -1,4 +1,4 @@
-use super::{import_in_editor, imports};
+use super::{image, import_in_editor, imports};
 use crate::support::{Run, Sandbox};
 
 const NUMBERED: [&str; 6] = [
@@ -10,10 +10,11 @@ const NUMBERED: [&str; 6] = [
     "models/size.inc",
 ];
 
-/// Writes `number` into every file that an asset draws on. Of the assets themselves, only the table changes.
+/// Writes `number` into every file that an asset draws on. Of the assets themselves, only the table and the page change.
 fn set_number(project: &Sandbox, number: u8) {
     let corners = [0, 0, 0, number, 0, 0, 0, 1, 0].map(|coordinate| f32::from(coordinate).to_le_bytes());
     project.write("models/raw/three corners.bin", corners.concat());
+    project.write("text/page.svg", image(number.into()));
     for file in NUMBERED {
         project.write(file, project.read(file).replace(['1', '2', '3'], &number.to_string()));
     }
@@ -23,7 +24,7 @@ fn set_number(project: &Sandbox, number: u8) {
 fn sees(project: &Sandbox, number: u8) -> Run {
     let before = project.files();
     let run = project.test_with(&[], |command| _ = command.env("NUMBER", number.to_string()));
-    assert_eq!(run.exits(0).results().len(), 8);
+    assert_eq!(run.exits(0).results().len(), 9);
     assert!(project.files() == before, "the importer wrote into the project");
     run
 }

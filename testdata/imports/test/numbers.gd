@@ -38,3 +38,7 @@ func test_plugin_code() -> void:
 
 func test_translation() -> void:
 	assert_eq(load("res://text/words.de.translation").get_message("NUMBER"), str(_number))
+
+
+func test_font_page() -> void:
+	assert_eq(load("res://text/letters.fnt").get_texture_image(0, Vector2i(4, 0), 0).get_width(), _number)

@@ -90,7 +90,8 @@ impl Update<'_, '_> {
         let sidecar = Sidecar::read(&mirror.join(sidecar_of(asset)))?;
         let has_checksums = self.imports.cache.join(IMPORTED).join(checksum_file(asset)).exists();
         let is_done = has_checksums && sidecar.outputs.iter().all(|file| mirror.join(file).exists());
-        (is_done || sidecar.is_invalid).then_some(sidecar)
+        // A bitmap font's importer exempts the font's pages.
+        (is_done || sidecar.is_invalid || sidecar.is_exempt()).then_some(sidecar)
     }
 
     /// False if the import failed.

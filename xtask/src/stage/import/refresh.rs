@@ -124,11 +124,8 @@ impl Update<'_, '_> {
     fn drop_unclaimed_products(&mut self) {
         let ledger = &mut self.imports.ledger;
         let claimed: HashSet<_> = ledger.assets.values().flat_map(|record| &record.outputs).collect();
-        let is_sidecar = |product: &str| {
-            let record = product.strip_suffix(".import").and_then(|asset| ledger.assets.get(asset));
-            // One that says "keep" or "skip" has no outputs.
-            record.is_some_and(|record| record.state != State::Imported || !record.outputs.is_empty())
-        };
+        let is_sidecar =
+            |product: &str| product.strip_suffix(".import").is_some_and(|it| ledger.assets.contains_key(it));
         ledger.products.retain(|product| claimed.contains(product) || is_sidecar(product));
     }
 }
