@@ -31,6 +31,8 @@ var _needs_decision: bool = false
 var _failed_off_thread: bool = false
 var _outlives_tree: bool = false
 var _thread_deadline: int
+## Looking at the threads takes time, so a quiet engine is not asked again until its tree is gone.
+var _had_busy_thread: bool = false
 ## The frame in which the last provisional result was sent.
 var _provisional_frame: int = -1
 
@@ -105,7 +107,7 @@ func fail_if_muted() -> void:
 
 
 func has_busy_thread() -> bool:
-	return _snapshot.has_busy_thread(false)
+	return _had_busy_thread and _snapshot.has_busy_thread(false)
 
 
 func _boot() -> void:
@@ -228,10 +230,13 @@ func _confirm_results(_tick: String) -> void:
 func _exit(is_thorough: bool) -> void:
 	GdtMuting.unmute()
 	_thread_deadline = Time.get_ticks_msec() + THREAD_WAIT_SEC * 1000
-	await _wait_for_threads(Time.get_ticks_msec() + THREAD_GRACE_MSEC, true)
-	var has_autoloads: bool = get_tree().root.get_child_count() > 0
-	if not has_autoloads:
-		await _wait_for_threads(_thread_deadline, false)
+	await _frames.drain()
+	_had_busy_thread = _snapshot.has_busy_thread(true)
+	if _had_busy_thread:
+		await _wait_for_threads(Time.get_ticks_msec() + THREAD_GRACE_MSEC, true)
+		var has_autoloads: bool = get_tree().root.get_child_count() > 0
+		if not has_autoloads:
+			await _wait_for_threads(_thread_deadline, false)
 	_snapshot.count_shutdown_once()
 	var ends_early: bool = _snapshot.end_early(is_thorough)
 	_provider.finish()
@@ -259,8 +264,8 @@ func _leave_editor_early() -> void:
 
 ## Deferred calls run meanwhile, and a thread may be waiting for one, as in `load`.
 func _wait_for_threads(deadline: int, counts_waits_that_may_end: bool) -> void:
-	# One that has just begun such a wait looks idle, so after any activity it takes two quiet looks to be sure.
-	var looks_needed: int = 1
+	# One that has just begun such a wait looks idle, so it takes two quiet looks to be sure.
+	var looks_needed: int = 2
 	while looks_needed > 0 and Time.get_ticks_msec() < deadline:
 		await _frames.drain()
 		looks_needed -= 1
