@@ -9,6 +9,7 @@ mod gdscript_api;
 mod gdscript_project;
 mod hidden_failures;
 mod imports;
+mod layers;
 mod migrate;
 mod ordinary_code;
 mod parsing;

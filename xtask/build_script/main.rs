@@ -1,7 +1,7 @@
 mod embed;
+#[path = "../src/cli/fingerprint.rs"]
+mod fingerprint;
 mod snapshot;
-#[path = "../src/sources.rs"]
-mod sources;
 
 use std::path::PathBuf;
 

@@ -3,7 +3,10 @@
 
 use std::ffi::{CStr, c_char};
 
-use crate::{cpp, gdscript, godot, run, select, stage};
+use crate::host::{godot, stage};
+use crate::languages::{cpp, gdscript};
+use crate::model::select;
+use crate::runner;
 
 /// Panics if a property does not hold.
 type Target = fn(&[u8]);
@@ -13,7 +16,7 @@ const TARGETS: [(&str, Target); 7] = [
     ("config_file", godot::fuzz::config_file),
     ("filter", select::fuzz::filter),
     ("gdscript", gdscript::fuzz::script),
-    ("protocol", run::fuzz::protocol),
+    ("protocol", runner::fuzz::protocol),
     ("trigger_report", select::fuzz::trigger_report),
     ("uid", stage::uids::fuzz),
 ];

@@ -2,44 +2,15 @@
 //!
 //! An existing xtask adopts it with one call to [`run`]. Nothing else in this crate is a stable interface.
 
-mod archive;
-mod census;
-mod changed;
 mod cli;
-mod commands;
-mod config;
-mod coverage;
-mod cpp;
-mod digest;
-mod disk;
-mod embedded;
-mod engine;
-mod exit;
-mod file_kinds;
-mod fixture;
 #[cfg(any(test, fuzzing))]
 mod fuzz;
-mod gdscript;
-mod godot;
 mod host;
-mod launcher;
-mod migrate;
-mod mutate;
-mod private_copy;
-mod project;
+mod languages;
+mod model;
+mod pipeline;
 mod report;
-mod results;
-mod run;
-mod rust;
-mod sanitize;
-mod select;
-mod snapshot;
-mod sources;
-mod stack;
-mod stage;
-mod status;
-mod test_case;
-mod watch;
+mod runner;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -53,10 +24,5 @@ use std::process::ExitCode;
 /// }
 /// ```
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
-    let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
-    if let Some(answer) = launcher::answer(&arguments) {
-        return answer;
-    }
-    let cli = cli::parse(arguments);
-    exit::conclude(commands::dispatch(cli))
+    cli::main(arguments.into_iter().map(Into::into).collect())
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 use similar::{ChangeTag, TextDiffConfig};
 
 use super::text::{reveal, shorten};
-use crate::results::Failure;
+use crate::model::results::Failure;
 
 /// Shorter values are easier to compare side by side.
 const SHORT: usize = 40;

@@ -6,11 +6,11 @@ use std::io::{self, Read, Seek, Write};
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 
-use super::ReportArgs;
 use super::kinds::{ENGINE_BANNER, Kind, LOG_HEADING};
 use super::stdout::{Stdout, print_to_stderr};
-use crate::disk::{create_parent, real_path};
-use crate::project::Project;
+use crate::host::disk::{create_parent, real_path};
+use crate::host::project::Project;
+use crate::model::options::ReportOptions;
 
 pub struct EngineLog {
     raw: Option<(Utf8PathBuf, File)>,
@@ -19,7 +19,7 @@ pub struct EngineLog {
 }
 
 impl EngineLog {
-    pub fn new(project: &Project, args: &ReportArgs) -> Result<EngineLog> {
+    pub fn new(project: &Project, args: &ReportOptions) -> Result<EngineLog> {
         let configured = project.config.test.raw_log.as_deref();
         let path = match &args.raw_log {
             Some(path) => Some(path.clone()),

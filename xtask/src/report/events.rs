@@ -9,9 +9,10 @@ use serde_json::{Value, json};
 use super::kinds::Kind;
 use super::outcome::{self, Outcome, Report};
 use super::sources::Sources;
-use super::{Event, failure, files, text};
-use crate::results::{Status, TestResult};
-use crate::test_case::{Language, TestCase};
+use super::{failure, files, text};
+use crate::model::events::Event;
+use crate::model::results::{Status, TestResult};
+use crate::model::test_case::{LanguageId, TestCase};
 
 /// An engine that prints without end must not fill the output directory.
 const MOST_NOISE_LINES: usize = 10_000;
@@ -63,13 +64,13 @@ impl EventStream {
         self.about(test.language, &test.suite, &test.name, &test.file, test.line)
     }
 
-    fn about(&self, language: Language, suite: &str, name: &str, file: &str, line: u32) -> Value {
+    fn about(&self, language: LanguageId, suite: &str, name: &str, file: &str, line: u32) -> Value {
         json!({
             "id": language.test_id(suite, name),
             "language": language,
             "suite": suite,
             "name": name,
-            "file": if language == Language::Gdscript { suite } else { file },
+            "file": if language == LanguageId::GDSCRIPT { suite } else { file },
             "line": line,
             "path": self.sources.path(file),
         })

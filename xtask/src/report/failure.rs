@@ -1,7 +1,7 @@
 //! The text of one failure, for the console and the formats that carry plain text.
 
 use super::text::{location, reveal, shorten};
-use crate::results::{Failure, Frame};
+use crate::model::results::{Failure, Frame};
 
 const LONGEST_VALUE: usize = 400;
 

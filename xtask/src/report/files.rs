@@ -7,9 +7,8 @@ use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 
 pub use super::kinds::Kind;
-use crate::disk::fill_atomically;
-use crate::file_kinds::is_source;
-use crate::project::Project;
+use crate::host::disk::fill_atomically;
+use crate::model::file_kinds::is_source;
 
 /// Removes the JSON or JUnit results at `path`. Any other file stays.
 pub fn clear(path: &Utf8Path) -> Result<()> {
@@ -48,12 +47,6 @@ pub fn make_room(path: &Utf8Path, kind: Kind) -> Result<()> {
         (false, _) => Ok(()),
     };
     cleared.with_context(|| format!("cannot remove the old {path}"))
-}
-
-/// The coverage folder, if the tool made it: then the engine cannot see it, and genhtml's pages may fill it.
-pub fn coverage_folder(project: &Project) -> Option<Utf8PathBuf> {
-    let dir = project.root.join(crate::coverage::LCOV_FILE).parent()?.to_owned();
-    Some(dir).filter(|dir| dir.join(".gdignore").exists())
 }
 
 pub fn write(path: &Utf8Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {

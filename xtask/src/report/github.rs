@@ -5,8 +5,8 @@ use camino::Utf8Path;
 use super::outcome::Report;
 use super::sources::Sources;
 use super::{failure, text};
-use crate::disk::real_path;
-use crate::results::TestResult;
+use crate::host::disk::real_path;
+use crate::model::results::TestResult;
 
 /// GitHub shows no more than this for a job.
 const MOST_ANNOTATIONS: usize = 50;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::merge::Input;
 use super::outcome::Report;
-use crate::results::{RunRecord, Shard, TestResult};
+use crate::model::results::{RunRecord, Shard, TestResult};
 
 /// Rises only when a field changes its meaning. Files without one are version 1.
 const FORMAT_VERSION: u32 = 1;

@@ -3,16 +3,17 @@
 use anyhow::Result;
 
 use super::events::{self, EventStream};
+use super::outcome;
 use super::sources::Sources;
 use super::stdout::Stdout;
 use super::text::reveal;
-use super::{ReportArgs, outcome};
-use crate::config::{Color, ReporterKind};
-use crate::project::Project;
-use crate::test_case::TestCase;
+use crate::host::project::Project;
+use crate::model::options::ReportOptions;
+use crate::model::settings::{Color, ReporterKind};
+use crate::model::test_case::TestCase;
 
 /// Prints a selection: as `list` does, or as `--list` does when `as_flag`.
-pub fn print_list(project: &Project, args: &ReportArgs, tests: &[&TestCase], as_flag: bool) -> Result<()> {
+pub fn print_list(project: &Project, args: &ReportOptions, tests: &[&TestCase], as_flag: bool) -> Result<()> {
     let line = |name: String| format!("{}\n", reveal(&name));
     let text: String = if args.kind(project) == ReporterKind::Json {
         args.output_dir.as_deref().map_or(Ok(()), events::clear_directory)?;

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::{json, junit};
-use crate::results::{RunRecord, Shard, TestResult};
+use crate::model::results::{RunRecord, Shard, TestResult};
 
 pub struct Input {
     pub record: RunRecord,

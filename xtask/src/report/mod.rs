@@ -1,5 +1,6 @@
 //! Turns the events of a run into console output and files.
 
+pub mod coverage;
 mod diff;
 mod engine_log;
 mod events;
@@ -16,7 +17,6 @@ mod outcome;
 pub mod pretty;
 mod progress;
 mod rerun;
-pub mod source_digest;
 mod sources;
 pub mod stdout;
 mod tap;
@@ -25,93 +25,30 @@ mod tests;
 mod text;
 
 use std::io::Write;
-use std::time::Duration;
 
 use anyhow::{Context, Result};
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8Path;
 
-use crate::config::{Color, ReporterKind};
-use crate::project::Project;
-use crate::results::{RunRecord, TestResult};
-use crate::status;
-use crate::test_case::TestCase;
-use engine_log::EngineLog;
-use events::EventStream;
-use kinds::Kind;
-pub use list::print_list;
-pub use outcome::Report;
-use pretty::Pretty;
-use progress::Progress;
-use rerun::Rerun;
-use sources::Sources;
-use stdout::Stdout;
-pub use text::uncolored;
-
-#[derive(clap::Args, Clone, Debug, Default)]
-pub struct ReportArgs {
-    /// The format of the report on stdout
-    #[arg(long)]
-    pub reporter: Option<ReporterKind>,
-    /// Write the results as JSON
-    #[arg(long, alias = "gdextest-json", value_name = "PATH")]
-    pub json: Option<Utf8PathBuf>,
-    /// Write the results as JUnit XML
-    #[arg(long, alias = "gdextest-junit", value_name = "PATH")]
-    pub junit: Option<Utf8PathBuf>,
-    /// Write one HTML file that needs no network, and add the run to the history
-    #[arg(long, value_name = "PATH", num_args = 0..=1, default_missing_value = html::DEFAULT_PATH)]
-    pub html_report: Option<Utf8PathBuf>,
-    /// Write the JSON events to numbered files in DIR in place of stdout
-    #[arg(long, value_name = "DIR")]
-    pub output_dir: Option<Utf8PathBuf>,
-    /// When to colour the report
-    #[arg(long, value_name = "WHEN")]
-    pub color: Option<Color>,
-    /// Show the engine's output as it comes
-    #[arg(long)]
-    pub no_capture: bool,
-    /// Print all of the engine's output after the report
-    #[arg(long)]
-    pub verbose: bool,
-    /// Save all of the engine's output
-    #[arg(long = "gdextest-raw-log", visible_alias = "raw-log", value_name = "PATH")]
-    pub raw_log: Option<Utf8PathBuf>,
-}
-
-/// What happened, in the order in which the dispatcher heard of it.
-#[derive(Debug)]
-pub enum Event {
-    RunStarted {
-        tests: usize,
-    },
-    /// Parametrised tests and failures outside any test change the number of results to expect.
-    TotalChanged {
-        tests: usize,
-    },
-    TestStarted {
-        worker: usize,
-        test: TestCase,
-    },
-    TestSlow {
-        id: String,
-        after: Duration,
-    },
-    TestRetried {
-        id: String,
-        attempt: u32,
-    },
-    TestFinished(TestResult),
-    /// Whole lines that an engine printed. Sent only if [`Reporters::wants_output`].
-    Output {
-        worker: usize,
-        text: String,
-    },
-    /// A line for stderr that must not garble the progress display.
-    Note(String),
-}
+use self::engine_log::EngineLog;
+use self::events::EventStream;
+use self::kinds::Kind;
+pub use self::list::print_list;
+pub use self::outcome::Report;
+use self::pretty::Pretty;
+use self::progress::Progress;
+use self::rerun::Rerun;
+use self::sources::Sources;
+use self::stdout::Stdout;
+pub use self::text::uncolored;
+use crate::host::project::Project;
+use crate::model::events::Event;
+use crate::model::options::ReportOptions;
+use crate::model::results::RunRecord;
+use crate::model::settings::ReporterKind;
+use crate::model::status;
 
 pub struct Reporters {
-    args: ReportArgs,
+    args: ReportOptions,
     sources: Sources,
     rerun: Rerun,
     format: Format,
@@ -130,26 +67,24 @@ enum Format {
 
 impl Reporters {
     /// Removes stale report files, so call it before anything that can fail.
-    pub fn clear_stale(args: &ReportArgs) -> Result<()> {
-        let ReportArgs { json, junit, html_report, raw_log, output_dir, .. } = args;
+    pub fn clear_stale(args: &ReportOptions) -> Result<()> {
+        let ReportOptions { json, junit, html_report, raw_log, output_dir, .. } = args;
         let reports = [(json, Kind::Json), (junit, Kind::Junit), (html_report, Kind::Html), (raw_log, Kind::Log)];
         files::make_room_for_all(reports).and(output_dir.as_deref().map_or(Ok(()), events::clear_directory))
     }
 
-    /// `rerun` is the command, with its flags, that reruns a test when the test's id is added.
-    pub fn new(project: &Project, args: &ReportArgs, rerun: Vec<String>) -> Result<Reporters> {
+    pub fn new(project: &Project, args: &ReportOptions) -> Result<Reporters> {
         let config = &project.config.test;
-        let (sources, rerun) = (Sources::of(project), Rerun(rerun));
+        let (sources, rerun) = (Sources::of(project), Rerun(args.rerun.clone()));
         let format = match args.kind(project) {
             ReporterKind::Pretty => Format::Pretty(Pretty::new(rerun.clone())),
             ReporterKind::Json => Format::Events(EventStream::new(args.output_dir.clone(), sources.clone())),
             ReporterKind::Tap => Format::Tap,
             ReporterKind::Junit => Format::Junit,
         };
-        let color = args.color.filter(|color| *color != Color::Auto).unwrap_or(config.color);
         Ok(Reporters {
             progress: Progress::new(!matches!(format, Format::Events(_))),
-            stdout: Stdout::new(color),
+            stdout: Stdout::new(config.color),
             log: EngineLog::new(project, args)?,
             args: args.clone(),
             sources,
@@ -222,7 +157,7 @@ impl Reporters {
     }
 }
 
-impl ReportArgs {
+impl ReportOptions {
     pub fn files(&self) -> impl Iterator<Item = &Utf8Path> {
         [&self.json, &self.junit, &self.html_report, &self.raw_log].into_iter().filter_map(Option::as_deref)
     }
@@ -238,7 +173,7 @@ impl ReportArgs {
     fn kind(&self, project: &Project) -> ReporterKind {
         match self.output_dir {
             Some(_) => ReporterKind::Json,
-            None => self.reporter.unwrap_or(project.config.test.reporter),
+            None => project.config.test.reporter,
         }
     }
 }

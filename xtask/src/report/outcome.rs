@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use crate::results::{Failure, FailureKind, Mark, RunRecord, Status, TestResult};
-use crate::test_case::Language;
+use crate::model::results::{Failure, FailureKind, Mark, RunRecord, Status, TestResult};
+use crate::model::test_case::LanguageId;
 
 pub struct Report<'a> {
     pub record: &'a RunRecord,
@@ -124,9 +124,9 @@ pub fn duration(result: &TestResult) -> Duration {
 }
 
 /// A test's name in TAP and `--list`.
-pub fn label(language: Language, suite: &str, name: &str) -> String {
+pub fn label(language: LanguageId, suite: &str, name: &str) -> String {
     match language {
-        Language::Gdscript => format!("{suite} :: {name}"),
+        LanguageId::GDSCRIPT => format!("{suite} :: {name}"),
         _ => language.test_id(suite, name),
     }
 }

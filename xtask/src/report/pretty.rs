@@ -8,8 +8,9 @@ use anstyle::{AnsiColor, Style};
 use super::outcome::{self, Counts, Outcome, Report, mark_name};
 use super::rerun::Rerun;
 use super::text::{self, reveal, reveal_prose, shorten};
-use super::{Event, diff, failure};
-use crate::results::{Failure, Mark, Status, TestResult};
+use super::{diff, failure};
+use crate::model::events::Event;
+use crate::model::results::{Failure, Mark, Status, TestResult};
 
 /// A larger run lists only the tests that need attention.
 const MOST_TESTS_LISTED: usize = 200;

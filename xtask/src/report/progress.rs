@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::Event;
 use super::text::reveal;
+use crate::model::events::Event;
 
 pub struct Progress {
     /// Hidden unless stderr is a terminal.

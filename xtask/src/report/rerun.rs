@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::results::{OWN_SUITE, TestResult};
+use crate::model::results::{OWN_SUITE, TestResult};
 
 /// The words that go before a test's id. There are none when the results come from files.
 #[derive(Clone, Default)]

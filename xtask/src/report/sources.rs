@@ -2,7 +2,7 @@
 
 use camino::Utf8PathBuf;
 
-use crate::project::Project;
+use crate::host::project::Project;
 
 #[derive(Clone, Debug, Default)]
 pub struct Sources {

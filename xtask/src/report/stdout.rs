@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result};
 
-use crate::config::Color;
+use crate::model::settings::Color;
 
 pub struct Stdout {
     stream: BufWriter<AutoStream<io::Stdout>>,

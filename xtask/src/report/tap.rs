@@ -4,7 +4,7 @@ use std::io::{Result, Write};
 
 use super::outcome::{self, Counts, Outcome, Report};
 use super::{failure, text};
-use crate::results::{Status, TestResult};
+use crate::model::results::{Status, TestResult};
 
 pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
     let counts = report.counts();

@@ -8,9 +8,9 @@ use serde_json::Value;
 
 use super::rerun::Shell;
 use super::*;
-use crate::disk::real_path;
-use crate::results::{Failure, FailureKind, Frame, Mark, Shard, Status};
-use crate::test_case::Language;
+use crate::host::disk::real_path;
+use crate::model::results::{Failure, FailureKind, Frame, Mark, Shard, Status};
+use crate::model::test_case::LanguageId;
 
 fn result(name: &str, status: Status) -> TestResult {
     TestResult { suite: "door".into(), name: name.into(), status, duration_us: 1500, ..TestResult::default() }
@@ -26,7 +26,13 @@ fn comparison(expected: &str, actual: &str) -> Failure {
 
 fn script(name: &str, status: Status) -> TestResult {
     let path = "res://test/a.gd";
-    TestResult { suite: path.into(), file: path.into(), line: 3, language: Language::Gdscript, ..result(name, status) }
+    TestResult {
+        suite: path.into(),
+        file: path.into(),
+        line: 3,
+        language: LanguageId::GDSCRIPT,
+        ..result(name, status)
+    }
 }
 
 fn record(results: Vec<TestResult>) -> RunRecord {

@@ -8,12 +8,12 @@ use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 use serde::{Deserialize, Serialize};
 
+use crate::model::paths::HISTORY_FOLDER;
+use crate::model::results::TestResult;
+use crate::model::status;
 use crate::report::outcome::{self, Outcome, Report};
 use crate::report::{failure, files};
-use crate::results::TestResult;
-use crate::status;
 
-pub const DIRECTORY: &str = ".gdtest-history";
 const RUNS_KEPT: usize = 50;
 const RUNS_SEARCHED_FOR_FLIPS: usize = 20;
 const RUNS_IN_TREND: usize = 10;
@@ -65,7 +65,7 @@ struct FlakyTest {
 
 /// Adds the run, drops the oldest, and sums up what is left.
 pub fn record(report: &Report, root: &Utf8Path) -> Result<History> {
-    let directory = root.join(DIRECTORY);
+    let directory = root.join(HISTORY_FOLDER);
     let mut runs = stored_runs(&directory).with_context(|| format!("cannot open {directory}"))?;
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
     // Several runs fit into one second.

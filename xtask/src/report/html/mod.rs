@@ -9,15 +9,12 @@ use camino::Utf8Path;
 use minijinja::{Environment, Value, context};
 use serde::Serialize;
 
+use self::history::History;
 use super::outcome::{self, Outcome, Report};
 use super::rerun::Rerun;
 use super::{diff, failure, files, text};
-use crate::results::{Failure, FileCoverage, Mark, Status, TestResult};
-use crate::{embedded, status};
-pub use history::DIRECTORY as HISTORY_DIRECTORY;
-use history::History;
-
-pub const DEFAULT_PATH: &str = "gdtest-report.html";
+use crate::model::results::{Failure, FileCoverage, Mark, Status, TestResult};
+use crate::model::{embedded, status};
 
 #[derive(Serialize)]
 struct Data<'a> {

@@ -3,8 +3,8 @@
 mod read;
 mod write;
 
-pub use read::read;
-pub use write::write;
+pub use self::read::read;
+pub use self::write::write;
 
 /// Properties that carry what `report` needs to know about a run.
 const SHARD: &str = "gdextest.shard";

@@ -4,9 +4,9 @@ use anyhow::{Context, Result, ensure};
 use roxmltree::{Document, Node};
 
 use super::{CRASH, DIVISION, INTERRUPTED, NOT_RUN, PENDING, SHARD, SOURCES};
+use crate::model::results::{Failure, FailureKind, Mark, RunRecord, Shard, Status, TestResult};
+use crate::model::test_case::LanguageId;
 use crate::report::merge::Input;
-use crate::results::{Failure, FailureKind, Mark, RunRecord, Shard, Status, TestResult};
-use crate::test_case::Language;
 
 pub fn read(text: &str) -> Result<Input> {
     let document = Document::parse(text)?;
@@ -53,7 +53,7 @@ fn read_case(case: Node) -> TestResult {
     let mut result = TestResult {
         suite: suite.into(),
         name: case.attribute("name").unwrap_or_default().into(),
-        language: if suite.starts_with("res://") { Language::Gdscript } else { Language::Cpp },
+        language: if suite.starts_with("res://") { LanguageId::GDSCRIPT } else { LanguageId::CPP },
         status: Status::Pass,
         duration_ms: duration.as_millis() as u64,
         duration_us: duration.as_micros() as u64,

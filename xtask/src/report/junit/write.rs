@@ -4,10 +4,10 @@ use std::io::{Result, Write};
 use std::time::Duration;
 
 use super::{CRASH, DIVISION, INTERRUPTED, NOT_RUN, PENDING, SHARD, SOURCES};
+use crate::model::results::{OWN_SUITE, RunRecord, Status, TestResult};
+use crate::model::test_case::LanguageId;
 use crate::report::outcome::{self, Outcome, Report};
 use crate::report::{failure, text};
-use crate::results::{OWN_SUITE, RunRecord, Status, TestResult};
-use crate::test_case::Language;
 
 pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
     let mut properties = properties(report.record);
@@ -58,7 +58,7 @@ fn by_suite<'a>(report: &'a Report) -> Vec<(&'a str, Vec<&'a TestResult>)> {
 
 /// Only GDScript tells errors from failures.
 fn is_error(result: &TestResult) -> bool {
-    result.language == Language::Gdscript && Outcome::of(result) == Outcome::Error
+    result.language == LanguageId::GDSCRIPT && Outcome::of(result) == Outcome::Error
 }
 
 fn totals(results: &[&TestResult]) -> String {
@@ -70,7 +70,7 @@ fn totals(results: &[&TestResult]) -> String {
 }
 
 fn write_case(result: &TestResult, out: &mut dyn Write) -> Result<()> {
-    let decimals = if result.language == Language::Gdscript { 6 } else { 3 };
+    let decimals = if result.language == LanguageId::GDSCRIPT { 6 } else { 3 };
     let (suite, name, time) = (Xml(&result.suite), Xml(&result.name), outcome::duration(result).as_secs_f64());
     write!(out, r#"    <testcase classname="{suite}" name="{name}" time="{time:.decimals$}""#)?;
     let children: Vec<_> = [verdict(result), output(result)].into_iter().flatten().collect();
@@ -90,7 +90,7 @@ fn verdict(result: &TestResult) -> Option<String> {
         Outcome::Pass => return None,
         Outcome::Skip => ("skipped", same(result.reason.clone())),
         Outcome::Pending => ("skipped", same(format!("{PENDING}{}", result.reason))),
-        _ if result.language == Language::Gdscript => {
+        _ if result.language == LanguageId::GDSCRIPT => {
             let element = if is_error(result) { "error" } else { "failure" };
             (element, (joined(|failure| failure.message.clone(), "\n"), joined(failure::with_stack, "\n")))
         }

@@ -1,0 +1,106 @@
+//! `gdextest doctor`: checks the project and the machine, and builds nothing.
+
+use anyhow::Result;
+
+use super::LANGUAGES;
+use super::print;
+use crate::host::engine::{self, Search, Wanted};
+use crate::host::godot::{ConfigFile, Manifest, find_manifests};
+use crate::host::project::Project;
+use crate::model::census::Obstacle;
+use crate::model::diagnosis::{Check, Mark};
+use crate::model::exit::Exit;
+use crate::model::options::ProjectOptions;
+use crate::model::settings::HostMode;
+use crate::pipeline::census;
+
+pub fn run(project: &ProjectOptions) -> Result<Exit> {
+    match Project::find(project) {
+        Ok(project) => examine(&project),
+        Err(error) => conclude(vec![Check::failed("configuration", error)]),
+    }
+}
+
+pub fn examine(project: &Project) -> Result<Exit> {
+    let files: Vec<_> = project.config_files.iter().map(|path| project.relative(path).as_str()).collect();
+    let mode = match project.config.host.mode {
+        Some(HostMode::Runtime) => "runtime",
+        Some(HostMode::Editor) => "editor",
+        None => "runtime, unless the entry needs the editor",
+    };
+    let search = engine::find(project);
+    let mut checks = vec![
+        Check::fact("project root", &project.root),
+        project
+            .framework_dir()
+            .map_or_else(|error| Check::failed("framework", error), |dir| Check::fact("framework", dir)),
+        Check::fact("host mode", mode),
+        Check::ok("configuration", if files.is_empty() { "defaults".into() } else { files.join(", ") }),
+        check_engine(project, &search),
+    ];
+    let engine = if let Ok(Search::Found(engine)) = &search { Some(engine) } else { None };
+    checks.extend(LANGUAGES.iter().flat_map(|language| language.diagnose(project, engine)));
+    checks.extend(check_godot_project(project));
+    checks.extend(check_census(project));
+    conclude(checks)
+}
+
+fn conclude(mut checks: Vec<Check>) -> Result<Exit> {
+    checks.sort_by_key(|check| check.mark != Mark::Fact);
+    print(format_args!("gdextest doctor\n{}", checks.iter().map(Check::to_string).collect::<String>()))?;
+    Ok(if checks.iter().any(|check| check.mark == Mark::Failed) { Exit::Error } else { Exit::Green })
+}
+
+fn check_engine(project: &Project, search: &Result<Search>) -> Check {
+    match search {
+        Ok(Search::Found(engine)) => Check::ok("Godot", format_args!("{} ({})", engine.path, engine.build)),
+        Ok(Search::Missing(searched)) => {
+            let release = Wanted::by(project).release();
+            Check::failed("Godot", format_args!("{searched}\n`gdextest install-godot` installs {release}."))
+        }
+        Err(error) => Check::failed("Godot", error),
+    }
+}
+
+fn check_godot_project(project: &Project) -> Vec<Check> {
+    let dir = match project.require_godot_dir() {
+        Ok(dir) => dir,
+        Err(error) => return vec![Check::note("Godot project", error)],
+    };
+    let settings = ConfigFile::read(&dir.join("project.godot"));
+    let mut checks =
+        vec![settings.map_or_else(|error| Check::failed("Godot project", error), |_| Check::ok("Godot project", dir))];
+    for path in find_manifests(dir) {
+        let manifest = Manifest::read(&path).and_then(|manifest| manifest.entry_symbol().map(drop).and(Ok(manifest)));
+        checks.push(match manifest.map(|manifest| manifest.hash_warning()) {
+            Ok(None) => Check::ok("manifest", project.relative(&path)),
+            Ok(Some(warning)) => Check::warning("manifest", warning),
+            Err(error) => Check::failed("manifest", error),
+        });
+    }
+    checks
+}
+
+fn check_census(project: &Project) -> Vec<Check> {
+    let census = match census::take(LANGUAGES, project, &[], &Default::default()) {
+        Ok(census) => census,
+        Err(error) => return vec![Check::failed("GDScript suites", error)],
+    };
+    let mut checks = Vec::from_iter(census.passed_over_line().map(|line| Check::note("other tests", line)));
+    let (files, tests) = (census.suites.len(), census.suites.iter().map(|suite| suite.tests.len()).sum::<usize>());
+    if files > 0 {
+        checks.push(Check::ok("GDScript suites", format_args!("files: {files}, tests: {tests}")));
+    } else if project.godot_dir.is_some() {
+        checks.push(Check::note(
+            "GDScript suites",
+            format_args!("none match {}", project.config.test.include.join(", ")),
+        ));
+    }
+    for sighting in &census.sightings {
+        // Only a build can tell about these.
+        if !matches!(sighting.obstacle, Obstacle::NotCompiled | Obstacle::CrateNotLinked(_)) {
+            checks.push(Check::warning("left out", sighting));
+        }
+    }
+    checks
+}

@@ -1,0 +1,45 @@
+//! `gdextest install-godot`.
+
+use anyhow::{Result, ensure};
+
+use super::print;
+use crate::cli::flags::ProjectFlags;
+use crate::cli::options::given;
+use crate::host::engine;
+use crate::host::project::Project;
+use crate::model::exit::Exit;
+use crate::model::version::{DownloadSource, VersionSpec};
+
+#[derive(clap::Args, Debug)]
+#[command(after_help = "Prints the path of the engine binary.")]
+pub struct InstallGodotArgs {
+    /// N.N or N.N.N [default: `godot_version`, else the version of project.godot, else the minimum]
+    #[arg(value_name = "VERSION", value_parser = checked::<VersionSpec>)]
+    release: Option<String>,
+    /// auto, official, debian or the URL of a mirror [default: `godot_source`]
+    #[arg(long, value_parser = checked::<DownloadSource>)]
+    source: Option<String>,
+    /// Install nothing if `test` would find an engine
+    #[arg(long)]
+    if_missing: bool,
+}
+
+pub fn run(flags: &ProjectFlags, args: &InstallGodotArgs) -> Result<Exit> {
+    let settings = given(serde_json::json!({ "godot_version": args.release, "godot_source": args.source }));
+    let project = Project::find_root(&flags.options(None, settings.into()))?;
+    let engine = if args.if_missing {
+        engine::find_or_install(&project)?
+    } else {
+        ensure!(
+            !project.config.offline,
+            "`offline` is set, so nothing is downloaded; set GDEXTEST_OFFLINE=0 to go ahead"
+        );
+        engine::install(&engine::Wanted::by(&project), &project.config.godot_source)?
+    };
+    print(format_args!("{}\n", engine.path))?;
+    Ok(Exit::Green)
+}
+
+fn checked<T: std::str::FromStr>(text: &str) -> Result<String, T::Err> {
+    text.parse::<T>().map(|_| text.into())
+}

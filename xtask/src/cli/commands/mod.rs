@@ -1,0 +1,121 @@
+//! One module for each command.
+
+mod archive;
+mod build;
+mod clean;
+mod completions;
+mod doctor;
+mod init;
+mod install_godot;
+mod migrate;
+mod report;
+mod scaffold;
+mod scons;
+
+use std::io::Write;
+
+use anyhow::Result;
+use camino::Utf8PathBuf;
+use clap::{Parser, Subcommand};
+use serde_json::json;
+
+use super::flags::{BuildFlags, EngineFlags, ProjectFlags, TestFlags};
+use crate::host::language::Languages;
+use crate::host::project::Project;
+use crate::languages::{cpp, gdscript, rust};
+use crate::model::exit::Exit;
+use crate::model::settings::json_schema;
+use crate::pipeline::{list, run};
+
+/// Their order is that of the tests in lists and reports.
+const LANGUAGES: Languages = &[&cpp::Cpp, &rust::Rust, &gdscript::Gdscript];
+
+/// Builds a Godot project's C++, Rust and GDScript tests and runs them in a real engine.
+///
+/// Without a command, `test` is meant.
+#[derive(Parser, Debug)]
+#[command(name = "gdextest", version, propagate_version = true)]
+pub struct Cli {
+    #[command(flatten)]
+    pub project: ProjectFlags,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand, Debug)]
+pub enum Command {
+    /// Build and run the tests
+    Test(TestFlags),
+    /// Print the tests that `test` would run
+    List(TestFlags),
+    /// Build the native tests without running them
+    Build(BuildFlags),
+    /// Build the tests and pack them, to run elsewhere with `test --archive`
+    Archive(archive::ArchiveArgs),
+    /// Write a starter config, install the GDScript addon, and optionally a CI workflow
+    Init(init::InitArgs),
+    /// Wire gdextest into the project's build
+    Scaffold(scaffold::ScaffoldArgs),
+    /// Check the project and the machine
+    Doctor(EngineFlags),
+    /// Merge result files
+    Report(report::MergeArgs),
+    /// Merge JUnit files
+    Aggregate(report::AggregateArgs),
+    /// Convert GUT or gdUnit4 suites
+    Migrate(migrate::MigrateArgs),
+    /// Install an engine into the user's cache
+    InstallGodot(install_godot::InstallGodotArgs),
+    /// Delete what gdextest built
+    Clean,
+    /// Print a completion script for a shell
+    Completions(completions::CompletionsArgs),
+    /// Print the JSON schema of the config file
+    Schema,
+    /// What the SConscript calls
+    #[command(hide = true)]
+    Scons(scons::SconsArgs),
+}
+
+pub fn dispatch(Cli { project: flags, command }: Cli) -> Result<Exit> {
+    let place = &flags.options(None, json!({}));
+    let project = || Project::find(place);
+    match command {
+        Command::Test(test) if !test.selection.list => {
+            let (place, options) = test.options(&flags);
+            run::test(LANGUAGES, &place, &options)
+        }
+        Command::Test(test) | Command::List(test) => {
+            let (as_flag, (place, options)) = (test.selection.list, test.options(&flags));
+            list::list(LANGUAGES, &place, &options, as_flag)
+        }
+        Command::Build(build) => build::run(&project()?, &build.options()),
+        Command::Archive(args) => archive::run(&project()?, args),
+        Command::Init(args) => init::run(place, &args),
+        Command::Scaffold(args) => scaffold::run(&Project::find(&flags.options(Some(&args.engine), json!({})))?, &args),
+        Command::Doctor(engine) => doctor::run(&flags.options(Some(&engine), json!({}))),
+        Command::Report(args) => report::merge(&args),
+        Command::Aggregate(args) => report::aggregate(&args),
+        Command::Migrate(args) => migrate::run(&project()?, &args),
+        Command::InstallGodot(args) => install_godot::run(&flags, &args),
+        Command::Clean => clean::run(place),
+        Command::Completions(args) => completions::run(&args),
+        Command::Schema => print(format_args!("{:#}\n", json_schema())).map(|()| Exit::Green),
+        Command::Scons(args) => scons::run(place, &args),
+    }
+}
+
+/// Writes to stdout. A reader that has seen enough, such as `head`, is no error.
+fn print(text: impl std::fmt::Display) -> Result<()> {
+    match write!(std::io::stdout(), "{text}") {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+/// The first of `STEM.bak`, `STEM.2.bak` and so on that is free, so that no backup replaces another.
+fn backup_name(stem: impl std::fmt::Display) -> Utf8PathBuf {
+    let numbered = (2..).map(|number| format!("{stem}.{number}.bak"));
+    let mut names = std::iter::once(format!("{stem}.bak")).chain(numbered).map(Utf8PathBuf::from);
+    names.find(|name| name.symlink_metadata().is_err()).expect("the names never end")
+}

@@ -1,0 +1,103 @@
+//! What has changed since a commit, and which files of the Godot project that may affect. When in doubt, a test runs.
+
+mod git;
+mod graph;
+mod ignored;
+mod loaders;
+mod references;
+mod scripts;
+
+use std::collections::{BTreeSet, HashSet};
+
+use anyhow::{Context, Result};
+use camino::{Utf8Path, Utf8PathBuf};
+
+use self::git::Repository;
+pub use self::graph::owner;
+pub use self::ignored::files_below;
+pub use self::loaders::paths_read_by_native_code;
+pub use self::references::{References, declared_names, is_text};
+use super::project::Project;
+use crate::model::paths::{HISTORY_FOLDER, HTML_REPORT, LCOV_FILE};
+
+/// What the tool itself leaves in a project.
+const OUTPUTS: [&str; 3] = [LCOV_FILE, HISTORY_FOLDER, HTML_REPORT];
+const ENGINE_KINDS: [&str; 9] = ["gd", "uid", "import", "tscn", "tres", "scn", "res", "gdshader", "gdsnap"];
+
+/// Paths are absolute. Each language says here what it knows, for the others to take into account.
+pub struct Changes<'a> {
+    pub project: &'a Project,
+    pub all: BTreeSet<Utf8PathBuf>,
+    /// Those that no language has accounted for.
+    pub unclaimed: BTreeSet<Utf8PathBuf>,
+    /// A changed file that goes into an extension which the other languages' tests load.
+    pub in_shared_extension: Option<Utf8PathBuf>,
+    /// Sources of extensions. What they name in the Godot project may affect any test.
+    pub extension_sources: HashSet<Utf8PathBuf>,
+    /// An extension's sources are not listed, so the whole repository is searched for them.
+    pub has_unlisted_sources: bool,
+    repository: Repository,
+    in_project: Option<Reach>,
+}
+
+/// The test files that changes may affect.
+#[derive(Clone)]
+pub enum Reach {
+    /// Because of this file.
+    Everything(Utf8PathBuf),
+    Files(HashSet<String>),
+}
+
+impl<'a> Changes<'a> {
+    /// Leaves out what the tool or the editor writes. `inputs` are files that count even if git ignores them.
+    pub fn since(commit: &str, project: &'a Project, inputs: &[Utf8PathBuf]) -> Result<Changes<'a>> {
+        let repository = Repository::open(&project.root, commit).context("cannot tell what has changed")?;
+        let outputs = outputs(project);
+        let is_editor_cache = |path: &Utf8Path| path.iter().any(|name| name == ".godot");
+        let mut all = repository.changed_paths()?;
+        all.extend(ignored::recent_foundations(&repository, &project.root, inputs)?);
+        all.retain(|path| !is_editor_cache(path) && !outputs.iter().any(|output| path.starts_with(output)));
+        let (in_shared_extension, extension_sources, has_unlisted_sources, in_project) = Default::default();
+        let unclaimed = all.clone();
+        Ok(Changes {
+            project,
+            all,
+            unclaimed,
+            in_shared_extension,
+            extension_sources,
+            has_unlisted_sources,
+            repository,
+            in_project,
+        })
+    }
+
+    /// The `res://` paths that the unclaimed changes reach. Everything, if they reach the engine's boot.
+    pub fn reach_in_project(&mut self) -> Result<Reach> {
+        let reach = self.in_project.take().map_or_else(|| scripts::reach(self), Ok)?;
+        Ok(self.in_project.insert(reach).clone())
+    }
+}
+
+impl Reach {
+    pub fn includes(&self, file: &str) -> bool {
+        match self {
+            Reach::Everything(_) => true,
+            Reach::Files(files) => files.contains(file),
+        }
+    }
+}
+
+fn outputs(project: &Project) -> Vec<Utf8PathBuf> {
+    let outputs = OUTPUTS.iter().map(Utf8Path::new).chain([&*project.config.build_dir]);
+    outputs.map(|output| project.root.join(output)).chain(project.coverage_folder()).collect()
+}
+
+pub fn is_prose(path: &Utf8Path) -> bool {
+    let name = path.file_name().unwrap_or_default();
+    matches!(path.extension(), Some("md" | "rst" | "adoc")) || name.starts_with("LICENSE") || name == ".gitignore"
+}
+
+/// A script, scene, resource or imported asset, which no compiler reads.
+pub fn is_engine_file(path: &Utf8Path) -> bool {
+    ENGINE_KINDS.contains(&path.extension().unwrap_or_default()) || Utf8Path::new(&format!("{path}.import")).exists()
+}

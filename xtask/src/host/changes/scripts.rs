@@ -1,0 +1,161 @@
+//! Which files of the Godot project a change may affect.
+
+use std::collections::{BTreeSet, HashSet};
+
+use anyhow::Result;
+use camino::{Utf8Path, Utf8PathBuf};
+use rayon::prelude::*;
+
+use super::Changes;
+use super::git::Repository;
+use super::graph::{Graph, NamedText};
+use super::ignored::files_below;
+use super::references::{is_text, written_paths};
+use super::{Reach, is_engine_file, is_prose};
+use crate::host::disk::real_path;
+use crate::host::godot::syntax::read_source;
+use crate::host::godot::{ConfigFile, quote, res_path, resolve_path};
+use crate::host::project::Project;
+use crate::host::stage::is_runner_file;
+use crate::model::paths::file_of;
+
+/// Stands in the graph for the engine's start, which every test goes through.
+const BOOT: &str = "<boot>";
+/// Stands for all Rust libraries. Any test may call them, so the boot refers to it.
+const RUST_CODE: &str = "<libraries>.rs";
+/// The same for C and C++.
+const NATIVE_CODE: &str = "<libraries>.cpp";
+/// Stands for the files outside the project, which only a computed path can reach.
+const OUTSIDE: &str = "<outside>";
+/// Scripts that extend these decide what loading any file gives.
+const LOADING_HOOKS: [&str; 3] =
+    ["extends ResourceFormatLoader", "extends EditorImportPlugin", "extends EditorSceneFormatImporter"];
+const SETTINGS: [&str; 5] =
+    [".gutconfig.json", "project.godot", "override.cfg", ".gdignore", "default_bus_layout.tres"];
+
+/// The result holds `res://` paths.
+pub fn reach(changes: &Changes) -> Result<Reach> {
+    let Changes { project, repository, unclaimed: changed, .. } = changes;
+    if let Some(config) = changed.iter().find(|path| project.config_files.contains(path)) {
+        return Ok(Reach::Everything(config.clone()));
+    }
+    let Some(dir) = project.godot_dir.as_ref() else {
+        return Ok(Reach::Files(HashSet::new()));
+    };
+    let outputs = super::outputs(project);
+    let inputs = files_below(dir).filter(|path| !outputs.iter().any(|output| path.starts_with(output)));
+    let mut files: Vec<String> = inputs.filter_map(|path| name_in(dir, &path)).collect();
+    files.retain(|file| !is_runner_file(file));
+    let has_native_code = changes.has_unlisted_sources
+        || !changes.extension_sources.is_empty()
+        || files.iter().any(|file| file.ends_with(".gdextension"));
+
+    let real_paths: Vec<_> =
+        files.par_iter().filter_map(|file| Some((file.clone(), real_path(dir.join(file)).ok()?))).collect();
+    let touched = in_project(dir, &real_paths, changed);
+    let is_outside = |path: &&Utf8PathBuf| !is_prose(path) && !touched.iter().any(|(_, real)| real == *path);
+    let affects_everything = |file: &str| {
+        let path = Utf8Path::new(file);
+        let kind = path.extension().unwrap_or_default();
+        // A spreadsheet becomes translations under other names, and any unknown file may go into a native build.
+        SETTINGS.contains(&path.file_name().unwrap_or_default())
+            || ["gdextension", "csv"].contains(&kind)
+            || (has_native_code && !is_engine_file(&dir.join(file)) && !is_prose(path))
+    };
+    let far_reaching = touched.iter().filter(|(file, _)| affects_everything(file)).map(|(_, path)| path);
+    if let Some(path) = changed.iter().filter(is_outside).chain(far_reaching).next() {
+        return Ok(Reach::Everything(path.clone()));
+    }
+
+    let read = |file: String| {
+        let text = if is_text(&file) { read_source(&dir.join(&file)).unwrap_or_default() } else { String::new() };
+        (file, text)
+    };
+    let mut sources: Vec<NamedText> = files.into_par_iter().map(read).collect();
+    let mut in_doubt = uncompared(repository, dir, real_paths, &sources)?;
+    if changed.iter().any(|path| !path.starts_with(dir)) {
+        in_doubt.push(OUTSIDE.into());
+    }
+    if touched.is_empty() && in_doubt.is_empty() {
+        return Ok(Reach::Files(HashSet::new()));
+    }
+    let is_hook = |text: &str| LOADING_HOOKS.iter().any(|base| text.contains(base));
+    let hooks = sources.iter().filter(|(file, text)| file.ends_with(".gd") && is_hook(text)).map(|(file, _)| &**file);
+    let at_boot: String = hooks.chain([RUST_CODE, NATIVE_CODE]).map(|file| format!("\"res://{file}\"\n")).collect();
+    sources.push((BOOT.into(), boot_text(project, dir)? + &at_boot));
+    if has_native_code {
+        sources.push((NATIVE_CODE.into(), repository.file_access_in_native_code()?));
+    }
+    let rust_text: Vec<_> =
+        changes.extension_sources.iter().map(|path| read_source(path).unwrap_or_default()).collect();
+    sources.push((RUST_CODE.into(), rust_text.join("\n")));
+    let earlier: Vec<NamedText> = (touched.par_iter().filter(|(file, _)| is_text(file)))
+        .map(|(file, real)| (file.clone(), repository.earlier_text(real)))
+        .collect();
+
+    let graph = Graph::new(&sources, &earlier);
+    let names: Vec<&str> = touched.iter().map(|(file, _)| file).chain(&in_doubt).map(String::as_str).collect();
+    let affected = graph.affected(&names);
+    if affected.contains(BOOT) {
+        let cause = names.par_iter().find_first(|file| graph.affected(&[file]).contains(BOOT));
+        return Ok(Reach::Everything(dir.join(cause.unwrap_or(&""))));
+    }
+    Ok(Reach::Files(affected.iter().map(|file| format!("res://{file}")).collect::<HashSet<_>>()))
+}
+
+/// The changed files of the project: each under its name there, and under its real one, which a link makes differ.
+fn in_project(
+    dir: &Utf8Path,
+    real_paths: &[(String, Utf8PathBuf)],
+    changed: &BTreeSet<Utf8PathBuf>,
+) -> BTreeSet<(String, Utf8PathBuf)> {
+    let is_changed = |(file, real): &&(String, Utf8PathBuf)| {
+        real.ancestors().chain(dir.join(file).ancestors()).any(|path| changed.contains(path))
+    };
+    let mut touched: BTreeSet<_> = real_paths.par_iter().filter(is_changed).cloned().collect();
+    // The walk does not see removed files.
+    let by_own_name = |path: &Utf8PathBuf| Some((name_in(dir, path)?, path.clone()));
+    touched.extend(changed.iter().filter(|path| !path.is_dir()).filter_map(by_own_name));
+    touched
+}
+
+/// The files that may have changed without git seeing it: ignored ones, present or gone, and those beyond a link.
+fn uncompared(
+    repository: &Repository,
+    dir: &Utf8Path,
+    real_paths: Vec<(String, Utf8PathBuf)>,
+    sources: &[NamedText],
+) -> Result<Vec<String>> {
+    let by_file = sources.par_iter().flat_map_iter(|(file, text)| {
+        // A scene is full of strings with dots, and its paths are never relative.
+        let written = written_paths(text).filter(|path| path.starts_with("res://") || file.ends_with(".gd"));
+        written.map(|path| resolve_path(path, file))
+    });
+    let named: HashSet<String> = by_file.filter(|file| !file.starts_with('.') && !file.contains('\0')).collect();
+    // What is named may be only the start of a path, and git applies a folder's rule only to what is in it.
+    let missing = named.into_iter().map(|file| dir.join(file)).filter(|path| !path.exists());
+    let gone: Vec<_> = missing.map(|path| if path.extension().is_some() { path } else { path.join("any") }).collect();
+    let gone = repository.would_ignore(&gone)?.into_iter().filter_map(|path| name_in(dir, &path));
+
+    let known = repository.known_files()?;
+    let unknown = real_paths.into_iter().filter(|(_, real)| !known.contains(real)).map(|(file, _)| file);
+    // The editor derives these from files that are compared.
+    let is_derived = |file: &String| file.ends_with(".uid") || file.ends_with(".translation");
+    Ok(unknown.chain(gone).filter(|file| !is_derived(file)).collect())
+}
+
+fn name_in(dir: &Utf8Path, path: &Utf8Path) -> Option<String> {
+    Some(file_of(&res_path(path, dir)?).into())
+}
+
+/// Names what every engine loads: autoloads, translations, the theme, the run's own plugins and the like.
+fn boot_text(project: &Project, dir: &Utf8Path) -> Result<String> {
+    let mut settings = ConfigFile::read(&dir.join("project.godot"))?;
+    settings.remove_section("editor_plugins");
+    for key in ["run/main_scene", "config/icon", "config/name", "config/description"] {
+        settings.remove("application", key);
+    }
+    let test = &project.config.test;
+    let scripts: Vec<_> = test.plugins.iter().chain(&test.harness).map(|path| quote(path)).collect();
+    Ok(format!("{settings}\n{}\n", scripts.join("\n")))
+}

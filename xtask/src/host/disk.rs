@@ -1,0 +1,46 @@
+//! The few file operations that every part of the tool must do in the same way.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use crate::model::digest;
+use anyhow::{Context, Result};
+use camino::{Utf8Path, Utf8PathBuf};
+
+/// `path` made absolute, with its links resolved. Unlike `canonicalize`, it adds no `\\?\` on Windows, with which a path
+/// would no longer start with the project's root.
+pub fn real_path(path: impl AsRef<Path>) -> io::Result<Utf8PathBuf> {
+    Utf8PathBuf::try_from(dunce::canonicalize(path)?).map_err(|error| error.into_io_error())
+}
+
+pub fn is_same_file(left: impl AsRef<Path>, right: impl AsRef<Path>) -> bool {
+    real_path(left).is_ok_and(|left| real_path(right).is_ok_and(|right| left == right))
+}
+
+pub fn create_parent(path: &Utf8Path) -> Result<&Utf8Path> {
+    let parent = path.parent().filter(|parent| *parent != "").unwrap_or(Utf8Path::new("."));
+    fs::create_dir_all(parent).with_context(|| format!("cannot create {parent}"))?;
+    Ok(parent)
+}
+
+pub fn write_atomically(path: &Utf8Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    fill_atomically(path, |file| Ok(file.write_all(contents.as_ref())?))
+}
+
+/// Another run may be reading the file, so it changes in one step.
+pub fn fill_atomically(path: &Utf8Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let replace = || -> Result<()> {
+        // Opened by hand, because tempfile's own mode would hide the file from other users.
+        let partial = tempfile::Builder::new().make_in(create_parent(path)?, |path| File::create_new(path))?;
+        let mut file = BufWriter::new(partial);
+        fill(&mut file)?;
+        file.into_inner().map_err(|error| error.into_error())?.persist(path)?;
+        Ok(())
+    };
+    replace().with_context(|| format!("cannot write {path}"))
+}
+
+pub fn digest_of_file(path: &Utf8Path) -> io::Result<digest::Digest> {
+    digest::of_stream::<sha2::Sha256>(File::open(path)?)
+}

@@ -1,0 +1,16 @@
+//! The machine and the user's project: files, processes, the engine, Godot's formats and staging.
+
+pub mod changes;
+pub mod config;
+pub mod consumer;
+pub mod coverage;
+pub mod disk;
+pub mod engine;
+pub mod godot;
+pub mod interrupt;
+pub mod language;
+pub mod process;
+pub mod project;
+pub mod scratch;
+pub mod stage;
+pub mod support_library;

@@ -1,0 +1,149 @@
+//! A private view of the user's Godot project, for one run.
+//!
+//! The view has its own data folder, written here, so neither a fresh checkout nor an open editor matters.
+
+mod addon;
+mod class_cache;
+mod extensions;
+mod import;
+mod ownership;
+mod tree;
+mod trial_load;
+pub mod uids;
+mod view;
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use camino::Utf8Path;
+
+pub use self::addon::is_runner_file;
+pub use self::extensions::note_absence;
+pub use self::import::Demand;
+use self::import::{Imports, Known};
+use self::tree::{SETTINGS_FILE, Tree};
+use self::view::{Content, View};
+use super::engine::Engine;
+use super::godot::{ConfigFile, GlobalClass, Value, global_classes};
+use super::project::Project;
+use crate::model::digest;
+use crate::model::host::{Extension, Host};
+use crate::model::paths::file_of;
+use crate::model::settings::HostMode;
+use crate::model::test_case::HostId;
+
+const IMPORT_CACHE: &str = "import";
+
+/// Files that the engine sees in place of the user's, by `res://` path.
+pub type Overlay = BTreeMap<String, String>;
+
+pub struct StageRequest<'a> {
+    pub id: HostId,
+    /// The folder of the user's `project.godot`; None for an empty project.
+    pub godot_dir: Option<&'a Utf8Path>,
+    pub extensions: &'a [Extension],
+    pub overlay: &'a Overlay,
+    pub demand: Demand,
+}
+
+/// Stages the project in the empty directory `dir`, importing first where that is needed.
+pub fn stage(project: &Project, engine: &Engine, request: &StageRequest, dir: &Utf8Path) -> Result<Host> {
+    let tree = match request.godot_dir {
+        Some(source) => Tree::scan(source, ConfigFile::read(&source.join(SETTINGS_FILE))?),
+        None => Tree::scan(dir, blank_settings()),
+    };
+    let (mut classes, mut uids) = rayon::join(|| global_classes(tree.dir, &tree.files), || uids::scan(&tree));
+
+    // The view spans the whole checkout, so that `res://../` leads where it does outside a run.
+    let top = request.godot_dir.map(|source| if source.starts_with(&project.root) { &project.root } else { source });
+    let inside = tree.dir.strip_prefix(top.unwrap_or(dir))?;
+    let build_dir = project.build_dir()?;
+    let mut whole = View::default();
+    if let Ok(build_dir) = build_dir.strip_prefix(top.unwrap_or(dir)) {
+        whole.set(build_dir, Content::Hidden);
+    }
+    let view = whole.at(inside);
+    // The engine would take a byte order mark for part of the first key.
+    view.set(SETTINGS_FILE, Content::text(without_log_file(tree.settings.clone()).to_string()));
+    addon::add(view, tree.dir, &mut classes)?;
+    uids.extend(addon::uids());
+    let added = request.overlay.iter().filter(|(path, _)| !tree.has(file_of(path)));
+    classes.extend(added.filter_map(|(path, source)| GlobalClass::declared_by(file_of(path), source)));
+    let extensions = extensions::add(view, project, &tree, request.extensions, engine)?;
+
+    let data = tree.data_folder();
+    view.set(data, Content::Hidden);
+    view.set(data.join(class_cache::FILE), Content::text(class_cache::render(&classes, &tree, &uids)));
+    view.set(data.join(extensions::FILE), Content::text(extensions::render_list(&extensions)));
+
+    // One checkout may hold several projects.
+    let name = digest::short(project.relative(tree.dir).as_str());
+    let libraries = extensions.iter().map(|extension| extension.library.to_string()).collect();
+    let known = Known { libraries, ..Known::new(&tree, &classes, &uids) };
+    let imports =
+        Imports::update(&tree, &known, build_dir.join(IMPORT_CACHE).join(name), engine, view, request.demand)?;
+    imports.add_to(view);
+    uids.extend(imports.uids());
+    view.set(data.join(uids::FILE), Content::Bytes(uids::render(&uids)));
+
+    for (path, text) in request.overlay {
+        view.set(file_of(path), Content::text(text));
+    }
+    whole.create(top, dir)?;
+    Ok(Host {
+        id: request.id,
+        project_dir: dir.join(inside).components().collect(),
+        top_dir: dir.into(),
+        user_dir: request.godot_dir.map(Into::into),
+        mode: HostMode::Runtime,
+        extensions,
+        environment: Vec::new(),
+        user_arguments: Vec::new(),
+        options: request.godot_dir.map(|dir| ("project_dir".into(), dir.as_str().into())).into_iter().collect(),
+    })
+}
+
+/// Makes the assets, classes and uids of the generated project in `dir` usable, in place.
+///
+/// The importer sees none of its settings or extensions, so it starts no test.
+pub fn import_assets(project: &Project, engine: &Engine, dir: &Utf8Path) -> Result<()> {
+    let tree = Tree::scan(dir, blank_settings());
+    let data = tree.data_folder();
+    let mut bare = View::default();
+    for hidden in tree.files.iter().map(String::as_str).filter(|file| file.ends_with(".gdextension")) {
+        bare.set(hidden, Content::Hidden);
+    }
+    bare.set(data, Content::Hidden);
+    let cache = project.build_dir()?.join(IMPORT_CACHE).join("fixture");
+    let (classes, mut uids) = (global_classes(dir, &tree.files), uids::scan(&tree));
+    let known = Known::new(&tree, &classes, &uids);
+    let imports = Imports::update(&tree, &known, cache, engine, &bare, Demand::Everything)?;
+
+    uids.extend(imports.uids());
+    let classes = class_cache::render(&classes, &tree, &uids);
+    let mut additions = View::default();
+    imports.add_to(&mut additions);
+    additions.set(data.join(class_cache::FILE), Content::text(classes));
+    additions.set(data.join(uids::FILE), Content::Bytes(uids::render(&uids)));
+    additions.create_over(dir)
+}
+
+/// The tool captures the engine's output. A log would be shared by clones, and leave `user://` not empty.
+pub fn without_log_file(mut settings: ConfigFile) -> ConfigFile {
+    for key in ["file_logging/enable_file_logging", "file_logging/enable_file_logging.pc"] {
+        settings.set("debug", key, Value::Bare("false".into()));
+    }
+    // Errors are read from that output. The first feature override that applies wins, also over `override.cfg`.
+    let keys = settings.section("application").map(|(key, _)| key.to_owned());
+    for key in keys.filter(|key| key.starts_with("run/disable_stderr.")).collect::<Vec<_>>() {
+        settings.remove("application", &key);
+    }
+    settings.set("application", "run/disable_stderr.debug.release", false);
+    settings
+}
+
+pub fn blank_settings() -> ConfigFile {
+    let mut settings = ConfigFile::default();
+    settings.set("", "config_version", Value::Bare("5".into()));
+    settings
+}

@@ -1,0 +1,66 @@
+//! The coverage of C and C++, which the compiler counts.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+use camino::{Utf8Path, Utf8PathBuf};
+
+use super::gcov::{self, CountedObject};
+use crate::host::coverage::Coverage;
+use crate::host::disk::real_path;
+use crate::host::engine::Engine;
+use crate::host::godot::{Features, Manifest, find_manifests};
+use crate::host::scratch::Scratch;
+use crate::model::embedded::mentions_framework;
+use crate::model::host::Extension;
+use crate::model::results::FileCoverage;
+use crate::model::status;
+use crate::model::test_case::TestCase;
+
+pub const PREFIX_VARIABLE: &str = "GCOV_PREFIX";
+
+/// Returns the folder for the tests' counters. The importer loads the project's extension too, and its are discarded.
+pub fn prepare(object: &CountedObject, engine: &mut Engine, scratch: &Scratch) -> Result<Utf8PathBuf> {
+    gcov::find_reader(&object.compiler, object.is_clang)?;
+    engine.environment.push((PREFIX_VARIABLE.into(), scratch.directory("discarded")?.into_string()));
+    engine.environment.push(("GCOV_PREFIX_STRIP".into(), "0".into()));
+    scratch.directory("counters")
+}
+
+/// The counts of the project's own code: not of its tests, godot-cpp, gdextest or the system's headers.
+pub fn read(
+    coverage: &Coverage,
+    objects: &[CountedObject],
+    dir: &Utf8Path,
+    tests: &[&TestCase],
+) -> Result<Vec<FileCoverage>> {
+    let test_files: HashSet<_> = tests.iter().map(|test| test.file.as_str()).collect();
+    let mut files = coverage.own_files(gcov::read(objects, dir, &coverage.project.root)?);
+    files.retain(|file| !test_files.contains(file.path.as_str()) && !mentions_framework(file.path.as_str()));
+    Ok(files)
+}
+
+/// Names each extension of the Godot project that loads as it is on disk, in place of one of `fresh`.
+pub fn name_prebuilt(coverage: &Coverage, fresh: &[Extension], has_counters: bool) -> Result<()> {
+    let Some(dir) = &coverage.project.godot_dir else { return Ok(()) };
+    let built: Vec<_> = fresh.iter().flat_map(|extension| &extension.manifests).flat_map(real_path).collect();
+    for path in find_manifests(dir) {
+        let is_loaded = Manifest::read(&path)?.library(&Features::host(), dir).is_some();
+        if !is_loaded || built.contains(&real_path(&path)?) || coverage.excludes(&path) {
+            continue;
+        }
+        let code = format!("extension {}", coverage.project.relative(&path));
+        let why = "since gdextest did not build it; add that file to --coverage-exclude if this is meant";
+        // The total is too high only if sources of the project's own are missing from it.
+        let flatters = match coverage.project.config.build.prebuilt_extension {
+            true => !has_counters,
+            false => !path.starts_with(dir.join("addons")),
+        };
+        if flatters {
+            coverage.cannot_count(&code, why)?;
+        } else {
+            status::note(format_args!("calls into the {code} are not counted, {why}"));
+        }
+    }
+    Ok(())
+}

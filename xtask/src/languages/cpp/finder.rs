@@ -1,0 +1,211 @@
+//! The C and C++ part of the census: the files that define tests, for any framework.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use anyhow::Result;
+use camino::{Utf8Path, Utf8PathBuf};
+use rayon::prelude::*;
+use regex::Regex;
+
+use super::sources;
+use crate::host::project::{Project, is_in_test_folder};
+use crate::model::census::{Framework, Obstacle, Sighting, Witness, without};
+use crate::model::test_case::LanguageId;
+
+/// Comments, raw strings and macro definitions. The last two alternatives keep a string's `/*` from opening a comment.
+static NOISE: LazyLock<Regex> = LazyLock::new(|| {
+    let noise = r#"//.*|/\*(?s:.*?)\*/|R"[[:word:]]*\((?s:.*?)\)[[:word:]]*"|#[ \t]*define(?:.*\\\r?\n)+.*"#;
+    Regex::new(&format!(r#"{noise}|'\\?"'|"(?:[^"\\\n]|\\.)*""#)).expect("a valid pattern")
+});
+/// Captures the macro and its first two arguments, where those are names.
+static TEST_MACRO: LazyLock<Regex> = LazyLock::new(|| {
+    let names = r"GDEX_TEST\w*|(?:DOCTEST_|CATCH_|TEMPLATE_)?(?:TEST_CASE|SCENARIO)(?:_FIXTURE|_METHOD|_TEMPLATE)?|(?:TYPED_)?TEST(?:_[FP])?|BOOST_(?:AUTO|FIXTURE)_TEST_CASE";
+    Regex::new(&format!(r"(?-u)(?:^|[{{}};])[ \t]*({names})[ \t]*\(\s*(\w*)(?:\s*,\s*(\w+))?"))
+        .expect("a valid pattern")
+});
+/// A test function, or a check in a program of its own.
+static PLAIN_TEST: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?-u)\b(?:(?:void|int|bool)\s+test_\w+|assert|RUN_TEST)\s*\(").expect("a valid pattern")
+});
+/// Single files in which frameworks are vendored.
+const FRAMEWORK_FILES: [&str; 5] = ["doctest.", "catch.", "catch_amalgamated.", "gtest-", "gtest."];
+
+struct Definition {
+    macro_name: String,
+    suite: String,
+    name: String,
+    line: u32,
+}
+
+impl Definition {
+    fn is_ours(&self) -> bool {
+        self.macro_name.starts_with("GDEX_")
+    }
+}
+
+/// The tests that `source` defines. One behind an `#if` of the user's own is left out of a build on purpose.
+fn definitions(source: &str) -> Vec<Definition> {
+    let code = without(&NOISE, source);
+    let lines: Vec<&str> = code.lines().collect();
+    let written: Vec<&str> = source.lines().collect();
+    // The open `#if`s. Each is true if it is only an include guard or asks whether tests are being built.
+    let mut conditions: Vec<(bool, &str)> = Vec::new();
+    let mut found = Vec::new();
+    for (row, line) in lines.iter().enumerate() {
+        if let Some(directive) = line.trim().strip_prefix('#').map(str::trim_start) {
+            let is_guard =
+                directive.starts_with("ifndef") && lines.get(row + 1).is_some_and(|it| it.contains("define"));
+            if directive.starts_with("if") {
+                conditions.push((is_guard || directive.trim_end_matches(')').ends_with("GDEXTEST_ENABLED"), directive));
+            } else if directive.starts_with("el") {
+                conditions.pop();
+                conditions.push((false, directive));
+            } else if directive.starts_with("endif") {
+                conditions.pop();
+            }
+            continue;
+        }
+        for call in TEST_MACRO.captures_iter(line) {
+            let (macro_name, second) = (call[1].to_owned(), call.get(3).map(|name| name.as_str().to_owned()));
+            let title = written.get(row).and_then(|line| line.split('"').nth(1));
+            let (suite, name) = match (second, title) {
+                (Some(name), _) => (call[2].to_owned(), name),
+                (None, title) => (String::new(), title.unwrap_or(&call[2]).to_owned()),
+            };
+            let definition = Definition { macro_name, suite, name, line: row as u32 + 1 };
+            let is_active = match definition.is_ours() {
+                true => conditions.iter().all(|(is_plain, _)| *is_plain),
+                false => conditions.iter().all(|(_, directive)| *directive != "if 0"),
+            };
+            // `TEST(flags, BIT);` is a statement, and no test.
+            let is_statement = line.trim_end().ends_with(");") && !line.contains('{');
+            if is_active && !is_statement {
+                found.push(definition);
+            }
+        }
+    }
+    found
+}
+
+/// The `main` of a program that runs tests with no framework.
+fn own_program(source: &str) -> Option<Definition> {
+    let code = without(&NOISE, source);
+    let row = code.lines().position(|line| line.starts_with("int main"))?;
+    let main =
+        Definition { macro_name: String::new(), suite: String::new(), name: "main".into(), line: row as u32 + 1 };
+    if PLAIN_TEST.is_match(&code) { Some(main) } else { None }
+}
+
+/// The project's own C and C++ files whose text holds one of `words`, with that text.
+fn files_with<'a>(project: &'a Project, words: &[&str]) -> Result<Vec<(&'a Utf8Path, String)>> {
+    let is_excluded = sources::exclusion(project)?;
+    let files = project.source_files().iter().filter(|file| {
+        let is_native = !file.is_script() && file.path.extension() != Some("rs");
+        is_native && file.foreign_folder.is_none() && !file.is_behind_link && !is_excluded(&file.path)
+    });
+    let read = |path: &'a Utf8Path| {
+        let text = String::from_utf8_lossy(&std::fs::read(path).ok()?).trim_start_matches('\u{feff}').to_owned();
+        words.iter().any(|word| text.contains(word)).then_some((path, text))
+    };
+    Ok(files.map(|file| file.path.as_path()).collect::<Vec<_>>().into_par_iter().filter_map(read).collect())
+}
+
+/// The sources outside `tests/` that define tests of ours.
+pub(super) fn stray_suites(project: &Project) -> Result<Vec<Utf8PathBuf>> {
+    let is_stray = |(path, text): &(&Utf8Path, String)| {
+        let is_in_tests = project.relative(path).starts_with("tests");
+        sources::is_source(path) && !is_in_tests && definitions(text).iter().any(Definition::is_ours)
+    };
+    Ok(files_with(project, &["GDEX_TEST"])?.into_iter().filter(is_stray).map(|(path, _)| path.to_owned()).collect())
+}
+
+/// The files in `tests/` that the user's own list of sources leaves out are added to `passed_over`.
+pub fn find_tests(project: &Project, passed_over: &mut BTreeSet<Utf8PathBuf>) -> Result<Vec<Sighting>> {
+    let mut sightings = Vec::new();
+    for (path, text) in files_with(project, &["TEST", "SCENARIO", "int main"])? {
+        let file = project.relative(path).as_str().replace('\\', "/");
+        let (ours, others): (Vec<_>, Vec<_>) = definitions(&text).into_iter().partition(Definition::is_ours);
+        if ours.is_empty() && others.is_empty() && is_in_test_folder(file.as_ref()) && !is_vendored(project, path) {
+            let program = own_program(&text);
+            sightings.extend(
+                program.map(|main| sighting(&file, &[main], Framework::HomeMade, Obstacle::OtherFramework, Vec::new())),
+            );
+        }
+        if !ours.is_empty() && is_deselected(project, path)? {
+            passed_over.insert(file.clone().into());
+        } else if !ours.is_empty() {
+            let ids = ours.iter().map(|test| Witness::Id(LanguageId::CPP.test_id(&test.suite, &test.name)));
+            // The compiler may know a file by another path, as through a link.
+            let witnesses = ids.chain([Witness::File(file.clone())]).collect();
+            sightings.push(sighting(&file, &ours, Framework::Gdextest, Obstacle::NotCompiled, witnesses));
+        }
+        if !others.is_empty() && !is_vendored(project, path) {
+            // The project may define such a macro in terms of ours.
+            let witnesses = others.iter().map(|test| Witness::Line(file.clone(), test.line)).collect();
+            sightings.push(sighting(&file, &others, framework(&others[0], &text), Obstacle::OtherFramework, witnesses));
+        }
+    }
+    Ok(sightings)
+}
+
+fn sighting(
+    file: &str,
+    tests: &[Definition],
+    framework: Framework,
+    obstacle: Obstacle,
+    witnesses: Vec<Witness>,
+) -> Sighting {
+    let (line, language) = (tests[0].line, LanguageId::CPP);
+    let tests = tests.iter().map(|test| (test.suite.clone(), test.name.clone())).collect();
+    Sighting { file: file.into(), line, language, framework, tests, obstacle, witnesses }
+}
+
+fn framework(test: &Definition, text: &str) -> Framework {
+    let name = test.macro_name.as_str();
+    let is_titled = name.contains("TEST_CASE") || name.contains("SCENARIO");
+    if name.starts_with("BOOST_") || test.suite.is_empty() && !is_titled {
+        Framework::HomeMade
+    } else if !is_titled {
+        Framework::GoogleTest
+    } else if !text.contains("doctest")
+        && (text.contains("catch2/") || text.contains("catch.hpp") || text.contains("catch_"))
+    {
+        Framework::Catch2
+    } else {
+        Framework::Doctest
+    }
+}
+
+/// The default would have compiled it, and the user's `sources` does not.
+fn is_deselected(project: &Project, path: &Utf8Path) -> Result<bool> {
+    let Some(patterns) = &project.config.tests.sources else { return Ok(false) };
+    if !project.relative(path).starts_with("tests") || !sources::is_source(path) {
+        return Ok(false);
+    }
+    Ok(!sources::any_of(project, patterns)?(path))
+}
+
+/// A framework's own file, or part of a library that was copied in with its licence.
+fn is_vendored(project: &Project, path: &Utf8Path) -> bool {
+    let name = path.file_name().unwrap_or_default();
+    let holds_project = |dir: &Utf8Path| project.godot_dirs.iter().chain([&project.root]).any(|it| it.starts_with(dir));
+    let has_licence =
+        |dir: &Utf8Path| ["LICENSE", "LICENSE.txt", "LICENSE.md", "COPYING"].iter().any(|name| dir.join(name).exists());
+    FRAMEWORK_FILES.iter().any(|start| name.starts_with(start))
+        || path.ancestors().skip(1).take_while(|dir| !holds_project(dir)).any(has_licence)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::definitions;
+
+    #[test]
+    fn only_live_definitions_are_tests() {
+        let source = "#ifndef A_H\n#define A_H\n// GDEX_TEST(no, a) {}\nauto glob = \"*/*\";\nGDEX_TEST(yes, a) {}\n\
+                      /*\nTEST(no, b) {}\n*/\n#define MINE(x) \\\n  GDEX_TEST(no, x)\n#ifdef _WIN32\nGDEX_TEST(no, c) {}\n\
+                      #endif\n#if 0\nTEST_CASE(\"no\") {}\n#endif\nTEST(flags, BIT);\nTEST_CASE(\"a b\") {}\n#endif\n";
+        let found: Vec<_> = definitions(source).into_iter().map(|test| (test.suite, test.name, test.line)).collect();
+        assert_eq!(found, [("yes".into(), "a".into(), 5), (String::new(), "a b".into(), 18)]);
+    }
+}

@@ -1,0 +1,47 @@
+//! Matches built extensions with the project's `.gdextension` files.
+
+use camino::Utf8PathBuf;
+
+use super::{Built, CppBuild};
+use crate::host::godot::{Manifest, find_manifests};
+use crate::host::project::Project;
+use crate::model::host::Extension;
+
+/// Each manifest that is configured or in one of the Godot projects, with its entry symbol.
+pub fn all(project: &Project) -> Vec<(Utf8PathBuf, String)> {
+    let configured = project.config.consumer_extension.manifest.iter().map(|path| project.root.join(path));
+    let mut paths: Vec<_> = configured.collect();
+    for found in project.godot_dirs.iter().flat_map(|dir| find_manifests(dir)) {
+        if !paths.contains(&found) {
+            paths.push(found);
+        }
+    }
+    // Whoever stages a broken manifest reports it.
+    let with_entry = |path: Utf8PathBuf| Some((path.clone(), Manifest::read(&path).ok()?.entry_symbol().ok()?.into()));
+    paths.into_iter().filter_map(with_entry).collect()
+}
+
+pub(super) fn attach(project: &Project, built: Built) -> CppBuild {
+    let mut build = CppBuild {
+        counters: None,
+        tests: built.tests,
+        extensions: Vec::new(),
+        sanitizer_runtimes: built.sanitizer_runtimes,
+        counted_objects: built.counted_objects,
+    };
+    if built.extensions.is_empty() {
+        return build;
+    }
+    let exports = build.tests.as_ref().map(|tests| tests.exports.clone()).unwrap_or_default();
+    let known = all(&exports.apply(project));
+    for built in built.extensions {
+        let own = known.iter().filter(|(_, entry_symbol)| *entry_symbol == built.entry_symbol);
+        let manifests = own.map(|(path, _)| path.clone()).collect();
+        let extension = Extension { library: built.library, entry_symbol: built.entry_symbol, manifests };
+        if let Some(tests) = build.tests.as_mut().filter(|_| built.is_consumer) {
+            tests.consumer = Some(extension.clone());
+        }
+        build.extensions.push(extension);
+    }
+    build
+}

@@ -1,0 +1,71 @@
+//! Configures a CMake project in the build directory, and reads its targets through CMake's file API.
+
+mod model;
+pub mod trace;
+
+use anyhow::{Context as _, Result};
+use camino::{Utf8Path, Utf8PathBuf};
+
+use self::model::Reply;
+use super::{Answer, Description, Request};
+use crate::languages::cpp::context::Context;
+use crate::languages::cpp::ledger::Aspect;
+use crate::languages::cpp::store;
+use crate::languages::cpp::toolchain::{self, Environment};
+
+const QUERIES: [&str; 3] = ["codemodel-v2", "cmakeFiles-v1", "toolchains-v1"];
+const VARIABLES: [&str; 8] =
+    ["PATH", "CC", "CXX", "CFLAGS", "CXXFLAGS", "LDFLAGS", "CMAKE_PREFIX_PATH", "CMAKE_TOOLCHAIN_FILE"];
+
+pub(super) fn ask(context: &Context, request: &Request, _: &Utf8Path, scratch: &Utf8Path) -> Result<Answer> {
+    let dir = build_dir(context);
+    for query in QUERIES {
+        store::write_if_changed(&dir.join(".cmake/api/v1/query").join(query), "")?;
+    }
+    // It would remember settings that are no longer made.
+    let _ = std::fs::remove_file(dir.join("CMakeCache.txt"));
+    let trace_file = scratch.join("trace.json");
+    let has_ninja = !toolchain::find_all(context, "ninja", &Environment::new()).is_empty();
+    let mut command = cmake(context)?;
+    command.args(["-S", ".", "-B", dir.as_str(), "-DCMAKE_UNITY_BUILD=OFF", "-DCMAKE_OPTIMIZE_DEPENDENCIES=ON"]);
+    command.arg(if context.options.release { "-DCMAKE_BUILD_TYPE=Release" } else { "-DCMAKE_BUILD_TYPE=Debug" });
+    command.args(has_ninja.then_some("-GNinja")).args(request.arguments.iter().map(|setting| format!("-D{setting}")));
+    command.args(["--trace-expand", "--trace-format=json-v1", &format!("--trace-redirect={trace_file}")]);
+    toolchain::run_or(&mut command, "CMake failed on the project (its settings come from `args` in [gdextest.build])")?;
+
+    let reply = Reply::read(&dir).context("cannot read CMake's reply; gdextest needs CMake 3.20 or later")?;
+    let calls = trace::calls(&String::from_utf8_lossy(&std::fs::read(&trace_file)?), &reply.scripts);
+    let description = Description { godot_cpp: trace::godot_cpp(context, &calls)?, ..reply.describe(has_ninja)? };
+    let mut inputs = trace::inputs(context, &calls, &reply.scripts);
+    inputs.retain(|(_, name)| !Utf8Path::new(name).starts_with(&context.dir));
+    inputs.extend(VARIABLES.map(|name| (Aspect::Variable, name.into())));
+    let outputs = description.godot_cpp.iter().map(|godot_cpp| godot_cpp.generator.api_file.to_string()).collect();
+    let bindings_dir = description.godot_cpp.as_ref().map(|godot_cpp| godot_cpp.dir.as_path());
+    let invocations = trace::invocations(context.root(), &calls, bindings_dir);
+    Ok(Answer { description, inputs, invocations, outputs, unrepeatable: None })
+}
+
+/// Has CMake bring generated sources and the project's shared libraries up to date. Only it knows when they are.
+pub(super) fn build_prerequisites(context: &Context, targets: &[String]) -> Result<()> {
+    if targets.is_empty() {
+        return Ok(());
+    }
+    let mut command = cmake(context)?;
+    command.args(["--build", build_dir(context).as_str(), "--parallel", "--target"]).args(targets);
+    toolchain::run_or(&mut command, &format!("CMake cannot build {}", targets.join(", ")))?;
+    context.ledger.forget();
+    context.ledger.mark_unrepeatable();
+    Ok(())
+}
+
+fn build_dir(context: &Context) -> Utf8PathBuf {
+    context.dir.join("cmake")
+}
+
+fn cmake(context: &Context) -> Result<std::process::Command> {
+    let found = toolchain::find_all(context, "cmake", &Environment::new()).into_iter().next();
+    let program = found.context("this project has a CMakeLists.txt, but `cmake` is not on PATH; install it")?;
+    let mut command = toolchain::command(&[program.into_string()], &Environment::new(), context.root());
+    command.env("PYTHONDONTWRITEBYTECODE", "1");
+    Ok(command)
+}

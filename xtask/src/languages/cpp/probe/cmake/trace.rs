@@ -1,0 +1,174 @@
+//! What the file API leaves out, read from CMake's trace: globs, files read, programs run and godot-cpp's settings.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Context as _, Result, bail};
+use camino::{Utf8Path, Utf8PathBuf};
+use serde::Deserialize;
+
+use crate::languages::cpp::context::Context;
+use crate::languages::cpp::invocation::Invocation;
+use crate::languages::cpp::ledger::Aspect;
+use crate::languages::cpp::probe::{Generator, GodotCpp, Words};
+use crate::languages::cpp::toolchain::{self, Environment};
+use crate::languages::cpp::{paths, sources};
+
+const GENERATE: &str = "binding_generator_generate_bindings";
+const COMMANDS: [&str; 8] = [
+    "file",
+    "execute_process",
+    "aux_source_directory",
+    "if",
+    "elseif",
+    "build_profile_generate_trimmed_api",
+    GENERATE,
+    "target_include_directories",
+];
+
+/// Beginnings of the modes in which `file` reads the path that follows.
+const READING_MODES: [&str; 6] = ["READ", "STRINGS", "SIZE", "MD5", "SHA", "COPY_FILE"];
+/// Beginnings of the options that may follow a command of `execute_process`.
+const PROCESS_KEYWORDS: [&str; 9] =
+    ["WORKING_DIRECTORY", "TIMEOUT", "RESULT", "OUTPUT_", "ERROR_", "INPUT_FILE", "COMMAND_", "ENCODING", "ECHO_"];
+
+#[derive(Deserialize)]
+pub struct Call {
+    cmd: String,
+    args: Vec<String>,
+    file: Utf8PathBuf,
+}
+
+/// The calls that matter, of those that `scripts` or godot-cpp made.
+pub fn calls(trace: &str, scripts: &[Utf8PathBuf]) -> Vec<Call> {
+    let is_of_interest = |line: &&str| {
+        let command = line.rsplit_once("\"cmd\":\"").and_then(|(_, rest)| rest.split('"').next());
+        command.is_some_and(|command| COMMANDS.iter().any(|known| command.eq_ignore_ascii_case(known)))
+            || line.contains("[\"ENV{")
+    };
+    let calls = trace.lines().filter(is_of_interest).filter_map(|line| serde_json::from_str::<Call>(line).ok());
+    let is_own = |call: &Call| scripts.contains(&call.file) || call.file.ends_with("godotcpp.cmake");
+    calls.filter(is_own).map(|call| Call { cmd: call.cmd.to_lowercase(), ..call }).collect()
+}
+
+impl Call {
+    /// The arguments, with lists taken apart.
+    fn words(&self) -> Vec<&str> {
+        self.args.iter().flat_map(|argument| argument.split(';')).collect()
+    }
+}
+
+/// The programs that `execute_process` ran. Those of godot-cpp only read its API file, which is watched.
+pub fn invocations(root: &Utf8Path, calls: &[Call], godot_cpp: Option<&Utf8Path>) -> Vec<Invocation> {
+    let is_keyword = |word: &&str| PROCESS_KEYWORDS.iter().any(|keyword| word.starts_with(keyword));
+    let (mut invocations, mut variables) = (Vec::new(), BTreeMap::new());
+    for call in calls.iter().filter(|call| godot_cpp.is_none_or(|dir| !call.file.starts_with(dir))) {
+        let variable = call.args.first().and_then(|first| first.strip_prefix("ENV{")?.strip_suffix('}'));
+        match (call.cmd.as_str(), variable) {
+            ("set" | "unset", Some(name)) => _ = variables.insert(name.to_owned(), call.args.get(1).cloned()),
+            ("execute_process", _) => {
+                let words = call.words();
+                let dir = words.windows(2).find(|pair| pair[0] == "WORKING_DIRECTORY").map_or("", |pair| pair[1]);
+                for command in words.split(|word| *word == "COMMAND").skip(1) {
+                    let words = command.iter().take_while(|word| !is_keyword(word)).map(|word| word.to_string());
+                    let (words, dir) = (Words(words.collect()), paths::absolute(root, dir));
+                    invocations.push(Invocation { words, dir, variables: variables.clone() });
+                }
+            }
+            _ => {}
+        }
+    }
+    invocations
+}
+
+pub fn inputs(context: &Context, calls: &[Call], scripts: &[Utf8PathBuf]) -> Vec<(Aspect, String)> {
+    let mut inputs = Vec::new();
+    for script in scripts {
+        inputs.push((Aspect::Contents, script.to_string()));
+        let text = context.ledger.text(script);
+        let variables = text.split("ENV{").skip(1).filter_map(|rest| rest.split_once('}'));
+        inputs.extend(variables.map(|(name, _)| (Aspect::Variable, name.to_owned())));
+    }
+    for call in calls {
+        let base = call.file.parent().filter(|_| call.file.ends_with("CMakeLists.txt")).unwrap_or(context.root());
+        let mut watch = |aspect: Aspect, path: &str| inputs.push((aspect, paths::absolute(base, path).into()));
+        let words = call.words();
+        match (call.cmd.as_str(), &words[..]) {
+            ("file", [mode, path, ..]) if READING_MODES.iter().any(|known| mode.starts_with(known)) => {
+                watch(Aspect::Contents, path)
+            }
+            ("file", ["COPY" | "INSTALL", rest @ ..]) => {
+                for source in rest.iter().take_while(|word| **word != "DESTINATION") {
+                    let source = paths::absolute(base, source);
+                    let files = sources::files_below(&context.ledger, &source, usize::MAX, &context.dir);
+                    files.iter().chain([&source]).for_each(|file| watch(Aspect::Contents, file.as_str()));
+                    dirs_below(context, source, usize::MAX).iter().for_each(|dir| watch(Aspect::Listing, dir.as_str()));
+                }
+            }
+            ("file", [mode @ ("GLOB" | "GLOB_RECURSE"), _, patterns @ ..]) => {
+                for pattern in patterns.iter().filter(|pattern| pattern.contains(['*', '?', '['])) {
+                    let (dir, rest) = sources::split_pattern(base, pattern);
+                    let depth = if *mode == "GLOB" { rest.matches('/').count() } else { usize::MAX };
+                    dirs_below(context, dir, depth).iter().for_each(|dir| watch(Aspect::Listing, dir.as_str()));
+                }
+            }
+            ("aux_source_directory", [dir, ..]) => watch(Aspect::Listing, dir),
+            ("if" | "elseif", _) => {
+                let asked = words.windows(2).filter(|pair| ["EXISTS", "IS_DIRECTORY"].contains(&pair[0]));
+                asked.for_each(|pair| watch(Aspect::Kind, pair[1]));
+            }
+            ("build_profile_generate_trimmed_api", [profile, api, ..]) => {
+                let dir = call.file.ancestors().nth(2).unwrap_or(base);
+                [profile, api].iter().for_each(|file| watch(Aspect::Contents, dir.join(file).as_str()));
+            }
+            _ => {}
+        }
+    }
+    inputs
+}
+
+fn dirs_below(context: &Context, dir: Utf8PathBuf, depth: usize) -> BTreeSet<Utf8PathBuf> {
+    let mut dirs = BTreeSet::new();
+    for (name, _) in context.ledger.listing(&dir).iter().filter(|(_, is_dir)| **is_dir && depth > 0) {
+        if dir.join(name) != context.dir && !dir.join(name).is_symlink() {
+            dirs.extend(dirs_below(context, dir.join(name), depth - 1));
+        }
+    }
+    dirs.insert(dir);
+    dirs
+}
+
+pub fn godot_cpp(context: &Context, calls: &[Call]) -> Result<Option<GodotCpp>> {
+    let Some(call) = calls.iter().find(|call| call.cmd == GENERATE) else { return Ok(None) };
+    let dir = call.file.ancestors().nth(2).context("godot-cpp's script lies in its cmake/")?;
+    let arguments: Vec<_> = call.args.iter().map(String::as_str).collect();
+    let (api_file, interface_file, options, hooks) = match arguments[..] {
+        [api, template, bits, precision, output] => {
+            let includes =
+                calls.iter().find(|other| other.cmd == "target_include_directories" && other.file == call.file);
+            let interface_dir =
+                includes.and_then(|includes| includes.args.last()).map_or("gdextension", String::as_str);
+            (api, format!("{interface_dir}/gdextension_interface.h"), [template, bits, precision, output], "")
+        }
+        [api, interface, template, bits, precision, output, ref more @ ..] => {
+            (api, interface.into(), [template, bits, precision, output], more.first().copied().unwrap_or_default())
+        }
+        _ => bail!("gdextest does not know this version of godot-cpp's CMake files in {dir}"),
+    };
+    let [template_get_node, bits, precision, output] = options;
+    let mut pythons =
+        ["python3", "python"].iter().flat_map(|name| toolchain::find_all(context, name, &Environment::new()));
+    Ok(Some(GodotCpp {
+        dir: dir.to_owned(),
+        gen_parent: output.into(),
+        python: pythons.next().context("godot-cpp's binding generator needs Python 3 on PATH")?.into(),
+        generator: Generator {
+            api_file: paths::absolute(dir, api_file),
+            interface_file: paths::absolute(dir, interface_file),
+            build_profile: None,
+            hooks: (!hooks.is_empty()).then(|| (paths::absolute(dir, hooks), "CustomBindingGeneratorHooks".into())),
+            template_get_node: template_get_node == "True",
+            bits: bits.into(),
+            precision: precision.into(),
+        },
+    }))
+}

@@ -1,0 +1,129 @@
+//! Asks the project's own build system how it compiles, without letting it compile.
+
+mod cache;
+pub mod cmake;
+mod description;
+mod plain;
+mod scons;
+
+use std::collections::BTreeSet;
+
+use anyhow::{Context as _, Result};
+use camino::Utf8PathBuf;
+use serde::Serialize;
+
+use self::cache::{Answer, cached};
+pub use self::description::*;
+pub use self::plain::COMPILERS;
+pub use self::scons::{find_sconstruct, is_wired};
+use super::context::Context;
+use super::finder::stray_suites;
+use super::ledger::Ledger;
+use super::scanner::Scanner;
+use super::sources;
+use crate::host::project::{Project, is_in_test_folder};
+use crate::model::settings::BuildSystem;
+
+const CMAKE_FILE: &str = "CMakeLists.txt";
+
+#[derive(Debug, Serialize)]
+pub struct Request {
+    /// Each `name=value`.
+    pub arguments: Vec<String>,
+    /// The SCons that asks builds generated sources and the project's own libraries itself.
+    pub is_for_scons: bool,
+}
+
+impl Request {
+    pub fn for_tool(project: &Project) -> Request {
+        Request { arguments: project.config.build.args.clone(), is_for_scons: false }
+    }
+}
+
+/// False for a project that needs no compiler. Starts no program and writes nothing.
+pub fn has_work(project: &Project, ledger: &Ledger, needs_extension: bool) -> Result<bool> {
+    let script = find_build_file(project, ledger)?.map(|(_, path)| ledger.text(&path));
+    if project.config.tests.sources.is_some() || script.as_deref().is_some_and(is_wired) {
+        return Ok(true);
+    }
+    if !default_suites(project, ledger, &mut Scanner::new(ledger))?.is_empty() {
+        return Ok(true);
+    }
+    if !needs_extension {
+        return Ok(false);
+    }
+    match script {
+        Some(script) => {
+            let script = script.to_lowercase();
+            Ok(["godot", "gdextension"].iter().any(|word| script.contains(word))
+                || ["sconscript", "add_subdirectory", "shared"].iter().any(|word| script.contains(word))
+                    && !super::manifests::all(project).is_empty())
+        }
+        None => plain::has_extension(project, ledger),
+    }
+}
+
+/// The files in `tests/`, if any uses gdextest, without those that are written for another framework.
+/// Of the project's other files, the ones that define a test.
+pub fn default_suites(project: &Project, ledger: &Ledger, scanner: &mut Scanner) -> Result<BTreeSet<Utf8PathBuf>> {
+    let mut files = sources::matching(project, ledger, sources::DEFAULT_SUITES)?;
+    let include_dirs = ["tests", "src", "include", ""].map(|dir| project.root.join(dir));
+    let mut has_suite = false;
+    files.retain(|file| {
+        let mentions = scanner.mentions(file, &include_dirs);
+        has_suite |= mentions.gdextest;
+        mentions.gdextest || !mentions.other_framework
+    });
+    if !has_suite {
+        files.clear();
+    }
+    // The library under test brings its own sources along, with any tests in them.
+    let is_own_source =
+        |file: &Utf8PathBuf| project.relative(file).starts_with("src") && !is_in_test_folder(project.relative(file));
+    let (own_sources, mut strays): (Vec<_>, Vec<_>) = stray_suites(project)?.into_iter().partition(is_own_source);
+    if files.is_empty() && strays.is_empty() {
+        strays = own_sources;
+    }
+    for file in &strays {
+        scanner.mentions(file, &include_dirs);
+    }
+    files.extend(strays.into_iter().filter(|file| !scanner.included_sources.contains(file)));
+    Ok(files)
+}
+
+pub fn find_build_file(project: &Project, ledger: &Ledger) -> Result<Option<(BuildSystem, Utf8PathBuf)>> {
+    let scons = find_sconstruct(&project.root, ledger).map(|path| (BuildSystem::Scons, path));
+    let cmake = Some((BuildSystem::Cmake, project.root.join(CMAKE_FILE))).filter(|(_, path)| ledger.is_file(path));
+    let missing = |file: &str| format!("`system` in [gdextest.build] asks for {file}, but {} has none", project.root);
+    Ok(match project.config.build.system {
+        Some(BuildSystem::Scons) => Some(scons.with_context(|| missing("an SConstruct"))?),
+        Some(BuildSystem::Cmake) => Some(cmake.with_context(|| missing("a CMakeLists.txt"))?),
+        Some(BuildSystem::None) => None,
+        None if cmake.is_some() && which::which("scons").is_err() => cmake,
+        None => scons.or(cmake),
+    })
+}
+
+pub fn describe(context: &Context, request: &Request) -> Result<Description> {
+    let found = match find_sconstruct(context.root(), &context.ledger) {
+        Some(script) if request.is_for_scons => Some((BuildSystem::Scons, script)),
+        _ => find_build_file(context.project, &context.ledger)?,
+    };
+    let asked = match found {
+        Some((BuildSystem::Scons, script)) => Some(cached(context, request, &script, scons::ask)?),
+        Some((_, script)) => {
+            let description = cached(context, request, &script, cmake::ask)?;
+            cmake::build_prerequisites(context, &description.cmake_prerequisites)?;
+            Some(description)
+        }
+        None => None,
+    };
+    // Running a build system makes the ledger forget which build files exist.
+    find_build_file(context.project, &context.ledger)?;
+    match asked {
+        Some(description) if !description.targets.is_empty() || description.test_environment.is_some() => {
+            Ok(description)
+        }
+        other => Ok(Description { exports: other.and_then(|other| other.exports), ..plain::describe(context)? }),
+    }
+}

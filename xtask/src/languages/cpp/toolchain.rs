@@ -1,0 +1,140 @@
+//! Finds out which compiler a command is, and runs build programs.
+
+use std::collections::BTreeMap;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context as _, Result, bail};
+use camino::{Utf8Path, Utf8PathBuf};
+
+use super::context::Context;
+use super::dialect::{self, Platform};
+use crate::host::disk::real_path;
+use crate::model::digest::{self, Digest};
+
+const LAUNCHERS: [&str; 4] = ["ccache", "sccache", "distcc", "icecc"];
+/// The variables through which compilers find headers and libraries.
+const SEARCH_VARIABLES: [&str; 8] =
+    ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "SDKROOT", "INCLUDE", "LIB", "CL"];
+
+pub type Environment = BTreeMap<String, String>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Family {
+    Gcc,
+    Clang,
+    Msvc,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Compiler {
+    /// Such as `ccache`. It changes no result, so it is part of no key.
+    pub launcher: Option<String>,
+    /// The program's path, and any words that belong to its name.
+    pub words: Vec<String>,
+    pub environment: Environment,
+    pub family: Family,
+    pub platform: &'static Platform,
+    pub identity: Digest,
+}
+
+impl Compiler {
+    pub fn identify(context: &Context, words: &[String], environment: &Environment) -> Result<Compiler> {
+        let (own_launcher, words) = match words {
+            [first, rest @ ..] if !rest.is_empty() && LAUNCHERS.contains(&stem(first).as_str()) => (Some(first), rest),
+            _ => (None, words),
+        };
+        let [name, rest @ ..] = words else { bail!("the build names no compiler") };
+        let programs = find_all(context, name, environment);
+        let Some(program) = programs.first() else {
+            bail!("the compiler `{name}` was not found; install it, or name another in the project's build or in CXX");
+        };
+        let words: Vec<String> = std::iter::once(program.to_string()).chain(rest.iter().cloned()).collect();
+        let is_msvc = ["cl", "clang-cl"].contains(&stem(name).as_str());
+        let (_, version) = run(command(&words, environment, context.root()).args((!is_msvc).then_some("-v")))?;
+        let (family, platform) = classify(is_msvc, &version);
+        // The first on the path may be a launcher that passes for the compiler.
+        let binaries: Vec<_> = programs.iter().map(|program| context.ledger.contents(program)).collect();
+        let search = SEARCH_VARIABLES.map(|name| environment.get(name).cloned().or(context.ledger.variable(name)));
+        let identity = digest::of_value((&words, version, binaries, search));
+        let configured = context.ledger.variable("GDEXTEST_LAUNCHER").or(context.project.config.build.launcher.clone());
+        let launcher = configured.or(own_launcher.cloned());
+        Ok(Compiler { launcher, words, environment: environment.clone(), family, platform, identity })
+    }
+
+    pub fn compile_command(&self, dir: &Utf8Path) -> Command {
+        let words: Vec<_> = self.launcher.iter().chain(&self.words).cloned().collect();
+        command(&words, &self.environment, dir)
+    }
+
+    /// The `-fuse-ld` flag for the fastest linker that this compiler can drive.
+    pub fn fastest_linker(&self, context: &Context) -> Option<String> {
+        let installed = |linker: &&&str| !find_all(context, &format!("ld.{linker}"), &self.environment).is_empty();
+        self.platform.linkers.iter().filter(installed).map(|linker| format!("-fuse-ld={linker}")).find(|flag| {
+            let mut trial = command(&self.words, &self.environment, context.root());
+            run(trial.args([flag, "-Wl,--version"])).is_ok_and(|(succeeded, _)| succeeded)
+        })
+    }
+}
+
+/// `version` is what the compiler prints for `-v`.
+fn classify(is_msvc: bool, version: &str) -> (Family, &'static Platform) {
+    if is_msvc {
+        return (Family::Msvc, &dialect::WINDOWS);
+    }
+    let target = version.lines().find_map(|line| line.strip_prefix("Target: ")).unwrap_or(std::env::consts::OS);
+    let platform = match target {
+        _ if target.contains("apple") || target == "macos" => &dialect::MACOS,
+        _ if target.contains("mingw") || target.contains("windows") => &dialect::MINGW,
+        _ => &dialect::ELF,
+    };
+    (if version.contains("clang version") { Family::Clang } else { Family::Gcc }, platform)
+}
+
+pub fn stem(program: &str) -> String {
+    Utf8Path::new(program).file_stem().unwrap_or_default().to_lowercase()
+}
+
+/// Every program that `name` could mean, in the order of the search path.
+pub fn find_all(context: &Context, name: &str, environment: &Environment) -> Vec<Utf8PathBuf> {
+    let path = environment.get("PATH").cloned().or(context.ledger.variable("PATH"));
+    let found = which::which_in_all(name, path, context.root()).into_iter().flatten();
+    let mut programs: Vec<Utf8PathBuf> = found.filter_map(|path| path.try_into().ok()).collect();
+    let mut real_paths = std::collections::HashSet::new();
+    programs.retain(|program| real_paths.insert(real_path(program).ok()));
+    programs
+}
+
+pub fn command(words: &[String], environment: &Environment, dir: &Utf8Path) -> Command {
+    let mut command = Command::new(&words[0]);
+    // Compilers take the directory for their debug information from PWD. MSVC's notes are read in English.
+    command.args(&words[1..]).current_dir(dir).env("PWD", dir).env("VSLANG", "1033").envs(environment);
+    command.stdin(Stdio::null());
+    command
+}
+
+/// Whether the program succeeded, and all that it printed.
+pub fn run(command: &mut Command) -> Result<(bool, String)> {
+    let output = command.output().with_context(|| format!("cannot start {}", command.get_program().display()))?;
+    Ok((output.status.success(), String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned()))
+}
+
+/// Fails with `what` and the program's whole output.
+pub fn run_or(command: &mut Command, what: &str) -> Result<()> {
+    let (succeeded, output) = run(command)?;
+    anyhow::ensure!(succeeded, "{what}:\n{}", output.trim_end());
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_compiler_tells_its_family_and_platform() {
+        let apple = "Apple clang version 15.0.0\nTarget: arm64-apple-darwin23.1.0\n";
+        assert_eq!(classify(false, apple), (Family::Clang, &dialect::MACOS));
+        assert_eq!(classify(false, "Target: x86_64-w64-mingw32\ngcc version 12"), (Family::Gcc, &dialect::MINGW));
+        assert_eq!(classify(false, "Target: x86_64-linux-gnu\ngcc version 12"), (Family::Gcc, &dialect::ELF));
+        assert_eq!(classify(true, ""), (Family::Msvc, &dialect::WINDOWS));
+    }
+}

@@ -1,0 +1,39 @@
+//! Tells other parts of the tool what the last build compiled.
+
+use anyhow::{Context as _, Result};
+use camino::Utf8PathBuf;
+use serde::{Deserialize, Serialize};
+
+use super::context::Context;
+use super::{execute, store};
+use crate::host::project::Project;
+
+const FILE: &str = "units.json";
+
+/// One of the project's sources.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Unit {
+    pub source: Utf8PathBuf,
+    pub object: Utf8PathBuf,
+    /// The source and its headers, absolute.
+    #[serde(skip)]
+    pub inputs: Vec<Utf8PathBuf>,
+    /// It is one of the extension's own sources.
+    pub in_extension: bool,
+}
+
+pub(super) fn save(context: &Context, units: &[Unit]) -> Result<()> {
+    store::write_if_changed(&context.dir.join(FILE), &serde_json::to_string(units)?)
+}
+
+/// The units of the test library and of the extensions, as of the last `build` that made one.
+pub fn units(project: &Project) -> Result<Vec<Unit>> {
+    let dir = project.build_dir()?.join("cpp");
+    let _lock = store::lock(&dir.join(".lock"))?;
+    let damaged = || format!("the records in {dir} are damaged; run `gdextest clean`");
+    let mut units: Vec<Unit> = store::read_json(&dir.join(FILE)).with_context(damaged)?;
+    for unit in &mut units {
+        unit.inputs = execute::inputs_of(&unit.object).with_context(damaged)?;
+    }
+    Ok(units)
+}

@@ -1,0 +1,102 @@
+//! GDScript coverage: instruments the scripts in a run's overlay, and reads back what the engines counted.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use camino::{Utf8Path, Utf8PathBuf};
+use rayon::prelude::*;
+
+use super::instrument::probes;
+use crate::host::godot::syntax::{Script, read_rewritable};
+use crate::host::scratch::Scratch;
+use crate::host::stage::Overlay;
+use crate::languages::gdscript::unreadable::tripwire;
+use crate::model::host::Host;
+use crate::model::mutants::Step;
+use crate::model::{embedded, status};
+
+const COUNTERS: &str = "res://addons/gdextest/coverage_counters.gd";
+const PROVIDER: &str = "res://addons/gdextest/coverage_provider.gd";
+/// A counter's number is its file's index times this, plus its line.
+const LINES_PER_FILE: usize = 1 << 20;
+
+pub struct Instrumented {
+    /// The path in the Godot project and the counted lines of each script.
+    files: Vec<(String, Vec<u32>)>,
+    hits_dir: Utf8PathBuf,
+}
+
+impl Instrumented {
+    /// `files` are relative to `godot_dir`.
+    pub fn new(godot_dir: &Utf8Path, files: Vec<String>, overlay: &mut Overlay, scratch: &Scratch) -> Result<Self> {
+        let instrument = |(index, file): (usize, String)| {
+            let path = format!("res://{file}");
+            let source = overlay.get(&path).cloned().or_else(|| read_rewritable(&godot_dir.join(&file)));
+            let source = source.unwrap_or_default();
+            let script = Script::parse(&source);
+            let counted = probes(script.nodes());
+            let lines = counted.keys().copied().chain(unreadable_lines(&script)).collect();
+            if let Some(line) = script.first_error_line() {
+                status::warning(format_args!("cannot parse {path}:{line}, so the function there counts as never run"));
+            }
+            let counters =
+                counted.iter().flat_map(|(line, probe)| probe.edits(index * LINES_PER_FILE + *line as usize));
+            let edits: Vec<_> = counters.chain(tripwire(&script, &path)).collect();
+            ((file, lines), (!edits.is_empty()).then(|| (path, script.edited(edits))))
+        };
+        let (files, texts): (Vec<_>, Vec<_>) = files.into_par_iter().enumerate().map(instrument).unzip();
+        overlay.extend(texts.into_iter().flatten());
+        overlay.insert(COUNTERS.into(), embedded::text("templates/coverage/counters.gd").into());
+        overlay.insert(PROVIDER.into(), embedded::text("templates/coverage/provider.gd").into());
+        Ok(Instrumented { files, hits_dir: scratch.directory("hits")? })
+    }
+
+    /// Makes the engines of a host that was staged with the overlay write their counts.
+    pub fn equip(&self, host: &mut Host) {
+        host.options.insert("provider".into(), PROVIDER.into());
+        host.options.insert("coverage_dir".into(), self.hits_dir.as_str().into());
+    }
+
+    /// How often each line of each file ran. Every engine boots in the same way, so the boot counts once.
+    pub fn totals(&self) -> Result<impl Iterator<Item = (&str, BTreeMap<u32, u64>)>> {
+        let (mut boot, mut rest) = (BTreeMap::<usize, u64>::new(), BTreeMap::<usize, u64>::new());
+        for step in self.steps()? {
+            for (counter, count) in step.hits {
+                if step.suite.is_empty() {
+                    boot.entry(counter).and_modify(|most| *most = count.max(*most)).or_insert(count);
+                } else {
+                    *rest.entry(counter).or_default() += count;
+                }
+            }
+        }
+        Ok(self.files.iter().enumerate().map(move |(index, (file, lines))| {
+            let count = |line: u32| {
+                [&boot, &rest].iter().filter_map(|hits| hits.get(&(index * LINES_PER_FILE + line as usize))).sum()
+            };
+            (file.as_str(), lines.iter().map(|&line| (line, count(line))).collect())
+        }))
+    }
+
+    pub fn steps(&self) -> Result<Vec<Step>> {
+        let mut steps = Vec::new();
+        for entry in self.hits_dir.read_dir_utf8()? {
+            // An engine that was killed may have left half a line.
+            let bytes = std::fs::read(entry?.path())?;
+            steps.extend(
+                bytes.split(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice::<Step>(line).ok()),
+            );
+        }
+        Ok(steps)
+    }
+}
+
+/// The lines of code in what could not be parsed. Leaving them out would raise the percentage.
+fn unreadable_lines(script: &Script) -> Vec<u32> {
+    let mut lines = Vec::new();
+    for error in script.errors() {
+        let first = script.source[..error.start_byte()].matches('\n').count() as u32 + 1;
+        let numbered = (first..).zip(script.text(error).lines().map(str::trim));
+        lines.extend(numbered.filter(|(_, text)| !text.is_empty() && !text.starts_with('#')).map(|(line, _)| line));
+    }
+    lines
+}

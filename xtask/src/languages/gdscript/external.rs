@@ -1,0 +1,30 @@
+//! Finds the home-made suites that `[[gdextest.external]]` names.
+
+use anyhow::{Result, ensure};
+
+use super::{HOST, SUITE_SUFFIXES};
+use crate::host::godot::{Scope, walk};
+use crate::host::project::Project;
+use crate::model::file_kinds::has_suffix;
+use crate::model::paths::globs;
+use crate::model::test_case::{LanguageId, TestCase};
+
+pub fn find(project: &Project) -> Result<Vec<TestCase>> {
+    let mut tests = Vec::new();
+    for external in &project.config.external {
+        let glob = globs(&[&external.glob])?;
+        let mut files: Vec<_> = project.godot_dir.iter().flat_map(|dir| walk(dir, Scope::Everything)).collect();
+        files.retain(|file| glob.is_match(file) && has_suffix(file.as_ref(), &SUITE_SUFFIXES));
+        ensure!(!files.is_empty(), "the glob {} in [[gdextest.external]] matches no scene or script", external.glob);
+        tests.extend(files.iter().map(|file| TestCase {
+            host: HOST,
+            language: LanguageId::EXTERNAL,
+            key: external.summary.clone(),
+            suite: format!("res://{file}"),
+            name: "summary".into(),
+            file: format!("res://{file}"),
+            ..TestCase::default()
+        }));
+    }
+    Ok(tests)
+}

@@ -1,0 +1,54 @@
+//! Rewrites the scripts of a run's suites, in the run's own view of the project.
+
+mod guards;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rayon::prelude::*;
+
+pub use self::guards::Guards;
+use super::calls::Summary;
+use super::{asserts, unawaited};
+use crate::host::godot::syntax::{Script, read_rewritable};
+use crate::host::project::Project;
+use crate::host::stage::Overlay;
+use crate::languages::gdscript::unreadable::tripwire;
+use crate::model::paths::file_of;
+use crate::model::suite::Suite;
+
+/// Makes `assert()` soft in suites, and has the coroutines of suites and their helpers watched. What changes is added to
+/// `overlay`, whose text comes before the file's.
+pub fn rewrite_suites(project: &Project, suites: &[&Suite], overlay: &mut Overlay) {
+    let Some(dir) = &project.godot_dir else { return };
+    let helpers = unawaited::helpers(dir, suites);
+    let of_suites: BTreeSet<&str> = suites.iter().flat_map(|suite| suite.files()).collect();
+    let waiting_helpers = helpers.iter().filter_map(Summary::path_if_waiting);
+    let paths: BTreeSet<&str> = waiting_helpers.chain(of_suites.iter().copied()).collect();
+    let read = |path: &str| overlay.get(path).cloned().or_else(|| read_rewritable(&dir.join(file_of(path))));
+    let sources: BTreeMap<&str, String> = paths.into_par_iter().filter_map(|path| Some((path, read(path)?))).collect();
+
+    let mut guards: BTreeMap<&str, Guards> = of_suites.iter().map(|path| (*path, Guards::default())).collect();
+    for suite in suites {
+        let files: BTreeSet<&str> = suite.files().collect();
+        let texts = || files.iter().filter_map(|path| sources.get(path));
+        if texts().any(|text| guards::may_expect_errors(text)) {
+            let found = Guards::of(&texts().map(|text| Script::parse(text)).collect::<Vec<_>>());
+            for path in &files {
+                guards.entry(path).or_default().extend(&found);
+            }
+        }
+    }
+    let rewritten = sources
+        .par_iter()
+        .filter_map(|(&path, source)| Some((path.to_owned(), rewrite(source, path, guards.get(path), &helpers)?)));
+    overlay.extend(rewritten.collect::<Vec<_>>());
+}
+
+/// None if nothing changes. Only a suite and its bases have `guards`, and only their `assert()` becomes soft.
+pub fn rewrite(source: &str, path: &str, guards: Option<&Guards>, helpers: &[Summary]) -> Option<String> {
+    let script = Script::parse(source);
+    let mut edits = unawaited::edits(&script, path, helpers);
+    edits.extend(guards.into_iter().flat_map(|guards| asserts::edits(&script, guards)));
+    edits.extend(tripwire(&script, path));
+    (!edits.is_empty()).then(|| script.edited(edits))
+}

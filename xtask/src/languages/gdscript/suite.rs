@@ -1,0 +1,103 @@
+//! Turns a script's outline into its tests.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+
+use super::HOST;
+use super::annotations::Annotations;
+use super::inheritance::{Ancestry, Located};
+use super::outline::{Function, Role};
+use crate::model::status;
+use crate::model::suite::Suite;
+use crate::model::test_case::TestCase;
+
+const GROUP_PREFIX: &str = "describe_";
+
+impl Suite {
+    pub(super) fn new(script: Located, ancestry: &mut Ancestry) -> Result<Suite> {
+        let file = &script.file;
+        let group_folder = file.rsplit('/').skip(1).find(|folder| folder.starts_with(GROUP_PREFIX));
+        let mut suite = Suite {
+            host: HOST,
+            path: format!("res://{file}"),
+            name_prefix: group_folder.map(|folder| format!("{folder}/")).unwrap_or_default(),
+            ..Suite::default()
+        };
+        let chain = ancestry.chain(script)?;
+        let extends_line = chain[0].class().extends_line();
+        let mut tests = suite.tests_of(&chain, "");
+        let mut group_names = HashSet::new();
+        for (depth, owner) in chain.iter().enumerate() {
+            let names = owner.class().classes.iter().map(|class| &class.name);
+            let names = names.filter(|name| name.starts_with(GROUP_PREFIX) && group_names.insert(*name));
+            for group in names.filter_map(|name| owner.inner(name)) {
+                let (key_prefix, is_abstract) = (format!("{}/", group.class().name), group.class().is_abstract);
+                for (role, test) in suite.tests_of(&ancestry.chain(group)?, &key_prefix) {
+                    if is_abstract {
+                        suite.ignored_keys.push(test.key);
+                    } else {
+                        tests
+                            .push((role, TestCase { line: if depth == 0 { test.line } else { extends_line }, ..test }));
+                    }
+                }
+            }
+        }
+        tests.sort_by_key(|(_, test)| test.line);
+
+        let has_focus = tests.iter().any(|(role, _)| *role == Role::Focused);
+        for (role, test) in tests {
+            if has_focus && matches!(role, Role::Test | Role::Disabled) {
+                suite.ignored_keys.push(test.key);
+                suite.is_narrowed = true;
+            } else {
+                suite.tests.push(test);
+            }
+        }
+        if suite.is_narrowed {
+            status::warning(format_args!("{} has an ftest_ function, so its other tests do not run", suite.path));
+        }
+        suite.tests.shrink_to_fit();
+        Ok(suite)
+    }
+
+    /// The tests of `chain[0]`. An inherited one stands at the line of `extends`.
+    fn tests_of(&mut self, chain: &[Located], key_prefix: &str) -> Vec<(Role, TestCase)> {
+        let bases = chain.iter().filter(|base| !base.class().functions.is_empty());
+        self.bases.extend(bases.map(|base| format!("res://{}", base.file)).filter(|path| *path != self.path));
+        let extends_line = chain[0].class().extends_line();
+        let shared = (chain.iter().map(Located::class).chain([&*chain[0].script]))
+            .fold(Annotations::default(), |inner, outer| inner.within(&outer.annotations));
+        let mut names = HashSet::new();
+        let functions: Vec<(&Function, u32)> = (chain.iter().enumerate())
+            .flat_map(|(depth, ancestor)| ancestor.class().functions.iter().map(move |function| (function, depth)))
+            .filter(|(function, _)| names.insert(&function.name))
+            .map(|(function, depth)| (function, if depth == 0 { function.line } else { extends_line }))
+            .collect();
+        let hook_awaits = functions.iter().any(|(function, _)| function.role == Role::Hook && function.awaits);
+
+        let test = |(function, line): (&Function, u32)| {
+            let Annotations { tags, timeout_ms, isolation, clock, serial } = function.annotations.within(&shared);
+            let key = format!("{key_prefix}{}", function.name);
+            let test = TestCase {
+                host: HOST,
+                language: HOST.language,
+                name: format!("{}{key}", self.name_prefix),
+                key,
+                suite: self.path.clone(),
+                file: self.path.clone(),
+                line,
+                tags,
+                is_async: function.awaits || hook_awaits,
+                skip: (function.role == Role::Disabled).then(|| "its name starts with xtest_".into()),
+                timeout_ms,
+                isolation,
+                clock,
+                serial,
+                bench: function.role == Role::Bench,
+            };
+            (function.role, test)
+        };
+        functions.into_iter().filter(|(function, _)| function.role != Role::Hook).map(test).collect()
+    }
+}

@@ -1,0 +1,5 @@
+//! All that is particular to one language. Each implements `host::language::Language`, and knows no other.
+
+pub mod cpp;
+pub mod gdscript;
+pub mod rust;

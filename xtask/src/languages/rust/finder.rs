@@ -1,0 +1,122 @@
+//! The Rust part of the census. A test behind a `cfg` of the user's own is left out of a build on purpose, and a plain
+//! `#[test]` is Cargo's.
+
+use std::collections::BTreeMap;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use rayon::prelude::*;
+
+use super::modules::{Guard, is_in, is_in_block_comment, line_at};
+use crate::host::project::Project;
+use crate::model::census::{Framework, Obstacle, Sighting, Witness};
+use crate::model::test_case::LanguageId;
+
+const OUR_ATTRIBUTES: [&str; 2] = ["#[gdextest::test", "#[cfg_attr(feature = \"gdextest\", gdextest::test"];
+/// Those of gd-rehearse and of godot-rust's own runner, which also need an engine.
+const OTHER_ATTRIBUTES: [&str; 2] = ["#[gditest", "#[itest"];
+
+type FileText<'a> = (&'a Utf8Path, String);
+
+/// With `packages`, only in those.
+pub fn find_tests(project: &Project, packages: &[String]) -> Vec<Sighting> {
+    let files = project
+        .source_files()
+        .par_iter()
+        .filter(|file| file.path.extension() == Some("rs") && file.foreign_folder.is_none() && !file.is_behind_link);
+    let sources: Vec<FileText> =
+        files.filter_map(|file| Some((file.path.as_path(), std::fs::read_to_string(&file.path).ok()?))).collect();
+    let mut by_package: BTreeMap<&Utf8Path, Vec<FileText>> = BTreeMap::new();
+    for source in sources {
+        let dir = source.0.ancestors().find(|dir| dir.join("Cargo.toml").is_file()).unwrap_or(&project.root);
+        by_package.entry(dir).or_default().push(source);
+    }
+    let found = by_package.into_iter().map(|(dir, sources)| Package::read(project, dir, sources));
+    found.filter(|it| packages.is_empty() || packages.contains(&it.name)).flat_map(|it| it.sightings()).collect()
+}
+
+struct Package<'a> {
+    project: &'a Project,
+    dir: &'a Utf8Path,
+    name: String,
+    /// The library's first file.
+    root: Utf8PathBuf,
+    sources: Vec<FileText<'a>>,
+}
+
+impl<'a> Package<'a> {
+    fn read(project: &'a Project, dir: &'a Utf8Path, sources: Vec<FileText<'a>>) -> Package<'a> {
+        let manifest = std::fs::read_to_string(dir.join("Cargo.toml")).unwrap_or_default();
+        let manifest: toml::Table = toml::from_str(&manifest).unwrap_or_default();
+        let text = |table: &str, key: &str| manifest.get(table)?.get(key)?.as_str();
+        let name = text("package", "name").unwrap_or(dir.file_name().unwrap_or_default()).to_owned();
+        Package { project, dir, name, root: dir.join(text("lib", "path").unwrap_or("src/lib.rs")), sources }
+    }
+
+    fn sightings(&self) -> Vec<Sighting> {
+        let guard = std::cell::LazyCell::new(|| Guard::new(r"(?:test|all\(test,.*\))"));
+        let mut sightings = Vec::new();
+        let mut compiled = Vec::new();
+        for (file, source) in &self.sources {
+            let others = tests(source, &OTHER_ATTRIBUTES);
+            sightings.extend(self.sighting(file, &others, Framework::HomeMade, Obstacle::OtherFramework));
+            let ours = tests(source, &OUR_ATTRIBUTES);
+            if ours.is_empty() {
+                continue;
+            }
+            let inline = guard.inline(source);
+            let declares_it =
+                |(other, text): &FileText| is_in(file, &guard.declared(other, text, **other == self.root));
+            let is_guarded = self.sources.iter().any(declares_it);
+            let (guarded, rest): (Vec<_>, Vec<_>) =
+                ours.into_iter().partition(|(line, _)| is_guarded || inline.iter().any(|module| module.contains(line)));
+            sightings.extend(self.sighting(file, &guarded, Framework::Gdextest, Obstacle::UnderCfgTest));
+            if **file != self.root && (file.starts_with(self.dir.join("tests")) || !self.is_declared(file)) {
+                sightings.extend(self.sighting(file, &rest, Framework::Gdextest, Obstacle::NotAModule));
+            } else {
+                let obstacle = Obstacle::CrateNotLinked(self.name.clone());
+                compiled.extend(self.sighting(file, &rest, Framework::Gdextest, obstacle));
+            }
+        }
+        // Any test of the package shows that it is linked.
+        let witnesses: Vec<_> = compiled.iter().map(|sighting| Witness::File(sighting.file.clone())).collect();
+        sightings.extend(compiled.into_iter().map(|sighting| Sighting { witnesses: witnesses.clone(), ..sighting }));
+        sightings
+    }
+
+    fn sighting(
+        &self,
+        path: &Utf8Path,
+        tests: &[(u32, String)],
+        framework: Framework,
+        obstacle: Obstacle,
+    ) -> Option<Sighting> {
+        let (line, _) = *tests.first()?;
+        let file = self.project.relative(path).as_str().replace('\\', "/");
+        let witnesses = tests.iter().map(|(line, _)| Witness::Line(file.clone(), *line)).collect();
+        let tests = tests.iter().map(|(_, name)| (self.name.replace('-', "_"), name.clone())).collect();
+        Some(Sighting { file, line, language: LanguageId::RUST, framework, tests, obstacle, witnesses })
+    }
+
+    /// By a `mod` line, or by name as in `include!` and `#[path]`.
+    fn is_declared(&self, file: &Utf8Path) -> bool {
+        let module =
+            if file.ends_with("mod.rs") { file.parent().and_then(|dir| dir.file_name()) } else { file.file_stem() };
+        let mentions =
+            [format!("mod {};", module.unwrap_or_default()), format!("{}\"", file.file_name().unwrap_or_default())];
+        let lines = self.sources.iter().flat_map(|(_, text)| text.lines());
+        let mut code = lines.filter(|line| !line.trim_start().starts_with("//"));
+        code.any(|line| mentions.iter().any(|mention| line.contains(mention)))
+    }
+}
+
+/// The line and name of each function that has one of `attributes`.
+fn tests(source: &str, attributes: &[&str]) -> Vec<(u32, String)> {
+    let starts_its_line = |at: usize| source[..at].rsplit('\n').next().is_none_or(|before| before.trim().is_empty());
+    let name_after = |at: usize| {
+        let rest = source[at..].split_once("fn ").map_or("", |(_, rest)| rest);
+        rest.split(['(', '<']).next().unwrap_or_default().to_owned()
+    };
+    let offsets = attributes.iter().flat_map(|attribute| source.match_indices(attribute)).map(|(at, _)| at);
+    let offsets = offsets.filter(|at| starts_its_line(*at) && !is_in_block_comment(source, *at));
+    offsets.map(|at| (line_at(source, at), name_after(at))).collect()
+}

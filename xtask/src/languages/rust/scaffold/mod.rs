@@ -1,0 +1,149 @@
+//! Wires Rust extensions for tests: the feature, the dependency, a first test and `cargo xtask gdextest`.
+
+pub mod files;
+pub mod xtask;
+
+use anyhow::{Context, Result};
+use camino::{Utf8Path, Utf8PathBuf};
+use toml_edit::{Array, InlineTable, Item, value};
+
+use self::files::{Files, declare_module, push_once, relative_path, table};
+use super::{Crate, TEST_CRATE, Workspace};
+use crate::host::project::Project;
+use crate::languages::rust;
+use crate::model::{embedded, status};
+
+/// Where the test crate is in a gdextest checkout.
+const CRATE_IN_CHECKOUT: &str = "src/rust";
+const SUBMODULE: &str = "extern/gdextest";
+/// Where a workspace without that submodule keeps its copy of the test crate.
+pub const COPY: &str = "extern/gdextest-rust";
+
+/// The new text of each file. None for a project without Cargo.
+pub fn files(project: &Project) -> Result<Option<Vec<(Utf8PathBuf, String)>>> {
+    let mut workspaces = rust::discover(project)?;
+    let root_manifest = project.root.join("Cargo.toml");
+    if workspaces.is_empty() && root_manifest.is_file() {
+        workspaces.push(Workspace::read(&root_manifest)?);
+        status::note("no crate here is a `cdylib` that depends on `godot`, so none gets Rust tests");
+    }
+    let mut files = Files::default();
+    for workspace in &workspaces {
+        xtask::wire(project, workspace, &mut files)?;
+        wire_crates(workspace, &mut files)?;
+    }
+    Ok((!workspaces.is_empty()).then(|| files.into_changes()))
+}
+
+pub fn is_in_copy(path: &Utf8Path) -> bool {
+    path.ancestors().any(|dir| dir.ends_with(COPY))
+}
+
+fn wire_crates(workspace: &Workspace, files: &mut Files) -> Result<()> {
+    let test_crate = locate_test_crate(workspace);
+    let mut is_used = false;
+    for source in &workspace.crates {
+        let godot = source.dependency("godot");
+        if let Some(godot) = godot.filter(|godot| !rust::is_supported(godot)) {
+            let (name, requirement) = (&source.name, &godot.req);
+            status::warning(format_args!("{name} gets no Rust tests: they need godot 0.5, and it has {requirement}"));
+            continue;
+        }
+        let dependency = source.dependency(TEST_CRATE);
+        if dependency.is_none() {
+            add_dependency(source, &test_crate, files)?;
+            add_first_test(source, files)?;
+        }
+        is_used |= dependency.is_none_or(|dependency| dependency.path.as_ref() == Some(&test_crate));
+        if let Some(godot) = godot.filter(|godot| !rust::is_from_registry(godot)) {
+            patch_godot(workspace, source, godot, files)?;
+        }
+    }
+    if !is_used {
+        return Ok(());
+    }
+    if test_crate == workspace.root.join(COPY) {
+        copy_test_crate(&test_crate, files);
+    }
+    // The test crate is a workspace of its own, and Cargo refuses to nest them.
+    let Ok(inside) = test_crate.strip_prefix(&workspace.root) else { return Ok(()) };
+    files.edit_toml(&workspace.root.join("Cargo.toml"), |manifest| {
+        let Some(settings) = manifest.get_mut("workspace").and_then(Item::as_table_like_mut) else { return Ok(()) };
+        let excluded = settings.get("exclude").and_then(Item::as_array);
+        if excluded.into_iter().flatten().any(|folder| folder.as_str().is_some_and(|folder| inside.starts_with(folder)))
+        {
+            return Ok(());
+        }
+        let folder = test_crate.ancestors().find(|dir| dir.ends_with(SUBMODULE)).unwrap_or(&test_crate);
+        push_once(settings, "exclude", &relative_path(&workspace.root, folder))
+    })
+}
+
+/// The test crate that the workspace already uses, else the submodule's, else a copy. All travel with the repository.
+fn locate_test_crate(workspace: &Workspace) -> Utf8PathBuf {
+    let in_use = workspace.crates.iter().find_map(|source| source.dependency(TEST_CRATE)?.path.clone());
+    let repository = workspace.root.ancestors().find(|dir| dir.join(".git").exists());
+    let folders = workspace.root.ancestors().take_while(|dir| repository.is_none_or(|top| dir.starts_with(top)));
+    let mut submodules = folders.map(|dir| dir.join(SUBMODULE).join(CRATE_IN_CHECKOUT));
+    let submodule = submodules.find(|dir| dir.join("Cargo.toml").is_file());
+    in_use.or(submodule).unwrap_or_else(|| workspace.root.join(COPY))
+}
+
+fn copy_test_crate(dir: &Utf8Path, files: &mut Files) {
+    for (name, _) in embedded::FILES {
+        if let Ok(inside) = Utf8Path::new(name).strip_prefix(CRATE_IN_CHECKOUT) {
+            files.set(dir.join(inside), embedded::text(name).into());
+        }
+    }
+}
+
+fn add_dependency(source: &Crate, test_crate: &Utf8Path, files: &mut Files) -> Result<()> {
+    files.edit_toml(&source.package.manifest_path, |manifest| {
+        let mut dependency = InlineTable::new();
+        dependency.insert("path", relative_path(source.dir(), test_crate).into());
+        dependency.insert("optional", true.into());
+        table(manifest.as_table_mut(), "dependencies")?.insert(TEST_CRATE, value(dependency));
+        let features = table(manifest.as_table_mut(), "features")?;
+        features.entry(TEST_CRATE).or_insert(value(Array::new()));
+        push_once(features, TEST_CRATE, &format!("dep:{TEST_CRATE}"))
+    })
+}
+
+fn add_first_test(source: &Crate, files: &mut Files) -> Result<()> {
+    let root = &source.library.src_path;
+    let text = files.read(root)?;
+    let is_free = |name: &&str| {
+        let taken = [root.with_file_name(format!("{name}.rs")), root.with_file_name(name)];
+        !text.contains(&format!("mod {name}")) && !taken.iter().any(|path| path.exists())
+    };
+    // With both names taken, the crate has its first test.
+    let Some(name) = ["engine_tests", "gdextest_tests"].into_iter().find(is_free) else { return Ok(()) };
+    files.set(root.clone(), declare_module(&text, &format!("#[cfg(feature = \"{TEST_CRATE}\")]\nmod {name};\n")));
+    files.set(root.with_file_name(format!("{name}.rs")), embedded::text("templates/rust/engine_tests.rs").into());
+    Ok(())
+}
+
+/// Makes the test crate use the extension's `godot`, which comes from git or a path.
+fn patch_godot(
+    workspace: &Workspace,
+    source: &Crate,
+    godot: &cargo_metadata::Dependency,
+    files: &mut Files,
+) -> Result<()> {
+    let root_manifest = workspace.root.join("Cargo.toml");
+    let mut patch = InlineTable::new();
+    if let Some(path) = &godot.path {
+        patch.insert("path", relative_path(&workspace.root, path).into());
+    } else {
+        // `git+URL`, perhaps with `?branch=…`, `?tag=…` or `?rev=…`.
+        let origin = godot.source.as_ref().and_then(|origin| origin.repr.strip_prefix("git+"));
+        let origin = origin.with_context(|| format!("cannot tell where {} takes `godot` from", source.name))?;
+        let (url, query) = origin.split_once('?').unwrap_or((origin, ""));
+        patch.insert("git", url.into());
+        patch.extend(query.split_once('='));
+    }
+    files.edit_toml(&root_manifest, |manifest| {
+        table(table(manifest.as_table_mut(), "patch")?, "crates-io")?.entry("godot").or_insert(value(patch));
+        Ok(())
+    })
+}

@@ -1,0 +1,87 @@
+//! What the command line asks for, as plain data. Flags that are also config keys travel as `ProjectOptions::settings`.
+
+use camino::Utf8PathBuf;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::select::Division;
+
+#[derive(Clone, Debug, Default)]
+pub struct ProjectOptions {
+    pub project_root: Option<Utf8PathBuf>,
+    pub project_path: Option<Utf8PathBuf>,
+    pub framework_dir: Option<Utf8PathBuf>,
+    pub profile: Option<String>,
+    pub godot: Option<String>,
+    /// A `[gdextest]` table, which wins over the config and the environment.
+    pub settings: serde_json::Value,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct TestOptions {
+    pub targets: Vec<String>,
+    pub filter: Vec<String>,
+    pub failed: bool,
+    /// A git commit.
+    pub changed_since: Option<String>,
+    pub bench: bool,
+    pub division: Option<Division>,
+    pub balance: Option<Utf8PathBuf>,
+    pub shuffle: Option<u32>,
+    pub repeat: usize,
+    pub coverage: bool,
+    pub min_coverage: Option<f64>,
+    pub mutate: Option<String>,
+    pub archive: Option<Utf8PathBuf>,
+    pub watch: bool,
+    pub keep_fixture: bool,
+    pub no_rewrite: bool,
+    pub no_auto_import: bool,
+    /// The `--gdextest-*` arguments that the tool has no flag for.
+    pub engine_flags: Vec<String>,
+    pub build: BuildOptions,
+    pub report: ReportOptions,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct BuildOptions {
+    pub release: bool,
+    pub explain: bool,
+    pub sanitize: Vec<Sanitizer>,
+    pub debug: Option<DebuggerKind>,
+    pub counts_lines: bool,
+    pub packages: Vec<String>,
+    pub features: Vec<String>,
+    pub all_features: bool,
+    pub no_default_features: bool,
+    pub locked: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct ReportOptions {
+    pub json: Option<Utf8PathBuf>,
+    pub junit: Option<Utf8PathBuf>,
+    pub html_report: Option<Utf8PathBuf>,
+    pub output_dir: Option<Utf8PathBuf>,
+    pub no_capture: bool,
+    pub verbose: bool,
+    pub raw_log: Option<Utf8PathBuf>,
+    /// The command that reruns a test when the test's id is added.
+    pub rerun: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Sanitizer {
+    Address,
+    Undefined,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum DebuggerKind {
+    /// The first of the two that is installed
+    Auto,
+    Gdb,
+    Lldb,
+}

@@ -1,0 +1,36 @@
+//! Paths as text: `res://` paths, globs, and where in a project the tool leaves its outputs.
+
+use anyhow::{Context, Result};
+use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
+use globset::{GlobBuilder, GlobSet};
+
+pub const LCOV_FILE: &str = "coverage/lcov.info";
+pub const HTML_REPORT: &str = "gdtest-report.html";
+pub const HISTORY_FOLDER: &str = ".gdtest-history";
+
+/// A `res://` path as a path relative to the project.
+pub fn file_of(res_path: &str) -> &str {
+    res_path.trim_start_matches("res://")
+}
+
+/// Matches paths relative to the project. `*` stays inside one folder.
+pub fn globs(patterns: &[impl AsRef<str>]) -> Result<GlobSet> {
+    let compile = |pattern: &str| {
+        let glob = GlobBuilder::new(file_of(pattern).trim_start_matches("./")).literal_separator(true).build();
+        glob.with_context(|| format!("`{pattern}` is not a valid glob"))
+    };
+    Ok(GlobSet::new(patterns.iter().map(|pattern| compile(pattern.as_ref())).collect::<Result<Vec<_>>>()?)?)
+}
+
+/// `file` without `.` and `..`, and relative if it lies below `root`.
+pub fn source_path(file: &str, root: &Utf8Path) -> String {
+    let mut path = Utf8PathBuf::new();
+    for component in Utf8Path::new(file).components() {
+        match component {
+            Utf8Component::CurDir => {}
+            Utf8Component::ParentDir if path.file_name().is_some() => _ = path.pop(),
+            other => path.push(other),
+        }
+    }
+    path.strip_prefix(root).unwrap_or(&path).to_string()
+}

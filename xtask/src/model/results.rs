@@ -1,0 +1,183 @@
+//! What a run found out. `TestResult` is also the stored form, in `--json` files.
+
+use serde::{Deserialize, Serialize};
+
+use super::test_case::LanguageId;
+
+/// The suite of results that belong to the run itself, not to any of the user's suites.
+pub const OWN_SUITE: &str = "gdextest";
+/// Starts the name of a mutant's result. No function has a space in its name.
+pub const MUTANT_PREFIX: &str = "mutant ";
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TestResult {
+    pub suite: String,
+    pub name: String,
+    pub status: Status,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub reason: String,
+    pub duration_ms: u64,
+    pub retries: u32,
+    pub failures: Vec<Failure>,
+    #[serde(default)]
+    pub language: LanguageId,
+    #[serde(default)]
+    pub file: String,
+    #[serde(default)]
+    pub line: u32,
+    #[serde(default)]
+    pub duration_us: u64,
+    /// Since the start of the run.
+    #[serde(default)]
+    pub started_us: u64,
+    #[serde(default)]
+    pub worker: usize,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub marks: Vec<Mark>,
+    /// Explains marks, such as what leaked, and holds the provider's warnings.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    /// What the test printed. Kept for tests that did not pass.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub output: String,
+}
+
+impl TestResult {
+    /// A failure of the run as a whole.
+    pub fn own_failure(name: &str, message: String) -> TestResult {
+        TestResult {
+            suite: OWN_SUITE.into(),
+            name: name.into(),
+            failures: vec![Failure::new(FailureKind::Error, message)],
+            ..TestResult::default()
+        }
+    }
+
+    pub fn id(&self) -> String {
+        self.language.test_id(&self.suite, &self.name)
+    }
+
+    pub fn is_mutant(&self) -> bool {
+        self.language == LanguageId::GDSCRIPT && self.name.starts_with(MUTANT_PREFIX)
+    }
+
+    pub fn is_red(&self) -> bool {
+        matches!(self.status, Status::Fail | Status::Crashed)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Pass,
+    #[default]
+    Fail,
+    Crashed,
+    Skipped,
+}
+
+/// Something worth showing about a test that did not fail.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mark {
+    /// No assertion ran.
+    Risky,
+    /// Nodes or objects remain.
+    Leaky,
+    /// Passed only on a retry.
+    Flaky,
+    /// Skipped as not yet written.
+    Pending,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Failure {
+    pub file: String,
+    pub line: u32,
+    pub message: String,
+    #[serde(default)]
+    pub kind: FailureKind,
+    /// The printed operands of a failed comparison, for the diff.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expected: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub actual: Option<String>,
+    /// Innermost frame first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stack: Vec<Frame>,
+}
+
+impl Failure {
+    pub fn new(kind: FailureKind, message: impl Into<String>) -> Self {
+        Failure { kind, message: message.into(), ..Failure::default() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum FailureKind {
+    #[default]
+    Assertion,
+    /// A script or engine error, or a suite that does not load.
+    Error,
+    Timeout,
+    Crash,
+    /// The test passed, but `--deny` forbids one of its marks.
+    Denied,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Frame {
+    pub function: String,
+    /// The source file, or the binary where there is no debug information.
+    pub file: String,
+    /// Zero when unknown.
+    pub line: u32,
+}
+
+/// Which part of a divided run this is, so that `report` can tell when one is missing.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    /// `shard`, `count`, `hash` or `balanced`.
+    pub scheme: String,
+    /// From zero.
+    pub index: u32,
+    pub count: u32,
+    /// A digest of which test goes to which part. Parts add up only if they agree on it. Empty if unknown.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub division: String,
+}
+
+/// A finished run.
+#[derive(Clone, Debug, Default)]
+pub struct RunRecord {
+    /// In the order in which they finished.
+    pub results: Vec<TestResult>,
+    pub duration: std::time::Duration,
+    pub shard: Option<Shard>,
+    /// In a divided run, a digest of the project's sources. Empty if unknown.
+    pub sources: String,
+    pub seed: u64,
+    /// Selected tests that have no result, because of `--fail-fast` or Ctrl-C. Such a run is never green.
+    pub not_run: usize,
+    pub interrupted: bool,
+    /// Advice for the summary, such as what the fixed clock would save.
+    pub hints: Vec<String>,
+    /// Empty unless `--coverage` was given.
+    pub coverage: Vec<FileCoverage>,
+}
+
+impl RunRecord {
+    pub fn is_red(&self) -> bool {
+        self.not_run > 0 || self.results.iter().any(TestResult::is_red)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct FileCoverage {
+    /// Relative to the project root.
+    pub path: camino::Utf8PathBuf,
+    /// How often each executable line ran.
+    pub lines: std::collections::BTreeMap<u32, u64>,
+}

@@ -1,0 +1,359 @@
+//! The keys of the config file and their defaults.
+
+use std::collections::BTreeMap;
+
+use camino::Utf8PathBuf;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::choices::*;
+use super::rules;
+use crate::model::version::{DownloadSource, VersionSpec};
+
+/// The `[gdextest]` table.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    /// The format of this file.
+    pub version: String,
+    /// The oldest engine to accept, as `N.N` or `N.N.N`.
+    #[serde(deserialize_with = "rules::version")]
+    pub minimum_required_godot_version: String,
+    /// The engine binary.
+    pub godot: Option<String>,
+    /// The engine to use and install: `N.N` for any patch release, or `N.N.N`.
+    #[schemars(with = "Option<String>")]
+    pub godot_version: Option<VersionSpec>,
+    /// Where a missing engine comes from: `auto`, `official`, `debian` or the URL of a mirror of the releases.
+    #[schemars(with = "String")]
+    pub godot_source: DownloadSource,
+    /// Never download an engine.
+    pub offline: bool,
+    /// Where builds and caches go. `clean` deletes it.
+    #[serde(deserialize_with = "rules::subdirectory")]
+    #[schemars(with = "String")]
+    pub build_dir: Utf8PathBuf,
+    /// The workflow that `init --ci` writes.
+    pub ci_provider: CiProvider,
+    /// The folder of `project.godot`, where the search would find none or several.
+    #[schemars(with = "Option<String>")]
+    pub project_path: Option<Utf8PathBuf>,
+    pub tests: SourceGlobs,
+    pub test: TestConfig,
+    pub host: HostConfig,
+    pub fixture: FixtureConfig,
+    pub output: OutputConfig,
+    pub build: BuildConfig,
+    pub consumer_extension: ConsumerExtension,
+    pub archive: ArchiveConfig,
+    pub external: Vec<ExternalSuites>,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Config {
+            version: "1".into(),
+            minimum_required_godot_version: "4.5".into(),
+            godot: None,
+            godot_version: None,
+            godot_source: DownloadSource::Auto,
+            offline: false,
+            build_dir: "build/gdextest".into(),
+            ci_provider: CiProvider::default(),
+            project_path: None,
+            tests: SourceGlobs::default(),
+            test: TestConfig::default(),
+            host: HostConfig::default(),
+            fixture: FixtureConfig::default(),
+            output: OutputConfig::default(),
+            build: BuildConfig::default(),
+            consumer_extension: ConsumerExtension::default(),
+            archive: ArchiveConfig::default(),
+            external: Vec::new(),
+        }
+    }
+}
+
+/// The C and C++ files of the test library.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct SourceGlobs {
+    /// Unset means `tests/**/*.{cpp,cc,cxx}` and the extension's own sources.
+    #[serde(deserialize_with = "rules::source_globs")]
+    pub sources: Option<Vec<String>>,
+    /// Globs, files or directories to leave out.
+    #[serde(deserialize_with = "rules::globs")]
+    pub exclude: Vec<String>,
+}
+
+/// How tests run. A profile, the environment and flags override these.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(transform = allow_patterns)]
+pub struct TestConfig {
+    /// Limit on one wait of a native async test.
+    #[serde(deserialize_with = "rules::positive")]
+    pub timeout_ms: u64,
+    /// Limit on a whole test, in seconds, unless `timeout` is set.
+    #[serde(deserialize_with = "rules::positive")]
+    pub isolate_timeout_sec: u64,
+    /// Limit on a whole test, in milliseconds.
+    #[serde(deserialize_with = "rules::optional_positive")]
+    pub timeout: Option<u64>,
+    /// Warn about a test that runs for this many milliseconds.
+    #[serde(deserialize_with = "rules::optional_positive")]
+    pub timeout_warn: Option<u64>,
+    /// The most memory that one engine may use, in megabytes. A test that needs more fails.
+    #[serde(deserialize_with = "rules::positive")]
+    pub memory_limit_mb: u64,
+    /// Extra attempts for a failing test that is tagged `flaky`.
+    pub flaky_retries: u32,
+    /// Extra attempts for any failing test.
+    pub retries: u32,
+    /// Engines to run at once. Unset means one for each CPU.
+    #[serde(deserialize_with = "rules::optional_positive")]
+    pub jobs: Option<usize>,
+    pub isolation: Isolation,
+    pub clock: Clock,
+    /// Clone a booted engine where that is safe.
+    pub snapshot: bool,
+    /// Group name to globs of suites or files. Suites of one group never run at the same time.
+    pub serial_groups: BTreeMap<String, Vec<String>>,
+    /// Start nothing new after a failure.
+    pub fail_fast: bool,
+    /// Kinds of result that fail the run.
+    pub deny: Vec<Deny>,
+    /// Regular expressions for engine errors that do not fail a test.
+    #[serde(deserialize_with = "rules::regexes")]
+    pub allow_errors: Vec<String>,
+    /// Keep only the tests that have one of these tags.
+    pub include_tags: Vec<String>,
+    /// Drop the tests that have one of these tags.
+    pub exclude_tags: Vec<String>,
+    /// The seed of property tests. Unset means a random one.
+    pub seed: Option<u64>,
+    /// Store new and changed value snapshots.
+    pub update_snapshots: bool,
+    /// Globs of GDScript suites, relative to the Godot project.
+    #[serde(alias = "patterns")]
+    #[serde(deserialize_with = "rules::globs")]
+    pub include: Vec<String>,
+    /// Globs of GDScript files that are not suites.
+    #[serde(deserialize_with = "rules::globs")]
+    pub exclude: Vec<String>,
+    /// Folders of the Godot project in which what tests write is kept. Other writes to `res://` are undone.
+    #[serde(deserialize_with = "rules::res_folders")]
+    pub writable: Vec<String>,
+    /// Copy a file for an engine only when a test changes it, where the system allows. Otherwise copy all beforehand.
+    pub copy_on_write: bool,
+    /// `res://` paths of scripts that every GDScript worker loads.
+    pub plugins: Vec<String>,
+    /// A worker script to use in place of the built-in one.
+    pub harness: Option<String>,
+    pub display_mode: DisplayMode,
+    /// The engine binary.
+    pub godot_exe: Option<String>,
+    pub reporter: ReporterKind,
+    /// `cli`, `quiet` or `pretty`. It has no effect: see `reporter`.
+    #[serde(deserialize_with = "rules::report")]
+    pub report: String,
+    pub color: Color,
+    /// A file for everything that the engines print.
+    #[serde(deserialize_with = "rules::optional_inner_path")]
+    #[schemars(with = "Option<String>")]
+    pub raw_log: Option<Utf8PathBuf>,
+    /// Globs of files to keep out of coverage.
+    #[serde(deserialize_with = "rules::globs")]
+    pub coverage_exclude: Vec<String>,
+}
+
+impl Default for TestConfig {
+    fn default() -> Self {
+        TestConfig {
+            timeout_ms: 30_000,
+            isolate_timeout_sec: 60,
+            timeout: None,
+            timeout_warn: None,
+            memory_limit_mb: 4096,
+            flaky_retries: 3,
+            retries: 0,
+            jobs: None,
+            isolation: Isolation::default(),
+            clock: Clock::default(),
+            snapshot: true,
+            serial_groups: BTreeMap::new(),
+            fail_fast: false,
+            deny: Vec::new(),
+            allow_errors: Vec::new(),
+            include_tags: Vec::new(),
+            exclude_tags: Vec::new(),
+            seed: None,
+            update_snapshots: false,
+            include: vec!["test/**/*.gd".into(), "**/*.test.gd".into()],
+            exclude: Vec::new(),
+            writable: Vec::new(),
+            copy_on_write: true,
+            plugins: Vec::new(),
+            harness: None,
+            display_mode: DisplayMode::default(),
+            godot_exe: None,
+            reporter: ReporterKind::default(),
+            report: "cli".into(),
+            color: Color::default(),
+            raw_log: None,
+            coverage_exclude: Vec::new(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct HostConfig {
+    /// Unset means `runtime`, unless a custom entry or `plugin_class` needs the editor.
+    pub mode: Option<HostMode>,
+    /// The entry function of the test library.
+    #[serde(deserialize_with = "rules::identifier")]
+    pub entry_symbol: String,
+    /// The class that the entry registers for the editor.
+    #[serde(deserialize_with = "rules::identifier")]
+    pub plugin_class: String,
+    /// One more source file, skipped if it is absent.
+    #[schemars(with = "Option<String>")]
+    pub bootstrap: Option<Utf8PathBuf>,
+}
+
+impl Default for HostConfig {
+    fn default() -> Self {
+        HostConfig {
+            mode: None,
+            entry_symbol: "gdextest_library_init".into(),
+            plugin_class: "GdextestPlugin".into(),
+            bootstrap: None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct FixtureConfig {
+    /// Where a fixture that runs by hand is left.
+    #[serde(deserialize_with = "rules::subdirectory")]
+    #[schemars(with = "String")]
+    pub directory: Utf8PathBuf,
+    /// The fixture's Godot project name.
+    pub project_name: String,
+    /// The test manifest's file name. Unset means the output name.
+    #[serde(deserialize_with = "rules::optional_file_name")]
+    pub manifest_name: Option<String>,
+    /// The test manifest's `[libraries]` key.
+    pub library_key: Option<String>,
+    /// `res://` paths of more manifests to load.
+    pub native_extensions: Vec<String>,
+    /// Globs of files that keep their path under `res://`.
+    #[serde(deserialize_with = "rules::inner_globs")]
+    pub assets: Vec<String>,
+    /// Limit on the editor's first scan.
+    #[serde(deserialize_with = "rules::positive")]
+    pub scan_timeout_ms: u64,
+}
+
+impl Default for FixtureConfig {
+    fn default() -> Self {
+        FixtureConfig {
+            directory: "build/gdextest/project".into(),
+            project_name: "gdextest fixture".into(),
+            manifest_name: None,
+            library_key: None,
+            native_extensions: Vec::new(),
+            assets: Vec::new(),
+            scan_timeout_ms: 20_000,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct OutputConfig {
+    /// Where SCons puts the test library.
+    #[serde(deserialize_with = "rules::inner_path")]
+    #[schemars(with = "String")]
+    pub directory: Utf8PathBuf,
+    /// The test library's base name.
+    #[serde(deserialize_with = "rules::file_name")]
+    pub name: String,
+}
+
+impl Default for OutputConfig {
+    fn default() -> Self {
+        OutputConfig { directory: "bin".into(), name: "libgdextest".into() }
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct BuildConfig {
+    /// Extra arguments for SCons or CMake, each `identifier=value`.
+    #[serde(deserialize_with = "rules::build_arguments")]
+    pub args: Vec<String>,
+    /// Include directories, for projects with no build system to ask.
+    #[schemars(with = "Vec<String>")]
+    pub include_dirs: Vec<Utf8PathBuf>,
+    /// Preprocessor definitions, each `NAME` or `NAME=value`.
+    pub defines: Vec<String>,
+    /// More libraries to link.
+    pub libraries: Vec<String>,
+    /// Size limit of the build cache that all checkouts share, in megabytes.
+    pub cache_limit_mb: Option<u64>,
+    /// A program that starts the compiler, such as `ccache` or `sccache`.
+    pub launcher: Option<String>,
+    /// Load the project's C or C++ extension as it is on disk, and never build it.
+    pub prebuilt_extension: bool,
+    /// The build system to ask. Unset means SCons if there is an SConstruct, else CMake if there is a CMakeLists.txt.
+    pub system: Option<BuildSystem>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum BuildSystem {
+    Scons,
+    Cmake,
+    /// Compile the files in `src/`.
+    None,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct ConsumerExtension {
+    /// The project's built extension. Unset means the one that the manifest names.
+    #[schemars(with = "Option<String>")]
+    pub library: Option<Utf8PathBuf>,
+    /// Its `.gdextension` file. Unset means the one near the library.
+    #[schemars(with = "Option<String>")]
+    pub manifest: Option<Utf8PathBuf>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct ArchiveConfig {
+    /// Globs, files or directories to pack although git ignores them.
+    #[serde(deserialize_with = "rules::inner_globs")]
+    pub include: Vec<String>,
+}
+
+/// Home-made suites: scenes or `SceneTree` scripts that print their own summary.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ExternalSuites {
+    /// Relative to the Godot project.
+    pub glob: String,
+    /// A regular expression for the summary line, with the groups `pass` and `fail`.
+    #[serde(deserialize_with = "rules::summary")]
+    pub summary: String,
+}
+
+/// The derived schema leaves aliases out.
+fn allow_patterns(schema: &mut schemars::Schema) {
+    if let Some(keys) = schema.get_mut("properties") {
+        keys["patterns"] = keys["include"].clone();
+    }
+}

@@ -1,0 +1,81 @@
+//! A test as listed, before it runs.
+
+use serde::{Deserialize, Serialize};
+
+use super::settings::{Clock, Isolation};
+
+/// A language's name, as results store it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct LanguageId(pub &'static str);
+
+impl LanguageId {
+    pub const CPP: LanguageId = LanguageId("cpp");
+    pub const RUST: LanguageId = LanguageId("rust");
+    pub const GDSCRIPT: LanguageId = LanguageId("gdscript");
+    /// A home-made suite that prints its own summary.
+    pub const EXTERNAL: LanguageId = LanguageId("external");
+
+    pub fn test_id(self, suite: &str, name: &str) -> String {
+        match self {
+            LanguageId::GDSCRIPT | LanguageId::EXTERNAL => format!("{suite}::{name}"),
+            _ => format!("{suite}.{name}"),
+        }
+    }
+}
+
+/// Results that name no language come from the C++ core, which writes none.
+impl Default for LanguageId {
+    fn default() -> Self {
+        LanguageId::CPP
+    }
+}
+
+impl<'de> Deserialize<'de> for LanguageId {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        // A few bytes for each result that is read, so that the id can be copied freely.
+        Ok(LanguageId(String::deserialize(deserializer)?.leak()))
+    }
+}
+
+/// Names a staged project. A language may have several, as Rust has one for each crate.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct HostId {
+    pub language: LanguageId,
+    pub number: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct TestCase {
+    #[serde(skip)]
+    pub host: HostId,
+    #[serde(skip)]
+    pub language: LanguageId,
+    /// What the provider calls this test.
+    pub key: String,
+    /// For GDScript, the `res://` path.
+    pub suite: String,
+    pub name: String,
+    /// Relative to the project root; for GDScript, the `res://` path.
+    pub file: String,
+    pub line: u32,
+    pub tags: Vec<String>,
+    /// The test or one of its hooks may wait, so it starts on a fresh frame.
+    #[serde(rename = "async")]
+    pub is_async: bool,
+    /// Why the test is reported as skipped without being run.
+    pub skip: Option<String>,
+    pub timeout_ms: Option<u64>,
+    pub isolation: Option<Isolation>,
+    pub clock: Option<Clock>,
+    /// Tests of one serial group never run at the same time.
+    pub serial: Option<String>,
+    /// Runs under `--bench`, and only then.
+    pub bench: bool,
+}
+
+impl TestCase {
+    pub fn id(&self) -> String {
+        self.language.test_id(&self.suite, &self.name)
+    }
+}

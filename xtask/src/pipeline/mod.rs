@@ -1,0 +1,17 @@
+//! One run from its settings to its verdict, and what wraps a run: watching, mutation and archives.
+//!
+//! `run` tells the story from start to end. This layer knows languages only through `host::language`.
+
+pub mod archive;
+pub mod builds;
+pub mod census;
+mod coverage;
+mod history;
+mod impact;
+pub mod list;
+mod mutation;
+mod preparation;
+pub mod run;
+mod source_digest;
+mod targets;
+mod watch;

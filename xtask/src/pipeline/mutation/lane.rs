@@ -1,0 +1,94 @@
+//! Tries mutants one after another, in a staged project and a booted engine of its own.
+
+use std::collections::HashMap;
+
+use anyhow::{Context as _, Result, bail};
+
+use super::outcome::Fate;
+use super::reach::{Reach, Subset};
+use crate::host::engine::Engine;
+use crate::host::project::Project;
+use crate::host::scratch::Scratch;
+use crate::model::host::Host;
+use crate::model::mutants::Mutant;
+use crate::model::paths::file_of;
+use crate::model::results::TestResult;
+use crate::runner::{Context, Pool};
+
+pub struct Lane<'a> {
+    pub project: &'a Project,
+    pub engine: &'a Engine,
+    pub scratch: &'a Scratch,
+    pub host: &'a Host,
+    pub reach: &'a Reach<'a>,
+    pub path: &'a str,
+    pub source: &'a str,
+}
+
+pub type Judge<'j> = &'j mut dyn FnMut(&Mutant) -> Result<Fate>;
+
+impl Lane<'_> {
+    pub fn work<T>(&self, work: impl FnOnce(Judge) -> Result<T>) -> Result<T> {
+        self.with_pool(|pool| {
+            // The engine that is cloned has to boot with the original.
+            self.write(self.source)?;
+            pool.boot(&self.reach.plan(&self.reach.tests_of(None)))?;
+            // A mutant replaces a script that the boot has loaded, which the tests must not mind.
+            let unchanged = format!("{}\n", self.source);
+            let can_clone = self.first_failure(Some(pool), &unchanged, &self.reach.users())?.is_none();
+
+            let mut stands_alone: HashMap<Subset, bool> = HashMap::new();
+            work(&mut |mutant| {
+                let pool = Some(pool).filter(|_| can_clone && !self.reach.may_run_at_boot(mutant.counted_line));
+                let covering = self.reach.tests_of(mutant.counted_line);
+                let everything = self.reach.tests_of(None);
+                // Tests may depend on their neighbours, so a kill counts only if the same tests pass on the original.
+                for subset in [covering.clone(), self.reach.with_their_suites(&covering), everything] {
+                    if stands_alone.get(&subset) == Some(&false) {
+                        continue;
+                    }
+                    let fate = Fate::of(self.first_failure(pool, &mutant.text, &subset)?, !covering.is_empty());
+                    if !matches!(fate, Fate::Killed(_)) || stands_alone.contains_key(&subset) {
+                        return Ok(fate);
+                    }
+                    let passes = self.first_failure(pool, &unchanged, &subset)?.is_none();
+                    stands_alone.insert(subset, passes);
+                    if passes {
+                        return Ok(fate);
+                    }
+                }
+                bail!("the tests passed once but now fail without a mutant; --repeat helps to find the flaky one")
+            })
+        })
+    }
+
+    /// Without a pool, engines boot with `text`.
+    fn first_failure(&self, pool: Option<&Pool>, text: &str, subset: &Subset) -> Result<Option<TestResult>> {
+        self.write(text)?;
+        let plan = self.reach.plan(subset);
+        match pool {
+            Some(pool) => pool.first_failure(&plan),
+            None => self.with_pool(|pool| match pool.boot(&plan) {
+                Ok(()) => pool.first_failure(&plan),
+                // The original boots, so the mutant is to blame.
+                Err(_) => Ok(Some(TestResult {
+                    suite: "the engine".into(),
+                    name: "(startup)".into(),
+                    ..TestResult::default()
+                })),
+            }),
+        }
+    }
+
+    fn with_pool<T>(&self, work: impl FnOnce(&Pool) -> Result<T>) -> Result<T> {
+        let (context, notices) = Context::new(self.project, self.engine, self.scratch, false)?;
+        // A mutant is broken on purpose, so nothing that it writes is kept.
+        let host = Host { user_dir: None, ..self.host.clone() };
+        work(&Pool::new(&context, notices, std::slice::from_ref(&host)))
+    }
+
+    fn write(&self, text: &str) -> Result<()> {
+        let file = self.host.project_dir.join(file_of(self.path));
+        std::fs::write(&file, text).with_context(|| format!("cannot write {file}"))
+    }
+}

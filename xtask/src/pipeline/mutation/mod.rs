@@ -1,0 +1,107 @@
+//! `--mutate`: changes one token of a script at a time, and asks whether any test notices.
+//!
+//! The run itself is the baseline. It counts the script's lines, which tells each mutant the tests that reach it.
+
+mod lane;
+mod outcome;
+mod reach;
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::{Result, bail, ensure};
+
+use self::lane::Lane;
+use self::outcome::Fate;
+use self::reach::Reach;
+use super::builds::Builds;
+use crate::host::engine::Engine;
+use crate::host::interrupt;
+use crate::host::language::Staging;
+use crate::host::project::Project;
+use crate::model::exit::NothingSelected;
+use crate::model::host::Host;
+use crate::model::mutants::Mutation;
+use crate::model::plan::Plan;
+use crate::model::results::{RunRecord, TestResult};
+use crate::model::settings::{Isolation, TestConfig};
+use crate::model::status;
+
+/// The unmutated run, which has to be green.
+pub struct Baseline<'a> {
+    pub staging: &'a Staging<'a>,
+    pub builds: &'a Builds<'a>,
+    pub engine: &'a Engine,
+    pub plan: &'a Plan<'a>,
+    pub record: &'a RunRecord,
+}
+
+/// A result for each mutant.
+pub fn run(mutation: &Mutation, baseline: &Baseline) -> Result<Vec<TestResult>> {
+    let fates = judge_all(mutation, baseline)?;
+    if fates.iter().all(|fate| matches!(fate, Fate::Invalid)) {
+        bail!(NothingSelected(format!("no mutant was tested: {} has no operator that can be swapped", mutation.path)));
+    }
+    status::note(outcome::score(&fates));
+    let language = baseline.staging.running[0];
+    Ok(fates
+        .iter()
+        .enumerate()
+        .map(|(index, fate)| TestResult { language, ..outcome::result(mutation, index, fate) })
+        .collect())
+}
+
+/// The fate of each mutant, in their order. Each lane takes the next that is left.
+fn judge_all(mutation: &Mutation, baseline: &Baseline) -> Result<Vec<Fate>> {
+    let Mutation { path, source, mutants, steps } = mutation;
+    let (project, reach) = (&with_mutant_settings(baseline), &Reach::new(baseline, steps));
+    let lane_count = lane_count(baseline).min(mutants.len());
+    let staging = &Staging { is_for_mutants: true, ..*baseline.staging };
+    let hosts =
+        (0..lane_count).map(|_| baseline.builds.hosts(staging, baseline.engine)).collect::<Result<Vec<_>>>()?.concat();
+    let (engine, scratch, next) = (baseline.engine, staging.scratch, AtomicUsize::new(0));
+    let work = |host: &Host| {
+        Lane { project, engine, scratch, host, reach, path, source }.work(|judge| {
+            let mut fates = Vec::new();
+            while let index = next.fetch_add(1, Ordering::Relaxed)
+                && index < mutants.len()
+            {
+                let fate = judge(&mutants[index])?;
+                ensure!(!interrupt::requested(), "interrupted");
+                status::note(outcome::progress(index, mutants, &fate));
+                fates.push((index, fate));
+            }
+            Ok(fates)
+        })
+    };
+    let by_lane = std::thread::scope(|scope| {
+        let lanes: Vec<_> = hosts.iter().map(|host| scope.spawn(|| work(host))).collect();
+        lanes.into_iter().map(|lane| lane.join().expect("a lane panicked")).collect::<Result<Vec<_>>>()
+    })?;
+    Ok(by_lane.into_iter().flatten().collect::<BTreeMap<_, _>>().into_values().collect())
+}
+
+fn with_mutant_settings(baseline: &Baseline) -> Project {
+    let mut project = baseline.staging.project.clone();
+    let config = &mut project.config.test;
+    *config = TestConfig {
+        // Also keeps engines from booting ahead, with the wrong mutant.
+        jobs: Some(1),
+        fail_fast: true,
+        update_snapshots: false,
+        timeout_warn: None,
+        // Hooks have no limits of their own.
+        timeout: Some(reach::time_limit(baseline.record.duration)),
+        isolation: if config.isolation == Isolation::None { Isolation::Suite } else { config.isolation },
+        ..config.clone()
+    };
+    project
+}
+
+fn lane_count(baseline: &Baseline) -> usize {
+    let config = &baseline.staging.project.config.test;
+    if !config.serial_groups.is_empty() || baseline.plan.tests.iter().any(|test| test.serial.is_some()) {
+        return 1;
+    }
+    config.jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
+}

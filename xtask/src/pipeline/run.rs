@@ -1,0 +1,210 @@
+//! `gdextest test`: find, build, stage, list, select, run, and conclude.
+
+use std::time::Instant;
+
+use anyhow::Result;
+
+use super::builds::Builds;
+use super::{archive, coverage, history, mutation, preparation, source_digest, watch};
+use crate::host::config::is_ci;
+use crate::host::coverage::Coverage;
+use crate::host::engine::Engine;
+use crate::host::interrupt;
+use crate::host::language::{Languages, Staging};
+use crate::host::project::Project;
+use crate::host::scratch::Scratch;
+use crate::model::events::Event;
+use crate::model::exit::Exit;
+use crate::model::host::Host;
+use crate::model::options::{ProjectOptions, ReportOptions, TestOptions};
+use crate::model::paths::LCOV_FILE;
+use crate::model::plan::Plan;
+use crate::model::results::{RunRecord, Shard, TestResult};
+use crate::model::select::Candidates;
+use crate::model::settings::Deny;
+use crate::model::status;
+use crate::model::test_case::TestCase;
+use crate::report::Reporters;
+use crate::report::files::{self, Kind};
+use crate::runner::{self, Context, Debugger, Pool};
+
+pub fn test(languages: Languages, place: &ProjectOptions, options: &TestOptions) -> Result<Exit> {
+    Reporters::clear_stale(&options.report)?;
+    if options.watch && !watch::is_round() {
+        return watch::run(&Project::find(place)?, &options.report);
+    }
+    let (project, packed) = preparation::open(place, options)?;
+    let project = &project;
+    let mut coverage = None;
+    if options.coverage {
+        // The last run's file must not pass for this one's.
+        files::make_room(&project.root.join(LCOV_FILE), Kind::Lcov)?;
+        coverage = Some(Coverage::new(project, options.min_coverage)?);
+    }
+    let candidates = &preparation::find_candidates(languages, project, options, packed.as_ref())?;
+    let scripted = candidates.selected_languages();
+    let (mut builds, listing) =
+        preparation::build(languages, project, options, candidates, packed, !scripted.is_empty())?;
+    let running = [listing, scripted].concat();
+    if running.is_empty() {
+        return conclude_without_engine(project, options, candidates);
+    }
+
+    let (scratch, extensions) = (Scratch::create()?, builds.extensions());
+    let staging = &Staging {
+        coverage: coverage.as_ref(),
+        all_suites: &candidates.census.suites,
+        selected_suites: &candidates.wanted_suites(),
+        ..Staging::new(project, options, &scratch, &extensions, &running)
+    };
+    let outcome = builds
+        .stage(staging)
+        .and_then(|(engine, hosts)| Run { staging, candidates, builds: &builds, engine: &engine }.execute(&hosts));
+    if options.keep_fixture && !matches!(outcome, Ok(Exit::Green)) {
+        builds.iter().try_for_each(|(_, build)| build.keep_fixture(project))?;
+    }
+    if interrupt::requested() { Ok(Exit::Interrupted) } else { outcome }
+}
+
+struct Run<'a> {
+    staging: &'a Staging<'a>,
+    candidates: &'a Candidates,
+    builds: &'a Builds<'a>,
+    engine: &'a Engine,
+}
+
+impl Run<'_> {
+    fn execute(&self, hosts: &[Host]) -> Result<Exit> {
+        let (Staging { project, options, scratch, .. }, candidates) = (*self.staging, self.candidates);
+        let config = &project.config.test;
+        let no_capture = options.report.no_capture || candidates.is_single_test();
+        let mut reporters = Reporters::new(project, &ReportOptions { no_capture, ..options.report.clone() })?;
+        interrupt::listen();
+        let (context, notices) = Context::new(project, self.engine, scratch, reporters.wants_output())?;
+        let pool = Pool::new(&context, notices, hosts);
+        let listed = &pool.list(|event| reporters.event(event))?;
+
+        let impact = preparation::impact(project, options, self.builds, listed)?;
+        let selection =
+            candidates.select(listed, |tests, suites| impact.iter().for_each(|it| it.keep_affected(tests, suites)));
+        let nothing_ran = |results| candidates.explain_empty_selection(&project.root, config, listed, results);
+        let selection = selection.ok_or_else(|| nothing_ran(&[]))?;
+        let blank = blank_record(project, options, selection.shard)?;
+        let keeps_order = options.shuffle.is_some() || config.jobs == Some(1);
+        let (tests, suites, selector) = (selection.tests, selection.suites, &candidates.selector);
+        let plan = Plan { tests, suites, selector, repeat: options.repeat, keeps_order };
+
+        let history = history::load(project);
+        let (record, outcome) = match options.build.debug {
+            // Listing needed an engine of its own, since the debugger has to know the test before it starts one.
+            Some(kind) => {
+                let (mut context, notices) = Context::new(project, self.engine, scratch, false)?;
+                context.debug_with(Debugger::find(kind)?.aimed_at(&plan.tests)?);
+                reporters.hide_progress();
+                runner::execute(&Pool::new(&context, notices, hosts), &plan, &history, &mut reporters)
+            }
+            None => runner::execute(&pool, &plan, &history, &mut reporters),
+        };
+        let record = RunRecord { shard: blank.shard, sources: blank.sources, ..record };
+
+        let is_unaffected = impact.is_some() && plan.tests.iter().all(|test| test.skip.is_some());
+        let must_have_run = outcome.is_ok() && !record.interrupted && !record.is_red() && !is_unaffected;
+        if must_have_run && !candidates.is_satisfied(listed, &plan.tests, &record.results) {
+            return Err(nothing_ran(&record.results).into());
+        }
+        history::record(project, history, &record.results);
+        self.conclude(&plan, listed, record, outcome, reporters)
+    }
+
+    /// Adds the results that no engine has reported, writes the reports and gives the verdict.
+    fn conclude(
+        &self,
+        plan: &Plan,
+        listed: &[&TestCase],
+        mut record: RunRecord,
+        outcome: Result<()>,
+        mut reporters: Reporters,
+    ) -> Result<Exit> {
+        let is_strict = is_ci() || self.staging.project.config.test.deny.contains(&Deny::Skipped);
+        let mut missed_gates = self.candidates.missed_gates(listed, &plan.suites, is_strict);
+        let is_complete = outcome.is_ok() && !record.interrupted;
+        let coverage = if is_complete { self.staging.coverage } else { None };
+        if let Some(coverage) = coverage {
+            let counted = self.builds.iter().map(|(_, build)| build.coverage(coverage, listed));
+            record.coverage = coverage::conclude(coverage, counted.collect::<Result<Vec<_>>>()?.concat())?;
+            missed_gates
+                .extend(coverage.minimum.and_then(|minimum| coverage::missed_minimum(minimum, &record.coverage)));
+        }
+        if let Err(error) = &outcome
+            && !record.results.is_empty()
+            && !record.is_red()
+        {
+            missed_gates.push(TestResult::own_failure("incomplete_run", format!("{error:#}")));
+        }
+        add_results(missed_gates, &mut record, &mut reporters)?;
+        if is_complete {
+            self.try_mutants(plan, &mut record, &mut reporters)?;
+        }
+        record.interrupted |= interrupt::requested();
+        if outcome.is_ok() || !record.results.is_empty() {
+            reporters.finish(&record)?;
+        }
+        outcome?;
+        if coverage.is_some() {
+            coverage::summarise(&record.coverage);
+        }
+        Ok(if record.is_red() { Exit::Red } else { Exit::Green })
+    }
+
+    fn try_mutants(&self, plan: &Plan, record: &mut RunRecord, reporters: &mut Reporters) -> Result<()> {
+        let Some(mutants) = self.builds.iter().find_map(|(_, build)| build.mutation().transpose()) else {
+            return Ok(());
+        };
+        reporters.hide_progress();
+        if record.is_red() {
+            status::error("no mutant was tried: the tests have to pass first");
+            return Ok(());
+        }
+        let started = Instant::now();
+        let baseline =
+            mutation::Baseline { staging: self.staging, builds: self.builds, engine: self.engine, plan, record };
+        match mutation::run(&mutants?, &baseline) {
+            Err(_) if interrupt::requested() => {}
+            results => add_results(results?, record, reporters)?,
+        }
+        record.duration += started.elapsed();
+        Ok(())
+    }
+}
+
+/// With nothing to start an engine for, only tests that were left out can make a report.
+fn conclude_without_engine(project: &Project, options: &TestOptions, candidates: &Candidates) -> Result<Exit> {
+    let left_out = candidates.missed_gates(&[], &[], false);
+    if left_out.is_empty() {
+        return Err(candidates.explain_empty_selection(&project.root, &project.config.test, &[], &[]).into());
+    }
+    let mut record = blank_record(project, options, candidates.select(&[], |_, _| {}).and_then(|it| it.shard))?;
+    let mut reporters = Reporters::new(project, &options.report)?;
+    reporters.event(&Event::RunStarted { tests: 0 })?;
+    add_results(left_out, &mut record, &mut reporters)?;
+    reporters.finish(&record).map(|()| Exit::Red)
+}
+
+/// A shard names its sources, so that `report` can refuse a mix. An archive lacks some, and carries their digest.
+fn blank_record(project: &Project, options: &TestOptions, shard: Option<Shard>) -> Result<RunRecord> {
+    let sources = match (&shard, &options.archive) {
+        (None, _) => String::new(),
+        (Some(_), Some(_)) => archive::source_digest(project)?,
+        (Some(_), None) => source_digest::of(project),
+    };
+    Ok(RunRecord { shard, sources, ..RunRecord::default() })
+}
+
+fn add_results(results: Vec<TestResult>, record: &mut RunRecord, reporters: &mut Reporters) -> Result<()> {
+    reporters.event(&Event::TotalChanged { tests: record.results.len() + record.not_run + results.len() })?;
+    for result in results {
+        reporters.event(&Event::TestFinished(result.clone()))?;
+        record.results.push(result);
+    }
+    Ok(())
+}

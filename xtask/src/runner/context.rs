@@ -1,0 +1,136 @@
+//! What every thread of a run shares.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context as _, Result};
+use camino::Utf8PathBuf;
+use regex::Regex;
+
+use super::Debugger;
+use super::load::Load;
+use crate::host::engine::Engine;
+use crate::host::project::Project;
+use crate::host::scratch::Scratch;
+use crate::model::events::Event;
+use crate::model::results::TestResult;
+use crate::model::settings::TestConfig;
+use crate::model::test_case::TestCase;
+
+/// When the reporters fall this far behind, engines wait for them.
+const NOTICE_BACKLOG: usize = 256;
+/// A short `--timeout` is meant for tests, not for a project's boot.
+const SHORTEST_BOOT_TIMEOUT: Duration = Duration::from_secs(60);
+
+pub struct Context<'a> {
+    pub project: &'a Project,
+    pub config: &'a TestConfig,
+    pub engine: &'a Engine,
+    pub scratch: &'a Scratch,
+    pub seed: u64,
+    pub(super) started: Instant,
+    pub(super) addon_dir: Utf8PathBuf,
+    pub(super) support_manifest: Option<Utf8PathBuf>,
+    pub(super) bell: String,
+    pub(super) echoes_output: bool,
+    pub(super) debugger: Option<Debugger>,
+    pub(super) load: Load,
+    pub(super) notices: SyncSender<Notice>,
+    allowed_errors: Vec<Regex>,
+    is_stopping: AtomicBool,
+}
+
+/// What the threads of a run tell the dispatcher.
+pub enum Notice {
+    Event(Event),
+    /// A test has its result.
+    Result(TestResult),
+    /// A failure outside any test. Several engines may run into the same one.
+    Incident(TestResult),
+    /// Something failed after an engine's last test. All engines share one result for that.
+    ShutdownFailed(TestResult),
+    /// There are this many more results to expect.
+    MoreTests(isize),
+    Waited(Duration),
+    JobEnded(usize, Result<()>),
+}
+
+impl<'a> Context<'a> {
+    pub fn new(
+        project: &'a Project,
+        engine: &'a Engine,
+        scratch: &'a Scratch,
+        echoes_output: bool,
+    ) -> Result<(Context<'a>, Receiver<Notice>)> {
+        let config = &project.config.test;
+        let compile = |pattern: &String| Regex::new(pattern).context("`allow_errors` holds regular expressions");
+        let (notices, receiver) = mpsc::sync_channel(NOTICE_BACKLOG);
+        let context = Context {
+            project,
+            config,
+            engine,
+            scratch,
+            // Small enough to survive JSON readers that only have floats.
+            seed: config.seed.unwrap_or_else(|| fastrand::u32(..).into()),
+            started: Instant::now(),
+            // With the engine's own separator, since it is looked for in the engine's stacks.
+            addon_dir: format!("{}/src/addon", crate::host::project::unpacked_framework()?)
+                .replace(std::path::MAIN_SEPARATOR, "/")
+                .into(),
+            support_manifest: crate::host::support_library::manifest()?,
+            bell: format!("<gdextest {:016x}>", fastrand::u64(..)),
+            echoes_output,
+            debugger: None,
+            load: Load::default(),
+            notices,
+            allowed_errors: config.allow_errors.iter().map(compile).collect::<Result<_>>()?,
+            is_stopping: AtomicBool::new(false),
+        };
+        Ok((context, receiver))
+    }
+
+    /// The engines then print to the terminal, where a bell would only be noise.
+    pub fn debug_with(&mut self, debugger: Debugger) {
+        self.debugger = Some(debugger);
+        self.bell.clear();
+        crate::host::interrupt::leave_to_debugger();
+    }
+
+    pub(super) fn timeout(&self, test: &TestCase) -> Duration {
+        let default = self.config.isolate_timeout_sec.saturating_mul(1000);
+        let own = test.timeout_ms.filter(|_| self.debugger.is_none());
+        // Bounded so that a deadline cannot overflow.
+        Duration::from_millis(own.or(self.config.timeout).unwrap_or(default).min(u32::MAX.into()))
+    }
+
+    pub(super) fn boot_timeout(&self) -> Duration {
+        self.timeout(&TestCase::default()).max(SHORTEST_BOOT_TIMEOUT)
+    }
+
+    pub(super) fn allows_error(&self, message: &str) -> bool {
+        !message.is_empty() && self.allowed_errors.iter().any(|pattern| pattern.is_match(message))
+    }
+
+    pub(super) fn tell(&self, notice: Notice) {
+        // The dispatcher only goes away when the run is over.
+        let _ = self.notices.send(notice);
+    }
+
+    pub(super) fn note(&self, text: String) {
+        self.tell(Notice::Event(Event::Note(text)));
+    }
+
+    /// No further test starts.
+    pub(super) fn stop(&self) {
+        self.is_stopping.store(true, Ordering::SeqCst);
+    }
+
+    pub(super) fn resume(&self) {
+        self.is_stopping.store(false, Ordering::SeqCst);
+    }
+
+    pub(super) fn is_stopping(&self) -> bool {
+        self.is_stopping.load(Ordering::SeqCst) || crate::host::interrupt::requested()
+    }
+}

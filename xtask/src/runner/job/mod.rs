@@ -1,0 +1,259 @@
+//! Takes one job through its engine, and through further engines when a test kills that one.
+
+mod attempts;
+mod shutdown;
+
+use std::collections::{HashSet, VecDeque};
+use std::time::Instant;
+
+use anyhow::{Result, bail};
+
+pub use self::shutdown::shut_down;
+use super::nursery::Nursery;
+use super::protocol::{Command, WorkerEvent};
+use super::verdict::{self, Step};
+use super::worker::{Silence, Worker};
+use super::{Context, Notice};
+use crate::languages::gdscript::is_support;
+use crate::model::events::Event;
+use crate::model::plan::Job;
+use crate::model::results::{Failure, FailureKind, TestResult};
+use crate::model::select::Selector;
+use crate::model::settings::Isolation;
+use crate::model::test_case::TestCase;
+use crate::runner::sanitizer_report;
+
+pub fn run<'a>(context: &'a Context, nursery: &Nursery<'a>, selector: &Selector, job: &Job) -> Result<()> {
+    let queue = job.tests.iter().map(|&test| Queued::new(test.clone())).collect();
+    let (provisional, retries, hunt, has_listed, tests_in_engine, has_leaked) = Default::default();
+    let mut run =
+        JobRun { context, selector, job, queue, provisional, retries, hunt, has_listed, tests_in_engine, has_leaked };
+    let outcome = run.run_queue(nursery, job.shares_engine).and_then(|()| run.run_retries(nursery));
+    // The run ended before their turn, so their failures stand.
+    run.retries.drain(..).for_each(|(_, result)| context.tell(Notice::Result(result)));
+    outcome
+}
+
+struct JobRun<'a> {
+    context: &'a Context<'a>,
+    selector: &'a Selector,
+    job: &'a Job<'a>,
+    queue: VecDeque<Queued>,
+    /// Finished since the last frame, so any of them may have called `quit()`.
+    provisional: Vec<(Queued, TestResult)>,
+    /// Failed tests that wait for a pristine engine, each with its last result.
+    retries: VecDeque<(Queued, TestResult)>,
+    /// The tests that are being run again, a frame apart, because one of them called `quit()`.
+    hunt: Option<Vec<String>>,
+    has_listed: bool,
+    /// How many attempts the current engine has begun for this job.
+    tests_in_engine: usize,
+    /// What a test leaves behind is the usual cause of a crash in the teardown.
+    has_leaked: bool,
+}
+
+#[derive(Clone)]
+struct Queued {
+    test: TestCase,
+    retries: u32,
+    spent_us: u64,
+}
+
+impl Queued {
+    fn new(test: TestCase) -> Queued {
+        Queued { test, retries: 0, spent_us: 0 }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum EngineState {
+    Sound,
+    Lost,
+}
+
+impl JobRun<'_> {
+    fn run_queue(&mut self, nursery: &Nursery, shares_engine: bool) -> Result<()> {
+        while !self.context.is_stopping() {
+            let mut worker = if shares_engine { nursery.any_engine()? } else { nursery.pristine_engine()? };
+            match self.use_engine(&mut worker)? {
+                EngineState::Sound if shares_engine => nursery.give_back(worker),
+                EngineState::Sound => {
+                    let is_thorough =
+                        std::mem::take(&mut self.has_leaked) || self.job.tears_down && self.queue.is_empty();
+                    shut_down(self.context, nursery.host, worker, self.job.suite, is_thorough)?;
+                }
+                EngineState::Lost => {}
+            }
+            if self.queue.is_empty() {
+                break;
+            }
+        }
+        self.end_hunt();
+        Ok(())
+    }
+
+    /// Each retry gets an engine to itself, so that nothing which an earlier attempt left can make it pass.
+    fn run_retries(&mut self, nursery: &Nursery) -> Result<()> {
+        while !self.context.is_stopping()
+            && let Some((queued, result)) = self.retries.pop_front()
+        {
+            self.context.tell(Notice::Event(Event::TestRetried { id: result.id(), attempt: queued.retries }));
+            self.queue.push_back(queued);
+            self.run_queue(nursery, false)?;
+            if let Some(never_started) = self.queue.pop_front() {
+                self.retries.push_front((never_started, result));
+            }
+        }
+        Ok(())
+    }
+
+    fn use_engine(&mut self, worker: &mut Worker) -> Result<EngineState> {
+        self.tests_in_engine = 0;
+        if self.open(worker)? == EngineState::Lost {
+            return Ok(EngineState::Lost);
+        }
+        while !self.queue.is_empty() && !self.context.is_stopping() {
+            let key = self.queue[0].test.key.clone();
+            if self.run_batch(worker)? == EngineState::Lost {
+                return Ok(EngineState::Lost);
+            }
+            // Each case of an isolated test is a test of its own. The retry of a flaky one is not.
+            if self.isolates_tests() && self.queue.front().is_some_and(|next| next.test.key != key) {
+                break;
+            }
+        }
+        self.close(worker)
+    }
+
+    fn isolates_tests(&self) -> bool {
+        self.queue
+            .front()
+            .is_some_and(|next| next.test.isolation.unwrap_or(self.context.config.isolation) == Isolation::Test)
+    }
+
+    fn open(&mut self, worker: &mut Worker) -> Result<EngineState> {
+        worker.send(&Command::Open { suite: self.job.suite, total: self.queue.len() })?;
+        let (bell, keys) = match worker.next(self.hook_deadline())? {
+            Ok(WorkerEvent::Opened { bell, keys }) => (bell, keys),
+            Ok(event) => bail!("the worker answered `open` with {event:?}"),
+            Err(Silence::Interrupted) => return Ok(EngineState::Lost),
+            Err(silence) => {
+                let step = self.last_step(worker, silence, &TestCase::default());
+                self.report_incident("(before_all)", step);
+                self.abandon_queue();
+                return Ok(EngineState::Lost);
+            }
+        };
+        let mut step = Step { facts: worker.take_facts(), output: worker.engine.take_output(bell), ..Step::default() };
+        let Some(keys) = keys else {
+            step.mishap = Some(Failure::new(FailureKind::Error, "the suite does not load, so none of its tests ran"));
+            self.report_incident("(load)", step);
+            self.abandon_queue();
+            return Ok(EngineState::Lost);
+        };
+        self.report_incident("(before_all)", step);
+        if !std::mem::replace(&mut self.has_listed, true) {
+            self.adopt(&keys);
+        }
+        Ok(EngineState::Sound)
+    }
+
+    /// The engine has the last word on which tests a file has.
+    fn adopt(&mut self, keys: &[String]) {
+        let Some(suite) = self.job.adopts else { return };
+        let known: HashSet<_> = suite.tests.iter().map(|test| &test.key).chain(&suite.ignored_keys).collect();
+        if known.is_empty() && keys.is_empty() && !is_support(&suite.path) {
+            self.context.note(format!("{} has no tests", suite.path));
+        }
+        for key in keys.iter().filter(|key| !known.contains(key)) {
+            let function = key.rsplit('/').next().unwrap_or(key);
+            let name = format!("{}{key}", suite.name_prefix);
+            let (key, bench) = (key.clone(), function.starts_with("bench_"));
+            let test = TestCase { key, bench, is_async: true, ..self.stand_in(&name) };
+            if !function.starts_with("xtest_") && self.selector.accepts(&test) {
+                self.context.note(format!("only the engine sees {}; it runs, but `list` misses it", test.id()));
+                self.context.tell(Notice::MoreTests(1));
+                self.queue.push_back(Queued::new(test));
+            }
+        }
+    }
+
+    fn close(&mut self, worker: &mut Worker) -> Result<EngineState> {
+        worker.send(&Command::Close)?;
+        let deadline = self.hook_deadline();
+        loop {
+            let step = match worker.next(deadline)? {
+                Ok(WorkerEvent::Frame) => {
+                    self.confirm();
+                    continue;
+                }
+                Ok(WorkerEvent::Closed { bell }) => {
+                    let (facts, output) = (worker.take_facts(), worker.engine.take_output(bell));
+                    self.report_incident("(after_all)", Step { facts, output, ..Step::default() });
+                    return Ok(EngineState::Sound);
+                }
+                Ok(event) => bail!("the worker answered `close` with {event:?}"),
+                Err(Silence::Quit) if !self.provisional.is_empty() => {
+                    self.blame_quit(worker, None);
+                    return Ok(EngineState::Lost);
+                }
+                Err(silence) => {
+                    (silence != Silence::Interrupted).then(|| self.last_step(worker, silence, &TestCase::default()))
+                }
+            };
+            self.confirm();
+            if let Some(step) = step {
+                self.report_incident("(after_all)", step);
+            }
+            return Ok(EngineState::Lost);
+        }
+    }
+
+    fn hook_deadline(&self) -> Instant {
+        Instant::now() + self.context.timeout(&TestCase::default()) + attempts::GRACE
+    }
+
+    /// What an engine left behind when it fell silent during `test`.
+    fn last_step(&self, worker: &mut Worker, silence: Silence, test: &TestCase) -> Step {
+        let mut mishap = match silence {
+            Silence::TimedOut | Silence::Interrupted => verdict::timed_out(self.context.timeout(test)),
+            Silence::Quit => Failure::new(FailureKind::Crash, "the engine was told to quit()"),
+            Silence::Died(death) => worker.explain_death(death),
+        };
+        if silence != Silence::Quit {
+            mishap.stack = worker.engine.stack();
+        }
+        let mut output = worker.engine.end();
+        if let Some(finding) = sanitizer_report::finding(&output).filter(|_| matches!(silence, Silence::Died(_))) {
+            (mishap.message, output) = (finding, sanitizer_report::tidy(&output, &self.context.engine.path));
+        }
+        Step { facts: worker.take_facts(), output, finish: None, mishap: Some(mishap) }
+    }
+
+    /// Gives a stretch outside any test a result of its own, if something went wrong in it.
+    fn report_incident(&self, name: &str, step: Step) {
+        let result = verdict::judge(self.context, &self.stand_in(name), step);
+        if result.is_red() {
+            self.context.tell(Notice::Incident(result));
+        } else {
+            result.notes.into_iter().for_each(|note| self.context.note(note));
+        }
+    }
+
+    fn stand_in(&self, name: &str) -> TestCase {
+        let file = self.job.tests.first().map_or(self.job.suite, |test| &test.file).into();
+        TestCase {
+            language: self.job.language,
+            suite: self.job.suite.into(),
+            name: name.into(),
+            file,
+            ..TestCase::default()
+        }
+    }
+
+    /// The incident that was just reported stands for these tests.
+    fn abandon_queue(&mut self) {
+        self.context.tell(Notice::MoreTests(-(self.queue.len() as isize)));
+        self.queue.clear();
+    }
+}

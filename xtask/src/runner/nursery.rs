@@ -1,0 +1,156 @@
+//! Hands out pristine engines of one host: clones of a booted one where that is safe, otherwise fresh processes.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, OnceLock};
+
+use anyhow::{Result, anyhow};
+
+use super::cloning::Snapshot;
+use super::private_copy::{Copier, PrivateCopy};
+use super::protocol::Command;
+use super::running::{Running, home};
+use super::worker::Worker;
+use super::{Context, Notice, boot};
+use crate::model::host::Host;
+use crate::model::settings::{Clock, DisplayMode};
+use crate::model::test_case::TestCase;
+
+pub struct Nursery<'a> {
+    context: &'a Context<'a>,
+    pub host: &'a Host,
+    clock: Clock,
+    first_boot: OnceLock<Result<FirstBoot<'a>, String>>,
+    /// Fresh engines that have run nothing, and whether each has done its handshake.
+    spares: Mutex<Vec<(Worker<'a>, bool)>>,
+    /// Engines that suites without isolation have left for the next such suite.
+    used: Mutex<Vec<Worker<'a>>>,
+    engines_still_needed: AtomicUsize,
+}
+
+struct FirstBoot<'a> {
+    tests: Vec<TestCase>,
+    startup: crate::model::results::TestResult,
+    supply: Supply<'a>,
+}
+
+enum Supply<'a> {
+    /// The original comes first so that it is killed before dropping the snapshot would wake it.
+    Clones {
+        _original: Box<Mutex<Worker<'a>>>,
+        snapshot: Snapshot,
+        /// The original's res://, and what makes the clones' copies of it.
+        _files: Box<PrivateCopy<'a>>,
+        copier: Copier<'a>,
+    },
+    Fresh {
+        boots_ahead: bool,
+    },
+}
+
+impl<'a> Nursery<'a> {
+    pub fn new(context: &'a Context<'a>, host: &'a Host, clock: Clock) -> Nursery<'a> {
+        let (first_boot, spares, used, engines_still_needed) = Default::default();
+        Nursery { context, host, clock, first_boot, spares, used, engines_still_needed }
+    }
+
+    /// Boots the first engine, unless that has been done, and returns the tests that its provider lists.
+    pub fn list(&self) -> Result<&[TestCase]> {
+        Ok(&self.first_boot()?.tests)
+    }
+
+    pub fn expect_job(&self) {
+        self.engines_still_needed.fetch_add(1, Ordering::Relaxed);
+    }
+
+    pub fn pristine_engine(&self) -> Result<Worker<'a>> {
+        let first_boot = self.first_boot()?;
+        if first_boot.startup.is_red() {
+            self.context.tell(Notice::Incident(first_boot.startup.clone()));
+        }
+        let count_down = |count: usize| Some(count.saturating_sub(1));
+        let needed = self.engines_still_needed.fetch_update(Ordering::Relaxed, Ordering::Relaxed, count_down);
+        match &first_boot.supply {
+            Supply::Clones { snapshot, copier, .. } => {
+                let clone = Worker::start(self.context, |dir| Running::clone_from(self.context, dir, snapshot, copier));
+                clone.or_else(|error| {
+                    self.explain_fresh_engines(&format!("{error:#}"));
+                    self.fresh_engine(false)
+                })
+            }
+            Supply::Fresh { boots_ahead } => self.fresh_engine(*boots_ahead && needed > Ok(1)),
+        }
+    }
+
+    /// An engine that other suites may have used.
+    pub fn any_engine(&self) -> Result<Worker<'a>> {
+        let used = self.used.lock().unwrap().pop();
+        used.map_or_else(|| self.pristine_engine(), Ok)
+    }
+
+    pub fn give_back(&self, worker: Worker<'a>) {
+        self.used.lock().unwrap().push(worker);
+    }
+
+    pub fn take_used(&self) -> Vec<Worker<'a>> {
+        std::mem::take(&mut self.used.lock().unwrap())
+    }
+
+    fn fresh_engine(&self, boot_another: bool) -> Result<Worker<'a>> {
+        let launch = || boot::launch(self.context, self.host, self.clock).map(|worker| (worker, false));
+        let mut spares = self.spares.lock().unwrap();
+        let (mut worker, has_shaken_hands) = spares.pop().map_or_else(launch, Ok)?;
+        if boot_another && spares.is_empty() {
+            spares.push(launch()?);
+        }
+        drop(spares);
+        if !has_shaken_hands {
+            let startup = boot::handshake(self.context, self.host, &mut worker)?.startup;
+            if startup.is_red() {
+                self.context.tell(Notice::Incident(startup));
+            }
+        }
+        Ok(worker)
+    }
+
+    fn explain_fresh_engines(&self, reason: &str) {
+        self.context.note(format!("using fresh engines instead of snapshots: {reason}"));
+    }
+
+    fn first_boot(&self) -> Result<&FirstBoot<'a>> {
+        let first_boot = self.first_boot.get_or_init(|| self.boot_first().map_err(|error| format!("{error:#}")));
+        first_boot.as_ref().map_err(|message| anyhow!("{message}"))
+    }
+
+    fn boot_first(&self) -> Result<FirstBoot<'a>> {
+        let context = self.context;
+        let mut worker = boot::launch(context, self.host, self.clock)?;
+        let boot::Hello { tests, startup } = boot::handshake(context, self.host, &mut worker)?;
+        // `-j 1` also means that no two engines compete for a port or a file.
+        let mut boots_ahead = context.config.jobs != Some(1);
+        if context.config.snapshot && context.config.display_mode == DisplayMode::Windowed {
+            self.explain_fresh_engines("clones cannot share a window");
+        } else if context.config.snapshot && context.support_manifest.is_some() {
+            worker.send(&Command::Snapshot)?;
+            let mut files = worker.engine.files.take().expect("the engine is not paused yet");
+            files.keep_changes()?;
+            match Snapshot::connect(&worker.engine.dir, &home(&worker.engine.dir), &files.top) {
+                Ok(snapshot) => {
+                    worker.engine.slot.release();
+                    let copier = files.copier_for(snapshot.booted_files());
+                    let (_original, _files) = (Box::new(Mutex::new(worker)), Box::new(files));
+                    let supply = Supply::Clones { _original, snapshot, _files, copier };
+                    return Ok(FirstBoot { tests, startup, supply });
+                }
+                Err(refusal) => {
+                    worker.engine.files = Some(files);
+                    boots_ahead &= !refusal.holds_resource;
+                    self.explain_fresh_engines(&refusal.reason);
+                }
+            }
+        } else if context.config.snapshot {
+            self.explain_fresh_engines("this platform cannot clone an engine");
+        }
+        self.spares.lock().unwrap().push((worker, true));
+        Ok(FirstBoot { tests, startup, supply: Supply::Fresh { boots_ahead } })
+    }
+}

@@ -1,0 +1,186 @@
+//! A live engine process as the tool sees it: its output, its end and its private directory.
+
+use std::collections::VecDeque;
+use std::io::PipeWriter;
+use std::process::ExitStatus;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use camino::{Utf8Path, Utf8PathBuf};
+
+use super::cloning::Snapshot;
+use super::load::Slot;
+use super::output::{self, Piece};
+use super::private_copy::{Copier, PrivateCopy};
+use super::{Context, Notice, launch};
+use crate::host::engine::hermetic_environment;
+use crate::host::process::{Death, ProcessTree};
+use crate::model::events::Event;
+use crate::model::host::Host;
+use crate::model::results::Frame;
+use crate::model::settings::Clock;
+
+/// How long output may lag behind the event or the exit that it preceded.
+const OUTPUT_LAG: Duration = Duration::from_millis(500);
+const STACK_WAIT: Duration = Duration::from_millis(500);
+
+pub struct Running<'a> {
+    context: &'a Context<'a>,
+    pub dir: Utf8PathBuf,
+    pub slot: Slot<'a>,
+    /// The engine's res://. None once it is paused, when its clones' copies are made of it.
+    pub files: Option<PrivateCopy<'a>>,
+    tree: ProcessTree,
+    wakes: Receiver<Wake>,
+    pieces: VecDeque<Piece>,
+    death: Option<Death>,
+    output_has_ended: bool,
+    /// A test closed or silenced stdout, so waiting for bells would only waste time.
+    bells_are_lost: bool,
+}
+
+enum Wake {
+    Piece(Piece),
+    Ended(Death),
+}
+
+type Wait = Box<dyn FnOnce() -> std::io::Result<ExitStatus> + Send>;
+
+impl<'a> Running<'a> {
+    pub fn spawn(context: &'a Context, dir: Utf8PathBuf, host: &Host, clock: Clock, main: &[&str]) -> Result<Self> {
+        let files = Copier::new(context.project, host, context.scratch)?.copy()?;
+        let mut command = launch::command(context, host, &files.project_dir(), clock, main);
+        command.envs(hermetic_environment(&home(&dir)));
+        Running::start(context, dir, files, move |environment, output, files| {
+            command.envs(environment);
+            let (tree, mut child) = files.guard(|| match &context.debugger {
+                // It stays in the terminal's process group, and ends its engine itself.
+                Some(debugger) => Ok(debugger.around(&command).spawn().map(|it| (ProcessTree::led_by(it.id()), it))?),
+                None => ProcessTree::spawn(command.stdout(output.try_clone()?).stderr(output)),
+            })?;
+            Ok((tree, Box::new(move || child.wait())))
+        })
+    }
+
+    pub fn clone_from(
+        context: &'a Context,
+        dir: Utf8PathBuf,
+        snapshot: &Snapshot,
+        copier: &Copier<'a>,
+    ) -> Result<Self> {
+        let home = home(&dir);
+        Running::start(context, dir, copier.copy()?, |environment, output, files| {
+            let clone = snapshot.clone_engine(&environment, &home, &files.top, &files.project_dir(), output)?;
+            Ok((ProcessTree::led_by(clone.pid), Box::new(move || clone.wait())))
+        })
+    }
+
+    fn start(
+        context: &'a Context,
+        dir: Utf8PathBuf,
+        files: PrivateCopy<'a>,
+        create: impl FnOnce(Vec<(String, String)>, PipeWriter, &PrivateCopy) -> Result<(ProcessTree, Wait)>,
+    ) -> Result<Running<'a>> {
+        let slot = context.load.take_slot();
+        let (reader, writer) = std::io::pipe()?;
+        let (tree, wait) = create(launch::private_environment(&dir, slot.number), writer, &files)?;
+        slot.watch(tree.pid);
+
+        let (on_end, wakes) = mpsc::channel();
+        let on_piece = on_end.clone();
+        let (bell, worker) = (context.bell.clone(), slot.number);
+        let echo = context.echoes_output.then(|| context.notices.clone());
+        let echo = echo.map(|notices| move |text| _ = notices.send(Notice::Event(Event::Output { worker, text })));
+        std::thread::spawn(move || output::read(reader, &bell, |piece| _ = on_piece.send(Wake::Piece(piece)), echo));
+        std::thread::spawn(move || on_end.send(Wake::Ended(wait().map_or(Death::Exit(-1), Death::of))));
+        let pieces = VecDeque::new();
+        Ok(Running {
+            context,
+            dir,
+            slot,
+            files: Some(files),
+            tree,
+            wakes,
+            pieces,
+            death: None,
+            output_has_ended: false,
+            bells_are_lost: false,
+        })
+    }
+
+    pub fn death(&self) -> Option<Death> {
+        self.death
+    }
+
+    /// Sleeps until a bell, the engine's end or `timeout`.
+    pub fn wait(&mut self, timeout: Duration) {
+        match self.wakes.recv_timeout(timeout) {
+            Ok(Wake::Piece(piece)) => {
+                self.output_has_ended = piece.bell.is_none();
+                self.bells_are_lost = false;
+                self.pieces.push_back(piece);
+            }
+            Ok(Wake::Ended(death)) => self.death = Some(death),
+            Err(RecvTimeoutError::Timeout | RecvTimeoutError::Disconnected) => {}
+        }
+    }
+
+    fn wait_until(&mut self, timeout: Duration, is_done: impl Fn(&Self) -> bool) -> bool {
+        let deadline = Instant::now() + timeout;
+        while !is_done(self) && Instant::now() < deadline {
+            self.wait(deadline.saturating_duration_since(Instant::now()));
+        }
+        is_done(self)
+    }
+
+    /// What was printed before `bell` and has not been taken yet.
+    pub fn take_output(&mut self, bell: u64) -> String {
+        let has_rung = |this: &Self| this.pieces.back().is_some_and(|piece| piece.bell >= Some(bell));
+        self.bells_are_lost = !self
+            .wait_until(OUTPUT_LAG, |this| has_rung(this) || this.output_has_ended || this.bells_are_lost)
+            || self.bells_are_lost;
+        let count = self.pieces.iter().take_while(|piece| piece.bell.is_some_and(|rung| rung <= bell)).count();
+        self.pieces.drain(..count).map(|piece| piece.text).collect()
+    }
+
+    /// Kills what is left of the engine, and returns the rest of its output.
+    pub fn end(&mut self) -> String {
+        self.tree.kill();
+        self.wait_until(OUTPUT_LAG, |this| this.death.is_some());
+        if !self.wait_until(OUTPUT_LAG, |this| this.output_has_ended) {
+            self.output_has_ended = true;
+            self.context.scratch.note_stray_process();
+        }
+        self.pieces.drain(..).map(|piece| piece.text).collect()
+    }
+
+    /// The native stack of an engine that crashed or hangs. One that hangs dies of being asked.
+    pub fn stack(&mut self) -> Vec<Frame> {
+        if self.death.is_none()
+            && self.context.support_manifest.is_some()
+            && crate::runner::stack::request(self.tree.pid)
+        {
+            self.wait_until(STACK_WAIT, |this| this.death.is_some());
+        }
+        crate::runner::stack::read(&self.dir, &self.context.project.root)
+    }
+}
+
+/// Where the engine whose channel is `dir` has its `user://` and settings.
+pub fn home(dir: &Utf8Path) -> Utf8PathBuf {
+    dir.join("home")
+}
+
+impl Drop for Running<'_> {
+    fn drop(&mut self) {
+        self.end();
+        if let Some(Err(error)) = self.files.as_mut().map(PrivateCopy::keep_changes) {
+            crate::model::status::warning(format_args!(
+                "cannot keep what a test wrote to a `writable` folder: {error:#}"
+            ));
+        }
+        // Now rather than after the run, which may have many thousands of engines.
+        let _ = std::fs::remove_dir_all(&self.dir);
+    }
+}
