@@ -119,6 +119,7 @@ fn the_api_leaves_nothing_behind_when_the_engine_ends() {
 
 #[test]
 #[cfg(target_os = "linux")]
+#[ignore = "needs xvfb-run"]
 fn input_works_in_a_window_too() {
     let project = Sandbox::copy_of(CORPUS);
     project.write(

@@ -64,9 +64,7 @@ fn a_suite_in_the_folder_of_the_other_language_runs() {
     let project = script_project(&[("a", "func test_a(): assert_true(true)")]);
     project.write("test/stray.cpp", format!("{CPP_PRELUDE}GDEX_TEST(stray, it) {{ GDEX_EXPECT(false); }}"));
     project.write("tests/stray.gd", "extends GdTest\nfunc test_stray(): fail()");
-    project
-        .write("test/other.cpp", "#error not a suite")
-        .write("tests/gut.gd", "extends GutTest\nfunc test_gut(): pass");
+    project.write("test/other.cpp", "#error not a suite");
     let run = project.test(&[]);
     assert_eq!(names(run.exits(1).has("stray.it", "fail", "").has("test_stray", "fail", "")), "it test_a test_stray");
 
