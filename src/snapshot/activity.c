@@ -128,7 +128,8 @@ Activity activity_of_busiest(void) {
 }
 
 // The dummy audio driver sleeps for 93 ms between two looks at its exit flag. A signal interrupts that sleep, and the
-// engine's attempt to sleep for the rest ends up in sleep_unless_joined().
+// engine's attempt to sleep for the rest ends up in sleep_unless_joined(). It is SIGPROF, because no debugger stops for
+// that one.
 
 static _Atomic pthread_t joined;
 static void (*join_std_thread)(pthread_t *thread);
@@ -143,7 +144,7 @@ static void wake(pthread_t thread) {
     joined = thread;
     // pthread_kill() does not work in a clone.
     for (int index = 0; index < background_count; index++)
-        syscall(SYS_tgkill, getpid(), background[index], SIGURG);
+        syscall(SYS_tgkill, getpid(), background[index], SIGPROF);
 }
 
 static int wake_and_join(pthread_t thread, void **result) {
@@ -159,9 +160,9 @@ static void wake_and_join_std_thread(pthread_t *thread) {
 
 void activity_hurry_joins(void) {
     struct sigaction action;
-    if (sigaction(SIGURG, NULL, &action) != 0 || action.sa_handler != SIG_DFL)
+    if (sigaction(SIGPROF, NULL, &action) != 0 || action.sa_handler != SIG_DFL)
         return;
-    sigaction(SIGURG, &(struct sigaction){.sa_handler = ignore_signal, .sa_flags = SA_RESTART}, NULL);
+    sigaction(SIGPROF, &(struct sigaction){.sa_handler = ignore_signal, .sa_flags = SA_RESTART}, NULL);
     imports_redirect("nanosleep", sleep_unless_joined);
     // Which of the two the engine calls depends on whether it has its own copy of the C++ library.
     const char *std_thread_join = "_ZNSt6thread4joinEv";
