@@ -15,11 +15,14 @@ impl LanguageId {
     /// A home-made suite that prints its own summary.
     pub const EXTERNAL: LanguageId = LanguageId("external");
 
+    /// Whether `suite` is a script that the worker runs, rather than a name in a library or a home-made suite.
+    pub fn is_script(self, suite: &str) -> bool {
+        self != LanguageId::EXTERNAL && (suite.starts_with("res://") || suite.ends_with(".gd"))
+    }
+
     pub fn test_id(self, suite: &str, name: &str) -> String {
-        match self {
-            LanguageId::GDSCRIPT | LanguageId::EXTERNAL => format!("{suite}::{name}"),
-            _ => format!("{suite}.{name}"),
-        }
+        let separator = if self == LanguageId::EXTERNAL || self.is_script(suite) { "::" } else { "." };
+        format!("{suite}{separator}{name}")
     }
 }
 
@@ -77,5 +80,9 @@ pub struct TestCase {
 impl TestCase {
     pub fn id(&self) -> String {
         self.language.test_id(&self.suite, &self.name)
+    }
+
+    pub fn is_script(&self) -> bool {
+        self.language.is_script(&self.suite)
     }
 }
