@@ -49,6 +49,13 @@ function diffLine({ sign, pieces }) {
   return element("div", { "-": "expected", "+": "actual" }[sign] ?? "dim", `${sign} `, ...shown);
 }
 
+function attachmentLink({ name, media_type, path }) {
+  const url = encodeURI(path.replaceAll("\\", "/")).replace(/[#?]/g, encodeURIComponent);
+  // The prefix also keeps a path such as "javascript:…" from being taken for a scheme.
+  const href = /^(\/|\w:)/.test(url) ? `file:///${url.replace(/^\//, "")}` : `./${url}`;
+  return element("div", "", Object.assign(element("a", "", name), { href, title: media_type }));
+}
+
 function details(test) {
   const parts = (test.notes ?? []).map((note) => element("div", "dim", note));
   const add = (caption, node) => parts.push(element("div", "dim", caption), node);
@@ -57,6 +64,7 @@ function details(test) {
     if (failure.diff.length) add("Diff: − expected, + actual", block("", failure.diff.map(diffLine)));
   }
   if (test.output) add("Output", block("", [test.output]));
+  if (test.attachments) add("Attachments", element("div", "", ...test.attachments.map(attachmentLink)));
   if (test.rerun) add("Rerun", block("rerun", [test.rerun]));
   return parts;
 }
@@ -111,6 +119,12 @@ function showTests() {
   find("#search").oninput = update;
   find("#more").onclick = showMore;
   update();
+}
+
+function showMessages() {
+  const line = ({ level, text }) => element("div", level, level === "note" ? text : `${level}: ${text}`);
+  const notesLast = (a, b) => (a.level === "note") - (b.level === "note");
+  if (data.messages.length) reveal("#messages", block("", data.messages.toSorted(notesLast).map(line)));
 }
 
 function showTimeline() {
@@ -208,6 +222,7 @@ function showCoverage() {
 }
 
 showTests();
+showMessages();
 showTimeline();
 showSlowest();
 showHistory();

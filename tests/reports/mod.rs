@@ -4,6 +4,7 @@ mod console;
 mod files;
 mod html;
 mod merging;
+mod messages;
 mod streams;
 
 use crate::support::Sandbox;

@@ -27,6 +27,7 @@ var _after_change := Timer.new()
 var _buttons: Dictionary[String, Button] = {}
 var _listed: Array[Dictionary] = []
 var _counts: Dictionary[String, int] = {}
+var _warnings: PackedStringArray = []
 var _last_targets: PackedStringArray = []
 var _is_listing_stale := true
 ## Tests are being built or run. A watch is also alive between its rounds.
@@ -129,6 +130,8 @@ func _on_watch_toggled() -> void:
 func _on_round_started() -> void:
 	_is_busy = true
 	_counts.clear()
+	_warnings.clear()
+	_show_warnings()
 	_results.begin_round(_last_targets)
 	_show_count("Running")
 	_update_buttons()
@@ -140,6 +143,9 @@ func _on_event(event: Dictionary) -> void:
 	elif event["kind"] == "round_end":
 		_is_listing_stale = true
 		_on_round_ended(event["code"])
+	elif event["kind"] == "message" and event["level"] != "note":
+		_warnings.append(event["text"])
+		_show_warnings()
 	elif event["kind"] == "stderr_noise":
 		_print(event["line"])
 	elif event["kind"] == "worker_crashed":
@@ -233,6 +239,13 @@ func _show_count(state: String, color := &"font_color") -> void:
 			parts.append("%d %s" % [_counts[status], status])
 	_count.text = "%s: %s" % [state, ", ".join(parts)] if parts else state
 	_count.add_theme_color_override(&"font_color", get_theme_color(color, &"Editor"))
+
+
+## Marks the Output tab, where the messages are already, since the tool also prints them.
+func _show_warnings() -> void:
+	var icon: Texture2D = get_theme_icon(&"NodeWarning", &"EditorIcons") if _warnings else null
+	_tabs.set_tab_icon(_output.get_index(), icon)
+	_tabs.set_tab_tooltip(_output.get_index(), "\n".join(_warnings))
 
 
 func _print(text: String, color := &"font_color") -> void:

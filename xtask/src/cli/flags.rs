@@ -5,6 +5,7 @@ use camino::Utf8PathBuf;
 use clap::value_parser;
 
 use super::choices::choice;
+use super::spellings::EarlierFlags;
 use crate::model::options::{DebuggerKind, Sanitizer};
 use crate::model::paths::HTML_REPORT;
 use crate::model::select::Division;
@@ -50,9 +51,8 @@ pub struct TestFlags {
     /// Run GDScript as it is: assert() ends its function, and a helper's missing await goes unnoticed
     #[arg(long)]
     pub no_rewrite: bool,
-    /// The tool supplies the engine's trigger itself.
-    #[arg(long, hide = true)]
-    gdextest_run: bool,
+    #[command(flatten)]
+    pub earlier: EarlierFlags,
     #[arg(skip)]
     pub engine_flags: Vec<String>,
 }
@@ -63,7 +63,7 @@ pub struct SelectionFlags {
     #[arg(value_name = "TARGET")]
     pub targets: Vec<String>,
     /// Comma-separated globs, with `-` for exclusions; for GDScript also a regular expression
-    #[arg(long, alias = "gdextest-filter", value_name = "SPEC", allow_hyphen_values = true)]
+    #[arg(long, value_name = "SPEC", allow_hyphen_values = true)]
     pub filter: Vec<String>,
     /// Keep only tests that have one of these tags
     #[arg(long, value_delimiter = ',')]
@@ -84,7 +84,7 @@ pub struct SelectionFlags {
     #[arg(long)]
     pub bench: bool,
     /// Run part k of n, counted from 0
-    #[arg(long, alias = "gdextest-shard", value_name = "k/n", value_parser = Division::parse_shard, group = "division")]
+    #[arg(long, value_name = "k/n", value_parser = Division::parse_shard, group = "division")]
     pub shard: Option<Division>,
     /// Run part N of M, counted from 1: count:N/M or hash:N/M
     #[arg(long, value_name = "SPEC", value_parser = Division::parse_partition, group = "division")]
@@ -93,10 +93,10 @@ pub struct SelectionFlags {
     #[arg(long, value_name = "PATH", requires = "division")]
     pub balance: Option<Utf8PathBuf>,
     /// Run in an order that the seed decides
-    #[arg(long, alias = "gdextest-shuffle", value_name = "SEED", num_args = 0..=1, require_equals = true, default_missing_value = "1")]
+    #[arg(long, value_name = "SEED", num_args = 0..=1, require_equals = true, default_missing_value = "1")]
     pub shuffle: Option<i64>,
     /// Print the selection instead of running it
-    #[arg(long, alias = "gdextest-list")]
+    #[arg(long)]
     pub list: bool,
 }
 
@@ -147,12 +147,6 @@ pub struct RunFlags {
     /// A script that extends res://addons/gdextest/worker.gd, to run GDScript suites with
     #[arg(long, value_name = "PATH")]
     pub harness: Option<String>,
-    #[arg(long, hide = true, value_parser = value_parser!(u64).range(1..))]
-    pub gdextest_timeout_ms: Option<u64>,
-    #[arg(long, hide = true, value_parser = value_parser!(u32).range(1..))]
-    pub gdextest_isolate_timeout_sec: Option<u32>,
-    #[arg(long, hide = true)]
-    pub gdextest_flaky_retries: Option<u32>,
 }
 
 #[derive(clap::Args, Debug)]
@@ -169,27 +163,20 @@ pub struct BuildFlags {
     /// Build with full debug information, and open the one selected test in a debugger
     #[arg(long, value_name = "DEBUGGER", num_args = 0..=1, require_equals = true, default_missing_value = "auto", value_parser = choice::<DebuggerKind>())]
     pub debug: Option<DebuggerKind>,
-    #[command(flatten)]
-    pub cargo: CargoFlags,
-}
-
-#[derive(clap::Args, Debug)]
-#[command(next_help_heading = "Cargo")]
-pub struct CargoFlags {
     /// Run the Rust tests of this package only (repeatable)
-    #[arg(short = 'p', long = "package", value_name = "NAME")]
+    #[arg(short = 'p', long = "package", value_name = "NAME", help_heading = "Cargo")]
     pub packages: Vec<String>,
     /// Cargo features to enable, separated by commas or spaces
-    #[arg(short = 'F', long, value_name = "FEATURES")]
+    #[arg(short = 'F', long, value_name = "FEATURES", help_heading = "Cargo")]
     pub features: Vec<String>,
     /// Enable every Cargo feature
-    #[arg(long)]
+    #[arg(long, help_heading = "Cargo")]
     pub all_features: bool,
     /// Leave out the `default` Cargo feature
-    #[arg(long)]
+    #[arg(long, help_heading = "Cargo")]
     pub no_default_features: bool,
     /// Fail if Cargo.lock would change
-    #[arg(long)]
+    #[arg(long, help_heading = "Cargo")]
     pub locked: bool,
 }
 
@@ -199,10 +186,10 @@ pub struct ReportFlags {
     #[arg(long, value_parser = choice::<ReporterKind>())]
     pub reporter: Option<ReporterKind>,
     /// Write the results as JSON
-    #[arg(long, alias = "gdextest-json", value_name = "PATH")]
+    #[arg(long, value_name = "PATH")]
     pub json: Option<Utf8PathBuf>,
     /// Write the results as JUnit XML
-    #[arg(long, alias = "gdextest-junit", value_name = "PATH")]
+    #[arg(long, value_name = "PATH")]
     pub junit: Option<Utf8PathBuf>,
     /// Write one HTML file that needs no network, and add the run to the history
     #[arg(long, value_name = "PATH", num_args = 0..=1, default_missing_value = HTML_REPORT)]
@@ -220,7 +207,7 @@ pub struct ReportFlags {
     #[arg(long)]
     pub verbose: bool,
     /// Save all of the engine's output
-    #[arg(long = "gdextest-raw-log", visible_alias = "raw-log", value_name = "PATH")]
+    #[arg(long, value_name = "PATH")]
     pub raw_log: Option<Utf8PathBuf>,
 }
 

@@ -4,23 +4,34 @@ mod choices;
 mod commands;
 mod fingerprint;
 mod flags;
-mod launcher;
 mod options;
 mod parse;
+mod spellings;
 
 use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 
-use crate::model::exit::{Exit, NothingSelected};
+use crate::model::exit::Exit;
 use crate::model::status;
+use crate::report::messages;
 
 pub fn main(arguments: Vec<OsString>) -> ExitCode {
-    if let Some(answer) = launcher::answer(&arguments) {
-        return answer;
+    // The launcher scripts ask this before they run a binary.
+    if let [flag, checkout] = &arguments[..]
+        && flag == "--built-from"
+    {
+        let fingerprint = fingerprint::fingerprint(Path::new(checkout), &Path::new(checkout).join("xtask"));
+        let is_same = fingerprint.is_ok_and(|fingerprint| fingerprint == env!("GDEXTEST_FINGERPRINT"));
+        return if is_same { ExitCode::SUCCESS } else { ExitCode::FAILURE };
     }
+    status::SINK.get_or_init(|| messages::show);
     let exit = commands::dispatch(parse::parse(arguments)).unwrap_or_else(|error| {
-        status::error(format_args!("{error:#}"));
-        if error.is::<NothingSelected>() { Exit::NothingSelected } else { Exit::Error }
+        let exit = Exit::of(&error);
+        if exit != Exit::Interrupted {
+            status::error(format_args!("{error:#}"));
+        }
+        exit
     });
     ExitCode::from(exit as u8)
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::flags::{BuildFlags, CargoFlags, EngineFlags, ProjectFlags, ReportFlags, TestFlags};
+use super::flags::{BuildFlags, EngineFlags, ProjectFlags, ReportFlags, TestFlags};
 use crate::model::options::{BuildOptions, ProjectOptions, ReportOptions, TestOptions};
 use crate::model::settings::Color;
 
@@ -20,19 +20,17 @@ impl ProjectFlags {
 
 impl BuildFlags {
     pub fn options(self) -> BuildOptions {
-        let BuildFlags { release, explain, sanitize, debug, cargo } = self;
-        let CargoFlags { packages, features, all_features, no_default_features, locked } = cargo;
         BuildOptions {
-            release,
-            explain,
-            sanitize,
-            debug,
+            release: self.release,
+            explain: self.explain,
+            sanitize: self.sanitize,
+            debug: self.debug,
             counts_lines: false,
-            packages,
-            features,
-            all_features,
-            no_default_features,
-            locked,
+            packages: self.packages,
+            features: self.features,
+            all_features: self.all_features,
+            no_default_features: self.no_default_features,
+            locked: self.locked,
         }
     }
 }
@@ -69,19 +67,19 @@ impl TestFlags {
 
     /// The keys of `[gdextest.test]` that the flags set.
     fn settings(&self) -> Value {
-        let (run, selection) = (&self.run, &self.selection);
+        let TestFlags { run, selection, earlier, .. } = self;
         let if_given = |is_given: bool, value: bool| if is_given { Some(value) } else { None };
         let mut settings = given(json!({
             "jobs": run.jobs,
             "isolation": run.isolation,
             "snapshot": if_given(run.no_snapshot, false),
             "clock": run.clock,
-            "timeout": run.timeout.or(run.gdextest_isolate_timeout_sec.map(|seconds| u64::from(seconds) * 1000)),
-            "timeout_ms": run.gdextest_timeout_ms,
+            "timeout": run.timeout.or(earlier.gdextest_isolate_timeout_sec.map(|seconds| u64::from(seconds) * 1000)),
+            "timeout_ms": earlier.gdextest_timeout_ms,
             "timeout_warn": run.timeout_warn,
             "memory_limit_mb": run.memory_limit,
             "retries": run.retries,
-            "flaky_retries": run.gdextest_flaky_retries,
+            "flaky_retries": earlier.gdextest_flaky_retries,
             "fail_fast": if_given(run.fail_fast, true),
             "seed": run.seed,
             "update_snapshots": if_given(run.update_snapshots, true),
@@ -98,8 +96,8 @@ impl TestFlags {
             // One engine runs the test once, and nothing gives up while a person looks at it.
             let once = json!({ "snapshot": false, "jobs": 1, "isolation": "suite", "retries": 0, "flaky_retries": 0 });
             let patient = json!({ "timeout": i32::MAX, "timeout_ms": i32::MAX });
-            settings
-                .extend(given(once).into_iter().chain(given(patient)).chain([("timeout_warn".into(), Value::Null)]));
+            settings.extend(given(once).into_iter().chain(given(patient)));
+            settings.insert("timeout_warn".into(), Value::Null);
         }
         settings.into()
     }
@@ -125,14 +123,11 @@ impl TestFlags {
             ("--display-mode", json!(run.display_mode)),
             ("--deny", json!(run.deny)),
             ("--sanitize", json!(self.build.sanitize)),
-            ("--features", json!(self.build.cargo.features)),
+            ("--features", json!(self.build.features)),
         ];
-        words.extend(
-            valued
-                .iter()
-                .filter(|(_, value)| is_given(value))
-                .flat_map(|(flag, value)| [flag.to_string(), spell(value)]),
-        );
+        for (flag, value) in valued.iter().filter(|(_, value)| is_given(value)) {
+            words.extend([flag.to_string(), spell(value)]);
+        }
         let switches =
             [("--release", self.build.release), ("--bench", self.selection.bench), ("--no-rewrite", self.no_rewrite)];
         words.extend(switches.into_iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag.into()));

@@ -5,9 +5,10 @@ use std::ffi::OsString;
 use clap::{CommandFactory, Parser};
 
 use super::commands::{Cli, Command};
+use super::spellings;
 
 pub fn parse(arguments: Vec<OsString>) -> Cli {
-    let (mut arguments, engine_flags) = split_engine_flags(arguments);
+    let (mut arguments, engine_flags) = spellings::translate(arguments);
     if needs_default_command(&arguments) {
         arguments.insert(0, "test".into());
     }
@@ -29,7 +30,7 @@ fn clear_named_reports(arguments: &[OsString]) {
     let words: Vec<_> = arguments.iter().filter_map(|argument| argument.to_str()).collect();
     let pairs = words.iter().zip(words.iter().skip(1)).map(|(flag, value)| (*flag, *value));
     for (flag, path) in pairs.chain(words.iter().filter_map(|word| word.split_once('='))) {
-        if ["--json", "--junit", "--gdextest-json", "--gdextest-junit"].contains(&flag) {
+        if ["--json", "--junit"].contains(&flag) {
             let _ = crate::report::files::clear(path.into());
         }
     }
@@ -50,20 +51,4 @@ fn needs_default_command(arguments: &[OsString]) -> bool {
         }
     }
     true
-}
-
-/// Takes out the `--gdextest-*` arguments that the tool has no flag for. They go to the engine unchanged.
-fn split_engine_flags(arguments: Vec<OsString>) -> (Vec<OsString>, Vec<String>) {
-    let cli = Cli::command();
-    let test = cli.find_subcommand("test").expect("declared above");
-    let is_known = |name: &str| {
-        test.get_arguments()
-            .any(|arg| arg.get_long() == Some(name) || arg.get_all_aliases().is_some_and(|all| all.contains(&name)))
-    };
-    let (engine_flags, own): (Vec<_>, Vec<_>) = arguments.into_iter().partition(|argument| {
-        let argument = argument.to_string_lossy();
-        let name = argument.split('=').next().and_then(|flag| flag.strip_prefix("--"));
-        name.is_some_and(|name| name.starts_with("gdextest-") && !is_known(name))
-    });
-    (own, engine_flags.iter().map(|flag| flag.to_string_lossy().into_owned()).collect())
 }

@@ -33,6 +33,6 @@ pub enum Event {
         worker: usize,
         text: String,
     },
-    /// A line for stderr that must not garble the progress display.
+    /// Becomes a message, as `status::note` does.
     Note(String),
 }

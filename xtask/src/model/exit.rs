@@ -1,5 +1,7 @@
 //! How a command ends.
 
+use std::fmt::{self, Display, Formatter};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
     Green = 0,
@@ -11,14 +13,36 @@ pub enum Exit {
     Interrupted = 130,
 }
 
+impl Exit {
+    pub fn of(error: &anyhow::Error) -> Exit {
+        match error {
+            _ if error.is::<NothingSelected>() => Exit::NothingSelected,
+            _ if error.is::<Interrupted>() => Exit::Interrupted,
+            _ => Exit::Error,
+        }
+    }
+}
+
 /// No test ran, and why.
 #[derive(Debug)]
 pub struct NothingSelected(pub String);
 
-impl std::fmt::Display for NothingSelected {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+impl Display for NothingSelected {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         f.write_str(&self.0)
     }
 }
 
 impl std::error::Error for NothingSelected {}
+
+/// The user pressed Ctrl-C.
+#[derive(Debug)]
+pub struct Interrupted;
+
+impl Display for Interrupted {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        f.write_str("interrupted")
+    }
+}
+
+impl std::error::Error for Interrupted {}

@@ -1,8 +1,10 @@
 //! What a run found out. `TestResult` is also the stored form, in `--json` files.
 
+use camino::Utf8PathBuf;
 use serde::{Deserialize, Serialize};
 
-use super::test_case::LanguageId;
+use super::status::Message;
+use super::test_case::{LanguageId, TestCase};
 
 /// The suite of results that belong to the run itself, not to any of the user's suites.
 pub const OWN_SUITE: &str = "gdextest";
@@ -40,6 +42,17 @@ pub struct TestResult {
     /// What the test printed. Kept for tests that did not pass.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub output: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attachments: Vec<Attachment>,
+}
+
+/// A file that belongs to a result, such as a screenshot.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Attachment {
+    pub name: String,
+    pub media_type: String,
+    /// Absolute, as CI servers need it.
+    pub path: Utf8PathBuf,
 }
 
 impl TestResult {
@@ -57,8 +70,14 @@ impl TestResult {
         self.language.test_id(&self.suite, &self.name)
     }
 
+    /// As much of its test as a result tells.
+    pub fn test(&self) -> TestCase {
+        let (suite, name, file) = (self.suite.clone(), self.name.clone(), self.file.clone());
+        TestCase { suite, name, file, line: self.line, language: self.language, ..TestCase::default() }
+    }
+
     pub fn is_mutant(&self) -> bool {
-        self.language == LanguageId::GDSCRIPT && self.name.starts_with(MUTANT_PREFIX)
+        self.suite.starts_with("res://") && self.name.starts_with(MUTANT_PREFIX)
     }
 
     pub fn is_red(&self) -> bool {
@@ -164,6 +183,8 @@ pub struct RunRecord {
     pub interrupted: bool,
     /// Advice for the summary, such as what the fixed clock would save.
     pub hints: Vec<String>,
+    /// What the tool said during a run that was read from a file.
+    pub messages: Vec<Message>,
     /// Empty unless `--coverage` was given.
     pub coverage: Vec<FileCoverage>,
 }
@@ -177,7 +198,7 @@ impl RunRecord {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct FileCoverage {
     /// Relative to the project root.
-    pub path: camino::Utf8PathBuf,
+    pub path: Utf8PathBuf,
     /// How often each executable line ran.
     pub lines: std::collections::BTreeMap<u32, u64>,
 }

@@ -1,17 +1,40 @@
-//! The tool's own messages. They go to stderr, which leaves stdout to reports.
+//! The tool's own messages. Any layer and thread may send one; the sink that `cli` installs shows and keeps them.
 
 use std::fmt::Display;
-use std::io::Write;
+use std::sync::OnceLock;
 
-pub fn note(message: impl Display) {
-    // A closed stderr must not stop a run.
-    let _ = writeln!(anstream::stderr(), "gdextest: {message}");
+use serde::{Deserialize, Serialize};
+
+pub static SINK: OnceLock<fn(Message)> = OnceLock::new();
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Message {
+    pub level: Level,
+    pub text: String,
 }
 
-pub fn warning(message: impl Display) {
-    note(format_args!("warning: {message}"));
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Note,
+    Warning,
+    Error,
 }
 
-pub fn error(message: impl Display) {
-    note(format_args!("error: {message}"));
+pub fn note(text: impl Display) {
+    send(Level::Note, text);
+}
+
+pub fn warning(text: impl Display) {
+    send(Level::Warning, text);
+}
+
+pub fn error(text: impl Display) {
+    send(Level::Error, text);
+}
+
+fn send(level: Level, text: impl Display) {
+    if let Some(sink) = SINK.get() {
+        sink(Message { level, text: text.to_string() });
+    }
 }

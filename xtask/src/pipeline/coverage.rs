@@ -22,6 +22,9 @@ pub fn conclude(coverage: &Coverage, counted: Vec<FileCoverage>) -> Result<Vec<F
         file.lines.into_iter().for_each(|(line, count)| *lines.entry(line).or_default() += count);
     }
     let files: Vec<_> = merged.into_iter().map(|(path, lines)| FileCoverage { path, lines }).collect();
+    if files.is_empty() {
+        status::warning("--coverage found no line to measure");
+    }
     let path = root.join(LCOV_FILE);
     if !path.with_file_name("").exists() {
         // genhtml's pictures go here too, and Godot would import them.
@@ -32,10 +35,9 @@ pub fn conclude(coverage: &Coverage, counted: Vec<FileCoverage>) -> Result<Vec<F
 }
 
 pub fn summarise(files: &[FileCoverage]) {
-    if files.is_empty() {
-        return status::warning("--coverage found no line to measure");
+    if !files.is_empty() {
+        status::note(format_args!("line coverage, also in {LCOV_FILE}\n{}", coverage::table(files)));
     }
-    status::note(format_args!("line coverage, also in {LCOV_FILE}\n{}", coverage::table(files)));
 }
 
 /// The failed result `gdextest.min_coverage`, unless the minimum is met.

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::preparation;
+use super::{preparation, reports};
 use crate::host::language::{Languages, Staging};
 use crate::host::scratch::Scratch;
 use crate::model::exit::Exit;
@@ -36,7 +36,8 @@ pub fn list(languages: Languages, place: &ProjectOptions, options: &TestOptions,
     };
     match selection {
         Some(selection) if !left_out.is_empty() || is_met(&selection.tests) => {
-            report::print_list(project, &options.report, &selection.tests, as_flag).map(|()| Exit::Green)
+            report::print_list(reports::setup(project, &options.report), &selection.tests, as_flag)
+                .map(|()| Exit::Green)
         }
         _ => Err(candidates.explain_empty_selection(&project.root, &project.config.test, listed, &[]).into()),
     }

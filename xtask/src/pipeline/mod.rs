@@ -11,6 +11,7 @@ mod impact;
 pub mod list;
 mod mutation;
 mod preparation;
+mod reports;
 pub mod run;
 mod source_digest;
 mod targets;

@@ -5,7 +5,7 @@ use std::time::Instant;
 use anyhow::Result;
 
 use super::builds::Builds;
-use super::{archive, coverage, history, mutation, preparation, source_digest, watch};
+use super::{archive, coverage, history, mutation, preparation, reports, source_digest, watch};
 use crate::host::config::is_ci;
 use crate::host::coverage::Coverage;
 use crate::host::engine::Engine;
@@ -14,7 +14,7 @@ use crate::host::language::{Languages, Staging};
 use crate::host::project::Project;
 use crate::host::scratch::Scratch;
 use crate::model::events::Event;
-use crate::model::exit::Exit;
+use crate::model::exit::{Exit, Interrupted};
 use crate::model::host::Host;
 use crate::model::options::{ProjectOptions, ReportOptions, TestOptions};
 use crate::model::paths::LCOV_FILE;
@@ -24,8 +24,8 @@ use crate::model::select::Candidates;
 use crate::model::settings::Deny;
 use crate::model::status;
 use crate::model::test_case::TestCase;
-use crate::report::Reporters;
 use crate::report::files::{self, Kind};
+use crate::report::{Reporters, messages};
 use crate::runner::{self, Context, Debugger, Pool};
 
 pub fn test(languages: Languages, place: &ProjectOptions, options: &TestOptions) -> Result<Exit> {
@@ -35,6 +35,7 @@ pub fn test(languages: Languages, place: &ProjectOptions, options: &TestOptions)
     }
     let (project, packed) = preparation::open(place, options)?;
     let project = &project;
+    messages::open_stream(&reports::setup(project, &options.report))?;
     let mut coverage = None;
     if options.coverage {
         // The last run's file must not pass for this one's.
@@ -63,7 +64,7 @@ pub fn test(languages: Languages, place: &ProjectOptions, options: &TestOptions)
     if options.keep_fixture && !matches!(outcome, Ok(Exit::Green)) {
         builds.iter().try_for_each(|(_, build)| build.keep_fixture(project))?;
     }
-    if interrupt::requested() { Ok(Exit::Interrupted) } else { outcome }
+    if interrupt::requested() { Err(Interrupted.into()) } else { outcome }
 }
 
 struct Run<'a> {
@@ -78,7 +79,7 @@ impl Run<'_> {
         let (Staging { project, options, scratch, .. }, candidates) = (*self.staging, self.candidates);
         let config = &project.config.test;
         let no_capture = options.report.no_capture || candidates.is_single_test();
-        let mut reporters = Reporters::new(project, &ReportOptions { no_capture, ..options.report.clone() })?;
+        let mut reporters = reports::open(project, &ReportOptions { no_capture, ..options.report.clone() })?;
         interrupt::listen();
         let (context, notices) = Context::new(project, self.engine, scratch, reporters.wants_output())?;
         let pool = Pool::new(&context, notices, hosts);
@@ -184,7 +185,7 @@ fn conclude_without_engine(project: &Project, options: &TestOptions, candidates:
         return Err(candidates.explain_empty_selection(&project.root, &project.config.test, &[], &[]).into());
     }
     let mut record = blank_record(project, options, candidates.select(&[], |_, _| {}).and_then(|it| it.shard))?;
-    let mut reporters = Reporters::new(project, &options.report)?;
+    let mut reporters = reports::open(project, &options.report)?;
     reporters.event(&Event::RunStarted { tests: 0 })?;
     add_results(left_out, &mut record, &mut reporters)?;
     reporters.finish(&record).map(|()| Exit::Red)

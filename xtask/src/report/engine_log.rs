@@ -1,4 +1,4 @@
-//! All of the engines' output, for `--verbose` and the raw log. It goes straight to disk, however much there is.
+//! All of the engines' output, for `--no-capture`, `--verbose` and the raw log. None of it is held in memory.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
@@ -7,42 +7,44 @@ use anyhow::{Context, Result, ensure};
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 
 use super::kinds::{ENGINE_BANNER, Kind, LOG_HEADING};
+use super::setup::Setup;
 use super::stdout::{Stdout, print_to_stderr};
-use crate::host::disk::{create_parent, real_path};
-use crate::host::project::Project;
-use crate::model::options::ReportOptions;
+use super::{files, progress};
 
 pub struct EngineLog {
     raw: Option<(Utf8PathBuf, File)>,
     is_raw_empty: bool,
     verbose: Option<File>,
+    is_echoed: bool,
 }
 
 impl EngineLog {
-    pub fn new(project: &Project, args: &ReportOptions) -> Result<EngineLog> {
-        let configured = project.config.test.raw_log.as_deref();
-        let path = match &args.raw_log {
-            Some(path) => Some(path.clone()),
-            None => configured.map(|path| configured_path(&project.root, path)).transpose()?,
+    pub fn new(setup: &Setup, spool_dir: Option<&Utf8Path>) -> Result<EngineLog> {
+        let path = match (&setup.options.raw_log, &setup.config.raw_log) {
+            (None, Some(configured)) => Some(configured_path(&setup.folders.root, configured)?),
+            (flag, _) => flag.clone(),
         };
         let create = |path: Utf8PathBuf| {
-            let file = create_parent(&path).and_then(|_| Ok(File::create(&path)?));
+            let file = files::create_parent(&path).and_then(|_| File::create(&path));
             file.with_context(|| format!("cannot write {path}")).map(|file| (path, file))
         };
-        // The system's temporary directory is often held in memory.
-        let spool = || anyhow::Ok(tempfile::tempfile_in(project.build_dir()?)?);
         Ok(EngineLog {
             raw: path.map(create).transpose()?,
             is_raw_empty: true,
-            verbose: args.verbose.then(spool).transpose()?,
+            verbose: spool_dir.map(tempfile::tempfile_in).transpose()?,
+            is_echoed: setup.options.no_capture,
         })
     }
 
     pub fn is_open(&self) -> bool {
-        self.raw.is_some() || self.verbose.is_some()
+        self.is_echoed || self.raw.is_some() || self.verbose.is_some()
     }
 
     pub fn append(&mut self, text: &str) -> Result<()> {
+        if self.is_echoed {
+            let lines: String = text.lines().flat_map(|line| ["[godot] ", line, "\n"]).collect();
+            progress::suspend(|| print_to_stderr(&lines));
+        }
         let end = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
         let append = |file: &mut File| write!(file, "{text}{end}");
         if let Some((path, file)) = &mut self.raw {
@@ -73,7 +75,7 @@ impl EngineLog {
 pub(super) fn configured_path(root: &Utf8Path, configured: &Utf8Path) -> Result<Utf8PathBuf> {
     let path = root.join(configured);
     let existing = path.ancestors().find(|ancestor| ancestor.symlink_metadata().is_ok()).unwrap_or(root);
-    let is_inside = real_path(existing).is_ok_and(|real| real.starts_with(root))
+    let is_inside = dunce::canonicalize(existing).is_ok_and(|real| real.starts_with(root))
         && !configured.components().any(|part| part == Utf8Component::ParentDir)
         && !path.is_symlink();
     ensure!(is_inside, "raw_log = \"{configured}\" is outside the project; use --raw-log to write there");
@@ -83,9 +85,4 @@ pub(super) fn configured_path(root: &Utf8Path, configured: &Utf8Path) -> Result<
         "raw_log = \"{configured}\" would replace a file that is not a log; name another path, or move the file away"
     );
     Ok(path)
-}
-
-/// For `--no-capture`.
-pub fn echo(text: &str) {
-    print_to_stderr(&text.lines().flat_map(|line| ["[godot] ", line, "\n"]).collect::<String>());
 }

@@ -8,32 +8,33 @@ use serde_json::{Value, json};
 
 use super::kinds::Kind;
 use super::outcome::{self, Outcome, Report};
-use super::sources::Sources;
+use super::setup::ProjectFolders;
 use super::{failure, files, text};
 use crate::model::events::Event;
 use crate::model::results::{Status, TestResult};
-use crate::model::test_case::{LanguageId, TestCase};
+use crate::model::status::Message;
+use crate::model::test_case::TestCase;
 
 /// An engine that prints without end must not fill the output directory.
 const MOST_NOISE_LINES: usize = 10_000;
 
 pub struct EventStream {
     directory: Option<Utf8PathBuf>,
-    sources: Sources,
+    folders: ProjectFolders,
     files_written: usize,
     noise_lines: usize,
 }
 
 impl EventStream {
-    pub fn new(directory: Option<Utf8PathBuf>, sources: Sources) -> EventStream {
-        EventStream { directory, sources, files_written: 0, noise_lines: 0 }
+    pub fn new(directory: Option<Utf8PathBuf>, folders: ProjectFolders) -> EventStream {
+        EventStream { directory, folders, files_written: 0, noise_lines: 0 }
     }
 
     /// Like the other methods, returns the text for stdout.
     pub fn event(&mut self, event: &Event) -> Result<String> {
         let objects = match event {
             Event::TestStarted { worker, test } => {
-                vec![joined(self.about_test(test), json!({"kind": "test_start", "worker": worker}))]
+                vec![joined(self.about(test), json!({"kind": "test_start", "worker": worker}))]
             }
             Event::TestFinished(result) => self.finished(result),
             Event::Output { worker, text } => self.noise(*worker, text),
@@ -42,8 +43,12 @@ impl EventStream {
         self.send(objects)
     }
 
+    pub fn message(&mut self, message: &Message) -> Result<String> {
+        self.send(vec![json!({"kind": "message", "level": message.level, "text": message.text})])
+    }
+
     pub fn listed(&mut self, test: &TestCase) -> Result<String> {
-        self.send(vec![joined(self.about_test(test), json!({"kind": "test", "tags": test.tags}))])
+        self.send(vec![joined(self.about(test), json!({"kind": "test", "tags": test.tags}))])
     }
 
     pub fn finish(&mut self, report: &Report) -> Result<String> {
@@ -60,19 +65,16 @@ impl EventStream {
         self.send(objects)
     }
 
-    fn about_test(&self, test: &TestCase) -> Value {
-        self.about(test.language, &test.suite, &test.name, &test.file, test.line)
-    }
-
-    fn about(&self, language: LanguageId, suite: &str, name: &str, file: &str, line: u32) -> Value {
+    fn about(&self, test: &TestCase) -> Value {
         json!({
-            "id": language.test_id(suite, name),
-            "language": language,
-            "suite": suite,
-            "name": name,
-            "file": if language == LanguageId::GDSCRIPT { suite } else { file },
-            "line": line,
-            "path": self.sources.path(file),
+            "id": test.id(),
+            "language": test.language,
+            "suite": test.suite,
+            "name": test.name,
+            // An inherited test is written in another file than its suite.
+            "file": if test.suite.starts_with("res://") { &test.suite } else { &test.file },
+            "line": test.line,
+            "path": self.folders.path(&test.file),
         })
     }
 
@@ -93,13 +95,15 @@ impl EventStream {
             "notes": result.notes,
             "details": result.failures,
             "output": result.output,
+            "attachments": result.attachments,
         });
-        let about = self.about(result.language, &result.suite, &result.name, &result.file, result.line);
-        let crash = (result.status == Status::Crashed).then(|| {
-            let file = Some(&result.file).filter(|file| !file.is_empty());
-            json!({"kind": "worker_crashed", "worker": result.worker, "current_file": file, "message": messages.join("\n")})
-        });
-        std::iter::once(joined(joined(about, common), specific)).chain(crash).collect()
+        let mut objects = vec![joined(joined(self.about(&result.test()), common), specific)];
+        if result.status == Status::Crashed {
+            let file = if result.file.is_empty() { None } else { Some(&result.file) };
+            let crash = json!({"kind": "worker_crashed", "worker": result.worker, "current_file": file});
+            objects.push(joined(crash, json!({"message": messages.join("\n")})));
+        }
+        objects
     }
 
     fn noise(&mut self, worker: usize, text: &str) -> Vec<Value> {

@@ -7,7 +7,6 @@ use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 
 pub use super::kinds::Kind;
-use crate::host::disk::fill_atomically;
 use crate::model::file_kinds::is_source;
 
 /// Removes the JSON or JUnit results at `path`. Any other file stays.
@@ -50,10 +49,24 @@ pub fn make_room(path: &Utf8Path, kind: Kind) -> Result<()> {
 }
 
 pub fn write(path: &Utf8Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    // A link, a pipe or a device has to stay what it is.
-    if path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file()) {
-        let fill = |mut out: BufWriter<File>| contents(&mut out).and_then(|()| out.flush());
-        return File::create(path).map(BufWriter::new).and_then(fill).with_context(|| format!("cannot write {path}"));
-    }
-    fill_atomically(path, |out| Ok(contents(out)?))
+    let fill = |file: &File| {
+        let mut out = BufWriter::new(file);
+        contents(&mut out).and_then(|()| out.flush())
+    };
+    let write = || {
+        // A link, a pipe or a device has to stay what it is.
+        if path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file()) {
+            return fill(&File::create(path)?);
+        }
+        // Opened by hand, because tempfile's own mode would hide the file from other users.
+        let partial = tempfile::Builder::new().make_in(create_parent(path)?, |path| File::create_new(path))?;
+        fill(partial.as_file())?;
+        Ok(partial.persist(path).map(drop)?)
+    };
+    write().with_context(|| format!("cannot write {path}"))
+}
+
+pub(super) fn create_parent(path: &Utf8Path) -> io::Result<Utf8PathBuf> {
+    let parent = Utf8Path::new(".").join(path).with_file_name("");
+    fs::create_dir_all(&parent).map(|()| parent)
 }

@@ -1,31 +1,30 @@
 //! Workflow commands that put failures on the lines of a pull request.
 
-use camino::Utf8Path;
+use std::path::Path;
 
 use super::outcome::Report;
-use super::sources::Sources;
+use super::setup::ProjectFolders;
 use super::{failure, text};
-use crate::host::disk::real_path;
 use crate::model::results::TestResult;
 
 /// GitHub shows no more than this for a job.
 const MOST_ANNOTATIONS: usize = 50;
 
 /// Empty outside GitHub Actions.
-pub fn annotations(report: &Report, sources: &Sources) -> String {
+pub fn annotations(report: &Report, folders: &ProjectFolders) -> String {
     if std::env::var_os("GITHUB_ACTIONS").is_none_or(|value| value != "true") {
         return String::new();
     }
-    let workspace = std::env::var("GITHUB_WORKSPACE").ok().and_then(|dir| real_path(dir).ok());
-    let workspace = workspace.as_ref().unwrap_or(&sources.root);
+    let workspace = std::env::var("GITHUB_WORKSPACE").ok().and_then(|dir| dunce::canonicalize(dir).ok());
+    let workspace = workspace.as_deref().unwrap_or(folders.root.as_std_path());
     let red = report.results().filter(|result| result.is_red());
-    red.take(MOST_ANNOTATIONS).map(|result| annotation(result, sources, workspace)).collect()
+    red.take(MOST_ANNOTATIONS).map(|result| annotation(result, folders, workspace)).collect()
 }
 
-fn annotation(result: &TestResult, sources: &Sources, workspace: &Utf8Path) -> String {
+fn annotation(result: &TestResult, folders: &ProjectFolders, workspace: &Path) -> String {
     // An engine error is reported at a line of the engine, which the repository does not have.
     let in_repository = |(file, line): (&String, u32)| {
-        let path = sources.path(file).filter(|path| path.is_file())?;
+        let path = folders.path(file).filter(|path| path.is_file())?;
         Some((path.strip_prefix(workspace).ok()?.as_str().replace('\\', "/"), line))
     };
     let mut places = result.failures.iter().flat_map(|failure| {

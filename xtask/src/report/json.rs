@@ -4,40 +4,35 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::merge::Input;
 use super::outcome::Report;
+use super::stored::ResultsFile;
 use crate::model::results::{RunRecord, Shard, TestResult};
+use crate::model::status::Message;
 
 /// Rises only when a field changes its meaning. Files without one are version 1.
 const FORMAT_VERSION: u32 = 1;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 struct Document<'a> {
-    #[serde(default)]
     format_version: u32,
-    #[serde(default)]
     totals: Totals,
-    #[serde(default)]
     green: bool,
-    #[serde(default)]
     not_run: usize,
-    #[serde(default)]
     interrupted: bool,
-    #[serde(default)]
     duration_ms: u64,
-    #[serde(default)]
     seed: u64,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     shard: Option<Shard>,
-    #[serde(default, skip_serializing_if = "String::is_empty")]
+    #[serde(skip_serializing_if = "String::is_empty")]
     sources: String,
-    results: Vec<Stored<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    messages: Vec<Message>,
+    results: Option<Vec<Cow<'a, TestResult>>>,
 }
-
-type Stored<'a> = Cow<'a, TestResult>;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -66,18 +61,20 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         seed: record.seed,
         shard: record.shard.clone(),
         sources: record.sources.clone(),
-        results: report.results().map(Cow::Borrowed).collect(),
+        messages: report.messages.to_vec(),
+        results: Some(report.results().map(Cow::Borrowed).collect()),
     };
     serde_json::to_writer_pretty(&mut *out, &document)?;
     writeln!(out)
 }
 
-pub fn read(text: &str) -> Result<Input> {
+pub fn read(text: &str) -> Result<ResultsFile> {
     let document: Document = serde_json::from_str(text)?;
     let version = document.format_version;
     ensure!(version <= FORMAT_VERSION, "its format version is {version}; update gdextest to read it");
     let record = RunRecord {
-        results: document.results.into_iter().map(Cow::into_owned).collect(),
+        results: document.results.context("missing field `results`")?.into_iter().map(Cow::into_owned).collect(),
+        messages: document.messages,
         duration: Duration::from_millis(document.duration_ms),
         shard: document.shard,
         sources: document.sources,
@@ -86,5 +83,5 @@ pub fn read(text: &str) -> Result<Input> {
         interrupted: document.interrupted,
         ..RunRecord::default()
     };
-    Ok(Input { record, declared_red: document.totals.fail.max(document.totals.crashed) })
+    Ok(ResultsFile { record, declared_red: document.totals.fail.max(document.totals.crashed) })
 }

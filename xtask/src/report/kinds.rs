@@ -77,6 +77,7 @@ struct JsonObject {
     file: Option<IgnoredAny>,
     worker: Option<IgnoredAny>,
     worker_crashes: Option<IgnoredAny>,
+    level: Option<IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -96,6 +97,7 @@ fn json_kind(path: &Utf8Path, start: usize) -> Option<Kind> {
     let telling_field = match object.kind?.as_str() {
         "test" | "test_start" | "test_pass" | "test_fail" | "test_error" | "test_pending" | "test_skip" => object.file,
         "worker_crashed" | "stderr_noise" => object.worker,
+        "message" => object.level,
         "summary" => object.worker_crashes,
         _ => None,
     };

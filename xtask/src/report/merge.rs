@@ -5,14 +5,9 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 
+use super::stored::ResultsFile;
 use super::{json, junit};
 use crate::model::results::{RunRecord, Shard, TestResult};
-
-pub struct Input {
-    pub record: RunRecord,
-    /// How many failures the file's totals own up to, which its list of tests might not show.
-    pub declared_red: usize,
-}
 
 pub fn merge(paths: &[Utf8PathBuf]) -> Result<RunRecord> {
     let mut merged = RunRecord::default();
@@ -33,6 +28,9 @@ pub fn merge(paths: &[Utf8PathBuf]) -> Result<RunRecord> {
         }
         shards.extend(record.shard.map(|shard| (shard, path.as_path())));
         merged.results.append(&mut record.results);
+        // Most shards have the same things to say.
+        record.messages.retain(|message| !merged.messages.contains(message));
+        merged.messages.append(&mut record.messages);
         merged.duration += record.duration;
         merged.not_run += record.not_run;
         merged.interrupted |= record.interrupted;
@@ -44,7 +42,7 @@ pub fn merge(paths: &[Utf8PathBuf]) -> Result<RunRecord> {
 fn read(path: &Utf8Path) -> Result<RunRecord> {
     let text = std::fs::read_to_string(path)?;
     let text = text.trim_start_matches('\u{feff}').trim_start();
-    let Input { mut record, declared_red } = match text.chars().next() {
+    let ResultsFile { mut record, declared_red } = match text.chars().next() {
         Some('{') => json::read(text)?,
         Some('<') => junit::read(text)?,
         _ => bail!("it is neither a --json file nor JUnit XML"),

@@ -5,18 +5,24 @@ use std::time::Duration;
 use serde::Serialize;
 
 use crate::model::results::{Failure, FailureKind, Mark, RunRecord, Status, TestResult};
-use crate::model::test_case::LanguageId;
+use crate::model::status::Message;
 
 pub struct Report<'a> {
     pub record: &'a RunRecord,
+    pub messages: &'a [Message],
     /// Stands for the tests that never ran, so that a reader who only counts failures still sees one.
     pub incomplete: Option<TestResult>,
 }
 
 impl<'a> Report<'a> {
     pub fn of(record: &'a RunRecord) -> Self {
-        let shortfall = shortfall(record).filter(|_| !record.results.iter().any(TestResult::is_red));
-        Report { record, incomplete: shortfall.map(|message| TestResult::own_failure("incomplete_run", message)) }
+        let incomplete = match shortfall(record) {
+            Some(why) if !record.results.iter().any(TestResult::is_red) => {
+                Some(TestResult::own_failure("incomplete_run", why))
+            }
+            _ => None,
+        };
+        Report { record, messages: &record.messages, incomplete }
     }
 
     pub fn results(&self) -> impl Iterator<Item = &TestResult> + Clone {
@@ -121,14 +127,6 @@ impl Counts {
 /// Files from the earlier tools have milliseconds only.
 pub fn duration(result: &TestResult) -> Duration {
     Duration::from_micros(result.duration_us).max(Duration::from_millis(result.duration_ms))
-}
-
-/// A test's name in TAP and `--list`.
-pub fn label(language: LanguageId, suite: &str, name: &str) -> String {
-    match language {
-        LanguageId::GDSCRIPT => format!("{suite} :: {name}"),
-        _ => language.test_id(suite, name),
-    }
 }
 
 pub fn mark_name(mark: Mark) -> &'static str {

@@ -1,13 +1,18 @@
 //! The live line on a terminal.
 
 use std::collections::BTreeMap;
+use std::sync::Mutex;
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressStyle, WeakProgressBar};
 
 use super::text::reveal;
 use crate::model::events::Event;
 
+/// The bar that is on the screen, for the threads that print.
+static SHOWN: Mutex<Option<WeakProgressBar>> = Mutex::new(None);
+
+/// Dropping it clears the line.
 pub struct Progress {
     /// Hidden unless stderr is a terminal.
     bar: ProgressBar,
@@ -21,6 +26,7 @@ impl Progress {
         let bar = if is_wanted { ProgressBar::no_length() } else { ProgressBar::hidden() };
         let template = "{spinner:.cyan} {bar:20.cyan/dim} {pos}/{len} {elapsed:.dim}{prefix:.red} {wide_msg:.dim}";
         bar.set_style(ProgressStyle::with_template(template).expect("the template is valid").progress_chars("━╸─"));
+        *SHOWN.lock().unwrap() = Some(bar.downgrade());
         Progress { bar, running: BTreeMap::new(), failed: 0 }
     }
 
@@ -48,13 +54,13 @@ impl Progress {
         }
         self.bar.set_message(self.running.values().map(String::as_str).collect::<Vec<_>>().join(", "));
     }
+}
 
-    /// Takes the line off the screen while `print` runs.
-    pub fn suspend(&self, print: impl FnOnce()) {
-        self.bar.suspend(print);
-    }
-
-    pub fn clear(&self) {
-        self.bar.finish_and_clear();
+/// Takes the line off the screen while `print` runs.
+pub fn suspend(print: impl FnOnce()) {
+    let bar = SHOWN.lock().unwrap().as_ref().and_then(WeakProgressBar::upgrade);
+    match bar {
+        Some(bar) => bar.suspend(print),
+        None => print(),
     }
 }

@@ -10,9 +10,10 @@ pub struct Rerun(pub Vec<String>);
 
 impl Rerun {
     pub fn command(&self, result: &TestResult) -> Option<String> {
-        let id = result.id();
-        let words = self.0.iter().chain([&id]).map(String::as_str);
-        (!self.0.is_empty() && result.suite != OWN_SUITE && !result.is_mutant()).then(|| Shell::HOST.join(words))
+        if self.0.is_empty() || result.suite == OWN_SUITE || result.is_mutant() {
+            return None;
+        }
+        Some(Shell::HOST.join(self.0.iter().chain([&result.id()]).map(String::as_str)))
     }
 }
 

@@ -46,6 +46,13 @@ impl Stdout {
     }
 }
 
+/// The output of a command that has no report, exactly as given.
+pub fn print(text: impl std::fmt::Display) -> Result<()> {
+    let mut stdout = Stdout::new(Color::Always);
+    stdout.print(&text.to_string());
+    stdout.finish()
+}
+
 pub fn print_to_stderr(text: &str) {
     // A closed stderr must not stop a run.
     let _ = io::stderr().write_all(text.as_bytes());

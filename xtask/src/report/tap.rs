@@ -3,7 +3,7 @@
 use std::io::{Result, Write};
 
 use super::outcome::{self, Counts, Outcome, Report};
-use super::{failure, text};
+use super::{failure, stored, text};
 use crate::model::results::{Status, TestResult};
 
 pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
@@ -23,7 +23,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
 }
 
 fn write_point(number: usize, result: &TestResult, out: &mut dyn Write) -> Result<()> {
-    let name = escape(&outcome::label(result.language, &result.suite, &result.name));
+    let name = escape(&stored::label(&result.test()));
     let outcome = Outcome::of(result);
     let comment = match outcome {
         Outcome::Pass | Outcome::Fail => format!("{} µs", outcome::duration(result).as_micros()),

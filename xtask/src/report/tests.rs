@@ -6,11 +6,10 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::Value;
 
+use super::events::EventStream;
 use super::rerun::Shell;
 use super::*;
-use crate::host::disk::real_path;
-use crate::model::results::{Failure, FailureKind, Frame, Mark, Shard, Status};
-use crate::model::test_case::LanguageId;
+use crate::model::results::{Attachment, Failure, FailureKind, Frame, Mark, Shard, Status, TestResult};
 
 fn result(name: &str, status: Status) -> TestResult {
     TestResult { suite: "door".into(), name: name.into(), status, duration_us: 1500, ..TestResult::default() }
@@ -30,7 +29,7 @@ fn script(name: &str, status: Status) -> TestResult {
         suite: path.into(),
         file: path.into(),
         line: 3,
-        language: LanguageId::GDSCRIPT,
+        language: stored::GDTEST_LANGUAGE,
         ..result(name, status)
     }
 }
@@ -83,7 +82,7 @@ fn console(record: &RunRecord) -> String {
 }
 
 fn events(record: &RunRecord) -> Vec<Value> {
-    let mut stream = EventStream::new(None, Sources::default());
+    let mut stream = EventStream::new(None, ProjectFolders::default());
     let mut text: String =
         record.results.iter().map(|result| stream.event(&Event::TestFinished(result.clone())).unwrap()).collect();
     text += &stream.finish(&Report::of(record)).unwrap();
@@ -143,6 +142,29 @@ fn junit_survives_being_merged() {
         };
         assert_eq!((outcomes(&read), &read.shard), (outcomes(&original), &shard));
     }
+}
+
+#[test]
+fn attachments_are_stored_linked_and_merged() {
+    let directory = tempfile::tempdir().unwrap();
+    let folder = Utf8Path::from_path(directory.path()).unwrap();
+    let shot = Attachment { name: "The door".into(), media_type: "image/png".into(), path: folder.join("a&b.png") };
+    let attachments = vec![shot.clone()];
+    let original = record(vec![TestResult { attachments, output: "creak".into(), ..result("opens", Status::Fail) }]);
+    let merged = |name: &str, text: String| {
+        std::fs::write(folder.join(name), text).unwrap();
+        merge::merge(&[folder.join(name)]).unwrap().results.remove(0)
+    };
+    assert_eq!(merged("r.json", written(&original, json::write)), original.results[0]);
+
+    let xml = written(&original, junit::write);
+    assert!(xml.contains("creak&#10;[[ATTACHMENT|") && xml.contains("a&amp;b.png]]&#10;</system-out>"), "{xml}");
+    let from_junit = merged("r.xml", xml);
+    assert_eq!((&*from_junit.output, &from_junit.attachments[0].path), ("creak\n", &shot.path));
+
+    html::write_merged(&folder.join("r.html"), &Report::of(&original)).unwrap();
+    let page = std::fs::read_to_string(folder.join("r.html")).unwrap();
+    assert!(page.contains(r#"{"name":"The door","media_type":"image/png","path":"a&b.png"}"#));
 }
 
 #[test]
@@ -215,7 +237,7 @@ fn rerun_commands_are_quoted_for_each_shell() {
 #[test]
 fn a_configured_log_replaces_only_a_log_inside_the_project() {
     let directory = tempfile::tempdir().unwrap();
-    let root = real_path(directory.path()).unwrap();
+    let root = camino::Utf8PathBuf::try_from(dunce::canonicalize(directory.path()).unwrap()).unwrap();
     for (name, text) in [
         ("notes.txt", "mine"),
         ("old.log", "gdextest: godot output"),

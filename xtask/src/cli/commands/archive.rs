@@ -6,7 +6,6 @@ use camino::Utf8PathBuf;
 use super::LANGUAGES;
 use crate::cli::flags::BuildFlags;
 use crate::host::project::Project;
-use crate::model::exit::Exit;
 use crate::model::status;
 use crate::pipeline::archive;
 
@@ -19,8 +18,8 @@ pub struct ArchiveArgs {
     build: BuildFlags,
 }
 
-pub fn run(project: &Project, args: ArchiveArgs) -> Result<Exit> {
+pub fn run(project: &Project, args: ArchiveArgs) -> Result<()> {
     archive::pack(LANGUAGES, project, &args.build.options(), &args.output)?;
     status::note(format_args!("wrote {0}; run it with `gdextest test --archive {0}`", args.output));
-    Ok(Exit::Green)
+    Ok(())
 }

@@ -2,8 +2,7 @@
 
 use anyhow::Result;
 
-use super::LANGUAGES;
-use super::print;
+use super::{LANGUAGES, print};
 use crate::host::engine::{self, Search, Wanted};
 use crate::host::godot::{ConfigFile, Manifest, find_manifests};
 use crate::host::project::Project;

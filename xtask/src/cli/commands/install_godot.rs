@@ -7,7 +7,6 @@ use crate::cli::flags::ProjectFlags;
 use crate::cli::options::given;
 use crate::host::engine;
 use crate::host::project::Project;
-use crate::model::exit::Exit;
 use crate::model::version::{DownloadSource, VersionSpec};
 
 #[derive(clap::Args, Debug)]
@@ -24,7 +23,7 @@ pub struct InstallGodotArgs {
     if_missing: bool,
 }
 
-pub fn run(flags: &ProjectFlags, args: &InstallGodotArgs) -> Result<Exit> {
+pub fn run(flags: &ProjectFlags, args: &InstallGodotArgs) -> Result<()> {
     let settings = given(serde_json::json!({ "godot_version": args.release, "godot_source": args.source }));
     let project = Project::find_root(&flags.options(None, settings.into()))?;
     let engine = if args.if_missing {
@@ -36,8 +35,7 @@ pub fn run(flags: &ProjectFlags, args: &InstallGodotArgs) -> Result<Exit> {
         );
         engine::install(&engine::Wanted::by(&project), &project.config.godot_source)?
     };
-    print(format_args!("{}\n", engine.path))?;
-    Ok(Exit::Green)
+    print(format_args!("{}\n", engine.path))
 }
 
 fn checked<T: std::str::FromStr>(text: &str) -> Result<String, T::Err> {

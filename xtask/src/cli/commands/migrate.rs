@@ -6,7 +6,6 @@ use camino::Utf8PathBuf;
 use crate::cli::choices::choice;
 use crate::host::project::Project;
 use crate::languages::gdscript::migrate::{self, Framework};
-use crate::model::exit::Exit;
 
 #[derive(clap::Args, Debug)]
 pub struct MigrateArgs {
@@ -22,7 +21,7 @@ pub struct MigrateArgs {
     force: bool,
 }
 
-pub fn run(project: &Project, args: &MigrateArgs) -> Result<Exit> {
+pub fn run(project: &Project, args: &MigrateArgs) -> Result<()> {
     let dir = project.require_godot_dir()?;
     let out = match &args.out {
         Some(out) => camino::absolute_utf8(out)?,
@@ -33,6 +32,5 @@ pub fn run(project: &Project, args: &MigrateArgs) -> Result<Exit> {
     if !args.force {
         output.check_no_edits_are_lost()?;
     }
-    output.write()?;
-    Ok(Exit::Green)
+    output.write()
 }

@@ -12,8 +12,6 @@ mod report;
 mod scaffold;
 mod scons;
 
-use std::io::Write;
-
 use anyhow::Result;
 use camino::Utf8PathBuf;
 use clap::{Parser, Subcommand};
@@ -26,6 +24,7 @@ use crate::languages::{cpp, gdscript, rust};
 use crate::model::exit::Exit;
 use crate::model::settings::json_schema;
 use crate::pipeline::{list, run};
+use crate::report::stdout::print;
 
 /// Their order is that of the tests in lists and reports.
 const LANGUAGES: Languages = &[&cpp::Cpp, &rust::Rust, &gdscript::Gdscript];
@@ -80,37 +79,33 @@ pub enum Command {
 pub fn dispatch(Cli { project: flags, command }: Cli) -> Result<Exit> {
     let place = &flags.options(None, json!({}));
     let project = || Project::find(place);
+    let with_engine = |engine| flags.options(Some(engine), json!({}));
     match command {
         Command::Test(test) if !test.selection.list => {
             let (place, options) = test.options(&flags);
-            run::test(LANGUAGES, &place, &options)
+            return run::test(LANGUAGES, &place, &options);
         }
         Command::Test(test) | Command::List(test) => {
-            let (as_flag, (place, options)) = (test.selection.list, test.options(&flags));
-            list::list(LANGUAGES, &place, &options, as_flag)
+            let as_flag = test.selection.list;
+            let (place, options) = test.options(&flags);
+            return list::list(LANGUAGES, &place, &options, as_flag);
         }
-        Command::Build(build) => build::run(&project()?, &build.options()),
-        Command::Archive(args) => archive::run(&project()?, args),
-        Command::Init(args) => init::run(place, &args),
-        Command::Scaffold(args) => scaffold::run(&Project::find(&flags.options(Some(&args.engine), json!({})))?, &args),
-        Command::Doctor(engine) => doctor::run(&flags.options(Some(&engine), json!({}))),
-        Command::Report(args) => report::merge(&args),
-        Command::Aggregate(args) => report::aggregate(&args),
-        Command::Migrate(args) => migrate::run(&project()?, &args),
-        Command::InstallGodot(args) => install_godot::run(&flags, &args),
-        Command::Clean => clean::run(place),
-        Command::Completions(args) => completions::run(&args),
-        Command::Schema => print(format_args!("{:#}\n", json_schema())).map(|()| Exit::Green),
-        Command::Scons(args) => scons::run(place, &args),
+        Command::Scaffold(ref args) => return scaffold::run(&Project::find(&with_engine(&args.engine))?, args),
+        Command::Doctor(ref engine) => return doctor::run(&with_engine(engine)),
+        Command::Report(args) => return report::merge(&args),
+        Command::Aggregate(args) => return report::aggregate(&args),
+        // The other commands give no verdict: they do their work or fail.
+        Command::Build(build) => build::run(&project()?, &build.options())?,
+        Command::Archive(args) => archive::run(&project()?, args)?,
+        Command::Init(args) => init::run(place, &args)?,
+        Command::Migrate(args) => migrate::run(&project()?, &args)?,
+        Command::InstallGodot(args) => install_godot::run(&flags, &args)?,
+        Command::Clean => clean::run(place)?,
+        Command::Completions(args) => completions::run(&args)?,
+        Command::Schema => print(format_args!("{:#}\n", json_schema()))?,
+        Command::Scons(args) => scons::run(place, &args)?,
     }
-}
-
-/// Writes to stdout. A reader that has seen enough, such as `head`, is no error.
-fn print(text: impl std::fmt::Display) -> Result<()> {
-    match write!(std::io::stdout(), "{text}") {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
-    }
+    Ok(Exit::Green)
 }
 
 /// The first of `STEM.bak`, `STEM.2.bak` and so on that is free, so that no backup replaces another.

@@ -5,7 +5,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::cli::choices::choice;
 use crate::host::disk::real_path;
-use crate::model::exit::Exit;
+use crate::model::exit::{Exit, NothingSelected};
 use crate::model::paths::HTML_REPORT;
 use crate::model::results::{RunRecord, Status};
 use crate::model::settings::Color;
@@ -39,7 +39,7 @@ pub struct MergeArgs {
 
 pub fn merge(args: &MergeArgs) -> Result<Exit> {
     let outputs = [(&args.json, Kind::Json), (&args.junit, Kind::Junit), (&args.html_report, Kind::Html)];
-    let Some(record) = read(&args.paths, &outputs)? else { return Ok(Exit::NothingSelected) };
+    let record = read(&args.paths, &outputs)?;
     let report = Report::of(&record);
     let mut stdout = Stdout::new(args.color);
     if args.console {
@@ -69,7 +69,7 @@ pub struct AggregateArgs {
 }
 
 pub fn aggregate(args: &AggregateArgs) -> Result<Exit> {
-    let Some(record) = read(&args.paths, &[(&args.output, Kind::Junit)])? else { return Ok(Exit::NothingSelected) };
+    let record = read(&args.paths, &[(&args.output, Kind::Junit)])?;
     let report = Report::of(&record);
     let mut stdout = Stdout::new(Color::Auto);
     match &args.output {
@@ -80,9 +80,7 @@ pub fn aggregate(args: &AggregateArgs) -> Result<Exit> {
 }
 
 /// Clears the outputs first, so that a merge that fails leaves no older one behind.
-///
-/// None if no test ran. A report of that would look green, so none is written.
-fn read(patterns: &[String], outputs: &[(&Option<Utf8PathBuf>, Kind)]) -> Result<Option<RunRecord>> {
+fn read(patterns: &[String], outputs: &[(&Option<Utf8PathBuf>, Kind)]) -> Result<RunRecord> {
     let expanded: Vec<_> = patterns.iter().map(|pattern| expand(pattern)).collect();
     let inputs: Vec<_> = expanded.iter().flatten().flatten().filter_map(|path| real_path(path).ok()).collect();
     for output in outputs.iter().filter_map(|(path, _)| path.as_ref()) {
@@ -91,11 +89,10 @@ fn read(patterns: &[String], outputs: &[(&Option<Utf8PathBuf>, Kind)]) -> Result
     }
     files::make_room_for_all(outputs.iter().copied())?;
     let record = merge::merge(&expanded.into_iter().collect::<Result<Vec<_>>>()?.concat())?;
-    if Report::of(&record).results().all(|result| result.status == Status::Skipped) {
-        status::error("the files hold no results of a test that ran");
-        return Ok(None);
-    }
-    Ok(Some(record))
+    // A report without any test that ran would look green.
+    let has_run = Report::of(&record).results().any(|result| result.status != Status::Skipped);
+    ensure!(has_run, NothingSelected("the files hold no results of a test that ran".into()));
+    Ok(record)
 }
 
 fn expand(pattern: &str) -> Result<Vec<Utf8PathBuf>> {

@@ -5,7 +5,6 @@ use anyhow::{Context, Result};
 use super::print;
 use crate::host::project::Project;
 use crate::languages::cpp::{self, fixture};
-use crate::model::exit::Exit;
 use crate::model::options::ProjectOptions;
 use crate::model::status;
 
@@ -27,7 +26,7 @@ enum Task {
     Fixture,
 }
 
-pub fn run(project: &ProjectOptions, args: &SconsArgs) -> Result<Exit> {
+pub fn run(project: &ProjectOptions, args: &SconsArgs) -> Result<()> {
     let project = Project::find(project)?;
     match &args.task {
         Task::Fragment { arguments } => print(cpp::fragment::generate(&project, arguments)?)?,
@@ -36,5 +35,5 @@ pub fn run(project: &ProjectOptions, args: &SconsArgs) -> Result<Exit> {
             status::note(format_args!("fixture -> {}", fixture::keep(&project, &library)?));
         }
     }
-    Ok(Exit::Green)
+    Ok(())
 }

@@ -30,7 +30,7 @@ impl Interruptions {
         *streak <= MOST
     }
 
-    /// The held files that get one more round, since a person who saves often during a long build looks the same.
+    /// The held files that get one more round, because a person who saves often during a long build is held too.
     pub fn round_ended(&mut self) -> BTreeSet<Utf8PathBuf> {
         let held = std::mem::take(&mut self.held);
         self.streaks.retain(|path, _| held.contains(path));

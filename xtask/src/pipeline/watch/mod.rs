@@ -2,8 +2,8 @@
 //!
 //! Each round is a process of its own, so a stale one can be killed at any point, even in the middle of a build.
 
+mod files;
 mod interruptions;
-mod sources;
 
 use std::collections::{BTreeSet, HashSet};
 use std::process::{Child, Command};
@@ -13,17 +13,18 @@ use anyhow::Result;
 use camino::Utf8PathBuf;
 use serde_json::{Value, json};
 
+use self::files::WatchedFiles;
 use self::interruptions::Interruptions;
-use self::sources::WatchedFiles;
 use crate::host::interrupt;
 use crate::host::process::ProcessTree;
 use crate::host::project::Project;
-use crate::model::exit::Exit;
+use crate::model::exit::{Exit, Interrupted};
 use crate::model::options::ReportOptions;
 use crate::model::paths::file_of;
 use crate::model::select::Selector;
 use crate::model::status;
 use crate::model::suite::Suite;
+use crate::report;
 
 /// Marks a round, and lists the files that changed since the last round that came to its end.
 const ROUND_VARIABLE: &str = "GDEXTEST_WATCH_ROUND";
@@ -40,22 +41,23 @@ pub fn is_round() -> bool {
     round_changes().is_some()
 }
 
-/// In a round of `--watch`, the selected suites that changed, unless anything else did too or another extends one.
+/// In a round of `--watch`, the changed files if all are selected suites that no other suite extends.
 pub fn edited_suites(project: &Project, suites: &[Suite], selector: &Selector) -> Option<HashSet<String>> {
     let dir = project.godot_dir.as_ref()?;
     let as_suite = |file: Utf8PathBuf| {
         let suite = suites.iter().find(|suite| dir.join(file_of(&suite.path)) == file)?;
         let is_base = suites.iter().any(|other| other.bases.contains(&suite.path));
-        (!is_base && suite.tests.iter().any(|test| selector.accepts(test))).then(|| suite.path.clone())
+        if !is_base && suite.tests.iter().any(|test| selector.accepts(test)) { Some(suite.path.clone()) } else { None }
     };
     round_changes()?.into_iter().map(as_suite).collect()
 }
 
-pub fn run(project: &Project, report: &ReportOptions) -> Result<Exit> {
+pub fn run(project: &Project, options: &ReportOptions) -> Result<Exit> {
     interrupt::listen();
     // Asked once, because the answer changes when Cargo replaces an xtask that links the tool.
     let program = std::env::current_exe()?;
-    let announce = |event: Value| report.announce(project, &event);
+    let setup = super::reports::setup(project, options);
+    let announce = |event: Value| report::announce(&setup, &event);
     let start_round = |changed: &BTreeSet<Utf8PathBuf>| {
         announce(json!({"kind": "round_start"}))?;
         let list = serde_json::to_string(changed)?;
@@ -63,23 +65,27 @@ pub fn run(project: &Project, report: &ReportOptions) -> Result<Exit> {
         ProcessTree::spawn(Command::new(&program).args(std::env::args_os().skip(1)).env(ROUND_VARIABLE, list))
     };
 
-    let mut sources = WatchedFiles::watch(project, report.files())?;
+    let reports = [&options.json, &options.junit, &options.html_report, &options.raw_log];
+    let mut files = WatchedFiles::watch(project, reports.into_iter().filter_map(Option::as_deref))?;
     let mut interruptions = Interruptions::default();
     // The root stands for everything, until a first round has ended.
     let mut untested = BTreeSet::from([project.root.clone()]);
     let mut round = Some(start_round(&untested)?);
     while !interrupt::requested() {
-        let mut changed = sources.changes(POLL_INTERVAL);
+        let mut changed = files.changes(POLL_INTERVAL);
         if let Some((_, child)) = &mut round {
             changed.retain(|path| interruptions.allow(path));
-            if let Some(status) = child.try_wait()?.filter(|_| changed.is_empty()) {
+            if changed.is_empty()
+                && let Some(status) = child.try_wait()?
+            {
                 round = None;
-                if matches!(status.code(), Some(code) if code != Exit::Error as i32) {
+                let code = status.code().unwrap_or(Exit::Error as i32);
+                if code != Exit::Error as i32 {
                     untested.clear();
                 }
                 changed = interruptions.round_ended();
                 if changed.is_empty() {
-                    announce(json!({"kind": "round_end", "code": status.code().unwrap_or(Exit::Error as i32)}))?;
+                    announce(json!({"kind": "round_end", "code": code}))?;
                     status::note("watching for changes; Ctrl-C stops");
                 }
             }
@@ -93,7 +99,7 @@ pub fn run(project: &Project, report: &ReportOptions) -> Result<Exit> {
         }
     }
     stop(round)?;
-    Ok(Exit::Interrupted)
+    Err(Interrupted.into())
 }
 
 fn stop(round: Option<(ProcessTree, Child)>) -> Result<()> {

@@ -12,13 +12,16 @@ use serde::Serialize;
 use self::history::History;
 use super::outcome::{self, Outcome, Report};
 use super::rerun::Rerun;
+use super::setup::Setup;
 use super::{diff, failure, files, text};
-use crate::model::results::{Failure, FileCoverage, Mark, Status, TestResult};
-use crate::model::{embedded, status};
+use crate::model::embedded;
+use crate::model::results::{Attachment, Failure, FileCoverage, Mark, Status, TestResult};
+use crate::model::status::{self, Message};
 
 #[derive(Serialize)]
 struct Data<'a> {
     tests: Vec<Test<'a>>,
+    messages: &'a [Message],
     history: History,
     coverage: Vec<CoveredFile<'a>>,
 }
@@ -40,6 +43,8 @@ struct Test<'a> {
     failures: Vec<ShownFailure>,
     #[serde(skip_serializing_if = "String::is_empty")]
     output: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    attachments: Vec<Attachment>,
     #[serde(skip_serializing_if = "Option::is_none")]
     rerun: Option<String>,
 }
@@ -59,19 +64,30 @@ struct CoveredFile<'a> {
     source: String,
 }
 
-/// Also adds the run to the history of the project at `root`.
-pub(super) fn write_run(path: &Utf8Path, report: &Report, root: &Utf8Path, rerun: &Rerun) -> Result<()> {
+/// Also adds the run to the history of the project.
+pub(super) fn write_run(path: &Utf8Path, report: &Report, setup: &Setup) -> Result<()> {
+    let (root, rerun) = (&setup.folders.root, &Rerun(setup.options.rerun.clone()));
     let history = history::record(report, root)
         .inspect_err(|error| status::warning(format_args!("the HTML report has no history: {error:#}")));
     let coverage = report.record.coverage.iter().map(|file| covered(file, root)).collect();
-    let data = Data { tests: tests(report, rerun), history: history.unwrap_or_default(), coverage };
+    let data = Data {
+        tests: tests(report, rerun, path),
+        messages: report.messages,
+        history: history.unwrap_or_default(),
+        coverage,
+    };
     write(path, report, root.file_name().unwrap_or("Tests"), &data)?;
     status::note(format_args!("wrote {path}"));
     Ok(())
 }
 
 pub fn write_merged(path: &Utf8Path, report: &Report) -> Result<()> {
-    let data = Data { tests: tests(report, &Rerun::default()), history: History::default(), coverage: Vec::new() };
+    let data = Data {
+        tests: tests(report, &Rerun::default(), path),
+        messages: report.messages,
+        history: History::default(),
+        coverage: Vec::new(),
+    };
     write(path, report, "Merged results", &data)
 }
 
@@ -96,7 +112,13 @@ fn write(path: &Utf8Path, report: &Report, title: &str, data: &Data) -> Result<(
     files::write(path, |out| out.write_all(page.as_bytes()))
 }
 
-fn tests<'a>(report: &'a Report, rerun: &Rerun) -> Vec<Test<'a>> {
+fn tests<'a>(report: &'a Report, rerun: &Rerun, page: &Utf8Path) -> Vec<Test<'a>> {
+    // A link to a file below the page's folder is relative, so that it still works when the folder is moved.
+    let folder = camino::absolute_utf8(page).unwrap_or_default().with_file_name("");
+    let linked = |file: &Attachment| Attachment {
+        path: file.path.strip_prefix(&folder).unwrap_or(&file.path).into(),
+        ..file.clone()
+    };
     let test = |result: &'a TestResult| Test {
         status: if result.status == Status::Crashed { "crashed" } else { Outcome::of(result).name() },
         suite: &result.suite,
@@ -109,7 +131,8 @@ fn tests<'a>(report: &'a Report, rerun: &Rerun) -> Vec<Test<'a>> {
         notes: std::iter::once(&result.reason).chain(&result.notes).filter(|note| !note.is_empty()).collect(),
         failures: result.failures.iter().map(shown).collect(),
         output: text::uncolored(&result.output),
-        rerun: result.is_red().then(|| rerun.command(result)).flatten(),
+        attachments: result.attachments.iter().map(linked).collect(),
+        rerun: if result.is_red() { rerun.command(result) } else { None },
     };
     report.results().map(test).collect()
 }

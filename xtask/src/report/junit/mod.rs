@@ -16,5 +16,8 @@ const INTERRUPTED: &str = "gdextest.interrupted";
 /// Values of the `type` attribute.
 const CRASH: &str = "crash";
 
+/// Followed by a path and `]]`, a line of a test's output that CI servers show as a link.
+const ATTACHMENT: &str = "[[ATTACHMENT|";
+
 /// Starts the message of a skipped test that is not written yet.
 const PENDING: &str = "pending: ";

@@ -1,14 +1,14 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use camino::Utf8Path;
 use roxmltree::{Document, Node};
 
-use super::{CRASH, DIVISION, INTERRUPTED, NOT_RUN, PENDING, SHARD, SOURCES};
-use crate::model::results::{Failure, FailureKind, Mark, RunRecord, Shard, Status, TestResult};
-use crate::model::test_case::LanguageId;
-use crate::report::merge::Input;
+use super::{ATTACHMENT, CRASH, DIVISION, INTERRUPTED, NOT_RUN, PENDING, SHARD, SOURCES};
+use crate::model::results::{Attachment, Failure, FailureKind, Mark, RunRecord, Shard, Status, TestResult};
+use crate::report::stored::{self, ResultsFile};
 
-pub fn read(text: &str) -> Result<Input> {
+pub fn read(text: &str) -> Result<ResultsFile> {
     let document = Document::parse(text)?;
     let root = document.root_element().tag_name().name();
     ensure!(["testsuites", "testsuite"].contains(&root), "it is not JUnit: its root element is <{root}>");
@@ -29,7 +29,7 @@ pub fn read(text: &str) -> Result<Input> {
     let declared = |node: Node| {
         ["failures", "errors"].iter().filter_map(|name| node.attribute(*name)?.parse().ok()).max().unwrap_or(0)
     };
-    Ok(Input {
+    Ok(ResultsFile {
         record,
         declared_red: elements("testsuites").chain(elements("testsuite")).map(declared).max().unwrap_or(0),
     })
@@ -53,7 +53,7 @@ fn read_case(case: Node) -> TestResult {
     let mut result = TestResult {
         suite: suite.into(),
         name: case.attribute("name").unwrap_or_default().into(),
-        language: if suite.starts_with("res://") { LanguageId::GDSCRIPT } else { LanguageId::CPP },
+        language: stored::language_of(suite),
         status: Status::Pass,
         duration_ms: duration.as_millis() as u64,
         duration_us: duration.as_micros() as u64,
@@ -78,11 +78,25 @@ fn read_case(case: Node) -> TestResult {
                 result.marks.extend(pending.map(|_| Mark::Pending));
                 result.reason = pending.unwrap_or(&message).into();
             }
-            "system-out" | "system-err" => result.output += child.text().unwrap_or_default(),
+            "system-out" | "system-err" => read_output(child.text().unwrap_or_default(), &mut result),
             _ => {}
         }
     }
     result
+}
+
+/// JUnit holds only the path of an attachment.
+fn read_output(text: &str, result: &mut TestResult) {
+    for line in text.split_inclusive('\n') {
+        match line.trim().strip_prefix(ATTACHMENT).and_then(|rest| rest.strip_suffix("]]")).map(Utf8Path::new) {
+            Some(path) => result.attachments.push(Attachment {
+                name: path.file_name().unwrap_or_default().into(),
+                media_type: "application/octet-stream".into(),
+                path: path.into(),
+            }),
+            None => result.output += line,
+        }
+    }
 }
 
 /// The attribute and the text of an element, without saying anything twice.

@@ -1,19 +1,23 @@
-use std::collections::HashMap;
 use std::fmt::{self, Display, Write as _};
 use std::io::{Result, Write};
 use std::time::Duration;
 
-use super::{CRASH, DIVISION, INTERRUPTED, NOT_RUN, PENDING, SHARD, SOURCES};
+use indexmap::IndexMap;
+
+use super::{ATTACHMENT, CRASH, DIVISION, INTERRUPTED, NOT_RUN, PENDING, SHARD, SOURCES};
 use crate::model::results::{OWN_SUITE, RunRecord, Status, TestResult};
-use crate::model::test_case::LanguageId;
 use crate::report::outcome::{self, Outcome, Report};
+use crate::report::stored::GDTEST_LANGUAGE;
 use crate::report::{failure, text};
 
 pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
     let mut properties = properties(report.record);
-    let mut suites = by_suite(report);
+    let mut suites: IndexMap<&str, Vec<&TestResult>> = IndexMap::new();
+    for result in report.results() {
+        suites.entry(&result.suite).or_default().push(result);
+    }
     if suites.is_empty() && !properties.is_empty() {
-        suites.push((OWN_SUITE, Vec::new()));
+        suites.insert(OWN_SUITE, Vec::new());
     }
     writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
     writeln!(out, "<testsuites {}>", totals(&report.results().collect::<Vec<_>>()))?;
@@ -34,31 +38,25 @@ pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
 }
 
 fn properties(record: &RunRecord) -> Vec<(&'static str, String)> {
-    let shard = record.shard.as_ref().map(|shard| (SHARD, format!("{}:{}/{}", shard.scheme, shard.index, shard.count)));
-    let division = record.shard.as_ref().map(|shard| (DIVISION, shard.division.clone()));
-    let sources = Some((SOURCES, record.sources.clone())).filter(|(_, digest)| !digest.is_empty());
-    let not_run = (record.not_run > 0).then(|| (NOT_RUN, record.not_run.to_string()));
-    let interrupted = record.interrupted.then(|| (INTERRUPTED, "true".into()));
-    [shard, division, sources, not_run, interrupted].into_iter().flatten().collect()
-}
-
-/// In order of first appearance.
-fn by_suite<'a>(report: &'a Report) -> Vec<(&'a str, Vec<&'a TestResult>)> {
-    let mut suites = Vec::new();
-    let mut positions = HashMap::new();
-    for result in report.results() {
-        let position = *positions.entry(&result.suite).or_insert_with(|| {
-            suites.push((result.suite.as_str(), Vec::new()));
-            suites.len() - 1
-        });
-        suites[position].1.push(result);
+    let mut properties = Vec::new();
+    if let Some(shard) = &record.shard {
+        properties.push((SHARD, format!("{}:{}/{}", shard.scheme, shard.index, shard.count)));
+        properties.push((DIVISION, shard.division.clone()));
     }
-    suites
+    if !record.sources.is_empty() {
+        properties.push((SOURCES, record.sources.clone()));
+    }
+    if record.not_run > 0 {
+        properties.push((NOT_RUN, record.not_run.to_string()));
+    }
+    if record.interrupted {
+        properties.push((INTERRUPTED, "true".into()));
+    }
+    properties
 }
 
-/// Only GDScript tells errors from failures.
 fn is_error(result: &TestResult) -> bool {
-    result.language == LanguageId::GDSCRIPT && Outcome::of(result) == Outcome::Error
+    result.language == GDTEST_LANGUAGE && Outcome::of(result) == Outcome::Error
 }
 
 fn totals(results: &[&TestResult]) -> String {
@@ -70,7 +68,7 @@ fn totals(results: &[&TestResult]) -> String {
 }
 
 fn write_case(result: &TestResult, out: &mut dyn Write) -> Result<()> {
-    let decimals = if result.language == LanguageId::GDSCRIPT { 6 } else { 3 };
+    let decimals = if result.language == GDTEST_LANGUAGE { 6 } else { 3 };
     let (suite, name, time) = (Xml(&result.suite), Xml(&result.name), outcome::duration(result).as_secs_f64());
     write!(out, r#"    <testcase classname="{suite}" name="{name}" time="{time:.decimals$}""#)?;
     let children: Vec<_> = [verdict(result), output(result)].into_iter().flatten().collect();
@@ -90,7 +88,7 @@ fn verdict(result: &TestResult) -> Option<String> {
         Outcome::Pass => return None,
         Outcome::Skip => ("skipped", same(result.reason.clone())),
         Outcome::Pending => ("skipped", same(format!("{PENDING}{}", result.reason))),
-        _ if result.language == LanguageId::GDSCRIPT => {
+        _ if result.language == GDTEST_LANGUAGE => {
             let element = if is_error(result) { "error" } else { "failure" };
             (element, (joined(|failure| failure.message.clone(), "\n"), joined(failure::with_stack, "\n")))
         }
@@ -101,7 +99,12 @@ fn verdict(result: &TestResult) -> Option<String> {
 }
 
 fn output(result: &TestResult) -> Option<String> {
-    (!result.output.is_empty()).then(|| format!("<system-out>{}</system-out>", Xml(&text::uncolored(&result.output))))
+    let mut text = text::uncolored(&result.output);
+    for attachment in &result.attachments {
+        let line_break = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
+        text += &format!("{line_break}{ATTACHMENT}{}]]\n", attachment.path);
+    }
+    if text.is_empty() { None } else { Some(format!("<system-out>{}</system-out>", Xml(&text))) }
 }
 
 /// Text that survives both an attribute and an element. What XML cannot hold at all is spelled out.

@@ -9,7 +9,6 @@ use anyhow::Result;
 use crate::cli::choices::choice;
 use crate::host::config;
 use crate::host::project::Project;
-use crate::model::exit::Exit;
 use crate::model::options::ProjectOptions;
 use crate::model::settings::CiProvider;
 use crate::model::{embedded, status};
@@ -27,7 +26,7 @@ pub struct InitArgs {
     no_editor: bool,
 }
 
-pub fn run(project_args: &ProjectOptions, args: &InitArgs) -> Result<Exit> {
+pub fn run(project_args: &ProjectOptions, args: &InitArgs) -> Result<()> {
     let project = match Project::find(project_args) {
         // Starting afresh is one way to mend a config.
         Err(_) if args.force => Project::find_ignoring_config(project_args)?,
@@ -57,5 +56,5 @@ pub fn run(project_args: &ProjectOptions, args: &InitArgs) -> Result<Exit> {
         }
         (None, _) => {}
     }
-    Ok(Exit::Green)
+    Ok(())
 }

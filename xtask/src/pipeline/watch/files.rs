@@ -18,7 +18,7 @@ use crate::model::digest::Digest;
 use crate::model::file_kinds::{has_suffix, is_source};
 use crate::model::status;
 
-/// A run writes none of these, as it does reports, snapshots, `.import` and `.uid` files and libraries.
+/// Only kinds of file that a run never writes, or each round would start the next.
 const ASSETS: [&str; 17] = [
     "png", "svg", "jpg", "jpeg", "webp", "glb", "gltf", "fbx", "blend", "wav", "ogg", "mp3", "ttf", "otf", "csv", "po",
     "glsl",
@@ -55,10 +55,10 @@ impl WatchedFiles {
         let reports =
             reports.map(|path| Ok(real_path(create_parent(path)?)?.join(path.file_name().unwrap_or_default())));
         let reports = reports.collect::<Result<_>>()?;
-        let (folders, stamps, digests) = Default::default();
-        let mut sources = WatchedFiles { root, build_dir, reports, watcher, wakes, folders, stamps, digests };
-        sources.stamps = sources.list();
-        Ok(sources)
+        let (folders, stamps, digests) = (HashSet::new(), HashMap::new(), HashMap::new());
+        let mut files = WatchedFiles { root, build_dir, reports, watcher, wakes, folders, stamps, digests };
+        files.stamps = files.list();
+        Ok(files)
     }
 
     /// Waits up to `timeout` for files to be created, changed or removed.
