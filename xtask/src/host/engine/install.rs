@@ -43,7 +43,7 @@ pub fn install(wanted: &Wanted, source: &DownloadSource) -> Result<Engine> {
 /// Only a release that cannot be downloaded leads to Debian's package: a wrong checksum is for the user to see.
 fn official_or_debian<T>(official: Result<T>, debian: impl FnOnce() -> Option<Result<T>>) -> Result<T> {
     match official {
-        Err(error) if error.is::<ureq::Error>() => match debian() {
+        Err(error) if error.is::<official::DownloadFailed>() => match debian() {
             Some(outcome) => outcome.with_context(|| format!("{error:#}; Debian's package failed too")),
             None => Err(error),
         },
@@ -108,7 +108,7 @@ mod tests {
 
     #[test]
     fn only_a_failed_download_falls_back_to_debian() {
-        let unreachable = || Err(anyhow::Error::from(ureq::Error::HostNotFound).context("cannot download"));
+        let unreachable = || Err(anyhow::anyhow!("no such host").context(official::DownloadFailed("mirror".into())));
         assert_eq!(official_or_debian(unreachable(), || Some(Ok("debian"))).unwrap(), "debian");
         assert!(official_or_debian(unreachable(), || None).is_err());
         assert!(official_or_debian(Err(anyhow::anyhow!("wrong SHA-512")), || Some(Ok("debian"))).is_err());

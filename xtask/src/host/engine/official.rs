@@ -1,16 +1,29 @@
 //! Godot's own releases, checked against their published SHA-512.
 
 use std::env::consts;
+use std::fmt;
+use std::fs::File;
 use std::io::Seek;
-use std::time::Duration;
+use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
+use camino::Utf8Path;
 use sha2::Sha512;
 
 use super::Engine;
 use super::install::Store;
 use crate::model::version::Version;
 use crate::model::{digest, status};
+
+/// The address that could not be fetched.
+#[derive(Debug)]
+pub struct DownloadFailed(pub String);
+
+impl fmt::Display for DownloadFailed {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "cannot download {}", self.0)
+    }
+}
 
 struct Asset {
     archive: String,
@@ -40,16 +53,13 @@ pub fn install(store: &Store, releases: &str, version: Version) -> Result<Engine
         .with_context(|| format!("there is no official release for {} on {}", consts::OS, consts::ARCH))?;
     store.provide(&format!("{version}-stable"), &binary, |dir, _| {
         let release = format!("{releases}/{version}-stable");
-        let sums = download(&format!("{release}/SHA512-SUMS.txt"))?.read_to_string()?;
+        let sums = std::io::read_to_string(download(&format!("{release}/SHA512-SUMS.txt"), dir)?)?;
         let published = published_sum(&sums, &archive)
             .with_context(|| format!("{release}/SHA512-SUMS.txt has no checksum for {archive}"))?;
 
         let url = format!("{release}/{archive}");
         status::note(format_args!("downloading {url}"));
-        let mut file = tempfile::tempfile_in(dir)?;
-        std::io::copy(&mut download(&url)?.into_reader(), &mut file)
-            .with_context(|| format!("cannot download {url}"))?;
-        file.rewind()?;
+        let mut file = download(&url, dir)?;
         let actual = digest::of_stream::<Sha512>(&file)?;
         ensure!(
             actual.eq_ignore_ascii_case(published),
@@ -65,11 +75,21 @@ pub fn install(store: &Store, releases: &str, version: Version) -> Result<Engine
     })
 }
 
-fn download(url: &str) -> Result<ureq::Body> {
-    let limit = |seconds| Some(Duration::from_secs(seconds));
-    let request =
-        ureq::get(url).config().timeout_resolve(limit(15)).timeout_connect(limit(15)).timeout_global(limit(3600));
-    Ok(request.build().call().with_context(|| format!("cannot download {url}"))?.into_body())
+/// Returns a temporary file in `dir`. The system's `curl` knows the machine's certificates and proxy, and spares the
+/// tool a TLS library.
+fn download(url: &str, dir: &Utf8Path) -> Result<File> {
+    let failed = || DownloadFailed(url.into());
+    let mut file = tempfile::tempfile_in(dir)?;
+    let mut curl = Command::new("curl");
+    // `--disable` keeps the user's `.curlrc` from changing the output. It has to come first.
+    curl.args(["--disable", "--fail", "--silent", "--show-error", "--location", "--globoff", "--proto", "=http,https"]);
+    curl.args(["--connect-timeout", "30", "--max-time", "3600", "--url", url]).stdout(file.try_clone()?);
+    let output = curl.output().context("cannot run curl; install it, or install Godot yourself").context(failed())?;
+    if !output.status.success() {
+        return Err(anyhow!("{}", String::from_utf8_lossy(&output.stderr).trim_end()).context(failed()));
+    }
+    file.rewind()?;
+    Ok(file)
 }
 
 fn published_sum<'a>(sums: &'a str, archive: &str) -> Option<&'a str> {
