@@ -1,6 +1,6 @@
 //! Flags that take one of a few words. The words and their help come from the type's schema, as they do for the config.
 
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, Resettable, TypedValueParser};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -13,8 +13,7 @@ pub fn choice<T: JsonSchema + DeserializeOwned + Clone + Send + Sync + 'static>(
     for group in groups {
         let help = group["description"].as_str().map(|text| text.to_owned().into());
         for word in group["enum"].as_array().into_iter().flatten().chain([&group["const"]]).filter_map(Value::as_str) {
-            words
-                .push(PossibleValue::new(&*word.to_owned().leak()).help(clap::builder::Resettable::from(help.clone())));
+            words.push(PossibleValue::new(&*word.to_owned().leak()).help(Resettable::from(help.clone())));
         }
     }
     PossibleValuesParser::new(words).try_map(|word| serde_json::from_value(word.into()))

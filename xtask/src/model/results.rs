@@ -4,7 +4,7 @@ use camino::Utf8PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::status::Message;
-use super::test_case::{LanguageId, TestCase};
+use super::test_case::LanguageId;
 
 /// The suite of results that belong to the run itself, not to any of the user's suites.
 pub const OWN_SUITE: &str = "gdextest";
@@ -70,14 +70,12 @@ impl TestResult {
         self.language.test_id(&self.suite, &self.name)
     }
 
-    /// As much of its test as a result tells.
-    pub fn test(&self) -> TestCase {
-        let (suite, name, file) = (self.suite.clone(), self.name.clone(), self.file.clone());
-        TestCase { suite, name, file, line: self.line, language: self.language, ..TestCase::default() }
+    pub fn is_script(&self) -> bool {
+        self.language.is_script(&self.suite)
     }
 
     pub fn is_mutant(&self) -> bool {
-        self.suite.starts_with("res://") && self.name.starts_with(MUTANT_PREFIX)
+        self.is_script() && self.name.starts_with(MUTANT_PREFIX)
     }
 
     pub fn is_red(&self) -> bool {

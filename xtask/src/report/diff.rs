@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use serde::Serialize;
-use similar::{ChangeTag, TextDiffConfig};
+use similar::{DiffTag, TextDiffConfig};
 
 use super::text::{reveal, shorten};
 use crate::model::results::Failure;
@@ -27,17 +27,9 @@ pub struct Line {
     pub pieces: Vec<(bool, String)>,
 }
 
-/// Empty unless the failure compares two values.
+/// Empty unless the failure compares two values, and a diff shows more than they do.
 pub fn of(failure: &Failure) -> Vec<Line> {
-    failure
-        .expected
-        .as_ref()
-        .zip(failure.actual.as_ref())
-        .map_or(Vec::new(), |(expected, actual)| diff(expected, actual))
-}
-
-/// Empty where a diff would show no more than the two values do.
-fn diff(expected: &str, actual: &str) -> Vec<Line> {
+    let (Some(expected), Some(actual)) = (&failure.expected, &failure.actual) else { return Vec::new() };
     let is_short = |value: &str| value.chars().count() <= SHORT && !value.contains('\n') && !value.contains("\\n");
     if expected == actual || (is_short(expected) && is_short(actual)) {
         return Vec::new();
@@ -46,19 +38,14 @@ fn diff(expected: &str, actual: &str) -> Vec<Line> {
         return diff_lines(&split(expected), &split(actual));
     }
     let shared = expected.bytes().zip(actual.bytes()).take_while(|(a, b)| a == b).count();
-    let start = boundary(expected, shared.saturating_sub(CONTEXT_BYTES));
-    let excerpt = |value: &str| value[start..boundary(value, shared + CONTEXT_BYTES)].to_owned();
+    let start = expected.floor_char_boundary(shared.saturating_sub(CONTEXT_BYTES));
+    let excerpt = |value: &str| value[start..value.floor_char_boundary(shared + CONTEXT_BYTES)].to_owned();
     let (old, new) = (excerpt(expected), excerpt(actual));
     let mut lines = Vec::from_iter(gap(start, "equal bytes"));
     lines.push(Line { sign: '-', pieces: pieces(&old, Some(&new)) });
     lines.push(Line { sign: '+', pieces: pieces(&new, Some(&old)) });
     lines.extend(gap(expected.len().max(actual.len()).saturating_sub(shared + CONTEXT_BYTES), "bytes not compared"));
     lines
-}
-
-/// The last place up to `index` where `text` can be cut.
-fn boundary(text: &str, index: usize) -> usize {
-    (0..=index.min(text.len())).rev().find(|&at| text.is_char_boundary(at)).unwrap_or(0)
 }
 
 fn diff_lines(expected: &[String], actual: &[String]) -> Vec<Line> {
@@ -71,27 +58,16 @@ fn diff_lines(expected: &[String], actual: &[String]) -> Vec<Line> {
         let (tag, old_range, new_range) = operation.as_tag_tuple();
         lines.extend(gap(old_range.start.saturating_sub(shown_until), "equal"));
         shown_until = old_range.end;
-        // A line that is too long to show whole needs a partner, or the difference may be in the part left out.
-        let partner = |line: &str, offset: usize, others: &[&str]| {
-            let is_paired = old_range.len() == new_range.len() || line.len() > LONGEST_CHANGE;
-            if tag == similar::DiffTag::Replace && is_paired {
-                others.get(offset).map(|other| other.to_string())
-            } else {
-                None
+        let (old, new) = (&old[old_range], &new[new_range]);
+        let sides = if tag == DiffTag::Equal { vec![(' ', old, new)] } else { vec![('-', old, new), ('+', new, old)] };
+        for (sign, own, others) in sides {
+            for (index, line) in own.iter().enumerate() {
+                // A line that is too long to show whole needs a partner, or the difference may be in the part left out.
+                let is_paired = tag == DiffTag::Replace && (own.len() == others.len() || line.len() > LONGEST_CHANGE);
+                let partner = if is_paired { others.get(index).copied() } else { None };
+                lines.push(Line { sign, pieces: pieces(line, partner) });
             }
-        };
-        lines.extend(changes.iter_changes(operation).map(|change| {
-            let (sign, other) = match (change.tag(), change.old_index(), change.new_index()) {
-                (ChangeTag::Delete, Some(at), _) => {
-                    ('-', partner(old[at], at - old_range.start, &new[new_range.clone()]))
-                }
-                (ChangeTag::Insert, _, Some(at)) => {
-                    ('+', partner(new[at], at - new_range.start, &old[old_range.clone()]))
-                }
-                _ => (' ', None),
-            };
-            Line { sign, pieces: pieces(change.value(), other.as_deref()) }
-        }));
+        }
     }
     lines.extend(gap(old.len() - shown_until, "equal"));
     let excess = lines.len().saturating_sub(MOST_LINES);
@@ -101,7 +77,7 @@ fn diff_lines(expected: &[String], actual: &[String]) -> Vec<Line> {
 }
 
 fn gap(lines: usize, what: &str) -> Option<Line> {
-    (lines > 0).then(|| Line { sign: '…', pieces: vec![(false, format!("{lines} {what}"))] })
+    if lines == 0 { None } else { Some(Line { sign: '…', pieces: vec![(false, format!("{lines} {what}"))] }) }
 }
 
 /// Marks what lies between the start and the end that `line` shares with `other`.
@@ -111,17 +87,15 @@ fn pieces(line: &str, other: Option<&str>) -> Vec<(bool, String)> {
     };
     let (own, other): (Vec<char>, Vec<char>) = (line.chars().collect(), other.chars().collect());
     let start = own.iter().zip(&other).take_while(|(a, b)| a == b).count();
-    let end =
-        own.len() - own[start..].iter().rev().zip(other[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let from_the_end = own[start..].iter().rev().zip(other[start..].iter().rev());
+    let end = own.len() - from_the_end.take_while(|(a, b)| a == b).count();
     let (from, to) = (start.saturating_sub(CONTEXT_CHARACTERS), own.len().min(end + CONTEXT_CHARACTERS));
-    let part = |range: std::ops::Range<usize>| {
-        reveal(&shorten(&own[range].iter().collect::<String>(), LONGEST_CHANGE)).into_owned()
-    };
+    let part = |characters: &[char]| reveal(&shorten(&String::from_iter(characters), LONGEST_CHANGE)).into_owned();
     let ellipsis = |is_cut: bool| if is_cut { "…" } else { "" };
     vec![
-        (false, format!("{}{}", ellipsis(from > 0), part(from..start))),
-        (true, part(start..end)),
-        (false, format!("{}{}", part(end..to), ellipsis(to < own.len()))),
+        (false, format!("{}{}", ellipsis(from > 0), part(&own[from..start]))),
+        (true, part(&own[start..end])),
+        (false, format!("{}{}", part(&own[end..to]), ellipsis(to < own.len()))),
     ]
 }
 
@@ -203,7 +177,8 @@ mod tests {
     fn a_huge_value_gives_a_small_diff_that_shows_the_first_difference() {
         for filler in ["é", "line\n", "[", "1, ", "\\n"] {
             let half = filler.repeat(200_000);
-            let lines = diff(&format!("[{half}old{half}]"), &format!("[{half}NEW\n{half}]"));
+            let (expected, actual) = (Some(format!("[{half}old{half}]")), Some(format!("[{half}NEW\n{half}]")));
+            let lines = of(&Failure { expected, actual, ..Failure::default() });
             let text: String = lines.iter().flat_map(|line| &line.pieces).map(|(_, text)| text.as_str()).collect();
             assert!(text.contains("old") && text.contains("NEW") && text.len() < 2_000, "{filler}: {text}");
         }

@@ -8,16 +8,17 @@ use serde_json::{Value, json};
 
 use super::kinds::Kind;
 use super::outcome::{self, Outcome, Report};
-use super::setup::ProjectFolders;
+use super::setup::{ProjectFolders, Setup};
 use super::{failure, files, text};
 use crate::model::events::Event;
 use crate::model::results::{Status, TestResult};
 use crate::model::status::Message;
-use crate::model::test_case::TestCase;
+use crate::model::test_case::{LanguageId, TestCase};
 
 /// An engine that prints without end must not fill the output directory.
 const MOST_NOISE_LINES: usize = 10_000;
 
+#[derive(Default)]
 pub struct EventStream {
     directory: Option<Utf8PathBuf>,
     folders: ProjectFolders,
@@ -26,15 +27,16 @@ pub struct EventStream {
 }
 
 impl EventStream {
-    pub fn new(directory: Option<Utf8PathBuf>, folders: ProjectFolders) -> EventStream {
-        EventStream { directory, folders, files_written: 0, noise_lines: 0 }
+    pub fn new(setup: &Setup) -> EventStream {
+        EventStream { directory: setup.options.output_dir.clone(), folders: setup.folders.clone(), ..Self::default() }
     }
 
     /// Like the other methods, returns the text for stdout.
     pub fn event(&mut self, event: &Event) -> Result<String> {
         let objects = match event {
             Event::TestStarted { worker, test } => {
-                vec![joined(self.about(test), json!({"kind": "test_start", "worker": worker}))]
+                let about = self.about(test.language, &test.suite, &test.name, &test.file, test.line);
+                vec![joined(about, json!({"kind": "test_start", "worker": worker}))]
             }
             Event::TestFinished(result) => self.finished(result),
             Event::Output { worker, text } => self.noise(*worker, text),
@@ -48,7 +50,8 @@ impl EventStream {
     }
 
     pub fn listed(&mut self, test: &TestCase) -> Result<String> {
-        self.send(vec![joined(self.about(test), json!({"kind": "test", "tags": test.tags}))])
+        let about = self.about(test.language, &test.suite, &test.name, &test.file, test.line);
+        self.send(vec![joined(about, json!({"kind": "test", "tags": test.tags}))])
     }
 
     pub fn finish(&mut self, report: &Report) -> Result<String> {
@@ -65,16 +68,15 @@ impl EventStream {
         self.send(objects)
     }
 
-    fn about(&self, test: &TestCase) -> Value {
+    fn about(&self, language: LanguageId, suite: &str, name: &str, file: &str, line: u32) -> Value {
         json!({
-            "id": test.id(),
-            "language": test.language,
-            "suite": test.suite,
-            "name": test.name,
-            // An inherited test is written in another file than its suite.
-            "file": if test.suite.starts_with("res://") { &test.suite } else { &test.file },
-            "line": test.line,
-            "path": self.folders.path(&test.file),
+            "id": language.test_id(suite, name),
+            "language": language,
+            "suite": suite,
+            "name": name,
+            "file": if language.is_script(suite) { suite } else { file },
+            "line": line,
+            "path": self.folders.path(file),
         })
     }
 
@@ -97,7 +99,8 @@ impl EventStream {
             "output": result.output,
             "attachments": result.attachments,
         });
-        let mut objects = vec![joined(joined(self.about(&result.test()), common), specific)];
+        let about = self.about(result.language, &result.suite, &result.name, &result.file, result.line);
+        let mut objects = vec![joined(joined(about, common), specific)];
         if result.status == Status::Crashed {
             let file = if result.file.is_empty() { None } else { Some(&result.file) };
             let crash = json!({"kind": "worker_crashed", "worker": result.worker, "current_file": file});

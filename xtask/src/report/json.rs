@@ -46,14 +46,11 @@ struct Totals {
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let (record, counts) = (report.record, report.counts());
+    let totals =
+        Totals { pass: counts.pass, fail: counts.red(), skip: counts.all_skipped(), crashed: counts.worker_crashes };
     let document = Document {
         format_version: FORMAT_VERSION,
-        totals: Totals {
-            pass: counts.pass,
-            fail: counts.red(),
-            skip: counts.all_skipped(),
-            crashed: counts.worker_crashes,
-        },
+        totals,
         green: report.is_green(),
         not_run: record.not_run,
         interrupted: record.interrupted,

@@ -14,10 +14,10 @@ pub fn print_list(setup: Setup, tests: &[&TestCase], as_flag: bool) -> Result<()
     let line = |name: String| format!("{}\n", reveal(&name));
     let text: String = if setup.reporter() == ReporterKind::Json {
         setup.options.output_dir.as_deref().map_or(Ok(()), events::clear_directory)?;
-        let mut stream = EventStream::new(setup.options.output_dir, setup.folders);
+        let mut stream = EventStream::new(&setup);
         tests.iter().map(|test| stream.listed(test)).collect::<Result<_>>()?
     } else if as_flag {
-        tests.iter().map(|test| line(stored::label(test))).collect()
+        tests.iter().map(|test| line(stored::label(test.language, &test.suite, &test.name))).collect()
     } else {
         let heading = format!("# gdextest list: {} tests selected\n", tests.len());
         std::iter::once(heading).chain(tests.iter().map(|test| line(test.id()))).collect()

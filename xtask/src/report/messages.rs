@@ -40,7 +40,7 @@ pub fn show(message: Message) {
 pub fn open_stream(setup: &Setup) -> Result<()> {
     let mut journal = journal();
     if setup.reporter() == ReporterKind::Json {
-        journal.stream = Some(EventStream::new(setup.options.output_dir.clone(), setup.folders.clone()));
+        journal.stream = Some(EventStream::new(setup));
     }
     std::mem::take(&mut journal.messages).into_iter().try_for_each(|message| journal.add(message))
 }

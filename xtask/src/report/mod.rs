@@ -41,6 +41,7 @@ use self::progress::Progress;
 use self::rerun::Rerun;
 pub use self::setup::{ProjectFolders, Setup};
 use self::stdout::Stdout;
+use self::text::reveal;
 pub use self::text::uncolored;
 use crate::model::events::Event;
 use crate::model::options::ReportOptions;
@@ -88,11 +89,9 @@ impl Reporters {
         match event {
             Event::Output { text, .. } => self.log.append(text)?,
             Event::TestSlow { id, after } => {
-                status::warning(format!("{} is slow: still running after {}", text::reveal(id), text::duration(*after)))
+                status::warning(format!("{} is slow: still running after {}", reveal(id), text::duration(*after)))
             }
-            Event::TestRetried { id, attempt } => {
-                status::note(format!("retrying {} (retry {attempt})", text::reveal(id)))
-            }
+            Event::TestRetried { id, attempt } => status::note(format!("retrying {} (retry {attempt})", reveal(id))),
             Event::Note(text) => status::note(text),
             _ => {}
         }
@@ -140,10 +139,12 @@ impl Reporters {
             ReporterKind::Tap => self.stdout.write(|out| tap::write(&report, out)),
             ReporterKind::Junit => self.stdout.write(|out| junit::write(&report, out)),
         }
-        if !is_pretty {
+        if is_pretty {
+            self.log.finish(Some(&mut self.stdout))?;
+        } else {
             stdout::print_to_stderr(&annotations);
+            self.log.finish(None)?;
         }
-        self.log.finish(is_pretty.then_some(&mut self.stdout))?;
         written.into_iter().flatten().collect::<Result<()>>()?;
         self.stdout.finish()
     }

@@ -16,12 +16,9 @@ pub struct Report<'a> {
 
 impl<'a> Report<'a> {
     pub fn of(record: &'a RunRecord) -> Self {
-        let incomplete = match shortfall(record) {
-            Some(why) if !record.results.iter().any(TestResult::is_red) => {
-                Some(TestResult::own_failure("incomplete_run", why))
-            }
-            _ => None,
-        };
+        let has_failure = record.results.iter().any(TestResult::is_red);
+        let shortfall = if has_failure { None } else { shortfall(record) };
+        let incomplete = shortfall.map(|why| TestResult::own_failure("incomplete_run", why));
         Report { record, messages: &record.messages, incomplete }
     }
 

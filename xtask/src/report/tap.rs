@@ -23,7 +23,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
 }
 
 fn write_point(number: usize, result: &TestResult, out: &mut dyn Write) -> Result<()> {
-    let name = escape(&stored::label(&result.test()));
+    let name = escape(&stored::label(result.language, &result.suite, &result.name));
     let outcome = Outcome::of(result);
     let comment = match outcome {
         Outcome::Pass | Outcome::Fail => format!("{} µs", outcome::duration(result).as_micros()),

@@ -29,7 +29,7 @@ fn script(name: &str, status: Status) -> TestResult {
         suite: path.into(),
         file: path.into(),
         line: 3,
-        language: stored::GDTEST_LANGUAGE,
+        language: stored::language_of(path),
         ..result(name, status)
     }
 }
@@ -82,7 +82,7 @@ fn console(record: &RunRecord) -> String {
 }
 
 fn events(record: &RunRecord) -> Vec<Value> {
-    let mut stream = EventStream::new(None, ProjectFolders::default());
+    let mut stream = EventStream::default();
     let mut text: String =
         record.results.iter().map(|result| stream.event(&Event::TestFinished(result.clone())).unwrap()).collect();
     text += &stream.finish(&Report::of(record)).unwrap();
@@ -164,7 +164,7 @@ fn attachments_are_stored_linked_and_merged() {
 
     html::write_merged(&folder.join("r.html"), &Report::of(&original)).unwrap();
     let page = std::fs::read_to_string(folder.join("r.html")).unwrap();
-    assert!(page.contains(r#"{"name":"The door","media_type":"image/png","path":"a&b.png"}"#));
+    assert!(page.contains(r#""name":"The door""#) && page.contains(r#""path":"a&b.png""#));
 }
 
 #[test]

@@ -1,27 +1,20 @@
 //! Makes users' text and our numbers fit to show.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 use std::time::Duration;
+
+use regex::{Captures, Regex};
+
+/// Control characters, unusual spaces, and marks that change the direction of text.
+static INVISIBLE: LazyLock<Regex> = LazyLock::new(|| {
+    let class = r"[\x00-\x1f\x7f-\xa0\xad\u200b\u200e\u200f\u2028-\u202f\u2060-\u2069\ufeff\ufffe\uffff]";
+    Regex::new(class).expect("it is valid")
+});
 
 /// Spells out the characters that a terminal would act on or hide.
 pub fn reveal(text: &str) -> Cow<'_, str> {
-    if !text.chars().any(is_invisible) {
-        return text.into();
-    }
-    let mut shown = String::with_capacity(text.len() + 8);
-    for character in text.chars() {
-        match is_invisible(character) {
-            true => shown.extend(character.escape_default()),
-            false => shown.push(character),
-        }
-    }
-    shown.into()
-}
-
-fn is_invisible(character: char) -> bool {
-    character.is_control()
-        || matches!(character, '\u{a0}' | '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202f}')
-        || matches!(character, '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+    INVISIBLE.replace_all(text, |found: &Captures| found[0].escape_default().to_string())
 }
 
 /// One line of prose, whose tabs are layout.

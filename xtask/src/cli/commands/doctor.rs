@@ -90,10 +90,8 @@ fn check_census(project: &Project) -> Vec<Check> {
     if files > 0 {
         checks.push(Check::ok("GDScript suites", format_args!("files: {files}, tests: {tests}")));
     } else if project.godot_dir.is_some() {
-        checks.push(Check::note(
-            "GDScript suites",
-            format_args!("none match {}", project.config.test.include.join(", ")),
-        ));
+        let patterns = project.config.test.include.join(", ");
+        checks.push(Check::note("GDScript suites", format_args!("none match {patterns}")));
     }
     for sighting in &census.sightings {
         // Only a build can tell about these.

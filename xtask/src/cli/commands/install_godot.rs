@@ -29,10 +29,8 @@ pub fn run(flags: &ProjectFlags, args: &InstallGodotArgs) -> Result<()> {
     let engine = if args.if_missing {
         engine::find_or_install(&project)?
     } else {
-        ensure!(
-            !project.config.offline,
-            "`offline` is set, so nothing is downloaded; set GDEXTEST_OFFLINE=0 to go ahead"
-        );
+        let is_online = !project.config.offline;
+        ensure!(is_online, "`offline` is set, so nothing is downloaded; set GDEXTEST_OFFLINE=0 to go ahead");
         engine::install(&engine::Wanted::by(&project), &project.config.godot_source)?
     };
     print(format_args!("{}\n", engine.path))

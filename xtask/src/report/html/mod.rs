@@ -2,12 +2,11 @@
 
 mod history;
 
-use std::collections::BTreeMap;
-
 use anyhow::Result;
 use camino::Utf8Path;
 use minijinja::{Environment, Value, context};
 use serde::Serialize;
+use serde_json::{Value as Json, json};
 
 use self::history::History;
 use super::outcome::{self, Outcome, Report};
@@ -18,12 +17,12 @@ use crate::model::embedded;
 use crate::model::results::{Attachment, Failure, FileCoverage, Mark, Status, TestResult};
 use crate::model::status::{self, Message};
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Data<'a> {
     tests: Vec<Test<'a>>,
     messages: &'a [Message],
     history: History,
-    coverage: Vec<CoveredFile<'a>>,
+    coverage: Vec<Json>,
 }
 
 #[derive(Serialize)]
@@ -40,54 +39,31 @@ struct Test<'a> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     notes: Vec<&'a String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    failures: Vec<ShownFailure>,
+    failures: Vec<Json>,
     #[serde(skip_serializing_if = "String::is_empty")]
     output: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    attachments: Vec<Attachment>,
+    attachments: Vec<Json>,
     #[serde(skip_serializing_if = "Option::is_none")]
     rerun: Option<String>,
-}
-
-#[derive(Serialize)]
-struct ShownFailure {
-    place: String,
-    message: String,
-    diff: Vec<diff::Line>,
-    stack: Vec<String>,
-}
-
-#[derive(Serialize)]
-struct CoveredFile<'a> {
-    path: &'a Utf8Path,
-    hits: &'a BTreeMap<u32, u64>,
-    source: String,
 }
 
 /// Also adds the run to the history of the project.
 pub(super) fn write_run(path: &Utf8Path, report: &Report, setup: &Setup) -> Result<()> {
     let (root, rerun) = (&setup.folders.root, &Rerun(setup.options.rerun.clone()));
-    let history = history::record(report, root)
-        .inspect_err(|error| status::warning(format_args!("the HTML report has no history: {error:#}")));
+    let history = history::record(report, root).unwrap_or_else(|error| {
+        status::warning(format_args!("the HTML report has no history: {error:#}"));
+        History::default()
+    });
     let coverage = report.record.coverage.iter().map(|file| covered(file, root)).collect();
-    let data = Data {
-        tests: tests(report, rerun, path),
-        messages: report.messages,
-        history: history.unwrap_or_default(),
-        coverage,
-    };
+    let data = Data { tests: tests(report, rerun, path), messages: report.messages, history, coverage };
     write(path, report, root.file_name().unwrap_or("Tests"), &data)?;
     status::note(format_args!("wrote {path}"));
     Ok(())
 }
 
 pub fn write_merged(path: &Utf8Path, report: &Report) -> Result<()> {
-    let data = Data {
-        tests: tests(report, &Rerun::default(), path),
-        messages: report.messages,
-        history: History::default(),
-        coverage: Vec::new(),
-    };
+    let data = Data { tests: tests(report, &Rerun::default(), path), messages: report.messages, ..Data::default() };
     write(path, report, "Merged results", &data)
 }
 
@@ -115,10 +91,7 @@ fn write(path: &Utf8Path, report: &Report, title: &str, data: &Data) -> Result<(
 fn tests<'a>(report: &'a Report, rerun: &Rerun, page: &Utf8Path) -> Vec<Test<'a>> {
     // A link to a file below the page's folder is relative, so that it still works when the folder is moved.
     let folder = camino::absolute_utf8(page).unwrap_or_default().with_file_name("");
-    let linked = |file: &Attachment| Attachment {
-        path: file.path.strip_prefix(&folder).unwrap_or(&file.path).into(),
-        ..file.clone()
-    };
+    let linked = |Attachment { name, media_type, path }: &Attachment| json!({"name": name, "media_type": media_type, "path": path.strip_prefix(&folder).unwrap_or(path)});
     let test = |result: &'a TestResult| Test {
         status: if result.status == Status::Crashed { "crashed" } else { Outcome::of(result).name() },
         suite: &result.suite,
@@ -137,17 +110,17 @@ fn tests<'a>(report: &'a Report, rerun: &Rerun, page: &Utf8Path) -> Vec<Test<'a>
     report.results().map(test).collect()
 }
 
-fn shown(failure: &Failure) -> ShownFailure {
-    ShownFailure {
-        place: text::location(&failure.file, failure.line),
-        message: text::reveal_lines(&failure::message_with_values(failure)),
-        diff: diff::of(failure),
-        stack: failure.stack.iter().map(failure::frame).collect(),
-    }
+fn shown(failure: &Failure) -> Json {
+    json!({
+        "place": text::location(&failure.file, failure.line),
+        "message": text::reveal_lines(&failure::message_with_values(failure)),
+        "diff": diff::of(failure),
+        "stack": failure.stack.iter().map(failure::frame).collect::<Vec<_>>(),
+    })
 }
 
-fn covered<'a>(file: &'a FileCoverage, root: &Utf8Path) -> CoveredFile<'a> {
+fn covered(file: &FileCoverage, root: &Utf8Path) -> Json {
     // A generated file may be gone by now; its counts are still worth showing.
     let source = std::fs::read(root.join(&file.path)).unwrap_or_default();
-    CoveredFile { path: &file.path, hits: &file.lines, source: String::from_utf8_lossy(&source).into() }
+    json!({"path": file.path, "hits": file.lines, "source": String::from_utf8_lossy(&source)})
 }

@@ -26,24 +26,17 @@ pub fn read(text: &str) -> Result<ResultsFile> {
         results,
         ..RunRecord::default()
     };
-    let declared = |node: Node| {
-        ["failures", "errors"].iter().filter_map(|name| node.attribute(*name)?.parse().ok()).max().unwrap_or(0)
-    };
-    Ok(ResultsFile {
-        record,
-        declared_red: elements("testsuites").chain(elements("testsuite")).map(declared).max().unwrap_or(0),
-    })
+    let suites = elements("testsuites").chain(elements("testsuite"));
+    let counts = suites.flat_map(|suite| [suite.attribute("failures"), suite.attribute("errors")]).flatten();
+    let declared_red = counts.filter_map(|count| count.parse().ok()).max().unwrap_or(0);
+    Ok(ResultsFile { record, declared_red })
 }
 
 fn read_shard(value: &str, division: Option<&str>) -> Option<Shard> {
     let (scheme, part) = value.split_once(':')?;
     let (index, count) = part.split_once('/')?;
-    Some(Shard {
-        scheme: scheme.into(),
-        index: index.parse().ok()?,
-        count: count.parse().ok()?,
-        division: division.unwrap_or_default().into(),
-    })
+    let division = division.unwrap_or_default().into();
+    Some(Shard { scheme: scheme.into(), index: index.parse().ok()?, count: count.parse().ok()?, division })
 }
 
 fn read_case(case: Node) -> TestResult {

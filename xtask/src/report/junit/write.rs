@@ -7,7 +7,6 @@ use indexmap::IndexMap;
 use super::{ATTACHMENT, CRASH, DIVISION, INTERRUPTED, NOT_RUN, PENDING, SHARD, SOURCES};
 use crate::model::results::{OWN_SUITE, RunRecord, Status, TestResult};
 use crate::report::outcome::{self, Outcome, Report};
-use crate::report::stored::GDTEST_LANGUAGE;
 use crate::report::{failure, text};
 
 pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
@@ -55,8 +54,9 @@ fn properties(record: &RunRecord) -> Vec<(&'static str, String)> {
     properties
 }
 
+/// Only a script's results tell errors from failures, as gdtest's did.
 fn is_error(result: &TestResult) -> bool {
-    result.language == GDTEST_LANGUAGE && Outcome::of(result) == Outcome::Error
+    result.is_script() && Outcome::of(result) == Outcome::Error
 }
 
 fn totals(results: &[&TestResult]) -> String {
@@ -68,7 +68,7 @@ fn totals(results: &[&TestResult]) -> String {
 }
 
 fn write_case(result: &TestResult, out: &mut dyn Write) -> Result<()> {
-    let decimals = if result.language == GDTEST_LANGUAGE { 6 } else { 3 };
+    let decimals = if result.is_script() { 6 } else { 3 };
     let (suite, name, time) = (Xml(&result.suite), Xml(&result.name), outcome::duration(result).as_secs_f64());
     write!(out, r#"    <testcase classname="{suite}" name="{name}" time="{time:.decimals$}""#)?;
     let children: Vec<_> = [verdict(result), output(result)].into_iter().flatten().collect();
@@ -88,7 +88,7 @@ fn verdict(result: &TestResult) -> Option<String> {
         Outcome::Pass => return None,
         Outcome::Skip => ("skipped", same(result.reason.clone())),
         Outcome::Pending => ("skipped", same(format!("{PENDING}{}", result.reason))),
-        _ if result.language == GDTEST_LANGUAGE => {
+        _ if result.is_script() => {
             let element = if is_error(result) { "error" } else { "failure" };
             (element, (joined(|failure| failure.message.clone(), "\n"), joined(failure::with_stack, "\n")))
         }

@@ -26,7 +26,7 @@ impl Edit {
             other => Some(other.with_context(|| format!("cannot read {path}"))?),
         };
         let new = old.as_deref().map_or_else(|| text.to_owned(), |old| in_style_of(old, text));
-        Ok((old.as_ref() != Some(&new)).then_some(Edit { path, old, new }))
+        Ok(if old.as_ref() == Some(&new) { None } else { Some(Edit { path, old, new }) })
     }
 
     pub fn diff(&self, project: &Project) -> String {
@@ -42,11 +42,10 @@ impl Edit {
         std::fs::create_dir_all(path.parent().context("a file lies in a directory")?)?;
         // In place, which keeps the file's mode and any link to it.
         std::fs::write(path, new).with_context(|| format!("cannot write {path}"))?;
+        let name = project.relative(path);
         match backup {
-            Some(backup) => {
-                status::note(format_args!("changed {}; it was {}", project.relative(path), project.relative(&backup)))
-            }
-            None => status::note(format_args!("wrote {}", project.relative(path))),
+            Some(backup) => status::note(format_args!("changed {name}; it was {}", project.relative(&backup))),
+            None => status::note(format_args!("wrote {name}")),
         }
         Ok(())
     }

@@ -42,11 +42,8 @@ pub fn run(project: &Project, args: &ScaffoldArgs) -> Result<Exit> {
         let (copies, own): (Vec<_>, Vec<_>) = edits.iter().partition(|edit| rust::scaffold::is_in_copy(&edit.path));
         print(own.iter().map(|edit| edit.diff(project)).collect::<String>())?;
         if !copies.is_empty() {
-            status::note(format_args!(
-                "not shown: {} files of the test crate, in {}",
-                copies.len(),
-                rust::scaffold::COPY
-            ));
+            let (count, folder) = (copies.len(), rust::scaffold::COPY);
+            status::note(format_args!("not shown: {count} files of the test crate, in {folder}"));
         }
         status::note("nothing was written; `gdextest scaffold --apply` makes these changes");
         return Ok(Exit::Error);
