@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## Gives the single Callable of a C++ or Rust provider the methods that the worker calls.
+## Gives the single Callable of an extension's provider the methods that the worker calls.
 
 @warning_ignore_start("return_value_discarded", "unsafe_call_argument", "unsafe_method_access", "unsafe_cast")
 
@@ -8,8 +8,7 @@ var _dispatch: Callable
 
 
 ## False until the extension has published its provider.
-func find(language: String) -> bool:
-	var key: String = "gdextest_provider_" + language
+func find(key: String) -> bool:
 	if Engine.has_meta(key):
 		_dispatch = Engine.get_meta(key)
 		Engine.remove_meta(key)

@@ -12,9 +12,8 @@ const GdtErrorLog = preload("error_log.gd")
 const GdtFrames = preload("frames.gd")
 const GdtMuting = preload("muting.gd")
 const GdtNativeProvider = preload("native_provider.gd")
-const GdtSnapshot = preload("snapshot.gd")
+const GdtSupportLibrary = preload("support_library.gd")
 
-const GDSCRIPT_PROVIDER: String = "res://addons/gdextest/provider.gd"
 ## How long a custom adapter may take to start the run.
 const PROVIDER_WAIT_MSEC: int = 10000
 ## How long threads that outlive the tests get to end: before the autoloads exit, which may stop them, and in all.
@@ -22,11 +21,12 @@ const THREAD_GRACE_MSEC: int = 250
 const THREAD_WAIT_SEC: int = 5
 
 var _channel: GdtChannel = GdtChannel.new()
-var _snapshot: GdtSnapshot = GdtSnapshot.new()
+var _library: GdtSupportLibrary = GdtSupportLibrary.new()
 var _log: GdtErrorLog = GdtErrorLog.new(report)
 var _census: GdtCensus = GdtCensus.new()
 var _frames: GdtFrames
 var _provider: RefCounted
+var _hooks: Array[RefCounted] = []
 var _needs_decision: bool = false
 var _failed_off_thread: bool = false
 var _outlives_tree: bool = false
@@ -40,7 +40,7 @@ var _provisional_frame: int = -1
 func _init() -> void:
 	GdtMuting.unmute()
 	OS.add_logger(_log)
-	_snapshot.load_library(_channel.setup["snapshot"])
+	_library.load_library(_channel.setup["support_library"])
 
 
 func _ready() -> void:
@@ -107,7 +107,7 @@ func fail_if_muted() -> void:
 
 
 func has_busy_thread() -> bool:
-	return _had_busy_thread and _snapshot.has_busy_thread(false)
+	return _had_busy_thread and _library.has_busy_thread(false)
 
 
 func _boot() -> void:
@@ -117,40 +117,44 @@ func _boot() -> void:
 	var extensions: PackedStringArray = GDExtensionManager.get_loaded_extensions()
 	var listing: Variant = null
 	if _channel.setup["extensions"].all(func(path: String) -> bool: return path in extensions):
-		listing = await _attach_provider(_channel.setup["provider"], JSON.parse_string(options_json()))
-	_snapshot.count_boot_once()
-	_snapshot.note_background_threads()
+		listing = await _attach_provider(JSON.parse_string(options_json()))
+	_library.count_boot_once()
+	_library.note_background_threads()
 	_channel.ring({"event": "hello", "extensions": extensions, "listing": listing})
 
 
 ## The provider's tests as JSON. Null if there is no provider, which is also what a script error in here gives.
-func _attach_provider(language: String, options: Dictionary) -> Variant:
-	if language == "gdscript":
-		_provider = load(options.get("provider", GDSCRIPT_PROVIDER)).new()
-		_provider.attach(self, options)
-		return "[]"
-	var native: GdtNativeProvider = GdtNativeProvider.new()
-	var deadline: int = Time.get_ticks_msec() + PROVIDER_WAIT_MSEC
-	while not native.find(language):
-		if Time.get_ticks_msec() > deadline:
-			return null
-		await _frames.skip(1)
-	_provider = native
-	native.attach(self, options)
-	return native.list()
+func _attach_provider(options: Dictionary) -> Variant:
+	var provider_name: String = options["provider"]
+	if provider_name.ends_with(".gd"):
+		_provider = load(provider_name).new()
+	else:
+		var native: GdtNativeProvider = GdtNativeProvider.new()
+		var deadline: int = Time.get_ticks_msec() + PROVIDER_WAIT_MSEC
+		while not native.find(provider_name):
+			if Time.get_ticks_msec() > deadline:
+				return null
+			await _frames.skip(1)
+		_provider = native
+	_provider.attach(self, options)
+	for hook: Dictionary in _channel.setup["hooks"]:
+		_hooks.append(load(hook["script"]).new(hook["argument"]))
+	_after_step()
+	return _provider.list() if _provider.has_method("list") else "[]"
 
 
 func _serve() -> void:
 	while true:
 		var command: Dictionary = _channel.receive()
 		match command["op"]:
-			"snapshot":
+			"pause":
 				_channel.close()
-				_snapshot.serve()
+				_library.serve()
 				_channel.open()
 			"open":
-				_begin_step()
+				_before_step("open", command["suite"])
 				var keys: Variant = await _provider.open(command["suite"], int(command["total"]))
+				_after_step()
 				fail_if_muted()
 				await _frames.skip(1)
 				_channel.ring({"event": "opened", "keys": keys})
@@ -159,8 +163,9 @@ func _serve() -> void:
 				_channel.ring({"event": "idle"})
 			"close":
 				await _frames.skip(1)
-				_begin_step()
+				_before_step("close", "")
 				await _provider.close()
+				_after_step()
 				fail_if_muted()
 				await _frames.skip(1)
 				_channel.ring({"event": "closed"})
@@ -177,7 +182,7 @@ func _run(tests: Array, a_frame_apart: bool) -> void:
 			# The second frame has a delta near zero, so the test's first timer gets its full time.
 			await _frames.skip(2)
 		await _frames.drain()
-		_begin_step()
+		_before_step("test", test["key"])
 		_census.begin()
 		_channel.send('{"event":"started"}')
 		var started: int = Time.get_ticks_usec()
@@ -188,6 +193,7 @@ func _run(tests: Array, a_frame_apart: bool) -> void:
 		var ended: int = Time.get_ticks_usec()
 		if is_running:
 			_provider.cancel()
+		_after_step()
 		await _frames.drain()
 		fail_if_muted()
 		var left: Vector3i = _census.growth()
@@ -213,12 +219,19 @@ func _run(tests: Array, a_frame_apart: bool) -> void:
 			return
 
 
-func _begin_step() -> void:
-	_snapshot.watch_exit()
+func _before_step(step: String, subject: String) -> void:
+	_library.watch_exit()
 	GdtMuting.unmute()
 	_log.clear()
 	_needs_decision = false
 	_failed_off_thread = false
+	for hook: RefCounted in _hooks:
+		hook.before(step, subject)
+
+
+func _after_step() -> void:
+	for hook: RefCounted in _hooks:
+		hook.after()
 
 
 func _confirm_results(_tick: String) -> void:
@@ -231,14 +244,14 @@ func _exit(is_thorough: bool) -> void:
 	GdtMuting.unmute()
 	_thread_deadline = Time.get_ticks_msec() + THREAD_WAIT_SEC * 1000
 	await _frames.drain()
-	_had_busy_thread = _snapshot.has_busy_thread(true)
+	_had_busy_thread = _library.has_busy_thread(true)
 	if _had_busy_thread:
 		await _wait_for_threads(Time.get_ticks_msec() + THREAD_GRACE_MSEC, true)
 		var has_autoloads: bool = get_tree().root.get_child_count() > 0
 		if not has_autoloads:
 			await _wait_for_threads(_thread_deadline, false)
-	_snapshot.count_shutdown_once()
-	var ends_early: bool = _snapshot.end_early(is_thorough)
+	_library.count_shutdown_once()
+	var ends_early: bool = _library.end_early(is_thorough)
 	_provider.finish()
 	OS.low_processor_usage_mode_sleep_usec = 0
 	var tree: SceneTree = get_tree()
@@ -259,7 +272,7 @@ func _leave_editor_early() -> void:
 	for sibling: Node in get_parent().get_children():
 		if sibling != self:
 			sibling.free()
-	_snapshot.unload_extensions()
+	_library.unload_extensions()
 
 
 ## Deferred calls run meanwhile, and a thread may be waiting for one, as in `load`.
@@ -269,18 +282,19 @@ func _wait_for_threads(deadline: int, counts_waits_that_may_end: bool) -> void:
 	while looks_needed > 0 and Time.get_ticks_msec() < deadline:
 		await _frames.drain()
 		looks_needed -= 1
-		if _snapshot.has_busy_thread(counts_waits_that_may_end):
+		if _library.has_busy_thread(counts_waits_that_may_end):
 			looks_needed = 2
 			OS.delay_usec(250)
 
 
 func _stop_listening() -> void:
-	while _snapshot.has_busy_thread(false):
+	while _library.has_busy_thread(false):
 		if Time.get_ticks_msec() > _thread_deadline:
 			_channel.ring({"event": "still_busy", "seconds": THREAD_WAIT_SEC})
 			break
 		OS.delay_usec(250)
 	_provider.detach()
 	_provider = null
+	_hooks.clear()
 	if _outlives_tree:
 		OS.remove_logger(_log)

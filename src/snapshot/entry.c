@@ -1,11 +1,11 @@
-// The GDExtension entry. It hands snapshot.gd one Callable, `(operation: int, argument: int) -> int`.
+// The GDExtension entry. It hands support_library.gd one Callable, `(operation: int, argument: int) -> int`.
 
 #include "library.h"
 
 #include <stdio.h>
 #include <unistd.h>
 
-// The same list as in snapshot.gd.
+// The same list as in support_library.gd.
 enum Operation {
     WATCH_EXIT,
     SERVE,

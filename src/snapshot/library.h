@@ -48,7 +48,7 @@ bool threads_restore(void);
 
 // activity.c
 
-// The same list as in snapshot.gd, from least to most busy.
+// The same list as in support_library.gd, from least to most busy.
 typedef enum { IDLE, MAY_WAKE, SLEEPING, RUNNING } Activity;
 
 // Call when the boot is over. Threads that are busy now are left out of activity_of_busiest().

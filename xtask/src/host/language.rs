@@ -13,7 +13,7 @@ use super::scratch::Scratch;
 use super::stage::Demand;
 use crate::model::census::Census;
 use crate::model::diagnosis::Check;
-use crate::model::host::{Extension, Host};
+use crate::model::host::{BootHint, Extension, Host};
 use crate::model::mutants::Mutation;
 use crate::model::options::{BuildOptions, TestOptions};
 use crate::model::results::FileCoverage;
@@ -48,6 +48,11 @@ pub trait Language {
     /// The files that the config has its hosts read, apart from the Godot project.
     fn inputs(&self, _: &Project) -> Result<Vec<Utf8PathBuf>> {
         Ok(Vec::new())
+    }
+
+    /// Knows the ways in which its extensions keep an engine from booting.
+    fn boot_hint(&self) -> Option<BootHint> {
+        None
     }
 
     /// Its lines of `gdextest doctor`.

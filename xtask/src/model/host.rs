@@ -3,7 +3,7 @@
 use camino::Utf8PathBuf;
 
 use super::settings::HostMode;
-use super::test_case::HostId;
+use super::test_case::{HostId, TestCase};
 
 /// A staged Godot project, ready to boot, that runs the tests of one provider.
 #[derive(Clone, Debug)]
@@ -20,8 +20,47 @@ pub struct Host {
     pub environment: Vec<(String, String)>,
     /// Passed after `--`.
     pub user_arguments: Vec<String>,
-    /// Added to the provider's options.
-    pub options: serde_json::Map<String, serde_json::Value>,
+    pub provider: Provider,
+    /// Those of every language, because any host may load any language's extension.
+    pub boot_hints: Vec<BootHint>,
+}
+
+/// Explains an engine that died while booting, given its exit code and its output.
+pub type BootHint = fn(Option<i32>, &str) -> Option<String>;
+
+/// The code inside the engine that runs a host's tests. See docs/protocol.md.
+#[derive(Clone, Debug, Default)]
+pub struct Provider {
+    /// A script's `res://` path, or the `Engine` metadata under which an extension publishes it.
+    pub name: &'static str,
+    /// The language's own struct, serialised.
+    pub options: serde_json::Value,
+    pub hooks: Vec<Hook>,
+    /// The user's script that replaces the worker.
+    pub harness: Option<String>,
+    /// Its tests are not known until it has booted.
+    pub lists_tests: bool,
+    /// What to tell the user if it never turns up, and if the engine crashes while booting.
+    pub absence_hint: Option<&'static str>,
+    pub crash_hint: Option<&'static str>,
+    /// Where `--debug` first stops. With None, it stops before the engine starts.
+    pub debug_entry: Option<fn(&TestCase) -> DebugEntry>,
+}
+
+/// A script that the worker calls before and after each step of the provider.
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Hook {
+    pub script: &'static str,
+    /// For the script's `_init`.
+    pub argument: String,
+}
+
+/// A test's function. Its line would not do, because that also holds the code that registers the test.
+#[derive(Clone, Debug)]
+pub struct DebugEntry {
+    pub function: String,
+    /// A regular expression for lldb, where that has another name for the function.
+    pub lldb_pattern: Option<String>,
 }
 
 #[derive(Clone, Debug)]

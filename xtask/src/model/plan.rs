@@ -6,8 +6,7 @@ use super::history::History;
 use super::select::{Filter, Selector};
 use super::settings::{Clock, Isolation, TestConfig};
 use super::suite::Suite;
-use super::test_case::HostId;
-use super::test_case::{LanguageId, TestCase};
+use super::test_case::{HostId, TestCase};
 
 pub struct Plan<'a> {
     /// In the order of the selection.
@@ -20,10 +19,9 @@ pub struct Plan<'a> {
     pub keeps_order: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Job<'a> {
     pub host: HostId,
-    pub language: LanguageId,
     pub suite: &'a str,
     pub tests: Vec<&'a TestCase>,
     pub clock: Clock,
@@ -44,7 +42,7 @@ impl<'a> Plan<'a> {
         }
         for &suite in &self.suites {
             let index = first_jobs.get(suite.path.as_str()).copied().unwrap_or_else(|| {
-                jobs.push(empty_job(config, suite.host, suite.host.language, &suite.path));
+                jobs.push(Job::new(suite.host, &suite.path, config.clock, config.isolation));
                 jobs.len() - 1
             });
             jobs[index].adopts = Some(suite);
@@ -74,13 +72,14 @@ impl<'a> Plan<'a> {
             let clock = test.clock.unwrap_or(config.clock);
             let key = (test.host, test.suite.as_str(), clock, isolation);
             // Native suites have no hooks, so without isolation their tests keep their exact order.
-            let may_reorder = isolation == Isolation::Suite || test.language == LanguageId::GDSCRIPT;
-            let joined = open_jobs.get(&key).filter(|&&index| may_reorder || index + 1 == jobs.len());
-            let index = joined.copied().filter(|_| isolation != Isolation::Test).unwrap_or_else(|| {
-                let shares_engine = isolation == Isolation::None;
-                jobs.push(Job { clock, shares_engine, ..empty_job(config, test.host, test.language, &test.suite) });
-                jobs.len() - 1
-            });
+            let may_reorder = isolation == Isolation::Suite || test.is_script();
+            let index = match open_jobs.get(&key) {
+                Some(&index) if isolation != Isolation::Test && (may_reorder || index + 1 == jobs.len()) => index,
+                _ => {
+                    jobs.push(Job::new(test.host, &test.suite, clock, isolation));
+                    jobs.len() - 1
+                }
+            };
             open_jobs.insert(key, index);
             jobs[index].tests.push(test);
             jobs[index].serial_groups.extend(test.serial.as_deref());
@@ -89,16 +88,66 @@ impl<'a> Plan<'a> {
     }
 }
 
-fn empty_job<'a>(config: &TestConfig, host: HostId, language: LanguageId, suite: &'a str) -> Job<'a> {
-    Job {
-        host,
-        language,
-        suite,
-        tests: Vec::new(),
-        clock: config.clock,
-        shares_engine: config.isolation == Isolation::None,
-        serial_groups: BTreeSet::new(),
-        adopts: None,
-        tears_down: false,
+impl<'a> Job<'a> {
+    fn new(host: HostId, suite: &'a str, clock: Clock, isolation: Isolation) -> Job<'a> {
+        Job { host, suite, clock, shares_engine: isolation == Isolation::None, ..Job::default() }
+    }
+
+    pub fn may_run_beside(&self, other: &Job) -> bool {
+        self.serial_groups.is_disjoint(&other.serial_groups)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::results::TestResult;
+
+    /// `ids` are such as `a.1`, for test 1 of suite `a`.
+    fn tests(ids: &str) -> Vec<TestCase> {
+        let to_test = |(suite, name)| TestCase::named(Default::default(), suite, name);
+        ids.split(' ').filter_map(|id| id.rsplit_once('.')).map(to_test).collect()
+    }
+
+    fn plan<'a>(tests: &'a [TestCase], selector: &'a Selector) -> Plan<'a> {
+        Plan { tests: tests.iter().collect(), suites: Vec::new(), selector, repeat: 1, keeps_order: true }
+    }
+
+    fn names(jobs: &[Job]) -> Vec<String> {
+        jobs.iter().map(|job| job.tests.iter().map(|test| test.name.as_str()).collect()).collect()
+    }
+
+    #[test]
+    fn isolation_decides_which_tests_share_a_job() {
+        for (ids, isolation, expected) in [
+            ("a.1 b.2 a.3", Isolation::Suite, &["13", "2"][..]),
+            ("a.1 a.2", Isolation::Test, &["1", "2"]),
+            ("a.1 a.2 b.3 a.4", Isolation::None, &["12", "3", "4"]),
+            ("res://a.gd.1 res://b.gd.2 res://a.gd.3", Isolation::None, &["13", "2"]),
+        ] {
+            let (tests, selector) = (tests(ids), Selector::default());
+            let config = TestConfig { isolation, ..TestConfig::default() };
+            assert_eq!(names(&plan(&tests, &selector).jobs(&config, &History::default())), expected, "{ids}");
+        }
+    }
+
+    #[test]
+    fn long_and_unknown_suites_go_first_and_a_host_is_torn_down_once() {
+        let (tests, selector, config) = (tests("quick.1 slow.2 new.3"), Selector::default(), TestConfig::default());
+        let timed = |suite: &str, duration_us| TestResult { suite: suite.into(), duration_us, ..Default::default() };
+        let mut history = History::default();
+        history.add(&[timed("quick", 1), timed("slow", 9)]);
+        let jobs = Plan { keeps_order: false, repeat: 2, ..plan(&tests, &selector) }.jobs(&config, &history);
+        assert_eq!(names(&jobs), ["3", "2", "1", "3", "2", "1"]);
+        assert_eq!(jobs.iter().filter(|job| job.tears_down).count(), 1);
+    }
+
+    #[test]
+    fn a_serial_group_keeps_its_jobs_apart() {
+        let (mut tests, selector) = (tests("a.1 b.2 c.3"), Selector::default());
+        tests[0].serial = Some("port".into());
+        let config = TestConfig { serial_groups: [("port".into(), vec!["b".into()])].into(), ..TestConfig::default() };
+        let jobs = plan(&tests, &selector).jobs(&config, &History::default());
+        assert!(!jobs[0].may_run_beside(&jobs[1]) && jobs[0].may_run_beside(&jobs[2]));
     }
 }

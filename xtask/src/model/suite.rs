@@ -1,5 +1,7 @@
 //! A file of tests that are known from its source, without an engine.
 
+use std::collections::HashSet;
+
 use super::test_case::{HostId, TestCase};
 
 #[derive(Clone, Debug, Default)]
@@ -17,11 +19,60 @@ pub struct Suite {
     pub name_prefix: String,
     /// The `res://` paths of the other scripts that it takes tests or hooks from.
     pub bases: Vec<String>,
+    /// It holds helpers, so nobody expects tests in it.
+    pub is_support: bool,
+    /// How the names of benchmarks and of disabled tests start, for those that only the engine finds.
+    pub bench_prefix: Option<&'static str>,
+    pub disabled_prefix: Option<&'static str>,
 }
 
 impl Suite {
     /// Its own path, and those of its bases.
     pub fn files(&self) -> impl Iterator<Item = &str> {
         std::iter::once(&self.path).chain(&self.bases).map(String::as_str)
+    }
+
+    /// The tests among the `keys` that the engine sees which reading the source has missed.
+    pub fn missed_tests(&self, keys: &[String]) -> Vec<TestCase> {
+        let known: HashSet<_> = self.tests.iter().map(|test| &test.key).chain(&self.ignored_keys).collect();
+        let missed = keys.iter().filter(|key| !known.contains(key) && !has_prefix(key, self.disabled_prefix));
+        let to_test = |key: &String| TestCase {
+            key: key.clone(),
+            file: self.path.clone(),
+            bench: has_prefix(key, self.bench_prefix),
+            is_async: true,
+            ..TestCase::named(self.host.language, &self.path, &format!("{}{key}", self.name_prefix))
+        };
+        missed.map(to_test).collect()
+    }
+}
+
+/// Looks at the last part of a key such as `describe_walls/test_height`.
+fn has_prefix(key: &str, prefix: Option<&str>) -> bool {
+    key.rsplit('/').next().zip(prefix).is_some_and(|(function, prefix)| function.starts_with(prefix))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_unknown_keys_that_are_not_disabled_are_missed() {
+        let suite = Suite {
+            tests: vec![TestCase { key: "test_known".into(), ..TestCase::default() }],
+            ignored_keys: vec!["test_unfocused".into()],
+            bench_prefix: Some("bench_"),
+            disabled_prefix: Some("xtest_"),
+            ..Suite::default()
+        };
+        for (key, is_bench) in [
+            ("test_known", None),
+            ("test_unfocused", None),
+            ("group/xtest_off", None),
+            ("test_new", Some(false)),
+            ("group/bench_new", Some(true)),
+        ] {
+            assert_eq!(suite.missed_tests(&[key.into()]).first().map(|test| test.bench), is_bench, "{key}");
+        }
     }
 }

@@ -4,14 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::settings::{Clock, Isolation};
 
-/// A language's name, as results store it.
+/// A language's name, as results store it. Each language declares its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct LanguageId(pub &'static str);
 
 impl LanguageId {
-    pub const CPP: LanguageId = LanguageId("cpp");
-    pub const RUST: LanguageId = LanguageId("rust");
-    pub const GDSCRIPT: LanguageId = LanguageId("gdscript");
     /// A home-made suite that prints its own summary.
     pub const EXTERNAL: LanguageId = LanguageId("external");
 
@@ -29,7 +26,7 @@ impl LanguageId {
 /// Results that name no language come from the C++ core, which writes none.
 impl Default for LanguageId {
     fn default() -> Self {
-        LanguageId::CPP
+        LanguageId("cpp")
     }
 }
 
@@ -80,6 +77,11 @@ pub struct TestCase {
 impl TestCase {
     pub fn id(&self) -> String {
         self.language.test_id(&self.suite, &self.name)
+    }
+
+    /// A test of which only the id is known, or a stretch outside any test, such as `(startup)`.
+    pub fn named(language: LanguageId, suite: &str, name: &str) -> TestCase {
+        TestCase { language, suite: suite.into(), name: name.into(), ..TestCase::default() }
     }
 
     pub fn is_script(&self) -> bool {

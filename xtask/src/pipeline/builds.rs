@@ -84,8 +84,9 @@ impl<'a> Builds<'a> {
         }
         let mut hosts = self.hosts(staging, &engine)?;
         // Any host may load any language's extension.
-        if !counter_variables.is_empty() {
-            for host in &mut hosts {
+        for host in &mut hosts {
+            host.boot_hints.extend(self.languages.iter().filter_map(|language| language.boot_hint()));
+            if !counter_variables.is_empty() {
                 let claims = staging.scratch.directory("claims")?.into_string();
                 host.environment.extend(counter_variables.iter().cloned());
                 host.environment.push(("GDEXTEST_COVERAGE_CLAIMS".into(), claims));

@@ -21,15 +21,14 @@ pub fn list(languages: Languages, place: &ProjectOptions, options: &TestOptions,
     if !listing.is_empty() {
         let (scratch, extensions) = (Scratch::create()?, builds.extensions());
         let (engine, hosts) = builds.stage(&Staging::new(project, options, &scratch, &extensions, &listing))?;
-        let (context, notices) = Context::new(project, &engine, &scratch, false)?;
+        let (context, notices) = Context::new(project, &project.config.test, &engine, &scratch, false)?;
         listed = Pool::new(&context, notices, &hosts).list(|_| Ok(()))?.into_iter().cloned().collect();
     }
     let listed: &[&TestCase] = &Vec::from_iter(&listed);
     let impact = preparation::impact(project, options, &builds, listed)?;
     let left_out = candidates.left_out(listed);
     left_out.iter().for_each(|sighting| status::warning(format_args!("left out: {sighting}")));
-    let selection =
-        candidates.select(listed, |tests, suites| impact.iter().for_each(|it| it.keep_affected(tests, suites)));
+    let selection = preparation::select(&candidates, listed, impact.as_ref());
     let may_be_empty = candidates.division.is_some() || impact.is_some();
     let is_met = |tests: &[&TestCase]| {
         candidates.unmatched_targets(listed).next().is_none() && (may_be_empty || !tests.is_empty())

@@ -9,7 +9,7 @@ use super::{census, history, targets, watch};
 use crate::host::language::Languages;
 use crate::host::project::Project;
 use crate::model::options::{BuildOptions, ProjectOptions, TestOptions};
-use crate::model::select::{Again, Candidates, Filter, Selector, Target};
+use crate::model::select::{Again, Candidates, Filter, Selection, Selector, Target};
 use crate::model::status;
 use crate::model::test_case::{LanguageId, TestCase};
 use crate::report::merge;
@@ -95,4 +95,17 @@ pub fn impact(
     listed: &[&TestCase],
 ) -> Result<Option<Impact>> {
     options.changed_since.as_ref().map(|commit| Impact::since(commit, project, builds, listed)).transpose()
+}
+
+pub fn select<'a>(
+    candidates: &'a Candidates,
+    listed: &[&'a TestCase],
+    impact: Option<&Impact>,
+) -> Option<Selection<'a>> {
+    let selection =
+        candidates.select(listed, |tests, suites| impact.iter().for_each(|it| it.keep_affected(tests, suites)))?;
+    for glob in candidates.idle_globs(listed) {
+        status::warning(format_args!("`{glob}` in --filter matches no test"));
+    }
+    Some(selection)
 }

@@ -81,13 +81,12 @@ impl Run<'_> {
         let no_capture = options.report.no_capture || candidates.is_single_test();
         let mut reporters = reports::open(project, &ReportOptions { no_capture, ..options.report.clone() })?;
         interrupt::listen();
-        let (context, notices) = Context::new(project, self.engine, scratch, reporters.wants_output())?;
+        let (context, notices) = Context::new(project, config, self.engine, scratch, reporters.wants_output())?;
         let pool = Pool::new(&context, notices, hosts);
         let listed = &pool.list(|event| reporters.event(event))?;
 
         let impact = preparation::impact(project, options, self.builds, listed)?;
-        let selection =
-            candidates.select(listed, |tests, suites| impact.iter().for_each(|it| it.keep_affected(tests, suites)));
+        let selection = preparation::select(candidates, listed, impact.as_ref());
         let nothing_ran = |results| candidates.explain_empty_selection(&project.root, config, listed, results);
         let selection = selection.ok_or_else(|| nothing_ran(&[]))?;
         let blank = blank_record(project, options, selection.shard)?;
@@ -99,12 +98,14 @@ impl Run<'_> {
         let (record, outcome) = match options.build.debug {
             // Listing needed an engine of its own, since the debugger has to know the test before it starts one.
             Some(kind) => {
-                let (mut context, notices) = Context::new(project, self.engine, scratch, false)?;
-                context.debug_with(Debugger::find(kind)?.aimed_at(&plan.tests)?);
+                let (mut context, notices) = Context::new(project, config, self.engine, scratch, false)?;
+                context.debug_with(Debugger::find(kind, &plan.tests, hosts)?);
                 reporters.hide_progress();
-                runner::execute(&Pool::new(&context, notices, hosts), &plan, &history, &mut reporters)
+                runner::execute(&Pool::new(&context, notices, hosts), &plan, &history, &mut |event| {
+                    reporters.event(event)
+                })
             }
-            None => runner::execute(&pool, &plan, &history, &mut reporters),
+            None => runner::execute(&pool, &plan, &history, &mut |event| reporters.event(event)),
         };
         let record = RunRecord { shard: blank.shard, sources: blank.sources, ..record };
 
@@ -184,7 +185,8 @@ fn conclude_without_engine(project: &Project, options: &TestOptions, candidates:
     if left_out.is_empty() {
         return Err(candidates.explain_empty_selection(&project.root, &project.config.test, &[], &[]).into());
     }
-    let mut record = blank_record(project, options, candidates.select(&[], |_, _| {}).and_then(|it| it.shard))?;
+    let shard = preparation::select(candidates, &[], None).and_then(|selection| selection.shard);
+    let mut record = blank_record(project, options, shard)?;
     let mut reporters = reports::open(project, &options.report)?;
     reporters.event(&Event::RunStarted { tests: 0 })?;
     add_results(left_out, &mut record, &mut reporters)?;

@@ -1,5 +1,7 @@
 //! What every thread of a run shares.
 
+use std::collections::HashSet;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::time::{Duration, Instant};
@@ -8,15 +10,16 @@ use anyhow::{Context as _, Result};
 use camino::Utf8PathBuf;
 use regex::Regex;
 
-use super::Debugger;
+use super::debugger::Debugger;
 use super::load::Load;
 use crate::host::engine::Engine;
-use crate::host::project::Project;
+use crate::host::project::{Project, unpacked_framework};
 use crate::host::scratch::Scratch;
 use crate::model::events::Event;
 use crate::model::results::TestResult;
-use crate::model::settings::TestConfig;
+use crate::model::settings::{DisplayMode, TestConfig};
 use crate::model::test_case::TestCase;
+use crate::model::verdict::Judge;
 
 /// When the reporters fall this far behind, engines wait for them.
 const NOTICE_BACKLOG: usize = 256;
@@ -30,18 +33,18 @@ pub struct Context<'a> {
     pub scratch: &'a Scratch,
     pub seed: u64,
     pub(super) started: Instant,
-    pub(super) addon_dir: Utf8PathBuf,
+    pub(super) judge: Judge<'a>,
     pub(super) support_manifest: Option<Utf8PathBuf>,
     pub(super) bell: String,
     pub(super) echoes_output: bool,
     pub(super) debugger: Option<Debugger>,
     pub(super) load: Load,
     pub(super) notices: SyncSender<Notice>,
-    allowed_errors: Vec<Regex>,
+    notes: Mutex<HashSet<String>>,
     is_stopping: AtomicBool,
 }
 
-/// What the threads of a run tell the dispatcher.
+/// What the threads of a run tell the pool.
 pub enum Notice {
     Event(Event),
     /// A test has its result.
@@ -53,17 +56,18 @@ pub enum Notice {
     /// There are this many more results to expect.
     MoreTests(isize),
     Waited(Duration),
-    JobEnded(usize, Result<()>),
+    /// The thread that the pool started under this number is done.
+    Done(usize, Result<()>),
 }
 
 impl<'a> Context<'a> {
     pub fn new(
         project: &'a Project,
+        config: &'a TestConfig,
         engine: &'a Engine,
         scratch: &'a Scratch,
         echoes_output: bool,
     ) -> Result<(Context<'a>, Receiver<Notice>)> {
-        let config = &project.config.test;
         let compile = |pattern: &String| Regex::new(pattern).context("`allow_errors` holds regular expressions");
         let (notices, receiver) = mpsc::sync_channel(NOTICE_BACKLOG);
         let context = Context {
@@ -74,17 +78,20 @@ impl<'a> Context<'a> {
             // Small enough to survive JSON readers that only have floats.
             seed: config.seed.unwrap_or_else(|| fastrand::u32(..).into()),
             started: Instant::now(),
-            // With the engine's own separator, since it is looked for in the engine's stacks.
-            addon_dir: format!("{}/src/addon", crate::host::project::unpacked_framework()?)
-                .replace(std::path::MAIN_SEPARATOR, "/")
-                .into(),
+            judge: Judge {
+                root: &project.root,
+                // With the engine's own separator, since it is looked for in the engine's stacks.
+                addon_dir: format!("{}/src/addon", unpacked_framework()?).replace(std::path::MAIN_SEPARATOR, "/"),
+                allowed_errors: config.allow_errors.iter().map(compile).collect::<Result<_>>()?,
+                is_headless: config.display_mode == DisplayMode::Headless,
+            },
             support_manifest: crate::host::support_library::manifest()?,
             bell: format!("<gdextest {:016x}>", fastrand::u64(..)),
             echoes_output,
             debugger: None,
             load: Load::default(),
             notices,
-            allowed_errors: config.allow_errors.iter().map(compile).collect::<Result<_>>()?,
+            notes: Mutex::default(),
             is_stopping: AtomicBool::new(false),
         };
         Ok((context, receiver))
@@ -99,7 +106,7 @@ impl<'a> Context<'a> {
 
     pub(super) fn timeout(&self, test: &TestCase) -> Duration {
         let default = self.config.isolate_timeout_sec.saturating_mul(1000);
-        let own = test.timeout_ms.filter(|_| self.debugger.is_none());
+        let own = if self.debugger.is_some() { None } else { test.timeout_ms };
         // Bounded so that a deadline cannot overflow.
         Duration::from_millis(own.or(self.config.timeout).unwrap_or(default).min(u32::MAX.into()))
     }
@@ -108,17 +115,21 @@ impl<'a> Context<'a> {
         self.timeout(&TestCase::default()).max(SHORTEST_BOOT_TIMEOUT)
     }
 
-    pub(super) fn allows_error(&self, message: &str) -> bool {
-        !message.is_empty() && self.allowed_errors.iter().any(|pattern| pattern.is_match(message))
-    }
-
     pub(super) fn tell(&self, notice: Notice) {
-        // The dispatcher only goes away when the run is over.
+        // The pool only goes away when the run is over.
         let _ = self.notices.send(notice);
     }
 
+    pub(super) fn report(&self, event: Event) {
+        self.tell(Notice::Event(event));
+    }
+
+    /// Each text is told once, because every engine has the same things to say.
     pub(super) fn note(&self, text: String) {
-        self.tell(Notice::Event(Event::Note(text)));
+        let is_new = self.notes.lock().unwrap().insert(text.clone());
+        if is_new {
+            self.report(Event::Note(text));
+        }
     }
 
     /// No further test starts.

@@ -5,28 +5,20 @@ use std::process::Command;
 use anyhow::{Context, Result, bail};
 use camino::Utf8PathBuf;
 
+use crate::model::host::{DebugEntry, Host};
 use crate::model::options::DebuggerKind;
-use crate::model::test_case::{LanguageId, TestCase};
+use crate::model::test_case::TestCase;
 
 #[derive(Clone, Debug)]
 pub struct Debugger {
     program: Utf8PathBuf,
     is_gdb: bool,
-    start: Start,
-}
-
-/// Where the debugger first stops. A test is found by name, because its line also holds the code that registers it.
-#[derive(Clone, Debug)]
-enum Start {
-    /// A script has no function to stop in.
-    Engine,
-    Function(String),
-    /// The function itself only makes the future, and each debugger has its own name for that.
-    AsyncRust(String),
+    entry: Option<DebugEntry>,
 }
 
 impl Debugger {
-    pub fn find(kind: DebuggerKind) -> Result<Debugger> {
+    /// It will stop at the start of the one selected test.
+    pub fn find(kind: DebuggerKind, selection: &[&TestCase], hosts: &[Host]) -> Result<Debugger> {
         let names: &[&str] = match kind {
             DebuggerKind::Auto if cfg!(target_os = "macos") => &["lldb", "gdb"],
             DebuggerKind::Auto => &["gdb", "lldb"],
@@ -35,21 +27,12 @@ impl Debugger {
         };
         let found = names.iter().find_map(|name| Some((*name, which::which(name).ok()?)));
         let (name, program) = found.with_context(|| format!("--debug needs {} on the PATH", names.join(" or ")))?;
-        Ok(Debugger { program: program.try_into()?, is_gdb: name == "gdb", start: Start::Engine })
-    }
-
-    /// Stops at the start of the one selected test. For a script's test it stops before the engine starts.
-    pub fn aimed_at(self, selection: &[&TestCase]) -> Result<Debugger> {
         let [test] = selection else {
             bail!("--debug opens one test, but {} are selected; name one that `gdextest list` shows", selection.len());
         };
-        let start = match test.language {
-            LanguageId::CPP => Start::Function(format!("gdextest_{}_test_{}", test.suite, test.name)),
-            LanguageId::RUST if test.is_async => Start::AsyncRust(format!("{}::{}", test.suite, test.name)),
-            LanguageId::RUST => Start::Function(format!("{}::{}", test.suite, test.name)),
-            _ => Start::Engine,
-        };
-        Ok(Debugger { start, ..self })
+        let host = hosts.iter().find(|host| host.id == test.host);
+        let entry = host.and_then(|host| host.provider.debug_entry).map(|entry_of| entry_of(test));
+        Ok(Debugger { program: program.try_into()?, is_gdb: name == "gdb", entry })
     }
 
     /// The debugger, about to start `engine`.
@@ -57,7 +40,7 @@ impl Debugger {
         let mut command = Command::new(&self.program);
         let option = if self.is_gdb { "-ex" } else { "-o" };
         for (name, value) in engine.get_envs().filter_map(|(name, value)| Some((name.to_str()?, value?.to_str()?))) {
-            // Ours mark the processes of the run. The others would cost the debugger the user's settings.
+            // Ours mark the processes of the run. The others, such as HOME, would hide the debugger's own settings.
             match (name.starts_with("GDEXTEST_"), self.is_gdb) {
                 (true, _) => command.env(name, value),
                 (false, true) => command.args([option, &format!("set environment {name}={value}")]),
@@ -74,15 +57,14 @@ impl Debugger {
     fn steps(&self) -> Vec<String> {
         let settings: &[&str] =
             if self.is_gdb { &["set breakpoint pending on", "set print thread-events off"] } else { &[] };
-        let steps: &[&str] = match (self.is_gdb, &self.start) {
-            (true, Start::Engine) => &["starti"],
-            (true, Start::Function(name)) => &[&format!("tbreak '{name}'"), "run"],
-            (true, Start::AsyncRust(name)) => &[&format!("tbreak '{name}::{{async_fn#0}}'"), "run"],
-            (false, Start::Engine) => &["process launch --stop-at-entry"],
-            (false, Start::Function(name)) => &[&format!("breakpoint set -o true --name '{name}'"), "run"],
-            (false, Start::AsyncRust(name)) => {
-                &[&format!("breakpoint set -o true --func-regex '^{name}::[^:]*closure[^:]*(::h[0-9a-f]+)?$'"), "run"]
+        let steps: &[&str] = match (self.is_gdb, &self.entry) {
+            (true, None) => &["starti"],
+            (true, Some(entry)) => &[&format!("tbreak '{}'", entry.function), "run"],
+            (false, None) => &["process launch --stop-at-entry"],
+            (false, Some(DebugEntry { lldb_pattern: Some(pattern), .. })) => {
+                &[&format!("breakpoint set -o true --func-regex '{pattern}'"), "run"]
             }
+            (false, Some(entry)) => &[&format!("breakpoint set -o true --name '{}'", entry.function), "run"],
         };
         settings.iter().chain(steps).map(|step| step.to_string()).collect()
     }

@@ -1,6 +1,7 @@
 //! Properties of the worker's lines.
 
-use super::protocol::{Fact, Message, parse};
+use super::protocol::{Message, parse};
+use crate::model::facts::Fact;
 
 pub fn protocol(input: &[u8]) {
     if let Ok(message) = parse(input) {

@@ -4,14 +4,10 @@ use std::process::Command;
 
 use camino::Utf8Path;
 
-use super::Context;
+use super::cloning;
+use super::context::Context;
 use crate::model::host::Host;
 use crate::model::settings::{Clock, DisplayMode, HostMode};
-
-/// What differs between the engines of one host, clones included.
-pub fn private_environment(dir: &Utf8Path, slot: usize) -> Vec<(String, String)> {
-    vec![("GDEXTEST_CHANNEL".into(), dir.to_string()), ("GDEXTEST_SLOT".into(), slot.to_string())]
-}
 
 /// An engine in a copy of `host`'s project that runs `main`: a scene, or `-s` and a script. The editor needs neither.
 pub fn command(context: &Context, host: &Host, project_dir: &Utf8Path, clock: Clock, main: &[&str]) -> Command {
@@ -34,7 +30,7 @@ pub fn command(context: &Context, host: &Host, project_dir: &Utf8Path, clock: Cl
         command.arg("--").args(&host.user_arguments);
     }
     command.current_dir(&context.project.root).envs(host.environment.iter().cloned());
-    command.envs([crate::runner::cloning::launch_variable()]);
+    command.envs([cloning::launch_variable()]);
     // Signed, because GDScript has no other integer.
     command.envs(context.config.seed.map(|seed| ("GDEXTEST_SEED", seed.cast_signed().to_string())));
     command

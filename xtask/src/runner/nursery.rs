@@ -5,12 +5,13 @@ use std::sync::{Mutex, OnceLock};
 
 use anyhow::{Result, anyhow};
 
-use super::cloning::Snapshot;
+use super::boot::{self, Hello};
+use super::cloning::PausedEngine;
+use super::context::{Context, Notice};
 use super::private_copy::{Copier, PrivateCopy};
 use super::protocol::Command;
 use super::running::{Running, home};
 use super::worker::Worker;
-use super::{Context, Notice, boot};
 use crate::model::host::Host;
 use crate::model::settings::{Clock, DisplayMode};
 use crate::model::test_case::TestCase;
@@ -18,7 +19,7 @@ use crate::model::test_case::TestCase;
 pub struct Nursery<'a> {
     context: &'a Context<'a>,
     pub host: &'a Host,
-    clock: Clock,
+    pub clock: Clock,
     first_boot: OnceLock<Result<FirstBoot<'a>, String>>,
     /// Fresh engines that have run nothing, and whether each has done its handshake.
     spares: Mutex<Vec<(Worker<'a>, bool)>>,
@@ -28,16 +29,15 @@ pub struct Nursery<'a> {
 }
 
 struct FirstBoot<'a> {
-    tests: Vec<TestCase>,
-    startup: crate::model::results::TestResult,
+    hello: Hello,
     supply: Supply<'a>,
 }
 
 enum Supply<'a> {
-    /// The original comes first so that it is killed before dropping the snapshot would wake it.
+    /// Fields drop in order: the original is killed before the end of its pause would wake it.
     Clones {
         _original: Box<Mutex<Worker<'a>>>,
-        snapshot: Snapshot,
+        paused: PausedEngine,
         /// The original's res://, and what makes the clones' copies of it.
         _files: Box<PrivateCopy<'a>>,
         copier: Copier<'a>,
@@ -49,13 +49,20 @@ enum Supply<'a> {
 
 impl<'a> Nursery<'a> {
     pub fn new(context: &'a Context<'a>, host: &'a Host, clock: Clock) -> Nursery<'a> {
-        let (first_boot, spares, used, engines_still_needed) = Default::default();
-        Nursery { context, host, clock, first_boot, spares, used, engines_still_needed }
+        Nursery {
+            context,
+            host,
+            clock,
+            first_boot: OnceLock::new(),
+            spares: Mutex::default(),
+            used: Mutex::default(),
+            engines_still_needed: AtomicUsize::new(0),
+        }
     }
 
     /// Boots the first engine, unless that has been done, and returns the tests that its provider lists.
     pub fn list(&self) -> Result<&[TestCase]> {
-        Ok(&self.first_boot()?.tests)
+        Ok(&self.first_boot()?.hello.tests)
     }
 
     pub fn expect_job(&self) {
@@ -64,14 +71,12 @@ impl<'a> Nursery<'a> {
 
     pub fn pristine_engine(&self) -> Result<Worker<'a>> {
         let first_boot = self.first_boot()?;
-        if first_boot.startup.is_red() {
-            self.context.tell(Notice::Incident(first_boot.startup.clone()));
-        }
+        self.report_startup(&first_boot.hello);
         let count_down = |count: usize| Some(count.saturating_sub(1));
         let needed = self.engines_still_needed.fetch_update(Ordering::Relaxed, Ordering::Relaxed, count_down);
         match &first_boot.supply {
-            Supply::Clones { snapshot, copier, .. } => {
-                let clone = Worker::start(self.context, |dir| Running::clone_from(self.context, dir, snapshot, copier));
+            Supply::Clones { paused, copier, .. } => {
+                let clone = Worker::start(self.context, |dir| Running::clone_from(self.context, dir, paused, copier));
                 clone.or_else(|error| {
                     self.explain_fresh_engines(&format!("{error:#}"));
                     self.fresh_engine(false)
@@ -104,16 +109,19 @@ impl<'a> Nursery<'a> {
         }
         drop(spares);
         if !has_shaken_hands {
-            let startup = boot::handshake(self.context, self.host, &mut worker)?.startup;
-            if startup.is_red() {
-                self.context.tell(Notice::Incident(startup));
-            }
+            self.report_startup(&boot::handshake(self.context, self.host, &mut worker)?);
         }
         Ok(worker)
     }
 
+    fn report_startup(&self, hello: &Hello) {
+        if hello.startup.is_red() {
+            self.context.tell(Notice::Incident(hello.startup.clone()));
+        }
+    }
+
     fn explain_fresh_engines(&self, reason: &str) {
-        self.context.note(format!("using fresh engines instead of snapshots: {reason}"));
+        self.context.note(format!("using fresh engines instead of clones: {reason}"));
     }
 
     fn first_boot(&self) -> Result<&FirstBoot<'a>> {
@@ -124,22 +132,22 @@ impl<'a> Nursery<'a> {
     fn boot_first(&self) -> Result<FirstBoot<'a>> {
         let context = self.context;
         let mut worker = boot::launch(context, self.host, self.clock)?;
-        let boot::Hello { tests, startup } = boot::handshake(context, self.host, &mut worker)?;
+        let hello = boot::handshake(context, self.host, &mut worker)?;
         // `-j 1` also means that no two engines compete for a port or a file.
         let mut boots_ahead = context.config.jobs != Some(1);
         if context.config.snapshot && context.config.display_mode == DisplayMode::Windowed {
             self.explain_fresh_engines("clones cannot share a window");
         } else if context.config.snapshot && context.support_manifest.is_some() {
-            worker.send(&Command::Snapshot)?;
+            worker.send(&Command::Pause)?;
             let mut files = worker.engine.files.take().expect("the engine is not paused yet");
             files.keep_changes()?;
-            match Snapshot::connect(&worker.engine.dir, &home(&worker.engine.dir), &files.top) {
-                Ok(snapshot) => {
+            match PausedEngine::connect(&worker.engine.dir, &home(&worker.engine.dir), &files.top) {
+                Ok(paused) => {
                     worker.engine.slot.release();
-                    let copier = files.copier_for(snapshot.booted_files());
+                    let copier = files.copier_for(paused.booted_files());
                     let (_original, _files) = (Box::new(Mutex::new(worker)), Box::new(files));
-                    let supply = Supply::Clones { _original, snapshot, _files, copier };
-                    return Ok(FirstBoot { tests, startup, supply });
+                    let supply = Supply::Clones { _original, paused, _files, copier };
+                    return Ok(FirstBoot { hello, supply });
                 }
                 Err(refusal) => {
                     worker.engine.files = Some(files);
@@ -151,6 +159,6 @@ impl<'a> Nursery<'a> {
             self.explain_fresh_engines("this platform cannot clone an engine");
         }
         self.spares.lock().unwrap().push((worker, true));
-        Ok(FirstBoot { tests, startup, supply: Supply::Fresh { boots_ahead } })
+        Ok(FirstBoot { hello, supply: Supply::Fresh { boots_ahead } })
     }
 }

@@ -1,6 +1,6 @@
-//! The last bound on the size of a fact, whichever language sent it.
+//! Shortens the texts of a fact that is too large to show, whichever language sent it.
 
-use super::protocol::Fact;
+use crate::model::facts::Fact;
 
 const LONGEST_TEXT: usize = 32 * 1024;
 /// How much is kept of what two long values have in common before they differ.
@@ -46,7 +46,7 @@ fn cut_middle(text: &mut String) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::runner::protocol::FailedCheck;
+    use crate::model::facts::FailedCheck;
 
     #[test]
     fn a_difference_in_the_middle_of_huge_values_survives() {

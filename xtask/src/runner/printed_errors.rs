@@ -1,6 +1,6 @@
 //! Reads errors from an engine's output, where no Logger hears them: before the worker, after it, or without one.
 
-use super::protocol::{EngineError, Fact};
+use crate::model::facts::{EngineError, Fact};
 
 /// An error from here is about the machine or the project's settings, which a headless engine may well dislike.
 const ENGINE_FOLDERS: [&str; 8] =
@@ -50,7 +50,7 @@ fn parse(text: &str) -> Option<EngineError> {
     let (_, place) = rest.lines().next()?.strip_suffix(')')?.rsplit_once(" (")?;
     let (file, line) = place.rsplit_once(':')?;
     let (message, file) = (message.trim_end().into(), file.trim_start_matches("./").into());
-    // No test can claim it.
+    // With this index, no test can declare it as expected.
     Some(EngineError { message, file, line: line.parse().ok()?, index: f64::MAX, ..EngineError::default() })
 }
 

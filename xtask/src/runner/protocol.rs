@@ -3,12 +3,12 @@
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::model::results::Frame;
+use crate::model::facts::{Fact, Finish};
 
 #[derive(Debug, Serialize)]
 #[serde(tag = "op", rename_all = "lowercase")]
 pub enum Command<'a> {
-    Snapshot,
+    Pause,
     Open { suite: &'a str, total: usize },
     Run { tests: Vec<TestOrder<'a>>, a_frame_apart: bool },
     Close,
@@ -55,86 +55,6 @@ pub enum WorkerEvent {
     StillBusy {
         seconds: u64,
     },
-}
-
-#[derive(Debug, Default, PartialEq, Deserialize)]
-pub struct Finish {
-    pub bell: u64,
-    pub us: u64,
-    pub waited_us: u64,
-    pub cancelled: bool,
-    /// The worker sent a failure, an error or cases.
-    pub needs_decision: bool,
-    /// One of those came from another thread than the main one.
-    #[serde(default)]
-    pub failed_off_thread: bool,
-    /// By how much each count grew.
-    pub orphans: i64,
-    pub objects: i64,
-    pub resources: i64,
-}
-
-#[derive(Debug, PartialEq, Deserialize)]
-#[serde(tag = "fact", rename_all = "lowercase")]
-pub enum Fact {
-    Failure(FailedCheck),
-    Skip {
-        #[serde(default)]
-        reason: String,
-        #[serde(default)]
-        pending: bool,
-    },
-    Assertions {
-        count: f64,
-    },
-    Cases {
-        cases: Vec<Case>,
-    },
-    Note {
-        message: String,
-    },
-    Error(EngineError),
-    /// A test or hook ended with `Engine.print_error_messages` off.
-    Muted,
-    Expected {
-        index: f64,
-    },
-}
-
-/// Numbers in facts are floats, because Godot's JSON parser makes them so.
-#[derive(Debug, Default, PartialEq, Deserialize)]
-#[serde(default)]
-pub struct FailedCheck {
-    pub message: String,
-    pub file: String,
-    pub line: f64,
-    pub expected: Option<String>,
-    pub actual: Option<String>,
-    pub crashed: bool,
-    pub stack: Vec<Frame>,
-}
-
-#[derive(Debug, PartialEq, Deserialize)]
-pub struct Case {
-    pub key: String,
-    pub label: String,
-}
-
-#[derive(Debug, Default, PartialEq, Deserialize)]
-#[serde(default)]
-pub struct EngineError {
-    pub index: f64,
-    pub message: String,
-    /// The failed condition, where `message` is the reason that the engine gave for it.
-    pub condition: String,
-    pub file: String,
-    pub line: f64,
-    pub function: String,
-    pub warning: bool,
-    /// A script error, which ends the function that it is in.
-    pub script: bool,
-    pub off_thread: bool,
-    pub stack: Vec<Frame>,
 }
 
 pub fn parse(line: &[u8]) -> Result<Message> {

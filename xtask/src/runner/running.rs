@@ -2,18 +2,18 @@
 
 use std::collections::VecDeque;
 use std::io::PipeWriter;
-use std::process::ExitStatus;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::cloning::Snapshot;
+use super::cloning::{PausedEngine, Wait};
+use super::context::{Context, Notice};
 use super::load::Slot;
 use super::output::{self, Piece};
 use super::private_copy::{Copier, PrivateCopy};
-use super::{Context, Notice, launch};
+use super::{launch, stack};
 use crate::host::engine::hermetic_environment;
 use crate::host::process::{Death, ProcessTree};
 use crate::model::events::Event;
@@ -29,7 +29,7 @@ pub struct Running<'a> {
     context: &'a Context<'a>,
     pub dir: Utf8PathBuf,
     pub slot: Slot<'a>,
-    /// The engine's res://. None once it is paused, when its clones' copies are made of it.
+    /// The engine's res://. The nursery takes it from a paused engine, to copy it for the clones.
     pub files: Option<PrivateCopy<'a>>,
     tree: ProcessTree,
     wakes: Receiver<Wake>,
@@ -44,8 +44,6 @@ enum Wake {
     Piece(Piece),
     Ended(Death),
 }
-
-type Wait = Box<dyn FnOnce() -> std::io::Result<ExitStatus> + Send>;
 
 impl<'a> Running<'a> {
     pub fn spawn(context: &'a Context, dir: Utf8PathBuf, host: &Host, clock: Clock, main: &[&str]) -> Result<Self> {
@@ -66,13 +64,13 @@ impl<'a> Running<'a> {
     pub fn clone_from(
         context: &'a Context,
         dir: Utf8PathBuf,
-        snapshot: &Snapshot,
+        paused: &PausedEngine,
         copier: &Copier<'a>,
     ) -> Result<Self> {
         let home = home(&dir);
         Running::start(context, dir, copier.copy()?, |environment, output, files| {
-            let clone = snapshot.clone_engine(&environment, &home, &files.top, &files.project_dir(), output)?;
-            Ok((ProcessTree::led_by(clone.pid), Box::new(move || clone.wait())))
+            let (pid, wait) = paused.clone_engine(&environment, &home, &files.top, &files.project_dir(), output)?;
+            Ok((ProcessTree::led_by(pid), wait))
         })
     }
 
@@ -84,17 +82,18 @@ impl<'a> Running<'a> {
     ) -> Result<Running<'a>> {
         let slot = context.load.take_slot();
         let (reader, writer) = std::io::pipe()?;
-        let (tree, wait) = create(launch::private_environment(&dir, slot.number), writer, &files)?;
+        let environment =
+            vec![("GDEXTEST_CHANNEL".into(), dir.to_string()), ("GDEXTEST_SLOT".into(), slot.number.to_string())];
+        let (tree, wait) = create(environment, writer, &files)?;
         slot.watch(tree.pid);
 
         let (on_end, wakes) = mpsc::channel();
         let on_piece = on_end.clone();
         let (bell, worker) = (context.bell.clone(), slot.number);
-        let echo = context.echoes_output.then(|| context.notices.clone());
+        let echo = if context.echoes_output { Some(context.notices.clone()) } else { None };
         let echo = echo.map(|notices| move |text| _ = notices.send(Notice::Event(Event::Output { worker, text })));
         std::thread::spawn(move || output::read(reader, &bell, |piece| _ = on_piece.send(Wake::Piece(piece)), echo));
         std::thread::spawn(move || on_end.send(Wake::Ended(wait().map_or(Death::Exit(-1), Death::of))));
-        let pieces = VecDeque::new();
         Ok(Running {
             context,
             dir,
@@ -102,7 +101,7 @@ impl<'a> Running<'a> {
             files: Some(files),
             tree,
             wakes,
-            pieces,
+            pieces: VecDeque::new(),
             death: None,
             output_has_ended: false,
             bells_are_lost: false,
@@ -137,9 +136,9 @@ impl<'a> Running<'a> {
     /// What was printed before `bell` and has not been taken yet.
     pub fn take_output(&mut self, bell: u64) -> String {
         let has_rung = |this: &Self| this.pieces.back().is_some_and(|piece| piece.bell >= Some(bell));
-        self.bells_are_lost = !self
-            .wait_until(OUTPUT_LAG, |this| has_rung(this) || this.output_has_ended || this.bells_are_lost)
-            || self.bells_are_lost;
+        if !self.wait_until(OUTPUT_LAG, |this| has_rung(this) || this.output_has_ended || this.bells_are_lost) {
+            self.bells_are_lost = true;
+        }
         let count = self.pieces.iter().take_while(|piece| piece.bell.is_some_and(|rung| rung <= bell)).count();
         self.pieces.drain(..count).map(|piece| piece.text).collect()
     }
@@ -157,13 +156,10 @@ impl<'a> Running<'a> {
 
     /// The native stack of an engine that crashed or hangs. One that hangs dies of being asked.
     pub fn stack(&mut self) -> Vec<Frame> {
-        if self.death.is_none()
-            && self.context.support_manifest.is_some()
-            && crate::runner::stack::request(self.tree.pid)
-        {
+        if self.death.is_none() && self.context.support_manifest.is_some() && stack::request(self.tree.pid) {
             self.wait_until(STACK_WAIT, |this| this.death.is_some());
         }
-        crate::runner::stack::read(&self.dir, &self.context.project.root)
+        stack::read(&self.dir, &self.context.project.root)
     }
 }
 

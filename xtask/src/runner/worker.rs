@@ -7,12 +7,15 @@ use std::time::{Duration, Instant};
 use anyhow::{Context as _, Result, bail};
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::protocol::{self, Command, Fact, Message, WorkerEvent};
+use super::context::Context;
+use super::protocol::{self, Command, Message, WorkerEvent};
 use super::running::Running;
-use super::{Context, memory, oversize};
+use super::{memory, oversize};
 use crate::host::interrupt;
 use crate::host::process::Death;
+use crate::model::facts::{Fact, FailedCheck};
 use crate::model::results::{Failure, FailureKind};
+use crate::model::verdict::Step;
 
 /// Bells normally wake the tool. This covers lost ones, timeouts and Ctrl-C.
 const POLL_INTERVAL: Duration = Duration::from_millis(10);
@@ -47,20 +50,17 @@ pub enum Silence {
     Interrupted,
 }
 
-pub type Heard = Result<WorkerEvent, Silence>;
-
 impl<'a> Worker<'a> {
     /// Makes a channel directory, and has `start` put an engine on it.
     pub fn start(context: &Context, start: impl FnOnce(Utf8PathBuf) -> Result<Running<'a>>) -> Result<Worker<'a>> {
         let dir = context.scratch.directory("engine")?;
         let (commands, events) = create_channel(&dir).with_context(|| format!("cannot write to {dir}"))?;
-        let (line, facts) = (Vec::new(), Vec::new());
         Ok(Worker {
             engine: start(dir)?,
             commands,
             events,
-            line,
-            facts,
+            line: Vec::new(),
+            facts: Vec::new(),
             failures: 0,
             is_quitting: false,
             has_booted: false,
@@ -78,7 +78,7 @@ impl<'a> Worker<'a> {
     }
 
     /// The next event. Facts that come before it are kept for [`Worker::take_facts`].
-    pub fn next(&mut self, deadline: Instant) -> Result<Heard> {
+    pub fn next(&mut self, deadline: Instant) -> Result<Result<WorkerEvent, Silence>> {
         let mut overdue_facts = 0;
         loop {
             self.check_memory();
@@ -131,6 +131,11 @@ impl<'a> Worker<'a> {
         self.is_out_of_memory = used / memory::MEGABYTE >= self.memory_limit_mb;
     }
 
+    /// What the engine has reported and printed up to `bell`.
+    pub fn take_step(&mut self, bell: u64) -> Step {
+        Step { facts: self.take_facts(), output: self.engine.take_output(bell), ..Step::default() }
+    }
+
     pub fn take_facts(&mut self) -> Vec<Fact> {
         self.failures = 0;
         std::mem::take(&mut self.facts)
@@ -144,7 +149,7 @@ impl<'a> Worker<'a> {
             self.facts.push(fact);
         } else if self.failures == MOST_FAILURES + 1 {
             let message = format!("more than {MOST_FAILURES} failures and notes; the rest are left out");
-            self.facts.push(Fact::Failure(protocol::FailedCheck { message, ..Default::default() }));
+            self.facts.push(Fact::Failure(FailedCheck { message, ..Default::default() }));
         }
     }
 }

@@ -27,7 +27,7 @@ use super::engine::Engine;
 use super::godot::{ConfigFile, GlobalClass, Value, global_classes};
 use super::project::Project;
 use crate::model::digest;
-use crate::model::host::{Extension, Host};
+use crate::model::host::{Extension, Host, Provider};
 use crate::model::paths::file_of;
 use crate::model::settings::HostMode;
 use crate::model::test_case::HostId;
@@ -39,6 +39,7 @@ pub type Overlay = BTreeMap<String, String>;
 
 pub struct StageRequest<'a> {
     pub id: HostId,
+    pub provider: Provider,
     /// The folder of the user's `project.godot`; None for an empty project.
     pub godot_dir: Option<&'a Utf8Path>,
     pub extensions: &'a [Extension],
@@ -99,7 +100,8 @@ pub fn stage(project: &Project, engine: &Engine, request: &StageRequest, dir: &U
         extensions,
         environment: Vec::new(),
         user_arguments: Vec::new(),
-        options: request.godot_dir.map(|dir| ("project_dir".into(), dir.as_str().into())).into_iter().collect(),
+        provider: request.provider.clone(),
+        boot_hints: Vec::new(),
     })
 }
 

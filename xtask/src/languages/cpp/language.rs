@@ -21,6 +21,10 @@ use crate::model::results::FileCoverage;
 use crate::model::status;
 use crate::model::test_case::{LanguageId, TestCase};
 
+impl LanguageId {
+    pub const CPP: LanguageId = LanguageId("cpp");
+}
+
 pub struct Cpp;
 
 impl Language for Cpp {

@@ -2,10 +2,12 @@
 //! the project's scripts.
 
 use anyhow::{Context, Result};
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
+use serde::Serialize;
 
 use super::coverage::{Instrumented, counted_files};
-use super::{HOST, SUITE_SUFFIXES, external, finder, mutants, rewrite};
+use super::{HOST, SUITE_SUFFIXES, external, finder, is_support, mutants, rewrite};
+use crate::host::config::is_ci;
 use crate::host::coverage::Coverage;
 use crate::host::disk::real_path;
 use crate::host::engine::Engine;
@@ -16,7 +18,7 @@ use crate::host::project::Project;
 use crate::host::stage::{Demand, Overlay, StageRequest, stage};
 use crate::model::census::Census;
 use crate::model::embedded;
-use crate::model::host::Host;
+use crate::model::host::{Hook, Host, Provider};
 use crate::model::mutants::Mutation;
 use crate::model::options::BuildOptions;
 use crate::model::paths::file_of;
@@ -25,7 +27,13 @@ use crate::model::settings::Isolation;
 use crate::model::suite::Suite;
 use crate::model::test_case::{LanguageId, TestCase};
 
-const MUTATION_PROVIDER: &str = "res://addons/gdextest/mutation_provider.gd";
+const MUTATION_HOOK: &str = "res://addons/gdextest/mutation_hook.gd";
+/// What gdtest's `harness` setting held unless the user had a worker of their own.
+const GDTEST_HARNESS: &str = "addons/gdtest/gdtest_worker.gd";
+
+impl LanguageId {
+    pub const GDSCRIPT: LanguageId = LanguageId("gdscript");
+}
 
 pub struct Gdscript;
 
@@ -46,7 +54,12 @@ impl Language for Gdscript {
         census: &mut Census,
     ) -> Result<()> {
         census.external.extend(external::find(project)?);
-        finder::find_tests(project, targets, census)
+        finder::find_tests(project, targets, census)?;
+        for suite in census.suites.iter_mut().filter(|suite| suite.host == HOST) {
+            suite.is_support = is_support(&suite.path);
+            (suite.bench_prefix, suite.disabled_prefix) = (Some("bench_"), Some("xtest_"));
+        }
+        Ok(())
     }
 
     fn build(&self, _: &Project, _: &BuildOptions, _: bool) -> Result<Box<dyn Build>> {
@@ -78,12 +91,16 @@ impl Build for Scripts {
     }
 
     fn hosts(&self, staging: &Staging, engine: &Engine) -> Result<Vec<Host>> {
-        if let (Some((path, source)), true) = (&self.mutated, staging.is_for_mutants) {
-            return Ok(vec![stage_for_mutants(staging, engine, path, source)?]);
-        }
-        let mut host = stage_scripts(staging, engine, self.overlay.clone())?;
-        self.counters.iter().for_each(|counters| counters.equip(&mut host));
-        Ok(vec![host])
+        let (overlay, hooks) = match &self.mutated {
+            Some((path, source)) if staging.is_for_mutants => {
+                // Being in the overlay makes the script a file of the staged project's own, which the tool may write to.
+                let mut overlay = Overlay::from([(path.clone(), source.clone())]);
+                overlay.insert(MUTATION_HOOK.into(), embedded::text("templates/mutate/hook.gd").into());
+                (overlay, vec![Hook { script: MUTATION_HOOK, argument: path.clone() }])
+            }
+            _ => (self.overlay.clone(), self.counters.iter().map(Instrumented::hook).collect()),
+        };
+        Ok(vec![stage_scripts(staging, engine, overlay, hooks)?])
     }
 
     fn coverage(&self, coverage: &Coverage, _: &[&TestCase]) -> Result<Vec<FileCoverage>> {
@@ -99,36 +116,53 @@ impl Build for Scripts {
     }
 }
 
-fn stage_scripts(staging: &Staging, engine: &Engine, mut overlay: Overlay) -> Result<Host> {
+fn stage_scripts(staging: &Staging, engine: &Engine, mut overlay: Overlay, hooks: Vec<Hook>) -> Result<Host> {
     let Staging { project, options, extensions, .. } = *staging;
     let suites: Vec<&Suite> = staging.selected_suites.iter().copied().filter(|suite| suite.host == HOST).collect();
     if !options.no_rewrite {
         rewrite::rewrite_suites(project, &suites, &mut overlay);
     }
     let demand = staging.imports(if extensions.is_empty() { Demand::ForScripts } else { Demand::Everything });
-    let request =
-        StageRequest { id: HOST, godot_dir: project.godot_dir.as_deref(), extensions, overlay: &overlay, demand };
-    let mut host = stage(project, engine, &request, &staging.scratch.directory("gdscript")?)?;
-    let config = &project.config.test;
-    if config.snapshot {
-        let engines = |suite: &&Suite| if config.isolation == Isolation::Test { suite.tests.len() } else { 1 };
-        host.options.insert("suites".into(), (suites.iter().map(engines).sum::<usize>() * options.repeat).into());
-    }
-    Ok(host)
+    let harness = project.config.test.harness.as_deref().map(|path| path.trim_start_matches("res://"));
+    let provider = Provider {
+        name: "res://addons/gdextest/provider.gd",
+        options: serde_json::json!(ProviderOptions::new(staging, &suites)),
+        hooks,
+        harness: harness.filter(|path| *path != GDTEST_HARNESS).map(|path| format!("res://{path}")),
+        ..Provider::default()
+    };
+    let godot_dir = project.godot_dir.as_deref();
+    let request = StageRequest { id: HOST, provider, godot_dir, extensions, overlay: &overlay, demand };
+    stage(project, engine, &request, &staging.scratch.directory("gdscript")?)
 }
 
-fn stage_for_mutants(staging: &Staging, engine: &Engine, path: &str, source: &str) -> Result<Host> {
-    // Being in the overlay makes the script a file of the staged project's own, which the tool may write to.
-    let provider = embedded::text("templates/mutate/provider.gd").into();
-    let mut host =
-        stage_scripts(staging, engine, [(path.into(), source.into()), (MUTATION_PROVIDER.into(), provider)].into())?;
-    host.options.insert("provider".into(), MUTATION_PROVIDER.into());
-    host.options.insert("mutated_script".into(), path.into());
-    // As in CI, a missing snapshot is not written: it would hold the mutant's result.
-    host.options.insert("ci".into(), true.into());
-    // However few the suites, the engine is cloned many times.
-    host.options.insert("suites".into(), u16::MAX.into());
-    Ok(host)
+/// What src/addon/provider.gd and its modules read.
+#[derive(Serialize)]
+struct ProviderOptions<'a> {
+    project_dir: &'a Utf8Path,
+    plugins: &'a [String],
+    update_snapshots: bool,
+    /// A missing snapshot is then not written.
+    ci: bool,
+    /// How many clones will inherit what the provider compiles while the engine boots.
+    suites: usize,
+}
+
+impl<'a> ProviderOptions<'a> {
+    fn new(staging: &Staging<'a>, suites: &[&Suite]) -> Self {
+        let config = &staging.project.config.test;
+        let engines = |suite: &&Suite| if config.isolation == Isolation::Test { suite.tests.len() } else { 1 };
+        let clones =
+            if config.snapshot { suites.iter().map(engines).sum::<usize>() * staging.options.repeat } else { 0 };
+        ProviderOptions {
+            project_dir: staging.project.godot_dir.as_deref().unwrap_or("res://".into()),
+            plugins: &config.plugins,
+            // No snapshot may get a mutant's result.
+            update_snapshots: config.update_snapshots && !staging.is_for_mutants,
+            ci: is_ci() || staging.is_for_mutants,
+            suites: if staging.is_for_mutants { u16::MAX.into() } else { clones },
+        }
+    }
 }
 
 fn read_mutated(project: &Project, file: &str) -> Result<(String, String)> {

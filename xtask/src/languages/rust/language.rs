@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use anyhow::{Context, Result};
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
+use serde::Serialize;
 use serde_json::json;
 
 use super::changes::Crates;
@@ -17,10 +18,14 @@ use crate::host::project::Project;
 use crate::host::stage::{Demand, Overlay, StageRequest, stage};
 use crate::model::census::Census;
 use crate::model::diagnosis::Check;
-use crate::model::host::{Extension, Host};
+use crate::model::host::{BootHint, DebugEntry, Extension, Host, Provider};
 use crate::model::options::BuildOptions;
 use crate::model::results::FileCoverage;
 use crate::model::test_case::{HostId, LanguageId, TestCase};
+
+impl LanguageId {
+    pub const RUST: LanguageId = LanguageId("rust");
+}
 
 pub struct Rust;
 
@@ -50,6 +55,10 @@ impl Language for Rust {
 
     fn unpack(&self, _: &Project, packed: serde_json::Value) -> Result<Box<dyn Build>> {
         Ok(Box::new(serde_json::from_value::<RustBuild>(packed)?))
+    }
+
+    fn boot_hint(&self) -> Option<BootHint> {
+        Some(super::explain_boot_failure)
     }
 
     fn diagnose(&self, project: &Project, engine: Option<&Engine>) -> Vec<Check> {
@@ -82,22 +91,29 @@ impl Build for RustBuild {
     fn hosts(&self, staging: &Staging, engine: &Engine) -> Result<Vec<Host>> {
         let tested = || self.libraries.iter().filter(|library| library.runs_tests);
         let stage_one = |(number, library): (usize, &Library)| {
+            let options = ProviderOptions {
+                other_packages: tested()
+                    .map(|it| &*it.source.name)
+                    .filter(|name| *name != library.source.name)
+                    .collect(),
+                workspace_root: &library.workspace_root,
+                project_root: &staging.project.root,
+            };
             let request = StageRequest {
                 id: HostId { language: Rust.id(), number },
+                provider: Provider {
+                    name: "gdextest_provider_rust",
+                    options: json!(options),
+                    lists_tests: true,
+                    debug_entry: Some(debug_entry),
+                    ..Provider::default()
+                },
                 godot_dir: library.source.godot_dir.as_deref(),
                 extensions: &extensions_of_host(library, self, staging.extensions),
                 overlay: &Overlay::new(),
                 demand: staging.imports(Demand::Everything),
             };
-            let mut host = stage(staging.project, engine, &request, &staging.scratch.directory("rust")?)?;
-            let other_packages: Vec<_> =
-                tested().map(|other| &other.source.name).filter(|name| **name != library.source.name).collect();
-            host.options.extend([
-                ("other_packages".into(), json!(other_packages)),
-                ("workspace_root".into(), json!(library.workspace_root)),
-                ("project_root".into(), json!(staging.project.root)),
-            ]);
-            Ok(host)
+            stage(staging.project, engine, &request, &staging.scratch.directory("rust")?)
         };
         tested().enumerate().map(stage_one).collect()
     }
@@ -132,6 +148,24 @@ impl Build for RustBuild {
     fn pack(&self) -> serde_json::Value {
         json!(self)
     }
+}
+
+/// What src/rust/src/worker.rs reads.
+#[derive(Serialize)]
+struct ProviderOptions<'a> {
+    other_packages: Vec<&'a str>,
+    workspace_root: &'a Utf8Path,
+    project_root: &'a Utf8Path,
+}
+
+fn debug_entry(test: &TestCase) -> DebugEntry {
+    let function = format!("{}::{}", test.suite, test.name);
+    if !test.is_async {
+        return DebugEntry { function, lldb_pattern: None };
+    }
+    // The function itself only makes the future, and each debugger has its own name for that.
+    let lldb_pattern = Some(format!("^{function}::[^:]*closure[^:]*(::h[0-9a-f]+)?$"));
+    DebugEntry { function: format!("{function}::{{async_fn#0}}"), lldb_pattern }
 }
 
 /// The tested library, its neighbours in the same Godot project, and its second entry point, which is the provider.

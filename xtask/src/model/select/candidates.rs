@@ -9,7 +9,6 @@ use crate::model::census::{Census, Sighting};
 use crate::model::exit::NothingSelected;
 use crate::model::results::{Shard, Status, TestResult};
 use crate::model::settings::TestConfig;
-use crate::model::status;
 use crate::model::suite::Suite;
 use crate::model::test_case::{LanguageId, TestCase};
 
@@ -92,6 +91,11 @@ impl Candidates {
         self.selector.targets.iter().filter(move |target| !self.all(listed).any(|test| target.names(test)))
     }
 
+    /// The globs of `--filter` that are probably misspelt.
+    pub fn idle_globs(&self, listed: &[&TestCase]) -> Vec<&String> {
+        self.selector.filter.idle_globs(&Vec::from_iter(self.all(listed)))
+    }
+
     /// None if nothing is selected, or a target names nothing. A part of a divided run may be empty, and so may
     /// the part that `narrow` leaves.
     pub fn select<'a>(
@@ -105,12 +109,6 @@ impl Candidates {
         let is_unmet = is_empty || self.unmatched_targets(listed).any(|target| !target.is_script());
         if is_unmet && self.left_out(listed).is_empty() {
             return None;
-        }
-        if self.selector.filter.has_positives() {
-            let all: Vec<_> = self.all(listed).collect();
-            for glob in self.selector.filter.idle_globs(&all) {
-                status::warning(format_args!("`{glob}` in --filter matches no test"));
-            }
         }
         narrow(&mut tests, &mut suites);
         let mut shard = None;
@@ -186,10 +184,45 @@ impl Candidates {
 }
 
 fn as_test(result: &TestResult) -> TestCase {
-    TestCase {
-        language: result.language,
-        suite: result.suite.clone(),
-        name: result.name.clone(),
-        ..TestCase::default()
+    TestCase::named(result.language, &result.suite, &result.name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::select::{Again, Filter, TargetKind};
+
+    /// The ids that `selector` picks from three listed tests, or None if it names nothing.
+    fn selected(selector: Selector) -> Option<String> {
+        let mut listed = [("math", "add"), ("math", "sub"), ("io", "read")]
+            .map(|(suite, name)| TestCase::named(LanguageId::default(), suite, name));
+        listed[2].tags.push("slow".into());
+        let candidates =
+            Candidates { selector, census: Census::default(), division: None, shuffle: None, filter_text: Vec::new() };
+        let selection = candidates.select(&listed.each_ref(), |_, _| {})?;
+        Some(selection.tests.iter().map(|test| test.id()).collect::<Vec<_>>().join(" "))
+    }
+
+    #[test]
+    fn each_way_of_selecting() {
+        let all = Selector::default;
+        let id = |id: &&str| Target { text: id.to_string(), kind: TargetKind::Id(id.to_string()) };
+        let targets = |ids: &[&str]| Selector { targets: ids.iter().map(id).collect(), ..all() };
+        let failed = |id: &str| Selector { again: Some(Again::failures(&[id.into()].into())), ..all() };
+        for (selector, expected) in [
+            (all(), Some("math.add math.sub io.read")),
+            (targets(&["math"]), Some("math.add math.sub")),
+            (targets(&["math.add[2]"]), Some("math.add")),
+            (targets(&["math", "misspelt"]), None),
+            (Selector { filter: Filter::parse(&["math,-sub".into()]), ..all() }, Some("math.add")),
+            (Selector { include_tags: vec!["slow".into()], ..all() }, Some("io.read")),
+            (Selector { exclude_tags: vec!["slow".into()], ..all() }, Some("math.add math.sub")),
+            (Selector { bench: true, ..all() }, None),
+            (failed("math.sub[1]"), Some("math.sub")),
+            (failed("math.(before_all)"), Some("math.add math.sub")),
+        ] {
+            let shown = format!("{selector:?}");
+            assert_eq!(selected(selector).as_deref(), expected, "{shown}");
+        }
     }
 }

@@ -3,7 +3,7 @@
 use regex::Regex;
 
 use super::parent_id;
-use crate::model::test_case::{LanguageId, TestCase};
+use crate::model::test_case::TestCase;
 
 #[derive(Debug, Default)]
 pub struct Filter {
@@ -44,9 +44,7 @@ impl Filter {
             self.expressions.iter().any(|expression| expression.is_match(&id) || expression.is_match(&listed))
         };
         !any_hit(&self.exclusions, &names)
-            && (!self.has_positives()
-                || any_hit(&self.positives, &names)
-                || test.language == LanguageId::GDSCRIPT && is_found())
+            && (!self.has_positives() || any_hit(&self.positives, &names) || test.is_script() && is_found())
     }
 
     /// The globs that match none of `tests`, where another does: a list with a slip in it.
@@ -97,13 +95,8 @@ mod tests {
 
     use super::*;
 
-    fn keeps(spec: &str, language: LanguageId, suite: &str, name: &str) -> bool {
-        Filter::parse(&[spec.into()]).keeps(&TestCase {
-            language,
-            suite: suite.into(),
-            name: name.into(),
-            ..Default::default()
-        })
+    fn keeps(spec: &str, suite: &str, name: &str) -> bool {
+        Filter::parse(&[spec.into()]).keeps(&TestCase::named(Default::default(), suite, name))
     }
 
     #[test]
@@ -121,7 +114,7 @@ mod tests {
             ("math,-add", false),
             ("ad+", false),
         ] {
-            assert_eq!(keeps(spec, LanguageId::CPP, "math", "add"), kept, "{spec}");
+            assert_eq!(keeps(spec, "math", "add"), kept, "{spec}");
         }
     }
 
@@ -130,7 +123,7 @@ mod tests {
         for (spec, kept) in
             [("jump$", true), ("a.gd :: test_j", true), ("^jump", false), ("*jump", true), ("-*jump", false)]
         {
-            assert_eq!(keeps(spec, LanguageId::GDSCRIPT, "res://a.gd", "test_jump"), kept, "{spec}");
+            assert_eq!(keeps(spec, "res://a.gd", "test_jump"), kept, "{spec}");
         }
     }
 

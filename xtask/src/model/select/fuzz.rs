@@ -3,10 +3,10 @@
 use serde::Deserialize;
 
 use super::{Division, Filter, shuffle};
-use crate::model::test_case::{LanguageId, TestCase};
+use crate::model::test_case::TestCase;
 
 fn test_case(suite: &str, name: &str) -> TestCase {
-    TestCase { language: LanguageId::CPP, suite: suite.into(), name: name.into(), ..Default::default() }
+    TestCase::named(Default::default(), suite, name)
 }
 
 /// The input is a filter, a suite and a name, on a line each.
@@ -19,7 +19,7 @@ pub fn filter(input: &[u8]) {
     assert_eq!(keeps(spec.rsplit(',').collect::<Vec<_>>().join(",")), is_kept, "the order does not matter");
     assert!(!keeps(format!("{spec},-*")), "an exclusion always wins");
 
-    let script_test = TestCase { language: LanguageId::GDSCRIPT, ..test.clone() };
+    let script_test = test_case(&format!("res://{suite}"), name);
     let as_globs = Filter::globs(&[spec.into()]).keeps(&script_test);
     assert!(Filter::parse(&[spec.into()]).keeps(&script_test) || !as_globs, "an expression only adds tests");
 
@@ -62,6 +62,10 @@ pub fn trigger_report(json: &[u8]) {
     let values = |flag: &'static str| report.arguments.iter().filter_map(move |argument| argument.strip_prefix(flag));
     let filter = Filter::parse(&Vec::from_iter(values("--gdextest-filter=").map(String::from)));
     let tests: Vec<_> = report.tests.iter().map(|(suite, name)| test_case(suite, name)).collect();
+    // No C++ identifier looks like a script's path.
+    if tests.iter().any(TestCase::is_script) {
+        return;
+    }
     let mut tests: Vec<_> = tests.iter().filter(|test| filter.keeps(test)).collect();
     if let Some(shard) = values("--gdextest-shard=").next_back() {
         let mut kept = Division::parse_shard(shard).expect("the core took it").keeps(&tests).into_iter();

@@ -1,4 +1,4 @@
-//! Decides which sightings a run leaves out. It does no I/O.
+//! Decides which sightings a run leaves out.
 
 use std::collections::HashSet;
 
@@ -24,14 +24,8 @@ fn is_selected(sighting: &Sighting, selector: &Selector) -> bool {
     // A test of ours may well have the wanted tag. The others have no tags.
     let tags = if sighting.framework == Framework::Gdextest { selector.include_tags.clone() } else { Vec::new() };
     let accepts = |(suite, name): &(String, String)| {
-        selector.accepts(&TestCase {
-            language: sighting.language,
-            suite: suite.clone(),
-            name: name.clone(),
-            file: sighting.file.clone(),
-            tags: tags.clone(),
-            ..TestCase::default()
-        })
+        let test = TestCase::named(sighting.language, suite, name);
+        selector.accepts(&TestCase { file: sighting.file.clone(), tags: tags.clone(), ..test })
     };
     match sighting.tests.as_slice() {
         [] => accepts(&(sighting.file.clone(), String::new())),

@@ -10,7 +10,7 @@ mod target;
 
 use std::collections::{BTreeSet, HashSet};
 
-pub use self::candidates::Candidates;
+pub use self::candidates::{Candidates, Selection};
 pub use self::filter::Filter;
 pub use self::order::{Division, shuffle};
 pub use self::target::{Target, TargetKind, parent_id, suite_of_incident};

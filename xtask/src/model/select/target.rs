@@ -2,7 +2,7 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use crate::model::test_case::{LanguageId, TestCase};
+use crate::model::test_case::TestCase;
 
 #[derive(Clone, Debug)]
 pub struct Target {
@@ -49,12 +49,12 @@ impl Target {
         self.path().is_some_and(|path| matches!(path.extension(), Some("gd" | "tscn" | "scn")))
     }
 
-    /// A GDScript or Rust test is also named by the id of one of its cases, which only the engine knows.
+    /// A test is also named by the id of one of its cases, which only the engine knows.
     pub fn names(&self, test: &TestCase) -> bool {
         self.names_exactly(test)
             || match &self.kind {
                 TargetKind::Function { file, name, .. } => *file == test.suite && parent_id(name) == test.name,
-                TargetKind::Id(id) => test.language == LanguageId::RUST && parent_id(id) == test.id(),
+                TargetKind::Id(id) => parent_id(id) == test.id(),
                 TargetKind::Path { .. } => false,
             }
     }
@@ -89,7 +89,10 @@ impl Target {
 pub fn parent_id(id: &str) -> &str {
     // A script's path may have brackets of its own.
     let name_start = id.find(".gd::").unwrap_or(0);
-    id[name_start..].find('[').filter(|_| id.ends_with(']')).map_or(id, |bracket| &id[..name_start + bracket])
+    match id[name_start..].find('[') {
+        Some(bracket) if id.ends_with(']') => &id[..name_start + bracket],
+        _ => id,
+    }
 }
 
 /// The suite of an id such as `res://a.gd::(load)`, which names a failure outside any test.

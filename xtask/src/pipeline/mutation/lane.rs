@@ -13,10 +13,12 @@ use crate::model::host::Host;
 use crate::model::mutants::Mutant;
 use crate::model::paths::file_of;
 use crate::model::results::TestResult;
+use crate::model::settings::TestConfig;
 use crate::runner::{Context, Pool};
 
 pub struct Lane<'a> {
     pub project: &'a Project,
+    pub config: &'a TestConfig,
     pub engine: &'a Engine,
     pub scratch: &'a Scratch,
     pub host: &'a Host,
@@ -33,13 +35,14 @@ impl Lane<'_> {
             // The engine that is cloned has to boot with the original.
             self.write(self.source)?;
             pool.boot(&self.reach.plan(&self.reach.tests_of(None)))?;
-            // A mutant replaces a script that the boot has loaded, which the tests must not mind.
+            // In a clone the script is reloaded, so first check that the tests survive a reload of the original.
             let unchanged = format!("{}\n", self.source);
             let can_clone = self.first_failure(Some(pool), &unchanged, &self.reach.users())?.is_none();
 
             let mut stands_alone: HashMap<Subset, bool> = HashMap::new();
             work(&mut |mutant| {
-                let pool = Some(pool).filter(|_| can_clone && !self.reach.may_run_at_boot(mutant.counted_line));
+                let pool =
+                    if can_clone && !self.reach.may_run_at_boot(mutant.counted_line) { Some(pool) } else { None };
                 let covering = self.reach.tests_of(mutant.counted_line);
                 let everything = self.reach.tests_of(None);
                 // Tests may depend on their neighbours, so a kill counts only if the same tests pass on the original.
@@ -62,26 +65,22 @@ impl Lane<'_> {
         })
     }
 
-    /// Without a pool, engines boot with `text`.
+    /// Runs `subset` with `text` as the script: in clones from `pool`, or without one in engines that boot with it.
     fn first_failure(&self, pool: Option<&Pool>, text: &str, subset: &Subset) -> Result<Option<TestResult>> {
         self.write(text)?;
         let plan = self.reach.plan(subset);
-        match pool {
-            Some(pool) => pool.first_failure(&plan),
-            None => self.with_pool(|pool| match pool.boot(&plan) {
-                Ok(()) => pool.first_failure(&plan),
-                // The original boots, so the mutant is to blame.
-                Err(_) => Ok(Some(TestResult {
-                    suite: "the engine".into(),
-                    name: "(startup)".into(),
-                    ..TestResult::default()
-                })),
-            }),
+        if let Some(pool) = pool {
+            return pool.first_failure(&plan);
         }
+        self.with_pool(|pool| match pool.boot(&plan) {
+            Ok(()) => pool.first_failure(&plan),
+            // The original boots, so the mutant is to blame.
+            Err(_) => Ok(Some(TestResult { name: "(startup)".into(), ..TestResult::default() })),
+        })
     }
 
     fn with_pool<T>(&self, work: impl FnOnce(&Pool) -> Result<T>) -> Result<T> {
-        let (context, notices) = Context::new(self.project, self.engine, self.scratch, false)?;
+        let (context, notices) = Context::new(self.project, self.config, self.engine, self.scratch, false)?;
         // A mutant is broken on purpose, so nothing that it writes is kept.
         let host = Host { user_dir: None, ..self.host.clone() };
         work(&Pool::new(&context, notices, std::slice::from_ref(&host)))

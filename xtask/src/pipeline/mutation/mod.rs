@@ -18,8 +18,7 @@ use super::builds::Builds;
 use crate::host::engine::Engine;
 use crate::host::interrupt;
 use crate::host::language::Staging;
-use crate::host::project::Project;
-use crate::model::exit::NothingSelected;
+use crate::model::exit::{Interrupted, NothingSelected};
 use crate::model::host::Host;
 use crate::model::mutants::Mutation;
 use crate::model::plan::Plan;
@@ -44,30 +43,28 @@ pub fn run(mutation: &Mutation, baseline: &Baseline) -> Result<Vec<TestResult>> 
     }
     status::note(outcome::score(&fates));
     let language = baseline.staging.running[0];
-    Ok(fates
-        .iter()
-        .enumerate()
-        .map(|(index, fate)| TestResult { language, ..outcome::result(mutation, index, fate) })
-        .collect())
+    let result = |(index, fate)| TestResult { language, ..outcome::result(mutation, index, fate) };
+    Ok(fates.iter().enumerate().map(result).collect())
 }
 
 /// The fate of each mutant, in their order. Each lane takes the next that is left.
 fn judge_all(mutation: &Mutation, baseline: &Baseline) -> Result<Vec<Fate>> {
     let Mutation { path, source, mutants, steps } = mutation;
-    let (project, reach) = (&with_mutant_settings(baseline), &Reach::new(baseline, steps));
+    let (config, reach) = (&mutant_settings(baseline), &Reach::new(baseline, steps));
     let lane_count = lane_count(baseline).min(mutants.len());
     let staging = &Staging { is_for_mutants: true, ..*baseline.staging };
     let hosts =
         (0..lane_count).map(|_| baseline.builds.hosts(staging, baseline.engine)).collect::<Result<Vec<_>>>()?.concat();
-    let (engine, scratch, next) = (baseline.engine, staging.scratch, AtomicUsize::new(0));
+    let next = AtomicUsize::new(0);
+    let (project, scratch, engine) = (staging.project, staging.scratch, baseline.engine);
     let work = |host: &Host| {
-        Lane { project, engine, scratch, host, reach, path, source }.work(|judge| {
+        Lane { project, config, engine, scratch, host, reach, path, source }.work(|judge| {
             let mut fates = Vec::new();
             while let index = next.fetch_add(1, Ordering::Relaxed)
                 && index < mutants.len()
             {
                 let fate = judge(&mutants[index])?;
-                ensure!(!interrupt::requested(), "interrupted");
+                ensure!(!interrupt::requested(), Interrupted);
                 status::note(outcome::progress(index, mutants, &fate));
                 fates.push((index, fate));
             }
@@ -81,21 +78,18 @@ fn judge_all(mutation: &Mutation, baseline: &Baseline) -> Result<Vec<Fate>> {
     Ok(by_lane.into_iter().flatten().collect::<BTreeMap<_, _>>().into_values().collect())
 }
 
-fn with_mutant_settings(baseline: &Baseline) -> Project {
-    let mut project = baseline.staging.project.clone();
-    let config = &mut project.config.test;
-    *config = TestConfig {
+fn mutant_settings(baseline: &Baseline) -> TestConfig {
+    let config = &baseline.staging.project.config.test;
+    TestConfig {
         // Also keeps engines from booting ahead, with the wrong mutant.
         jobs: Some(1),
         fail_fast: true,
-        update_snapshots: false,
         timeout_warn: None,
-        // Hooks have no limits of their own.
+        // For `before_all` and the like. Each test gets a limit of its own.
         timeout: Some(reach::time_limit(baseline.record.duration)),
         isolation: if config.isolation == Isolation::None { Isolation::Suite } else { config.isolation },
         ..config.clone()
-    };
-    project
+    }
 }
 
 fn lane_count(baseline: &Baseline) -> usize {

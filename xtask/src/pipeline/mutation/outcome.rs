@@ -1,7 +1,6 @@
 //! What became of the mutants, and how that is shown.
 
-use crate::model::mutants::Mutant;
-use crate::model::mutants::Mutation;
+use crate::model::mutants::{Mutant, Mutation};
 use crate::model::results::{Failure, FailureKind, MUTANT_PREFIX, Status, TestResult};
 
 pub enum Fate {

@@ -58,9 +58,9 @@ impl<'a> Reach<'a> {
 
     /// The tests that ran `line`, or whose suite or engine did on their behalf.
     pub fn tests_of(&self, line: Option<u32>) -> Subset {
-        match line.filter(|_| !self.may_run_at_boot(line)) {
-            Some(line) => self.tests_of_steps(|step| step.covers(line)),
-            None => (0..self.tests.len()).collect(),
+        match line {
+            Some(line) if !self.may_run_at_boot(Some(line)) => self.tests_of_steps(|step| step.covers(line)),
+            _ => (0..self.tests.len()).collect(),
         }
     }
 

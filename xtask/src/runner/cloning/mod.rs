@@ -14,7 +14,10 @@ mod paused;
 #[cfg(can_clone)]
 mod wire;
 
-pub use self::paused::Snapshot;
+pub use self::paused::PausedEngine;
+
+/// Blocks until an engine has ended.
+pub type Wait = Box<dyn FnOnce() -> std::io::Result<std::process::ExitStatus> + Send>;
 
 /// A variable to launch an engine with. Its heap then uses huge pages, which halves the cost of cloning an editor.
 pub fn launch_variable() -> (&'static str, String) {

@@ -14,13 +14,13 @@ use camino::Utf8Path;
 
 use super::home::DivertedHome;
 use super::wire::{Connection, Request};
-use super::{Refusal, audit};
+use super::{Refusal, Wait, audit};
 
 /// For an engine that is stuck in the project's own code.
 const PAUSE_TIMEOUT: Duration = Duration::from_secs(20);
 
 /// A booted engine that is paused, waiting to be cloned. It carries on once this and its clones are dropped.
-pub struct Snapshot {
+pub struct PausedEngine {
     pause: Arc<Pause>,
     channel: File,
     every_request: Request,
@@ -40,18 +40,18 @@ impl Drop for Control {
     }
 }
 
-impl Snapshot {
-    /// Call after sending the `snapshot` command to the engine whose channel directory is `channel`. `home` holds the
+impl PausedEngine {
+    /// Call after sending the `pause` command to the engine whose channel directory is `channel`. `home` holds the
     /// engine's XDG directories and `files` its copy of the project. Both must be left alone until it carries on.
-    pub fn connect(channel: &Utf8Path, home: &Utf8Path, files: &Utf8Path) -> Result<Snapshot, Refusal> {
-        let not_listening = |_| Refusal::because("the engine did not load the snapshot library");
+    pub fn connect(channel: &Utf8Path, home: &Utf8Path, files: &Utf8Path) -> Result<PausedEngine, Refusal> {
+        let not_listening = |_| Refusal::because("the engine did not load gdextest's support library");
         let channel = File::open(channel).map_err(not_listening)?;
         let control = Control(Connection::open(&channel).map_err(not_listening)?);
         let pid = await_pause(&control.0)?;
         let every_request = audit::inspect(pid)?;
         let home = DivertedHome::new(home, files)
             .map_err(|error| Refusal::because(format!("cannot set {home} aside: {error}")))?;
-        Ok(Snapshot { pause: Arc::new(Pause { home, _control: control }), channel, every_request })
+        Ok(PausedEngine { pause: Arc::new(Pause { home, _control: control }), channel, every_request })
     }
 
     /// Where the original's copy of the project is during the pause.
@@ -61,7 +61,7 @@ impl Snapshot {
 
     /// Starts a clone that leads its own process group, prints to `output` and has `environment` added to its own. The
     /// original's home is copied to `home`, and the clone finds that and `files` under the original's paths. Any
-    /// thread may call this.
+    /// thread may call this. Returns the process id.
     pub fn clone_engine(
         &self,
         environment: &[(String, String)],
@@ -69,7 +69,7 @@ impl Snapshot {
         files: &Utf8Path,
         working_dir: &Utf8Path,
         output: PipeWriter,
-    ) -> Result<ClonedEngine> {
+    ) -> Result<(u32, Wait)> {
         // The engine forks as soon as it accepts, while this thread copies files.
         let connection = Connection::open(&self.channel).context("the paused engine has died")?;
         let mut request = Request::default();
@@ -84,12 +84,13 @@ impl Snapshot {
             request.set_variable(name, value);
         }
         let sent = connection.send(&request);
-        match connection.read_number() {
+        let pid = match connection.read_number() {
             Ok(code) if code < 0 => Err(std::io::Error::from_raw_os_error(-code)),
             answer => sent.and(answer),
-        }
-        .map(|pid| ClonedEngine { pid: pid as u32, connection, _pause: self.pause.clone() })
-        .context("cannot clone the engine; try --no-snapshot")
+        };
+        let pid = pid.context("cannot clone the engine; try --no-snapshot")?;
+        let pause = self.pause.clone();
+        Ok((pid as u32, Box::new(move || Ok(await_clone(pause, connection)))))
     }
 }
 
@@ -105,19 +106,11 @@ fn await_pause(control: &Connection) -> Result<u32, Refusal> {
     }
 }
 
-pub struct ClonedEngine {
-    pub pid: u32,
-    connection: Connection,
-    _pause: Arc<Pause>,
-}
-
-impl ClonedEngine {
-    /// Blocks until the clone has ended, or at least has closed its files and is about to.
-    pub fn wait(self) -> std::io::Result<ExitStatus> {
-        // A clone is killed when the original dies.
-        let status = self.connection.read_number().unwrap_or(libc::SIGKILL);
-        // The connection closes, or the original repeats the status, once the clone holds nothing more.
-        let _ = self.connection.read_number();
-        Ok(ExitStatus::from_raw(status))
-    }
+/// Blocks until the clone has ended, or at least has closed its files. The original stays paused until then.
+fn await_clone(_pause: Arc<Pause>, connection: Connection) -> ExitStatus {
+    // A clone is killed when the original dies.
+    let status = connection.read_number().unwrap_or(libc::SIGKILL);
+    // The connection closes, or the original repeats the status, once the clone holds nothing more.
+    let _ = connection.read_number();
+    ExitStatus::from_raw(status)
 }

@@ -6,11 +6,14 @@ use anyhow::{Result, bail};
 
 use super::{EngineState, JobRun, Queued};
 use crate::model::events::Event;
+use crate::model::facts::{Case, Fact, FailedCheck, Finish};
 use crate::model::results::{Failure, FailureKind, Mark, Status, TestResult};
+use crate::model::retry::{self, Retry};
+use crate::model::settings::Clock;
 use crate::model::test_case::TestCase;
-use crate::runner::Notice;
-use crate::runner::protocol::{Case, Command, Fact, FailedCheck, Finish, TestOrder, WorkerEvent};
-use crate::runner::verdict::{self, Step};
+use crate::model::verdict::{self, Step};
+use crate::runner::context::Notice;
+use crate::runner::protocol::{Command, TestOrder, WorkerEvent};
 use crate::runner::worker::{Silence, Worker};
 
 /// The worker stops at every failure, and the rest of its batch is then sent again.
@@ -63,7 +66,7 @@ impl JobRun<'_> {
                 Err(Silence::TimedOut) if warning_time.take().is_some_and(|time| time < deadline) => {
                     let id = running.as_ref().map(|attempt| attempt.queued.test.id()).unwrap_or_default();
                     let after = Duration::from_millis(config.timeout_warn.unwrap_or_default());
-                    self.context.tell(Notice::Event(Event::TestSlow { id, after }));
+                    self.context.report(Event::TestSlow { id, after });
                 }
                 Err(silence) => {
                     self.lose_engine(worker, silence, running);
@@ -78,50 +81,51 @@ impl JobRun<'_> {
         let worker = worker.engine.slot.number;
         self.tests_in_engine += 1;
         if queued.retries == 0 {
-            self.context.tell(Notice::Event(Event::TestStarted { worker, test: queued.test.clone() }));
+            self.context.report(Event::TestStarted { worker, test: queued.test.clone() });
         }
         Ok(Attempt { queued, started: Instant::now(), worker })
     }
 
     fn finish(&mut self, worker: &mut Worker, attempt: Attempt, finish: Finish) {
-        let (mut facts, output) = (worker.take_facts(), worker.engine.take_output(finish.bell));
+        let mut step = worker.take_step(finish.bell);
         let is_decisive =
             |fact: &Fact| matches!(fact, Fact::Failure(_) | Fact::Error(_) | Fact::Muted | Fact::Cases { .. });
-        if finish.needs_decision && !facts.iter().any(is_decisive) {
+        if finish.needs_decision && !step.facts.iter().any(is_decisive) {
             let message = format!(
                 "the test failed, but its failure could not be written to {}; is the disk full?",
                 worker.engine.dir
             );
-            facts.push(Fact::Failure(FailedCheck { message, ..FailedCheck::default() }));
+            step.facts.push(Fact::Failure(FailedCheck { message, ..FailedCheck::default() }));
         }
-        let cases = facts
-            .iter_mut()
-            .find_map(|fact| if let Fact::Cases { cases } = fact { Some(std::mem::take(cases)) } else { None });
-        let (us, limit) = (finish.us, self.context.timeout(&attempt.queued.test));
-        if finish.waited_us > 1000 && self.job.clock == crate::model::settings::Clock::Real {
+        let cases = step.facts.iter_mut().find_map(|fact| match fact {
+            Fact::Cases { cases } => Some(std::mem::take(cases)),
+            _ => None,
+        });
+        if finish.waited_us > 1000 && self.job.clock == Clock::Real {
             self.context.tell(Notice::Waited(Duration::from_micros(finish.waited_us)));
         }
-        let mishap = (finish.cancelled || Duration::from_micros(us) > limit).then(|| verdict::timed_out(limit));
-        let is_flaky = is_tagged_flaky(&attempt.queued.test);
-        // A retry would lose a failure that came before the test began, or from a thread of an earlier test.
-        let may_be_inherited = finish.failed_off_thread && (self.tests_in_engine > 1 || self.job.shares_engine);
-        let may_retry = mishap.is_none() && finish.needs_decision && (is_flaky || !may_be_inherited);
-        let result = self.judge(&attempt, us, Step { facts, output, finish: Some(finish), mishap });
+        let limit = self.context.timeout(&attempt.queued.test);
+        if finish.cancelled || Duration::from_micros(finish.us) > limit {
+            step.mishap = Some(verdict::timed_out(limit));
+        }
+        let result = self.judge(&attempt, finish.us, Step { finish: Some(finish), ..step });
         self.has_leaked |= result.marks.contains(&Mark::Leaky);
         let queued = attempt.queued;
-        match cases {
-            Some(cases) if !result.is_red() && !cases.is_empty() => self.queue_cases(&queued.test, cases),
-            _ if result.is_red() && may_retry && queued.retries < self.allowed_retries(&queued.test) => {
-                let retry = Queued { retries: queued.retries + 1, spent_us: result.duration_us, ..queued };
-                if is_flaky {
-                    // Tests that are flaky on purpose count their attempts in statics.
-                    self.context.tell(Notice::Event(Event::TestRetried { id: result.id(), attempt: retry.retries }));
-                    self.queue.push_front(retry);
-                } else {
-                    self.retries.push_back((retry, result));
-                }
+        if let Some(cases) = cases
+            && !cases.is_empty()
+            && !result.is_red()
+        {
+            return self.queue_cases(&queued.test, cases);
+        }
+        let follows_others = self.tests_in_engine > 1 || self.job.shares_engine;
+        let again = |queued: Queued| Queued { retries: queued.retries + 1, spent_us: result.duration_us, ..queued };
+        match retry::decide(self.context.config, &queued.test, &result, &finish, follows_others) {
+            Retry::No => self.provisional.push((queued, result)),
+            Retry::InPristineEngine => self.retries.push_back((again(queued), result)),
+            Retry::InSameEngine => {
+                self.context.report(Event::TestRetried { id: result.id(), attempt: queued.retries + 1 });
+                self.queue.push_front(again(queued));
             }
-            _ => self.provisional.push((queued, result)),
         }
     }
 
@@ -129,31 +133,25 @@ impl JobRun<'_> {
         let Attempt { queued, started, worker } = attempt;
         let duration_us = queued.spent_us + us;
         // The tool hears of a start a little late, but of an end at once.
-        let ended = self
-            .context
-            .started
-            .elapsed()
-            .min(started.duration_since(self.context.started) + Duration::from_micros(us));
+        let ended = Instant::now().min(*started + Duration::from_micros(us)).duration_since(self.context.started);
         let mut result = TestResult {
             duration_us,
             duration_ms: duration_us / 1000,
             started_us: (ended.as_micros() as u64).saturating_sub(duration_us),
             retries: queued.retries,
             worker: *worker,
-            ..verdict::judge(self.context, &queued.test, step)
+            ..self.context.judge.result(&queued.test, step)
         };
-        result.marks.extend((result.retries > 0 && result.status == Status::Pass).then_some(Mark::Flaky));
-        let is_final = result.status != Status::Fail || queued.retries >= self.allowed_retries(&queued.test);
+        if result.retries > 0 && result.status == Status::Pass {
+            result.marks.push(Mark::Flaky);
+        }
+        let is_final =
+            result.status != Status::Fail || queued.retries >= retry::allowed(self.context.config, &queued.test);
         let is_denied = !result.is_red() && verdict::is_denied(&self.context.config.deny, &result);
         if self.context.config.fail_fast && (result.is_red() && is_final || is_denied) {
             self.context.stop();
         }
         result
-    }
-
-    fn allowed_retries(&self, test: &TestCase) -> u32 {
-        let config = self.context.config;
-        config.retries.max(if is_tagged_flaky(test) { config.flaky_retries } else { 0 })
     }
 
     fn queue_cases(&mut self, parent: &TestCase, cases: Vec<Case>) {
@@ -172,7 +170,9 @@ impl JobRun<'_> {
             }
             (_, Some(attempt)) => {
                 self.confirm();
-                self.hunt = self.hunt.take().filter(|_| silence != Silence::Quit);
+                if silence == Silence::Quit {
+                    self.hunt = None;
+                }
                 let us = attempt.started.elapsed().as_micros() as u64;
                 let step = self.last_step(worker, silence, &attempt.queued.test);
                 self.context.tell(Notice::Result(self.judge(&attempt, us, step)));
@@ -183,8 +183,7 @@ impl JobRun<'_> {
                     self.abandon_queue();
                 }
                 self.confirm();
-                let step = self.last_step(worker, silence, &TestCase::default());
-                self.report_incident("(between tests)", step);
+                self.report_incident("(between tests)", self.last_step(worker, silence, &TestCase::default()));
             }
         }
     }
@@ -219,10 +218,6 @@ impl JobRun<'_> {
     pub(super) fn confirm(&mut self) {
         self.provisional.drain(..).for_each(|(_, result)| self.context.tell(Notice::Result(result)));
     }
-}
-
-fn is_tagged_flaky(test: &TestCase) -> bool {
-    test.tags.iter().any(|tag| tag == "flaky")
 }
 
 fn order_for(test: &TestCase, timeout: Duration) -> TestOrder<'_> {

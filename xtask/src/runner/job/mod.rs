@@ -3,31 +3,38 @@
 mod attempts;
 mod shutdown;
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::VecDeque;
 use std::time::Instant;
 
 use anyhow::{Result, bail};
 
 pub use self::shutdown::shut_down;
+use super::context::{Context, Notice};
 use super::nursery::Nursery;
 use super::protocol::{Command, WorkerEvent};
-use super::verdict::{self, Step};
+use super::sanitizer_report;
 use super::worker::{Silence, Worker};
-use super::{Context, Notice};
-use crate::languages::gdscript::is_support;
 use crate::model::events::Event;
 use crate::model::plan::Job;
 use crate::model::results::{Failure, FailureKind, TestResult};
 use crate::model::select::Selector;
 use crate::model::settings::Isolation;
 use crate::model::test_case::TestCase;
-use crate::runner::sanitizer_report;
+use crate::model::verdict::{self, Step};
 
 pub fn run<'a>(context: &'a Context, nursery: &Nursery<'a>, selector: &Selector, job: &Job) -> Result<()> {
-    let queue = job.tests.iter().map(|&test| Queued::new(test.clone())).collect();
-    let (provisional, retries, hunt, has_listed, tests_in_engine, has_leaked) = Default::default();
-    let mut run =
-        JobRun { context, selector, job, queue, provisional, retries, hunt, has_listed, tests_in_engine, has_leaked };
+    let mut run = JobRun {
+        context,
+        selector,
+        job,
+        queue: job.tests.iter().map(|&test| Queued::new(test.clone())).collect(),
+        provisional: Vec::new(),
+        retries: VecDeque::new(),
+        hunt: None,
+        has_listed: false,
+        tests_in_engine: 0,
+        has_leaked: false,
+    };
     let outcome = run.run_queue(nursery, job.shares_engine).and_then(|()| run.run_retries(nursery));
     // The run ended before their turn, so their failures stand.
     run.retries.drain(..).for_each(|(_, result)| context.tell(Notice::Result(result)));
@@ -52,7 +59,6 @@ struct JobRun<'a> {
     has_leaked: bool,
 }
 
-#[derive(Clone)]
 struct Queued {
     test: TestCase,
     retries: u32,
@@ -97,7 +103,7 @@ impl JobRun<'_> {
         while !self.context.is_stopping()
             && let Some((queued, result)) = self.retries.pop_front()
         {
-            self.context.tell(Notice::Event(Event::TestRetried { id: result.id(), attempt: queued.retries }));
+            self.context.report(Event::TestRetried { id: result.id(), attempt: queued.retries });
             self.queue.push_back(queued);
             self.run_queue(nursery, false)?;
             if let Some(never_started) = self.queue.pop_front() {
@@ -126,9 +132,8 @@ impl JobRun<'_> {
     }
 
     fn isolates_tests(&self) -> bool {
-        self.queue
-            .front()
-            .is_some_and(|next| next.test.isolation.unwrap_or(self.context.config.isolation) == Isolation::Test)
+        let default = self.context.config.isolation;
+        self.queue.front().is_some_and(|next| next.test.isolation.unwrap_or(default) == Isolation::Test)
     }
 
     fn open(&mut self, worker: &mut Worker) -> Result<EngineState> {
@@ -138,13 +143,12 @@ impl JobRun<'_> {
             Ok(event) => bail!("the worker answered `open` with {event:?}"),
             Err(Silence::Interrupted) => return Ok(EngineState::Lost),
             Err(silence) => {
-                let step = self.last_step(worker, silence, &TestCase::default());
-                self.report_incident("(before_all)", step);
+                self.report_incident("(before_all)", self.last_step(worker, silence, &TestCase::default()));
                 self.abandon_queue();
                 return Ok(EngineState::Lost);
             }
         };
-        let mut step = Step { facts: worker.take_facts(), output: worker.engine.take_output(bell), ..Step::default() };
+        let mut step = worker.take_step(bell);
         let Some(keys) = keys else {
             step.mishap = Some(Failure::new(FailureKind::Error, "the suite does not load, so none of its tests ran"));
             self.report_incident("(load)", step);
@@ -158,55 +162,42 @@ impl JobRun<'_> {
         Ok(EngineState::Sound)
     }
 
-    /// The engine has the last word on which tests a file has.
+    /// Queues the tests that the engine sees in the file, but that were not found in its source.
     fn adopt(&mut self, keys: &[String]) {
         let Some(suite) = self.job.adopts else { return };
-        let known: HashSet<_> = suite.tests.iter().map(|test| &test.key).chain(&suite.ignored_keys).collect();
-        if known.is_empty() && keys.is_empty() && !is_support(&suite.path) {
+        if suite.tests.is_empty() && suite.ignored_keys.is_empty() && keys.is_empty() && !suite.is_support {
             self.context.note(format!("{} has no tests", suite.path));
         }
-        for key in keys.iter().filter(|key| !known.contains(key)) {
-            let function = key.rsplit('/').next().unwrap_or(key);
-            let name = format!("{}{key}", suite.name_prefix);
-            let (key, bench) = (key.clone(), function.starts_with("bench_"));
-            let test = TestCase { key, bench, is_async: true, ..self.stand_in(&name) };
-            if !function.starts_with("xtest_") && self.selector.accepts(&test) {
-                self.context.note(format!("only the engine sees {}; it runs, but `list` misses it", test.id()));
-                self.context.tell(Notice::MoreTests(1));
-                self.queue.push_back(Queued::new(test));
-            }
+        for test in suite.missed_tests(keys).into_iter().filter(|test| self.selector.accepts(test)) {
+            self.context.note(format!("only the engine sees {}; it runs, but `list` misses it", test.id()));
+            self.context.tell(Notice::MoreTests(1));
+            self.queue.push_back(Queued::new(test));
         }
     }
 
     fn close(&mut self, worker: &mut Worker) -> Result<EngineState> {
         worker.send(&Command::Close)?;
         let deadline = self.hook_deadline();
-        loop {
-            let step = match worker.next(deadline)? {
-                Ok(WorkerEvent::Frame) => {
-                    self.confirm();
-                    continue;
-                }
+        let silence = loop {
+            match worker.next(deadline)? {
+                Ok(WorkerEvent::Frame) => self.confirm(),
                 Ok(WorkerEvent::Closed { bell }) => {
-                    let (facts, output) = (worker.take_facts(), worker.engine.take_output(bell));
-                    self.report_incident("(after_all)", Step { facts, output, ..Step::default() });
+                    self.report_incident("(after_all)", worker.take_step(bell));
                     return Ok(EngineState::Sound);
                 }
                 Ok(event) => bail!("the worker answered `close` with {event:?}"),
-                Err(Silence::Quit) if !self.provisional.is_empty() => {
-                    self.blame_quit(worker, None);
-                    return Ok(EngineState::Lost);
-                }
-                Err(silence) => {
-                    (silence != Silence::Interrupted).then(|| self.last_step(worker, silence, &TestCase::default()))
-                }
-            };
-            self.confirm();
-            if let Some(step) = step {
-                self.report_incident("(after_all)", step);
+                Err(silence) => break silence,
             }
-            return Ok(EngineState::Lost);
+        };
+        if silence == Silence::Quit && !self.provisional.is_empty() {
+            self.blame_quit(worker, None);
+        } else {
+            self.confirm();
+            if silence != Silence::Interrupted {
+                self.report_incident("(after_all)", self.last_step(worker, silence, &TestCase::default()));
+            }
         }
+        Ok(EngineState::Lost)
     }
 
     fn hook_deadline(&self) -> Instant {
@@ -224,7 +215,9 @@ impl JobRun<'_> {
             mishap.stack = worker.engine.stack();
         }
         let mut output = worker.engine.end();
-        if let Some(finding) = sanitizer_report::finding(&output).filter(|_| matches!(silence, Silence::Died(_))) {
+        if matches!(silence, Silence::Died(_))
+            && let Some(finding) = sanitizer_report::finding(&output)
+        {
             (mishap.message, output) = (finding, sanitizer_report::tidy(&output, &self.context.engine.path));
         }
         Step { facts: worker.take_facts(), output, finish: None, mishap: Some(mishap) }
@@ -232,22 +225,13 @@ impl JobRun<'_> {
 
     /// Gives a stretch outside any test a result of its own, if something went wrong in it.
     fn report_incident(&self, name: &str, step: Step) {
-        let result = verdict::judge(self.context, &self.stand_in(name), step);
+        let Job { host, suite, tests, .. } = self.job;
+        let file = tests.first().map_or(*suite, |test| &test.file).into();
+        let result = self.context.judge.result(&TestCase { file, ..TestCase::named(host.language, suite, name) }, step);
         if result.is_red() {
             self.context.tell(Notice::Incident(result));
         } else {
             result.notes.into_iter().for_each(|note| self.context.note(note));
-        }
-    }
-
-    fn stand_in(&self, name: &str) -> TestCase {
-        let file = self.job.tests.first().map_or(self.job.suite, |test| &test.file).into();
-        TestCase {
-            language: self.job.language,
-            suite: self.job.suite.into(),
-            name: name.into(),
-            file,
-            ..TestCase::default()
         }
     }
 

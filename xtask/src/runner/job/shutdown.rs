@@ -4,12 +4,14 @@ use std::time::Instant;
 
 use anyhow::Result;
 
+use crate::model::facts::{EngineError, Fact};
 use crate::model::host::Host;
 use crate::model::results::{Failure, FailureKind};
-use crate::runner::protocol::{Command, EngineError, Fact, WorkerEvent};
-use crate::runner::verdict::{self, Step};
+use crate::model::verdict::Step;
+use crate::runner::context::{Context, Notice};
+use crate::runner::printed_errors;
+use crate::runner::protocol::{Command, WorkerEvent};
 use crate::runner::worker::{Silence, Worker};
-use crate::runner::{Context, Notice, printed_errors};
 
 /// `last_tests` names what the engine ran, for messages. Every engine unloads its scripts and extensions. With
 /// `is_thorough` it also frees its own tables, which is slow, and where what an extension left behind can crash it.
@@ -57,8 +59,7 @@ pub fn shut_down(
             facts.push(Fact::Error(printed));
         }
     }
-    let step = Step { facts, output, finish: None, mishap };
-    let result = verdict::judge(context, &verdict::engine_step("(shutdown)"), step);
+    let result = context.judge.engine_result("(shutdown)", Step { facts, output, finish: None, mishap });
     if result.is_red() {
         context.tell(Notice::ShutdownFailed(result));
     }

@@ -11,12 +11,12 @@ use crate::host::godot::syntax::{Script, read_rewritable};
 use crate::host::scratch::Scratch;
 use crate::host::stage::Overlay;
 use crate::languages::gdscript::unreadable::tripwire;
-use crate::model::host::Host;
+use crate::model::host::Hook;
 use crate::model::mutants::Step;
 use crate::model::{embedded, status};
 
 const COUNTERS: &str = "res://addons/gdextest/coverage_counters.gd";
-const PROVIDER: &str = "res://addons/gdextest/coverage_provider.gd";
+const HOOK: &str = "res://addons/gdextest/coverage_hook.gd";
 /// A counter's number is its file's index times this, plus its line.
 const LINES_PER_FILE: usize = 1 << 20;
 
@@ -42,19 +42,19 @@ impl Instrumented {
             let counters =
                 counted.iter().flat_map(|(line, probe)| probe.edits(index * LINES_PER_FILE + *line as usize));
             let edits: Vec<_> = counters.chain(tripwire(&script, &path)).collect();
-            ((file, lines), (!edits.is_empty()).then(|| (path, script.edited(edits))))
+            let text = if edits.is_empty() { None } else { Some((path, script.edited(edits))) };
+            ((file, lines), text)
         };
         let (files, texts): (Vec<_>, Vec<_>) = files.into_par_iter().enumerate().map(instrument).unzip();
         overlay.extend(texts.into_iter().flatten());
         overlay.insert(COUNTERS.into(), embedded::text("templates/coverage/counters.gd").into());
-        overlay.insert(PROVIDER.into(), embedded::text("templates/coverage/provider.gd").into());
+        overlay.insert(HOOK.into(), embedded::text("templates/coverage/hook.gd").into());
         Ok(Instrumented { files, hits_dir: scratch.directory("hits")? })
     }
 
     /// Makes the engines of a host that was staged with the overlay write their counts.
-    pub fn equip(&self, host: &mut Host) {
-        host.options.insert("provider".into(), PROVIDER.into());
-        host.options.insert("coverage_dir".into(), self.hits_dir.as_str().into());
+    pub fn hook(&self) -> Hook {
+        Hook { script: HOOK, argument: self.hits_dir.to_string() }
     }
 
     /// How often each line of each file ran. Every engine boots in the same way, so the boot counts once.

@@ -1,6 +1,6 @@
 //! Errors that correct code gets only because the engine has no window and no real renderer.
 
-use super::protocol::EngineError;
+use crate::model::facts::EngineError;
 
 /// The engine's source file, its function (any if empty), and a part of the message.
 const HEADLESS_ONLY: [(&str, &str, &str); 5] = [

@@ -3,7 +3,7 @@
 
 use regex::Regex;
 
-use super::protocol::Fact;
+use crate::model::facts::Fact;
 
 const UNDERFLOW: &str = "Stack underflow! (Engine Bug)";
 

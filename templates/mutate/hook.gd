@@ -1,4 +1,4 @@
-extends "res://addons/gdextest/provider.gd"
+extends RefCounted
 ## Compiles the mutant before each suite, also where the engine was cloned with the original already loaded.
 
 @warning_ignore_start("return_value_discarded")
@@ -6,15 +6,19 @@ extends "res://addons/gdextest/provider.gd"
 var _path: String
 
 
-func attach(worker: Node, options: Dictionary) -> void:
-	super(worker, options)
-	_path = options["mutated_script"]
+func _init(path: String) -> void:
+	_path = path
 
 
-func open(suite: String, total: int) -> Variant:
+func before(step: String, _subject: String) -> void:
+	if step != "open":
+		return
 	var mutant: GDScript = load(_path)
 	var source: String = FileAccess.get_file_as_string(_path)
 	if mutant != null and mutant.source_code != source:
 		mutant.source_code = source
 		mutant.reload(true)
-	return await super(suite, total)
+
+
+func after() -> void:
+	pass
