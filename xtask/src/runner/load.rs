@@ -72,10 +72,6 @@ impl Slot<'_> {
         }
     }
 
-    pub fn pid(&self) -> Option<u32> {
-        if self.is_held { self.load.slots.lock().unwrap()[self.number].as_ref()?.pid } else { None }
-    }
-
     /// Frees the number early, for an engine that only serves clones.
     pub fn release(&mut self) {
         if std::mem::take(&mut self.is_held) {

@@ -30,21 +30,18 @@ pub struct Nursery<'a> {
 
 struct FirstBoot<'a> {
     hello: Hello,
-    supply: Supply<'a>,
+    clones: Option<Clones<'a>>,
+    /// Without clones, the next engine boots while the last one works.
+    boots_ahead: bool,
 }
 
-enum Supply<'a> {
-    /// Fields drop in order: the original is killed before the end of its pause would wake it.
-    Clones {
-        _original: Box<Mutex<Worker<'a>>>,
-        paused: PausedEngine,
-        /// The original's res://, and what makes the clones' copies of it.
-        _files: Box<PrivateCopy<'a>>,
-        copier: Copier<'a>,
-    },
-    Fresh {
-        boots_ahead: bool,
-    },
+/// Fields drop in order: the original is killed before the end of its pause would wake it.
+struct Clones<'a> {
+    _original: Mutex<Worker<'a>>,
+    paused: PausedEngine,
+    /// The original's res://, and what makes the clones' copies of it.
+    _files: PrivateCopy<'a>,
+    copier: Copier<'a>,
 }
 
 impl<'a> Nursery<'a> {
@@ -74,16 +71,13 @@ impl<'a> Nursery<'a> {
         self.report_startup(&first_boot.hello);
         let count_down = |count: usize| Some(count.saturating_sub(1));
         let needed = self.engines_still_needed.fetch_update(Ordering::Relaxed, Ordering::Relaxed, count_down);
-        match &first_boot.supply {
-            Supply::Clones { paused, copier, .. } => {
-                let clone = Worker::start(self.context, |dir| Running::clone_from(self.context, dir, paused, copier));
-                clone.or_else(|error| {
-                    self.explain_fresh_engines(&format!("{error:#}"));
-                    self.fresh_engine(false)
-                })
-            }
-            Supply::Fresh { boots_ahead } => self.fresh_engine(*boots_ahead && needed > Ok(1)),
-        }
+        let Some(Clones { paused, copier, .. }) = &first_boot.clones else {
+            return self.fresh_engine(first_boot.boots_ahead && needed > Ok(1));
+        };
+        Worker::start(self.context, |dir| Running::clone_from(self.context, dir, paused, copier)).or_else(|error| {
+            self.explain_fresh_engines(&format!("{error:#}"));
+            self.fresh_engine(false)
+        })
     }
 
     /// An engine that other suites may have used.
@@ -145,9 +139,8 @@ impl<'a> Nursery<'a> {
                 Ok(paused) => {
                     worker.engine.slot.release();
                     let copier = files.copier_for(paused.booted_files());
-                    let (_original, _files) = (Box::new(Mutex::new(worker)), Box::new(files));
-                    let supply = Supply::Clones { _original, paused, _files, copier };
-                    return Ok(FirstBoot { hello, supply });
+                    let clones = Some(Clones { _original: Mutex::new(worker), paused, _files: files, copier });
+                    return Ok(FirstBoot { hello, clones, boots_ahead });
                 }
                 Err(refusal) => {
                     worker.engine.files = Some(files);
@@ -159,6 +152,6 @@ impl<'a> Nursery<'a> {
             self.explain_fresh_engines("this platform cannot clone an engine");
         }
         self.spares.lock().unwrap().push((worker, true));
-        Ok(FirstBoot { hello, supply: Supply::Fresh { boots_ahead } })
+        Ok(FirstBoot { hello, clones: None, boots_ahead })
     }
 }

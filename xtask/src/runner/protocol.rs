@@ -59,16 +59,12 @@ pub enum WorkerEvent {
 
 pub fn parse(line: &[u8]) -> Result<Message> {
     let mut text = String::from_utf8_lossy(line);
-    if text.trim_end().contains(is_left_raw) || text.contains("\\v") {
+    if text.trim_end().contains(|character| character < ' ') || text.contains("\\v") {
         text = escape_controls(text.trim_end()).into();
     }
     let message = serde_json::from_str(&text).map(Message::Event);
     let message = message.or_else(|_| serde_json::from_str(&text).map(Message::Fact));
     message.with_context(|| format!("the worker sent a line that cannot be read: {:.200}", text.trim_end()))
-}
-
-fn is_left_raw(character: char) -> bool {
-    character < ' '
 }
 
 /// Godot's `JSON.stringify` leaves most control characters raw and writes `\v`, which JSON allows neither of.
@@ -78,7 +74,7 @@ fn escape_controls(text: &str) -> String {
     for character in text.chars() {
         match character {
             'v' if after_backslash => escaped.push_str("u000b"),
-            _ if is_left_raw(character) => escaped.push_str(&format!("\\u{:04x}", character as u32)),
+            ..' ' => escaped.push_str(&format!("\\u{:04x}", character as u32)),
             _ => escaped.push(character),
         }
         after_backslash = character == '\\' && !after_backslash;

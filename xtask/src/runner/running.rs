@@ -31,7 +31,7 @@ pub struct Running<'a> {
     pub slot: Slot<'a>,
     /// The engine's res://. The nursery takes it from a paused engine, to copy it for the clones.
     pub files: Option<PrivateCopy<'a>>,
-    tree: ProcessTree,
+    pub tree: ProcessTree,
     wakes: Receiver<Wake>,
     pieces: VecDeque<Piece>,
     death: Option<Death>,

@@ -24,15 +24,13 @@ const SYSTEM_LIBRARIES: [&str; 9] = [
 ];
 
 /// Asks the engine `pid` to record its stack and die. False where it cannot be asked.
+#[cfg_attr(not(unix), expect(unused_variables))]
 pub fn request(pid: u32) -> bool {
     #[cfg(unix)]
     // SAFETY: sending a signal touches no memory.
     return unsafe { libc::kill(pid as libc::pid_t, libc::SIGQUIT) == 0 };
     #[cfg(not(unix))]
-    {
-        let _ = pid;
-        false
-    }
+    false
 }
 
 /// The stack recorded in the channel directory `channel`, innermost frame first. Paths below `root` are relative.

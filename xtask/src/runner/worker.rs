@@ -127,7 +127,7 @@ impl<'a> Worker<'a> {
             return;
         }
         self.memory_checked = Instant::now();
-        let used = self.engine.slot.pid().and_then(memory::used_by).unwrap_or(0);
+        let used = memory::used_by(self.engine.tree.pid).unwrap_or(0);
         self.is_out_of_memory = used / memory::MEGABYTE >= self.memory_limit_mb;
     }
 

@@ -42,11 +42,9 @@ pub struct Judge<'a> {
 }
 
 pub fn timed_out(limit: Duration) -> Failure {
-    let advice = "raise --timeout if it needs longer";
-    Failure::new(
-        FailureKind::Timeout,
-        format!("timed out: still running after {limit:?}, its isolate budget; {advice}"),
-    )
+    let message =
+        format!("timed out: still running after {limit:?}, its isolate budget; raise --timeout if it needs longer");
+    Failure::new(FailureKind::Timeout, message)
 }
 
 fn ended_muted(test: &TestCase) -> Failure {

@@ -7,24 +7,21 @@ use anyhow::{Context as _, Result, bail};
 use super::outcome::Fate;
 use super::reach::{Reach, Subset};
 use crate::host::engine::Engine;
-use crate::host::project::Project;
-use crate::host::scratch::Scratch;
+use crate::host::language::Staging;
 use crate::model::host::Host;
-use crate::model::mutants::Mutant;
+use crate::model::mutants::{Mutant, Mutation};
 use crate::model::paths::file_of;
 use crate::model::results::TestResult;
 use crate::model::settings::TestConfig;
 use crate::runner::{Context, Pool};
 
 pub struct Lane<'a> {
-    pub project: &'a Project,
+    pub staging: &'a Staging<'a>,
     pub config: &'a TestConfig,
     pub engine: &'a Engine,
-    pub scratch: &'a Scratch,
     pub host: &'a Host,
     pub reach: &'a Reach<'a>,
-    pub path: &'a str,
-    pub source: &'a str,
+    pub mutation: &'a Mutation,
 }
 
 pub type Judge<'j> = &'j mut dyn FnMut(&Mutant) -> Result<Fate>;
@@ -33,10 +30,10 @@ impl Lane<'_> {
     pub fn work<T>(&self, work: impl FnOnce(Judge) -> Result<T>) -> Result<T> {
         self.with_pool(|pool| {
             // The engine that is cloned has to boot with the original.
-            self.write(self.source)?;
+            self.write(&self.mutation.source)?;
             pool.boot(&self.reach.plan(&self.reach.tests_of(None)))?;
             // In a clone the script is reloaded, so first check that the tests survive a reload of the original.
-            let unchanged = format!("{}\n", self.source);
+            let unchanged = format!("{}\n", self.mutation.source);
             let can_clone = self.first_failure(Some(pool), &unchanged, &self.reach.users())?.is_none();
 
             let mut stands_alone: HashMap<Subset, bool> = HashMap::new();
@@ -80,14 +77,15 @@ impl Lane<'_> {
     }
 
     fn with_pool<T>(&self, work: impl FnOnce(&Pool) -> Result<T>) -> Result<T> {
-        let (context, notices) = Context::new(self.project, self.config, self.engine, self.scratch, false)?;
+        let (context, notices) =
+            Context::new(self.staging.project, self.config, self.engine, self.staging.scratch, false)?;
         // A mutant is broken on purpose, so nothing that it writes is kept.
         let host = Host { user_dir: None, ..self.host.clone() };
         work(&Pool::new(&context, notices, std::slice::from_ref(&host)))
     }
 
     fn write(&self, text: &str) -> Result<()> {
-        let file = self.host.project_dir.join(file_of(self.path));
+        let file = self.host.project_dir.join(file_of(&self.mutation.path));
         std::fs::write(&file, text).with_context(|| format!("cannot write {file}"))
     }
 }

@@ -49,16 +49,15 @@ pub fn run(mutation: &Mutation, baseline: &Baseline) -> Result<Vec<TestResult>> 
 
 /// The fate of each mutant, in their order. Each lane takes the next that is left.
 fn judge_all(mutation: &Mutation, baseline: &Baseline) -> Result<Vec<Fate>> {
-    let Mutation { path, source, mutants, steps } = mutation;
+    let Mutation { mutants, steps, .. } = mutation;
     let (config, reach) = (&mutant_settings(baseline), &Reach::new(baseline, steps));
     let lane_count = lane_count(baseline).min(mutants.len());
     let staging = &Staging { is_for_mutants: true, ..*baseline.staging };
     let hosts =
         (0..lane_count).map(|_| baseline.builds.hosts(staging, baseline.engine)).collect::<Result<Vec<_>>>()?.concat();
-    let next = AtomicUsize::new(0);
-    let (project, scratch, engine) = (staging.project, staging.scratch, baseline.engine);
+    let (engine, next) = (baseline.engine, AtomicUsize::new(0));
     let work = |host: &Host| {
-        Lane { project, config, engine, scratch, host, reach, path, source }.work(|judge| {
+        Lane { staging, config, engine, host, reach, mutation }.work(|judge| {
             let mut fates = Vec::new();
             while let index = next.fetch_add(1, Ordering::Relaxed)
                 && index < mutants.len()
