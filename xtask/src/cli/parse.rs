@@ -6,6 +6,7 @@ use clap::{CommandFactory, Parser};
 
 use super::commands::{Cli, Command};
 use super::spellings;
+use crate::report::files::{Kind, make_room};
 
 pub fn parse(arguments: Vec<OsString>) -> Cli {
     let (mut arguments, engine_flags) = spellings::translate(arguments);
@@ -31,7 +32,7 @@ fn clear_named_reports(arguments: &[OsString]) {
     let pairs = words.iter().zip(words.iter().skip(1)).map(|(flag, value)| (*flag, *value));
     for (flag, path) in pairs.chain(words.iter().filter_map(|word| word.split_once('='))) {
         if ["--json", "--junit"].contains(&flag) {
-            let _ = crate::report::files::clear(path.into());
+            let _ = make_room(path.into(), Kind::Json).or_else(|_| make_room(path.into(), Kind::Junit));
         }
     }
 }

@@ -1,5 +1,7 @@
 //! What a run found out. `TestResult` is also the stored form, in `--json` files.
 
+use std::time::Duration;
+
 use camino::Utf8PathBuf;
 use serde::{Deserialize, Serialize};
 
@@ -68,6 +70,11 @@ impl TestResult {
 
     pub fn id(&self) -> String {
         self.language.test_id(&self.suite, &self.name)
+    }
+
+    /// Files from the earlier tools have milliseconds only.
+    pub fn duration(&self) -> Duration {
+        Duration::from_micros(self.duration_us).max(Duration::from_millis(self.duration_ms))
     }
 
     pub fn is_script(&self) -> bool {
@@ -171,7 +178,7 @@ pub struct Shard {
 pub struct RunRecord {
     /// In the order in which they finished.
     pub results: Vec<TestResult>,
-    pub duration: std::time::Duration,
+    pub duration: Duration,
     pub shard: Option<Shard>,
     /// In a divided run, a digest of the project's sources. Empty if unknown.
     pub sources: String,

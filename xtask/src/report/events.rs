@@ -7,7 +7,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use serde_json::{Value, json};
 
 use super::kinds::Kind;
-use super::outcome::{self, Outcome, Report};
+use super::outcome::{Outcome, Report};
 use super::setup::{ProjectFolders, Setup};
 use super::{failure, files, text};
 use crate::model::events::Event;
@@ -91,7 +91,7 @@ impl EventStream {
         };
         let common = json!({
             "worker": result.worker,
-            "us": outcome::duration(result).as_micros() as u64,
+            "us": result.duration().as_micros() as u64,
             "retries": result.retries,
             "marks": result.marks,
             "notes": result.notes,

@@ -9,11 +9,6 @@ use camino::{Utf8Path, Utf8PathBuf};
 pub use super::kinds::Kind;
 use crate::model::file_kinds::is_source;
 
-/// Removes the JSON or JUnit results at `path`. Any other file stays.
-pub fn clear(path: &Utf8Path) -> Result<()> {
-    make_room(path, Kind::Json).or_else(|_| make_room(path, Kind::Junit))
-}
-
 /// Makes room for each report. One that is refused does not leave the others stale.
 pub fn make_room_for_all<'a>(reports: impl IntoIterator<Item = (&'a Option<Utf8PathBuf>, Kind)>) -> Result<()> {
     let reports: Vec<_> = reports.into_iter().filter_map(|(path, kind)| Some((path.as_deref()?, kind))).collect();

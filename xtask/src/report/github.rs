@@ -28,8 +28,8 @@ fn annotation(result: &TestResult, folders: &ProjectFolders, workspace: &Path) -
         Some((path.strip_prefix(workspace).ok()?.as_str().replace('\\', "/"), line))
     };
     let mut places = result.failures.iter().flat_map(|failure| {
-        std::iter::once((&failure.file, failure.line))
-            .chain(failure.stack.iter().map(|frame| (&frame.file, frame.line)))
+        let frames = failure.stack.iter().map(|frame| (&frame.file, frame.line));
+        std::iter::once((&failure.file, failure.line)).chain(frames)
     });
     let place = places.find_map(in_repository).or_else(|| in_repository((&result.file, result.line)));
     let place = place.map(|(file, line)| format!("file={},line={},", property(&file), line.max(1)));

@@ -1,7 +1,5 @@
 //! The view of a finished run that every format shares.
 
-use std::time::Duration;
-
 use serde::Serialize;
 
 use crate::model::results::{Failure, FailureKind, Mark, RunRecord, Status, TestResult};
@@ -96,13 +94,13 @@ impl Counts {
     pub fn of<'a>(results: impl IntoIterator<Item = &'a TestResult>) -> Counts {
         let mut counts = Counts::default();
         for result in results {
-            *match Outcome::of(result) {
-                Outcome::Pass => &mut counts.pass,
-                Outcome::Fail => &mut counts.fail,
-                Outcome::Error => &mut counts.error,
-                Outcome::Pending => &mut counts.pending,
-                Outcome::Skip => &mut counts.skipped,
-            } += 1;
+            match Outcome::of(result) {
+                Outcome::Pass => counts.pass += 1,
+                Outcome::Fail => counts.fail += 1,
+                Outcome::Error => counts.error += 1,
+                Outcome::Pending => counts.pending += 1,
+                Outcome::Skip => counts.skipped += 1,
+            }
             counts.worker_crashes += usize::from(result.status == Status::Crashed);
         }
         counts
@@ -119,11 +117,6 @@ impl Counts {
     pub fn total(&self) -> usize {
         self.pass + self.red() + self.all_skipped()
     }
-}
-
-/// Files from the earlier tools have milliseconds only.
-pub fn duration(result: &TestResult) -> Duration {
-    Duration::from_micros(result.duration_us).max(Duration::from_millis(result.duration_ms))
 }
 
 pub fn mark_name(mark: Mark) -> &'static str {

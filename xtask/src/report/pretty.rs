@@ -133,7 +133,7 @@ fn test_line(result: &TestResult) -> String {
     };
     let mut line = format!("{style}{symbol}{style:#} {}", reveal(&result.id()));
     if result.status != Status::Skipped {
-        line += &format!(" {DIM}({}){DIM:#}", text::duration(outcome::duration(result)));
+        line += &format!(" {DIM}({}){DIM:#}", text::duration(result.duration()));
     }
     for kind in kinds(result).filter(|kind| *kind != "noted") {
         line += &format!(" {YELLOW}{kind}{YELLOW:#}");

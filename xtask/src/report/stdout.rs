@@ -15,14 +15,12 @@ pub struct Stdout {
 
 impl Stdout {
     pub fn new(color: Color) -> Stdout {
+        // Forcing wins over NO_COLOR here, which is the opposite of anstream's order.
+        let is_forced = std::env::var_os("CLICOLOR_FORCE").is_some_and(|on| !on.is_empty() && on != "0");
         let choice = match color {
-            Color::Always => ColorChoice::Always,
             Color::Never => ColorChoice::Never,
-            // Forcing wins over NO_COLOR here, which is the opposite of anstream's order.
-            Color::Auto if std::env::var_os("CLICOLOR_FORCE").is_some_and(|on| !on.is_empty() && on != "0") => {
-                ColorChoice::Always
-            }
-            Color::Auto => ColorChoice::Auto,
+            Color::Auto if !is_forced => ColorChoice::Auto,
+            Color::Auto | Color::Always => ColorChoice::Always,
         };
         Stdout { stream: BufWriter::new(AutoStream::new(io::stdout(), choice)), state: Ok(()) }
     }

@@ -26,7 +26,7 @@ fn write_point(number: usize, result: &TestResult, out: &mut dyn Write) -> Resul
     let name = escape(&stored::label(result.language, &result.suite, &result.name));
     let outcome = Outcome::of(result);
     let comment = match outcome {
-        Outcome::Pass | Outcome::Fail => format!("{} µs", outcome::duration(result).as_micros()),
+        Outcome::Pass | Outcome::Fail => format!("{} µs", result.duration().as_micros()),
         Outcome::Error => "ERROR".into(),
         Outcome::Pending => format!("SKIP pending: {}", escape(&result.reason)),
         Outcome::Skip => format!("SKIP {}", escape(&result.reason)),

@@ -27,12 +27,10 @@ pub fn examine(project: &Project) -> Result<Exit> {
         Some(HostMode::Editor) => "editor",
         None => "runtime, unless the entry needs the editor",
     };
-    let search = engine::find(project);
+    let (search, framework) = (engine::find(project), project.framework_dir());
     let mut checks = vec![
         Check::fact("project root", &project.root),
-        project
-            .framework_dir()
-            .map_or_else(|error| Check::failed("framework", error), |dir| Check::fact("framework", dir)),
+        framework.map_or_else(|error| Check::failed("framework", error), |dir| Check::fact("framework", dir)),
         Check::fact("host mode", mode),
         Check::ok("configuration", if files.is_empty() { "defaults".into() } else { files.join(", ") }),
         check_engine(project, &search),

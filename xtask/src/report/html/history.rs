@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::model::paths::HISTORY_FOLDER;
 use crate::model::results::TestResult;
 use crate::model::status;
-use crate::report::outcome::{self, Outcome, Report};
+use crate::report::outcome::{Outcome, Report};
 use crate::report::{failure, files};
 
 const RUNS_KEPT: usize = 50;
@@ -89,7 +89,7 @@ fn stored_runs(directory: &Utf8Path) -> Result<BTreeMap<u64, Utf8PathBuf>> {
 
 fn git_sha(root: &Utf8Path) -> Option<String> {
     let output = Command::new("git").args(["rev-parse", "--short", "HEAD"]).current_dir(root).output().ok()?;
-    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().into())
+    if output.status.success() { Some(String::from_utf8_lossy(&output.stdout).trim().into()) } else { None }
 }
 
 fn stored(result: &TestResult) -> StoredResult {
@@ -97,7 +97,7 @@ fn stored(result: &TestResult) -> StoredResult {
         file: result.suite.clone(),
         name: result.name.clone(),
         status: Outcome::of(result).name().into(),
-        duration_us: outcome::duration(result).as_micros() as u64,
+        duration_us: result.duration().as_micros() as u64,
         failures: result.failures.iter().map(failure::located).collect(),
     }
 }
@@ -113,17 +113,19 @@ fn sum_up(paths: &[Utf8PathBuf]) -> History {
                 "skip" | "skipped" | "pending" => continue,
                 _ => false,
             };
-            *if passed { &mut point.passed } else { &mut point.failed } += 1;
+            point.passed += usize::from(passed);
+            point.failed += usize::from(!passed);
             tests.entry((result.file, result.name)).or_default().push(passed);
         }
         trend.push(point);
     }
     trend.drain(..trend.len().saturating_sub(RUNS_IN_TREND));
-    let flipped = |((suite, name), passes): (_, Vec<bool>)| {
+    let mut flaky = Vec::new();
+    for ((suite, name), passes) in tests {
         let flips = passes.windows(2).filter(|pair| pair[0] != pair[1]).count();
-        (flips > 0).then_some(FlakyTest { suite, name, flips, passes })
-    };
-    let mut flaky: Vec<_> = tests.into_iter().filter_map(flipped).collect();
+        flaky.push(FlakyTest { suite, name, flips, passes });
+    }
+    flaky.retain(|test| test.flips > 0);
     flaky.sort_by_key(|test| std::cmp::Reverse(test.flips));
     History { trend, flaky }
 }

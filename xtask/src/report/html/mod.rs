@@ -97,7 +97,7 @@ fn tests<'a>(report: &'a Report, rerun: &Rerun, page: &Utf8Path) -> Vec<Test<'a>
         suite: &result.suite,
         name: &result.name,
         place: text::location(&result.file, result.line),
-        us: outcome::duration(result).as_micros() as u64,
+        us: result.duration().as_micros() as u64,
         start: result.started_us,
         worker: result.worker,
         marks: &result.marks,

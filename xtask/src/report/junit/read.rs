@@ -16,7 +16,7 @@ pub fn read(text: &str) -> Result<ResultsFile> {
     let property = |name| elements("property").find(|node| node.attribute("name") == Some(name))?.attribute("value");
     let results: Vec<_> = elements("testcase").map(read_case).collect();
     let record = RunRecord {
-        duration: results.iter().map(crate::report::outcome::duration).sum(),
+        duration: results.iter().map(TestResult::duration).sum(),
         shard: property(SHARD)
             .map(|value| read_shard(value, property(DIVISION)).context(format!("bad {SHARD} {value:?}")))
             .transpose()?,

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::{ATTACHMENT, CRASH, DIVISION, INTERRUPTED, NOT_RUN, PENDING, SHARD, SOURCES};
 use crate::model::results::{OWN_SUITE, RunRecord, Status, TestResult};
-use crate::report::outcome::{self, Outcome, Report};
+use crate::report::outcome::{Outcome, Report};
 use crate::report::{failure, text};
 
 pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
@@ -63,13 +63,13 @@ fn totals(results: &[&TestResult]) -> String {
     let count = |holds: fn(&TestResult) -> bool| results.iter().filter(|result| holds(result)).count();
     let (tests, errors) = (results.len(), count(is_error));
     let (failures, skipped) = (count(TestResult::is_red) - errors, count(|result| result.status == Status::Skipped));
-    let time = results.iter().map(|result| outcome::duration(result)).sum::<Duration>().as_secs_f64();
+    let time = results.iter().map(|result| result.duration()).sum::<Duration>().as_secs_f64();
     format!(r#"tests="{tests}" failures="{failures}" errors="{errors}" skipped="{skipped}" time="{time:.3}""#)
 }
 
 fn write_case(result: &TestResult, out: &mut dyn Write) -> Result<()> {
     let decimals = if result.is_script() { 6 } else { 3 };
-    let (suite, name, time) = (Xml(&result.suite), Xml(&result.name), outcome::duration(result).as_secs_f64());
+    let (suite, name, time) = (Xml(&result.suite), Xml(&result.name), result.duration().as_secs_f64());
     write!(out, r#"    <testcase classname="{suite}" name="{name}" time="{time:.decimals$}""#)?;
     let children: Vec<_> = [verdict(result), output(result)].into_iter().flatten().collect();
     if children.is_empty() {
