@@ -95,9 +95,8 @@ impl TestFlags {
         if self.build.debug.is_some() {
             // One engine runs the test once, and nothing gives up while a person looks at it.
             let once = json!({ "snapshot": false, "jobs": 1, "isolation": "suite", "retries": 0, "flaky_retries": 0 });
-            let patient = json!({ "timeout": i32::MAX, "timeout_ms": i32::MAX });
+            let patient = json!({ "timeout": i32::MAX, "timeout_ms": i32::MAX, "timeout_warn": i32::MAX - 1 });
             settings.extend(given(once).into_iter().chain(given(patient)));
-            settings.insert("timeout_warn".into(), Value::Null);
         }
         settings.into()
     }

@@ -33,6 +33,6 @@ pub enum Event {
         worker: usize,
         text: String,
     },
-    /// Becomes a message, as `status::note` does.
+    /// Becomes a `status::note`, except where events are dropped: in `list` and in the runs of mutants.
     Note(String),
 }

@@ -42,7 +42,6 @@ use self::rerun::Rerun;
 pub use self::setup::{ProjectFolders, Setup};
 use self::stdout::Stdout;
 use self::text::reveal;
-pub use self::text::uncolored;
 use crate::model::events::Event;
 use crate::model::options::ReportOptions;
 use crate::model::results::RunRecord;
