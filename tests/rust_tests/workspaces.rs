@@ -118,7 +118,7 @@ fn tests_under_cfg_test_are_missed_aloud() {
     for file in ["rust/src/health.rs", "rust/src/mover.rs"] {
         sandbox.write(file, sandbox.read(file).replace("feature = \"gdextest\"", "test"));
     }
-    sandbox.test(&[]).exits(0).says("not #[cfg(test)]").passed("test_damage_lowers_points");
+    sandbox.test(&[]).exits(1).has("left_out", "fail", "in place of #[cfg(test)]").passed("test_damage_lowers_points");
 }
 
 #[test]

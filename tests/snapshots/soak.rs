@@ -4,7 +4,6 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::write_suites;
 use crate::support::Sandbox;
 
 /// Each boot pauses the threads somewhere else.
@@ -15,7 +14,6 @@ const FEWEST_CLONES_PER_BOOT: usize = 25;
 fn busy_threads_survive_every_clone() {
     let clones = std::env::var("SOAK_CLONES").map_or(200, |count| count.parse::<usize>().unwrap());
     let project = Sandbox::copy_of("testdata/snapshots/soak");
-    write_suites(&project, 1, &project.read("suite.gd"));
     let per_boot = (clones / MOST_BOOTS).max(FEWEST_CLONES_PER_BOOT);
 
     let is_over = AtomicBool::new(false);

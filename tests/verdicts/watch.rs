@@ -79,7 +79,7 @@ fn each_save_starts_one_round() {
 fn a_change_of_data_or_of_a_base_suite_reaches_the_tests_that_use_it() {
     let reads = "func test_reads(): assert_eq(FileAccess.get_file_as_string('res://items.json'), '[]')";
     let project = script_project(&[("a", reads)]);
-    project.write("items.json", "[]").write("test/b.gd", "extends 'a.gd'").write("results.json", "{}");
+    project.write("items.json", "[]").write("test/b.gd", "extends 'a.gd'").write("results.json", "");
     crate::analyses::changed::commit(&project);
     let mut watching = Watching::start(&project);
     assert_round(watching.round(), &["2 passed"], &["changed"]);
