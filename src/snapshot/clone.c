@@ -9,16 +9,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { MAX_FLUSHERS = 64, MAX_CLOCK_JITTER_NS = 2 * 1000 * 1000 };
+enum { MAX_CLOCK_JITTER_NS = 2 * 1000 * 1000 };
 
 static int tool = -1;
-static void (*flushers[MAX_FLUSHERS])(void);
-static int flusher_count;
 static char ***environment;
 
 // The engine binds an extension to libc before itself, yet libc uses the engine's `environ` if that has its own.
@@ -76,11 +73,6 @@ static bool apply_request(char *cursor, const char *end) {
             if (chdir(take_field(&cursor)) != 0)
                 return false;
             break;
-        case 'f':
-            if (flusher_count == MAX_FLUSHERS)
-                return false;
-            flushers[flusher_count++] = (void (*)(void))take_number(&cursor);
-            break;
         }
     }
     return true;
@@ -102,21 +94,9 @@ void clone_start(int connection, char *request, size_t size) {
         _exit(1);
 }
 
-static void flush_counters(void) {
-    if (flusher_count == 0)
-        return;
-    // Clones of one engine share the names of their counter files, so they take turns.
-    int lock = open("/proc/self/exe", O_RDONLY | O_CLOEXEC);
-    flock(lock, LOCK_EX);
-    for (int index = 0; index < flusher_count; index++)
-        flushers[index]();
-    close(lock);
-}
-
 void clone_end(void) {
     if (tool < 0)
         return;
-    flush_counters();
     fflush(NULL);
     // Tearing down the address space takes milliseconds, and comes before the kernel closes any file. So release the
     // ports, locks and pipes first, and let the tool go on.

@@ -8,7 +8,6 @@
 //   e NAME=value                      set this variable
 //   o descriptor flags offset path    open this file as that descriptor
 //   d path                            make this the working directory
-//   f address                         call this function before ending, to write coverage counters
 // The answers are numbers: the clone's process id (or a negated errno), then its wait status.
 //
 // A number is an int32_t, and a text is its size as a number, then its bytes.

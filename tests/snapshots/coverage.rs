@@ -1,4 +1,4 @@
-//! A clone skips the engine's teardown, yet writes the coverage counters of every extension.
+//! A clone skips the end of the engine's teardown, yet writes the coverage counters of every extension once.
 
 use super::{add_extension, project_with_autoload, write_suites};
 use crate::support::{Run, Sandbox, marked_line};
@@ -22,7 +22,7 @@ fn run_instrumented(compiler: &[&str]) -> Sandbox {
 #[test]
 #[ignore = "needs gcc and gcov"]
 fn gcov_counts_each_clone() {
-    let project = run_instrumented(&["gcc", "--coverage"]);
+    let project = run_instrumented(&["gcc", "--coverage", "-s"]);
     let report = Run::of(project.program("gcov").args(["--stdout", "libprobe.so-probe.gcda"]));
     report.says(&format!(" {SUITES}:{:5}:", marked_line(&project.read("probe.c"), "counted")));
 }

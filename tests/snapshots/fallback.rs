@@ -64,10 +64,3 @@ fn a_thread_that_blocks_signals() {
 fn a_library_that_needs_real_thread_ids() {
     steps_aside_for_extension("-DTHREAD_ID", "libprobe.so uses pthread_kill");
 }
-
-#[test]
-fn coverage_counters_that_cannot_be_found() {
-    let project = project_with_autoload("");
-    add_extension(&project, &["gcc", "--coverage", "-s"]);
-    steps_aside(&project, "libprobe.so is stripped");
-}

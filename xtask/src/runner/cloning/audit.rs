@@ -30,7 +30,7 @@ pub fn inspect(pid: u32) -> Result<Request, Refusal> {
     let mappings: Vec<_> = maps.lines().filter_map(Mapping::parse).collect();
     check_children(&process)?;
     // A runtime such as .NET holds files too, but is the better explanation.
-    libraries::inspect(&process, &mappings, &mut request)?;
+    libraries::inspect(&process, &mappings)?;
     for entry in fs::read_dir(process.join("fd"))? {
         let number = entry?.file_name().to_string_lossy().parse().expect("descriptors are numbers");
         check_descriptor(&process, number, &mut request)?;
@@ -53,8 +53,6 @@ fn read_text(path: &Path) -> std::io::Result<String> {
 
 /// A line of `/proc/<pid>/maps`.
 pub struct Mapping<'a> {
-    pub start: u64,
-    pub offset: u64,
     pub is_executable: bool,
     is_shared_and_writable: bool,
     pub path: &'a str,
@@ -63,13 +61,11 @@ pub struct Mapping<'a> {
 impl Mapping<'_> {
     fn parse(line: &str) -> Option<Mapping<'_>> {
         let mut fields = line.splitn(6, ' ');
-        let (range, mode, offset) = (fields.next()?, fields.next()?, fields.next()?);
+        let mode = fields.nth(1)?;
         Some(Mapping {
-            start: u64::from_str_radix(range.split_once('-')?.0, 16).ok()?,
-            offset: u64::from_str_radix(offset, 16).ok()?,
             is_executable: mode.contains('x'),
             is_shared_and_writable: mode.contains('s') && mode.contains('w'),
-            path: fields.nth(2).unwrap_or_default().trim_start(),
+            path: fields.nth(3).unwrap_or_default().trim_start(),
         })
     }
 }

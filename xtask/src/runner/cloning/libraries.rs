@@ -1,14 +1,13 @@
-//! Looks at the code that a paused engine has loaded: for runtimes that cannot be cloned, and for coverage counters.
+//! Looks at the code that a paused engine has loaded: for runtimes and functions that do not work in a clone.
 
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::Path;
 
-use object::{Object, ObjectSegment, ObjectSymbol};
+use object::{Object, ObjectSymbol};
 
 use super::Refusal;
 use super::audit::Mapping;
-use super::wire::Request;
 
 /// The start of a library's file name, and what loading it means.
 const UNCLONABLE_RUNTIMES: [(&str, &str); 8] = [
@@ -35,10 +34,7 @@ const THREAD_ID_USERS: [&str; 9] = [
     "pthread_mutexattr_setprotocol",
 ];
 
-/// What gcov, Clang's gcov and LLVM's profile runtime call to write their counters when a process exits.
-const COUNTER_WRITERS: [&str; 3] = ["__gcov_exit", "llvm_writeout_and_clear", "__llvm_profile_write_file"];
-
-pub fn inspect(process: &Path, mappings: &[Mapping], request: &mut Request) -> Result<(), Refusal> {
+pub fn inspect(process: &Path, mappings: &[Mapping]) -> Result<(), Refusal> {
     let code: BTreeSet<_> =
         mappings.iter().filter(|mapping| mapping.is_executable).map(|mapping| mapping.path).collect();
     for path in &code {
@@ -54,25 +50,18 @@ pub fn inspect(process: &Path, mappings: &[Mapping], request: &mut Request) -> R
         if is_system || !path.starts_with('/') {
             continue;
         }
-        let start = mappings.iter().find(|mapping| mapping.path == path && mapping.offset == 0);
-        let (Some(start), Ok(file)) = (start, File::open(path)) else { continue };
+        let Ok(file) = File::open(path) else { continue };
         // SAFETY: the engine has mapped this file too, so whatever changed it now would also crash the engine.
         let data = unsafe { memmap2::Mmap::map(&file) }?;
         let Ok(binary) = object::File::parse(&*data) else { continue };
-        let has_gcov = inspect_symbols(&binary, file_name(path), Path::new(path) == engine)?;
-        if has_gcov || binary.section_by_name("__llvm_prf_cnts").is_some() {
-            add_counter_writers(&binary, start, request)?;
-        }
+        inspect_symbols(&binary, file_name(path), Path::new(path) == engine)?;
     }
     Ok(())
 }
 
-/// True if the binary has gcov's counters.
-fn inspect_symbols(binary: &object::File, name: &str, is_engine: bool) -> Result<bool, Refusal> {
-    let mut has_gcov = false;
+fn inspect_symbols(binary: &object::File, name: &str, is_engine: bool) -> Result<(), Refusal> {
     for symbol in binary.dynamic_symbols() {
         match symbol.name().unwrap_or_default() {
-            "__gcov_master" | "__gcov_dump" => has_gcov = true,
             // A sanitizer's runtime that is linked into the binary.
             "__asan_init" | "__tsan_init" | "__msan_init" | "__hwasan_init" => return Err(uses("a sanitizer")),
             function
@@ -83,18 +72,6 @@ fn inspect_symbols(binary: &object::File, name: &str, is_engine: bool) -> Result
             _ => {}
         }
     }
-    Ok(has_gcov)
-}
-
-fn add_counter_writers(binary: &object::File, start: &Mapping, request: &mut Request) -> Result<(), Refusal> {
-    let library = file_name(start.path);
-    let writers: Vec<_> =
-        binary.symbols().filter(|symbol| symbol.name().is_ok_and(|name| COUNTER_WRITERS.contains(&name))).collect();
-    if writers.is_empty() {
-        return Err(Refusal::because(format!("{library} is stripped, so a clone cannot write its coverage counters")));
-    }
-    let bias = start.start - binary.segments().next().map_or(0, |segment| segment.address());
-    writers.iter().for_each(|writer| request.call_before_ending(bias + writer.address()));
     Ok(())
 }
 

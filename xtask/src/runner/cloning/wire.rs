@@ -29,10 +29,6 @@ impl Request {
     pub fn append(&mut self, other: &Request) {
         self.0.extend(&other.0);
     }
-
-    pub fn call_before_ending(&mut self, address: u64) {
-        self.0.extend(format!("f\0{address}\0").bytes());
-    }
 }
 
 pub struct Connection(pub UnixStream);
