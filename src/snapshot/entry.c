@@ -140,6 +140,7 @@ static void initialize(void *userdata, int32_t level) {
     crash_watch();
 #ifdef CAN_CLONE
     server_listen();
+    paths_trust_private_copy();
 #endif
     publish_callable();
 }

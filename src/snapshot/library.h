@@ -84,6 +84,10 @@ bool counters_reset(bool write_first);
 // What Rust libraries count from now on is written nowhere.
 void counters_discard_profiles(void);
 
+// paths.c
+
+void paths_trust_private_copy(void);
+
 // random.c
 
 uint64_t random_entropy(void);

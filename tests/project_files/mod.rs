@@ -53,6 +53,19 @@ chmod 600 "$1/project.godot"
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn reading_a_file_does_not_copy_it() {
+    let project = Sandbox::godot_project();
+    project.write("data/big.bin", "contents").write(
+        "test/a.gd",
+        "extends GdTest\nfunc test_reads():\n\tassert_eq(FileAccess.get_file_as_string('res://data/big.bin'), 'contents')\n\
+         \tvar output := []\n\tOS.execute('stat', ['-Lc%i', 'data/big.bin', OS.get_environment('SANDBOX') + '/data/big.bin'], output)\n\
+         \tassert_eq(output[0].get_slice('\\n', 0), output[0].get_slice('\\n', 1))\n",
+    );
+    project.test_both_ways(&[]).exits(0);
+}
+
+#[test]
 fn a_native_test_does_not_change_what_the_next_suite_reads() {
     let project = Sandbox::new();
     project.write("data/a.txt", "old").write(".gdextest.toml", "[gdextest.fixture]\nassets = ['data']\n");

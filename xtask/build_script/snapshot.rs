@@ -5,8 +5,18 @@ use std::io::{Error, Result};
 use std::path::Path;
 
 const CRASH_SOURCES: [&str; 2] = ["entry.c", "crash.c"];
-const CLONE_SOURCES: [&str; 9] =
-    ["counters.c", "server.c", "clone.c", "threads.c", "activity.c", "imports.c", "unloading.c", "clock.c", "random.c"];
+const CLONE_SOURCES: [&str; 10] = [
+    "paths.c",
+    "counters.c",
+    "server.c",
+    "clone.c",
+    "threads.c",
+    "activity.c",
+    "imports.c",
+    "unloading.c",
+    "clock.c",
+    "random.c",
+];
 
 /// Writes the file `support_library`, which is empty for a target that has none.
 pub fn compile(checkout: &Path, out_dir: &Path) -> Result<()> {

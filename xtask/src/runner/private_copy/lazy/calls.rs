@@ -2,7 +2,7 @@
 
 use libc::{O_CREAT, O_DIRECTORY, O_NOFOLLOW, O_RDWR, O_TRUNC, O_WRONLY, c_long};
 
-use super::stand_ins::Use::{self, Change, ChangeEntry, Inspect, Overwrite};
+use super::stand_ins::Use::{self, Change, ChangeEntry, Inspect, Overwrite, ReadLink};
 
 const WRITES: i32 = O_WRONLY | O_RDWR | O_CREAT | O_TRUNC;
 /// An open folder counts, since a path may later start from it.
@@ -81,7 +81,7 @@ const EVERYWHERE: &[Call] = &[
         paths: &[at(0, Entry(Inspect))],
     },
     Call { number: libc::SYS_statx, only_with: Some((2, libc::AT_SYMLINK_NOFOLLOW)), paths: &[at(0, Entry(Inspect))] },
-    always(libc::SYS_readlinkat, &[at(0, Entry(Inspect))]),
+    always(libc::SYS_readlinkat, &[at(0, Entry(ReadLink))]),
     always(libc::SYS_chdir, &[path(0, Target(Inspect))]),
     always(libc::SYS_mkdirat, &[at(0, Entry(ChangeEntry))]),
     always(libc::SYS_mknodat, &[at(0, Entry(ChangeEntry))]),
@@ -113,7 +113,7 @@ const OLDER: &[Call] = &[
     Call { number: libc::SYS_open, only_with: Some((1, NOTABLE_OPENS)), paths: &[path(0, Open)] },
     always(libc::SYS_creat, &[path(0, Target(Overwrite))]),
     always(libc::SYS_lstat, &[path(0, Entry(Inspect))]),
-    always(libc::SYS_readlink, &[path(0, Entry(Inspect))]),
+    always(libc::SYS_readlink, &[path(0, Entry(ReadLink))]),
     always(libc::SYS_mkdir, &[path(0, Entry(ChangeEntry))]),
     always(libc::SYS_mknod, &[path(0, Entry(ChangeEntry))]),
     always(libc::SYS_rmdir, &[path(0, Entry(ChangeEntry))]),

@@ -8,7 +8,7 @@ use std::{fs, io};
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-/// The folder around a copy. Any path inside a copy is recognised by this name.
+/// The folder around a copy. Any path inside a copy is recognised by this name, also in `src/snapshot/paths.c`.
 const WRAPPER: &str = "gdextest-copy";
 /// A file in that folder, once the copy differs from its source.
 const CHANGED: &str = "changed";
@@ -22,6 +22,8 @@ const MOST_LINKS: usize = 40;
 pub enum Use {
     /// Enter it, list it or ask whether it is a link.
     Inspect,
+    /// Ask where it leads, as `realpath` does for each part of a path.
+    ReadLink,
     /// Create or delete the entry, without regard to a file's contents.
     ChangeEntry,
     /// Open it for writing and discard its contents.
@@ -58,6 +60,10 @@ pub fn prepare(pid: u32, path: &Path, last_use: Use, follows_last_link: bool) ->
         }
         let Ok(target) = here.read_link() else { continue };
         if target.as_os_str().as_bytes().starts_with(MARK.as_bytes()) {
+            if ahead.is_empty() && last_use == Use::ReadLink {
+                // The answer for what is no link. The true one would give away the path of the user's file.
+                return Err(io::Error::from_raw_os_error(libc::EINVAL));
+            }
             make_real(&here, &target, if ahead.is_empty() { last_use } else { Use::Inspect })?;
         } else if (follows_last_link || !ahead.is_empty()) && links < MOST_LINKS {
             links += 1;
@@ -65,7 +71,7 @@ pub fn prepare(pid: u32, path: &Path, last_use: Use, follows_last_link: bool) ->
             ahead.extend(backwards(&target));
         }
     }
-    if last_use == Use::Inspect { Ok(()) } else { note_change(&here) }
+    if matches!(last_use, Use::Inspect | Use::ReadLink) { Ok(()) } else { note_change(&here) }
 }
 
 fn make_real(stand_in: &Path, source: &Path, purpose: Use) -> io::Result<()> {
