@@ -10,6 +10,7 @@ mod gdscript_project;
 mod hidden_failures;
 mod hosted;
 mod imports;
+mod layers;
 mod migrate;
 mod ordinary_code;
 mod parsing;

@@ -108,6 +108,9 @@ func close() -> void:
 func finish() -> void:
 	for adapter: RefCounted in _adapters:
 		adapter.finish()
+	# Once the tree is gone, a thread's load can get stuck, and a check that fails there needs this.
+	if Run.worker.has_busy_thread():
+		Run.module(&"describe")
 	if _plugins:
 		_plugins.end_run()
 	_plugins = null

@@ -38,14 +38,37 @@ static Activity activity_of(pid_t thread) {
     unsigned long timeout = 0;
     if (sscanf(text, "%ld %*x %*x %*x %lx", &call, &timeout) < 1)
         return text[0] ? RUNNING : IDLE;
-    if (call == SYS_nanosleep || call == SYS_clock_nanosleep)
+    switch (call) {
+    case SYS_nanosleep:
+    case SYS_clock_nanosleep:
+    case SYS_wait4:
+    case SYS_waitid:
         return SLEEPING;
-    if (call == SYS_futex)
-        return timeout ? WAITING_WITH_TIMEOUT : IDLE;
-    // A page fault or the disk stops a thread only for a moment, and shows as the state D.
-    read_about(thread, "stat", text, sizeof text);
-    const char *name_end = strrchr(text, ')');
-    return name_end && (name_end[2] == 'D' || name_end[2] == 'R') ? RUNNING : IDLE;
+    case SYS_futex:
+        return timeout ? MAY_WAKE : IDLE;
+    case SYS_read:
+    case SYS_restart_syscall:
+        return MAY_WAKE;
+#ifdef SYS_poll
+    case SYS_poll:
+    case SYS_select:
+    case SYS_epoll_wait:
+    case SYS_pause:
+#endif
+    case SYS_ppoll:
+    case SYS_pselect6:
+    case SYS_epoll_pwait:
+    case SYS_accept:
+    case SYS_accept4:
+    case SYS_recvfrom:
+    case SYS_recvmsg:
+    case SYS_rt_sigtimedwait:
+    case SYS_rt_sigsuspend:
+        return IDLE;
+    default:
+        // Any other call, such as one that opens a file, stops a thread only for a moment.
+        return RUNNING;
+    }
 }
 
 // The next thread other than the caller, or zero.
@@ -105,7 +128,8 @@ Activity activity_of_busiest(void) {
 }
 
 // The dummy audio driver sleeps for 93 ms between two looks at its exit flag. A signal interrupts that sleep, and the
-// engine's attempt to sleep for the rest ends up in sleep_unless_joined().
+// engine's attempt to sleep for the rest ends up in sleep_unless_joined(). It is SIGPROF, because no debugger stops for
+// that one.
 
 static _Atomic pthread_t joined;
 static void (*join_std_thread)(pthread_t *thread);
@@ -120,7 +144,7 @@ static void wake(pthread_t thread) {
     joined = thread;
     // pthread_kill() does not work in a clone.
     for (int index = 0; index < background_count; index++)
-        syscall(SYS_tgkill, getpid(), background[index], SIGURG);
+        syscall(SYS_tgkill, getpid(), background[index], SIGPROF);
 }
 
 static int wake_and_join(pthread_t thread, void **result) {
@@ -136,9 +160,9 @@ static void wake_and_join_std_thread(pthread_t *thread) {
 
 void activity_hurry_joins(void) {
     struct sigaction action;
-    if (sigaction(SIGURG, NULL, &action) != 0 || action.sa_handler != SIG_DFL)
+    if (sigaction(SIGPROF, NULL, &action) != 0 || action.sa_handler != SIG_DFL)
         return;
-    sigaction(SIGURG, &(struct sigaction){.sa_handler = ignore_signal, .sa_flags = SA_RESTART}, NULL);
+    sigaction(SIGPROF, &(struct sigaction){.sa_handler = ignore_signal, .sa_flags = SA_RESTART}, NULL);
     imports_redirect("nanosleep", sleep_unless_joined);
     // Which of the two the engine calls depends on whether it has its own copy of the C++ library.
     const char *std_thread_join = "_ZNSt6thread4joinEv";

@@ -1,11 +1,11 @@
-// The GDExtension entry. It hands snapshot.gd one Callable, `(operation: int, argument: int) -> int`.
+// The GDExtension entry. It hands support_library.gd one Callable, `(operation: int, argument: int) -> int`.
 
 #include "library.h"
 
 #include <stdio.h>
 #include <unistd.h>
 
-// The same list as in snapshot.gd.
+// The same list as in support_library.gd.
 enum Operation {
     WATCH_EXIT,
     SERVE,
@@ -81,8 +81,9 @@ static int64_t perform(int64_t operation, int64_t argument) {
         break;
     case END_EARLY:
         extensions_to_unload = (int)argument;
-        break;
 #ifdef CAN_CLONE
+        // Only this build can tell when other extensions have been unloaded.
+        return true;
     case SERVE:
         return server_run();
     case NOTE_BACKGROUND:
@@ -139,6 +140,7 @@ static void initialize(void *userdata, int32_t level) {
     crash_watch();
 #ifdef CAN_CLONE
     server_listen();
+    paths_trust_private_copy();
 #endif
     publish_callable();
 }

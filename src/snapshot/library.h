@@ -48,8 +48,8 @@ bool threads_restore(void);
 
 // activity.c
 
-// The same list as in snapshot.gd, from least to most busy.
-typedef enum { IDLE, WAITING_WITH_TIMEOUT, SLEEPING, RUNNING } Activity;
+// The same list as in support_library.gd, from least to most busy.
+typedef enum { IDLE, MAY_WAKE, SLEEPING, RUNNING } Activity;
 
 // Call when the boot is over. Threads that are busy now are left out of activity_of_busiest().
 void activity_note_background(void);
@@ -83,6 +83,10 @@ void clock_resume(int64_t skip_ns);
 bool counters_reset(bool write_first);
 // What Rust libraries count from now on is written nowhere.
 void counters_discard_profiles(void);
+
+// paths.c
+
+void paths_trust_private_copy(void);
 
 // random.c
 

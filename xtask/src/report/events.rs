@@ -7,32 +7,36 @@ use camino::{Utf8Path, Utf8PathBuf};
 use serde_json::{Value, json};
 
 use super::kinds::Kind;
-use super::outcome::{self, Outcome, Report};
-use super::sources::Sources;
-use super::{Event, failure, files, text};
-use crate::results::{Status, TestResult};
-use crate::test_case::{Language, TestCase};
+use super::outcome::{Outcome, Report};
+use super::setup::{ProjectFolders, Setup};
+use super::{failure, files, text};
+use crate::model::events::Event;
+use crate::model::results::{Status, TestResult};
+use crate::model::status::Message;
+use crate::model::test_case::{LanguageId, TestCase};
 
 /// An engine that prints without end must not fill the output directory.
 const MOST_NOISE_LINES: usize = 10_000;
 
+#[derive(Default)]
 pub struct EventStream {
     directory: Option<Utf8PathBuf>,
-    sources: Sources,
+    folders: ProjectFolders,
     files_written: usize,
     noise_lines: usize,
 }
 
 impl EventStream {
-    pub fn new(directory: Option<Utf8PathBuf>, sources: Sources) -> EventStream {
-        EventStream { directory, sources, files_written: 0, noise_lines: 0 }
+    pub fn new(setup: &Setup) -> EventStream {
+        EventStream { directory: setup.options.output_dir.clone(), folders: setup.folders.clone(), ..Self::default() }
     }
 
     /// Like the other methods, returns the text for stdout.
     pub fn event(&mut self, event: &Event) -> Result<String> {
         let objects = match event {
             Event::TestStarted { worker, test } => {
-                vec![joined(self.about_test(test), json!({"kind": "test_start", "worker": worker}))]
+                let about = self.about(test.language, &test.suite, &test.name, &test.file, test.line);
+                vec![joined(about, json!({"kind": "test_start", "worker": worker}))]
             }
             Event::TestFinished(result) => self.finished(result),
             Event::Output { worker, text } => self.noise(*worker, text),
@@ -41,8 +45,13 @@ impl EventStream {
         self.send(objects)
     }
 
+    pub fn message(&mut self, message: &Message) -> Result<String> {
+        self.send(vec![json!({"kind": "message", "level": message.level, "text": message.text})])
+    }
+
     pub fn listed(&mut self, test: &TestCase) -> Result<String> {
-        self.send(vec![joined(self.about_test(test), json!({"kind": "test", "tags": test.tags}))])
+        let about = self.about(test.language, &test.suite, &test.name, &test.file, test.line);
+        self.send(vec![joined(about, json!({"kind": "test", "tags": test.tags}))])
     }
 
     pub fn finish(&mut self, report: &Report) -> Result<String> {
@@ -59,19 +68,15 @@ impl EventStream {
         self.send(objects)
     }
 
-    fn about_test(&self, test: &TestCase) -> Value {
-        self.about(test.language, &test.suite, &test.name, &test.file, test.line)
-    }
-
-    fn about(&self, language: Language, suite: &str, name: &str, file: &str, line: u32) -> Value {
+    fn about(&self, language: LanguageId, suite: &str, name: &str, file: &str, line: u32) -> Value {
         json!({
             "id": language.test_id(suite, name),
             "language": language,
             "suite": suite,
             "name": name,
-            "file": if language == Language::Gdscript { suite } else { file },
+            "file": if language.is_script(suite) { suite } else { file },
             "line": line,
-            "path": self.sources.path(file),
+            "path": self.folders.path(file),
         })
     }
 
@@ -86,19 +91,22 @@ impl EventStream {
         };
         let common = json!({
             "worker": result.worker,
-            "us": outcome::duration(result).as_micros() as u64,
+            "us": result.duration().as_micros() as u64,
             "retries": result.retries,
             "marks": result.marks,
             "notes": result.notes,
             "details": result.failures,
             "output": result.output,
+            "attachments": result.attachments,
         });
         let about = self.about(result.language, &result.suite, &result.name, &result.file, result.line);
-        let crash = (result.status == Status::Crashed).then(|| {
-            let file = Some(&result.file).filter(|file| !file.is_empty());
-            json!({"kind": "worker_crashed", "worker": result.worker, "current_file": file, "message": messages.join("\n")})
-        });
-        std::iter::once(joined(joined(about, common), specific)).chain(crash).collect()
+        let mut objects = vec![joined(joined(about, common), specific)];
+        if result.status == Status::Crashed {
+            let file = if result.file.is_empty() { None } else { Some(&result.file) };
+            let crash = json!({"kind": "worker_crashed", "worker": result.worker, "current_file": file});
+            objects.push(joined(crash, json!({"message": messages.join("\n")})));
+        }
+        objects
     }
 
     fn noise(&mut self, worker: usize, text: &str) -> Vec<Value> {

@@ -7,14 +7,7 @@ use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 
 pub use super::kinds::Kind;
-use crate::disk::fill_atomically;
-use crate::file_kinds::is_source;
-use crate::project::Project;
-
-/// Removes the JSON or JUnit results at `path`. Any other file stays.
-pub fn clear(path: &Utf8Path) -> Result<()> {
-    make_room(path, Kind::Json).or_else(|_| make_room(path, Kind::Junit))
-}
+use crate::model::file_kinds::is_source;
 
 /// Makes room for each report. One that is refused does not leave the others stale.
 pub fn make_room_for_all<'a>(reports: impl IntoIterator<Item = (&'a Option<Utf8PathBuf>, Kind)>) -> Result<()> {
@@ -50,17 +43,25 @@ pub fn make_room(path: &Utf8Path, kind: Kind) -> Result<()> {
     cleared.with_context(|| format!("cannot remove the old {path}"))
 }
 
-/// The coverage folder, if the tool made it: then the engine cannot see it, and genhtml's pages may fill it.
-pub fn coverage_folder(project: &Project) -> Option<Utf8PathBuf> {
-    let dir = project.root.join(crate::coverage::LCOV_FILE).parent()?.to_owned();
-    Some(dir).filter(|dir| dir.join(".gdignore").exists())
+pub fn write(path: &Utf8Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let fill = |file: &File| {
+        let mut out = BufWriter::new(file);
+        contents(&mut out).and_then(|()| out.flush())
+    };
+    let write = || {
+        // A link, a pipe or a device has to stay what it is.
+        if path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file()) {
+            return fill(&File::create(path)?);
+        }
+        // Opened by hand, because tempfile's own mode would hide the file from other users.
+        let partial = tempfile::Builder::new().make_in(create_parent(path)?, |path| File::create_new(path))?;
+        fill(partial.as_file())?;
+        Ok(partial.persist(path).map(drop)?)
+    };
+    write().with_context(|| format!("cannot write {path}"))
 }
 
-pub fn write(path: &Utf8Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    // A link, a pipe or a device has to stay what it is.
-    if path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file()) {
-        let fill = |mut out: BufWriter<File>| contents(&mut out).and_then(|()| out.flush());
-        return File::create(path).map(BufWriter::new).and_then(fill).with_context(|| format!("cannot write {path}"));
-    }
-    fill_atomically(path, |out| Ok(contents(out)?))
+pub(super) fn create_parent(path: &Utf8Path) -> io::Result<Utf8PathBuf> {
+    let parent = Utf8Path::new(".").join(path).with_file_name("");
+    fs::create_dir_all(&parent).map(|()| parent)
 }

@@ -1,22 +1,23 @@
 //! The view of a finished run that every format shares.
 
-use std::time::Duration;
-
 use serde::Serialize;
 
-use crate::results::{Failure, FailureKind, Mark, RunRecord, Status, TestResult};
-use crate::test_case::Language;
+use crate::model::results::{Failure, FailureKind, Mark, RunRecord, Status, TestResult};
+use crate::model::status::Message;
 
 pub struct Report<'a> {
     pub record: &'a RunRecord,
+    pub messages: &'a [Message],
     /// Stands for the tests that never ran, so that a reader who only counts failures still sees one.
     pub incomplete: Option<TestResult>,
 }
 
 impl<'a> Report<'a> {
     pub fn of(record: &'a RunRecord) -> Self {
-        let shortfall = shortfall(record).filter(|_| !record.results.iter().any(TestResult::is_red));
-        Report { record, incomplete: shortfall.map(|message| TestResult::own_failure("incomplete_run", message)) }
+        let has_failure = record.results.iter().any(TestResult::is_red);
+        let shortfall = if has_failure { None } else { shortfall(record) };
+        let incomplete = shortfall.map(|why| TestResult::own_failure("incomplete_run", why));
+        Report { record, messages: &record.messages, incomplete }
     }
 
     pub fn results(&self) -> impl Iterator<Item = &TestResult> + Clone {
@@ -93,13 +94,13 @@ impl Counts {
     pub fn of<'a>(results: impl IntoIterator<Item = &'a TestResult>) -> Counts {
         let mut counts = Counts::default();
         for result in results {
-            *match Outcome::of(result) {
-                Outcome::Pass => &mut counts.pass,
-                Outcome::Fail => &mut counts.fail,
-                Outcome::Error => &mut counts.error,
-                Outcome::Pending => &mut counts.pending,
-                Outcome::Skip => &mut counts.skipped,
-            } += 1;
+            match Outcome::of(result) {
+                Outcome::Pass => counts.pass += 1,
+                Outcome::Fail => counts.fail += 1,
+                Outcome::Error => counts.error += 1,
+                Outcome::Pending => counts.pending += 1,
+                Outcome::Skip => counts.skipped += 1,
+            }
             counts.worker_crashes += usize::from(result.status == Status::Crashed);
         }
         counts
@@ -115,19 +116,6 @@ impl Counts {
 
     pub fn total(&self) -> usize {
         self.pass + self.red() + self.all_skipped()
-    }
-}
-
-/// Files from the earlier tools have milliseconds only.
-pub fn duration(result: &TestResult) -> Duration {
-    Duration::from_micros(result.duration_us).max(Duration::from_millis(result.duration_ms))
-}
-
-/// A test's name in TAP and `--list`.
-pub fn label(language: Language, suite: &str, name: &str) -> String {
-    match language {
-        Language::Gdscript => format!("{suite} :: {name}"),
-        _ => language.test_id(suite, name),
     }
 }
 

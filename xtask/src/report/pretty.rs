@@ -8,8 +8,9 @@ use anstyle::{AnsiColor, Style};
 use super::outcome::{self, Counts, Outcome, Report, mark_name};
 use super::rerun::Rerun;
 use super::text::{self, reveal, reveal_prose, shorten};
-use super::{Event, diff, failure};
-use crate::results::{Failure, Mark, Status, TestResult};
+use super::{diff, failure};
+use crate::model::events::Event;
+use crate::model::results::{Failure, Mark, Status, TestResult};
 
 /// A larger run lists only the tests that need attention.
 const MOST_TESTS_LISTED: usize = 200;
@@ -132,7 +133,7 @@ fn test_line(result: &TestResult) -> String {
     };
     let mut line = format!("{style}{symbol}{style:#} {}", reveal(&result.id()));
     if result.status != Status::Skipped {
-        line += &format!(" {DIM}({}){DIM:#}", text::duration(outcome::duration(result)));
+        line += &format!(" {DIM}({}){DIM:#}", text::duration(result.duration()));
     }
     for kind in kinds(result).filter(|kind| *kind != "noted") {
         line += &format!(" {YELLOW}{kind}{YELLOW:#}");

@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result};
 
-use crate::config::Color;
+use crate::model::settings::Color;
 
 pub struct Stdout {
     stream: BufWriter<AutoStream<io::Stdout>>,
@@ -15,14 +15,12 @@ pub struct Stdout {
 
 impl Stdout {
     pub fn new(color: Color) -> Stdout {
+        // Forcing wins over NO_COLOR here, which is the opposite of anstream's order.
+        let is_forced = std::env::var_os("CLICOLOR_FORCE").is_some_and(|on| !on.is_empty() && on != "0");
         let choice = match color {
-            Color::Always => ColorChoice::Always,
             Color::Never => ColorChoice::Never,
-            // Forcing wins over NO_COLOR here, which is the opposite of anstream's order.
-            Color::Auto if std::env::var_os("CLICOLOR_FORCE").is_some_and(|on| !on.is_empty() && on != "0") => {
-                ColorChoice::Always
-            }
-            Color::Auto => ColorChoice::Auto,
+            Color::Auto if !is_forced => ColorChoice::Auto,
+            Color::Auto | Color::Always => ColorChoice::Always,
         };
         Stdout { stream: BufWriter::new(AutoStream::new(io::stdout(), choice)), state: Ok(()) }
     }
@@ -44,6 +42,13 @@ impl Stdout {
             state => state.context("cannot write the report to stdout"),
         }
     }
+}
+
+/// The output of a command that has no report, exactly as given.
+pub fn print(text: impl std::fmt::Display) -> Result<()> {
+    let mut stdout = Stdout::new(Color::Always);
+    stdout.print(&text.to_string());
+    stdout.finish()
 }
 
 pub fn print_to_stderr(text: &str) {

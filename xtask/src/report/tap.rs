@@ -3,8 +3,8 @@
 use std::io::{Result, Write};
 
 use super::outcome::{self, Counts, Outcome, Report};
-use super::{failure, text};
-use crate::results::{Status, TestResult};
+use super::{failure, stored, text};
+use crate::model::results::{Status, TestResult};
 
 pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
     let counts = report.counts();
@@ -23,10 +23,10 @@ pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
 }
 
 fn write_point(number: usize, result: &TestResult, out: &mut dyn Write) -> Result<()> {
-    let name = escape(&outcome::label(result.language, &result.suite, &result.name));
+    let name = escape(&stored::label(result.language, &result.suite, &result.name));
     let outcome = Outcome::of(result);
     let comment = match outcome {
-        Outcome::Pass | Outcome::Fail => format!("{} µs", outcome::duration(result).as_micros()),
+        Outcome::Pass | Outcome::Fail => format!("{} µs", result.duration().as_micros()),
         Outcome::Error => "ERROR".into(),
         Outcome::Pending => format!("SKIP pending: {}", escape(&result.reason)),
         Outcome::Skip => format!("SKIP {}", escape(&result.reason)),

@@ -3,8 +3,8 @@
 mod read;
 mod write;
 
-pub use read::read;
-pub use write::write;
+pub use self::read::read;
+pub use self::write::write;
 
 /// Properties that carry what `report` needs to know about a run.
 const SHARD: &str = "gdextest.shard";
@@ -15,6 +15,9 @@ const INTERRUPTED: &str = "gdextest.interrupted";
 
 /// Values of the `type` attribute.
 const CRASH: &str = "crash";
+
+/// Followed by a path and `]]`, a line of a test's output that CI servers show as a link.
+const ATTACHMENT: &str = "[[ATTACHMENT|";
 
 /// Starts the message of a skipped test that is not written yet.
 const PENDING: &str = "pending: ";

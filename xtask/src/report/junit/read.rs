@@ -1,14 +1,14 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use camino::Utf8Path;
 use roxmltree::{Document, Node};
 
-use super::{CRASH, DIVISION, INTERRUPTED, NOT_RUN, PENDING, SHARD, SOURCES};
-use crate::report::merge::Input;
-use crate::results::{Failure, FailureKind, Mark, RunRecord, Shard, Status, TestResult};
-use crate::test_case::Language;
+use super::{ATTACHMENT, CRASH, DIVISION, INTERRUPTED, NOT_RUN, PENDING, SHARD, SOURCES};
+use crate::model::results::{Attachment, Failure, FailureKind, Mark, RunRecord, Shard, Status, TestResult};
+use crate::report::stored::{self, ResultsFile};
 
-pub fn read(text: &str) -> Result<Input> {
+pub fn read(text: &str) -> Result<ResultsFile> {
     let document = Document::parse(text)?;
     let root = document.root_element().tag_name().name();
     ensure!(["testsuites", "testsuite"].contains(&root), "it is not JUnit: its root element is <{root}>");
@@ -16,7 +16,7 @@ pub fn read(text: &str) -> Result<Input> {
     let property = |name| elements("property").find(|node| node.attribute("name") == Some(name))?.attribute("value");
     let results: Vec<_> = elements("testcase").map(read_case).collect();
     let record = RunRecord {
-        duration: results.iter().map(crate::report::outcome::duration).sum(),
+        duration: results.iter().map(TestResult::duration).sum(),
         shard: property(SHARD)
             .map(|value| read_shard(value, property(DIVISION)).context(format!("bad {SHARD} {value:?}")))
             .transpose()?,
@@ -26,24 +26,17 @@ pub fn read(text: &str) -> Result<Input> {
         results,
         ..RunRecord::default()
     };
-    let declared = |node: Node| {
-        ["failures", "errors"].iter().filter_map(|name| node.attribute(*name)?.parse().ok()).max().unwrap_or(0)
-    };
-    Ok(Input {
-        record,
-        declared_red: elements("testsuites").chain(elements("testsuite")).map(declared).max().unwrap_or(0),
-    })
+    let suites = elements("testsuites").chain(elements("testsuite"));
+    let counts = suites.flat_map(|suite| [suite.attribute("failures"), suite.attribute("errors")]).flatten();
+    let declared_red = counts.filter_map(|count| count.parse().ok()).max().unwrap_or(0);
+    Ok(ResultsFile { record, declared_red })
 }
 
 fn read_shard(value: &str, division: Option<&str>) -> Option<Shard> {
     let (scheme, part) = value.split_once(':')?;
     let (index, count) = part.split_once('/')?;
-    Some(Shard {
-        scheme: scheme.into(),
-        index: index.parse().ok()?,
-        count: count.parse().ok()?,
-        division: division.unwrap_or_default().into(),
-    })
+    let division = division.unwrap_or_default().into();
+    Some(Shard { scheme: scheme.into(), index: index.parse().ok()?, count: count.parse().ok()?, division })
 }
 
 fn read_case(case: Node) -> TestResult {
@@ -53,7 +46,7 @@ fn read_case(case: Node) -> TestResult {
     let mut result = TestResult {
         suite: suite.into(),
         name: case.attribute("name").unwrap_or_default().into(),
-        language: if suite.starts_with("res://") { Language::Gdscript } else { Language::Cpp },
+        language: stored::language_of(suite),
         status: Status::Pass,
         duration_ms: duration.as_millis() as u64,
         duration_us: duration.as_micros() as u64,
@@ -78,11 +71,25 @@ fn read_case(case: Node) -> TestResult {
                 result.marks.extend(pending.map(|_| Mark::Pending));
                 result.reason = pending.unwrap_or(&message).into();
             }
-            "system-out" | "system-err" => result.output += child.text().unwrap_or_default(),
+            "system-out" | "system-err" => read_output(child.text().unwrap_or_default(), &mut result),
             _ => {}
         }
     }
     result
+}
+
+/// JUnit holds only the path of an attachment.
+fn read_output(text: &str, result: &mut TestResult) {
+    for line in text.split_inclusive('\n') {
+        match line.trim().strip_prefix(ATTACHMENT).and_then(|rest| rest.strip_suffix("]]")).map(Utf8Path::new) {
+            Some(path) => result.attachments.push(Attachment {
+                name: path.file_name().unwrap_or_default().into(),
+                media_type: "application/octet-stream".into(),
+                path: path.into(),
+            }),
+            None => result.output += line,
+        }
+    }
 }
 
 /// The attribute and the text of an element, without saying anything twice.

@@ -1,0 +1,188 @@
+//! GDScript, as the pipeline sees it. There is nothing to compile: its build is the text that a run puts in place of
+//! the project's scripts.
+
+use anyhow::{Context, Result};
+use camino::{Utf8Path, Utf8PathBuf};
+use serde::Serialize;
+
+use super::coverage::{Instrumented, counted_files};
+use super::hosted::{GutSettings, HostedOptions, hosted_options};
+use super::{HOST, SUITE_SUFFIXES, external, finder, is_support, mutants, rewrite};
+use crate::host::changes::Changes;
+use crate::host::config::is_ci;
+use crate::host::coverage::Coverage;
+use crate::host::disk::real_path;
+use crate::host::engine::Engine;
+use crate::host::godot::syntax::{Script, read_rewritable};
+use crate::host::godot::{res_path, resolve};
+use crate::host::language::{Build, Language, Staging};
+use crate::host::project::Project;
+use crate::host::stage::{Demand, Overlay, StageRequest, stage};
+use crate::model::census::Census;
+use crate::model::embedded;
+use crate::model::host::{Hook, Host, Provider};
+use crate::model::mutants::Mutation;
+use crate::model::options::BuildOptions;
+use crate::model::paths::file_of;
+use crate::model::results::FileCoverage;
+use crate::model::settings::Isolation;
+use crate::model::suite::Suite;
+use crate::model::test_case::{LanguageId, TestCase};
+
+const MUTATION_HOOK: &str = "res://addons/gdextest/mutation_hook.gd";
+/// What gdtest's `harness` setting held unless the user had a worker of their own.
+const GDTEST_HARNESS: &str = "addons/gdtest/gdtest_worker.gd";
+
+impl LanguageId {
+    pub const GDSCRIPT: LanguageId = LanguageId("gdscript");
+}
+
+pub struct Gdscript;
+
+impl Language for Gdscript {
+    fn id(&self) -> LanguageId {
+        HOST.language
+    }
+
+    fn suffixes(&self) -> &[&str] {
+        &SUITE_SUFFIXES
+    }
+
+    fn find_tests(
+        &self,
+        project: &Project,
+        targets: &[Utf8PathBuf],
+        _: &BuildOptions,
+        census: &mut Census,
+    ) -> Result<()> {
+        census.external.extend(external::find(project)?);
+        finder::find_tests(project, targets, census)?;
+        for suite in census.suites.iter_mut().filter(|suite| suite.host == HOST && suite.hosted_by.is_none()) {
+            suite.is_support = is_support(&suite.path);
+            (suite.bench_prefix, suite.disabled_prefix) = (Some("bench_"), Some("xtest_"));
+        }
+        Ok(())
+    }
+
+    fn build(&self, _: &Project, _: &BuildOptions, _: bool) -> Result<Box<dyn Build>> {
+        Ok(Box::new(Scripts::default()))
+    }
+}
+
+#[derive(Default)]
+struct Scripts {
+    overlay: Overlay,
+    /// Mutation counts lines too, to learn which tests reach each mutant.
+    counters: Option<Instrumented>,
+    /// The `res://` path and the text of the script that `--mutate` names.
+    mutated: Option<(String, String)>,
+}
+
+impl Build for Scripts {
+    fn prepare(&mut self, staging: &Staging, _: &mut Engine) -> Result<Vec<(String, String)>> {
+        let project = staging.project;
+        self.mutated = staging.options.mutate.as_ref().map(|file| read_mutated(project, file)).transpose()?;
+        let Some(dir) = &project.godot_dir else { return Ok(Vec::new()) };
+        let counted = match (&self.mutated, staging.coverage) {
+            (Some((path, _)), _) => vec![file_of(path).into()],
+            (None, Some(coverage)) => counted_files(coverage, dir, staging.all_suites),
+            (None, None) => return Ok(Vec::new()),
+        };
+        self.counters = Some(Instrumented::new(dir, counted, &mut self.overlay, staging.scratch)?);
+        Ok(Vec::new())
+    }
+
+    fn hosts(&self, staging: &Staging, engine: &Engine) -> Result<Vec<Host>> {
+        let (overlay, hooks) = match &self.mutated {
+            Some((path, source)) if staging.is_for_mutants => {
+                // Being in the overlay makes the script a file of the staged project's own, which the tool may write to.
+                let mut overlay = Overlay::from([(path.clone(), source.clone())]);
+                overlay.insert(MUTATION_HOOK.into(), embedded::text("templates/mutate/hook.gd").into());
+                (overlay, vec![Hook { script: MUTATION_HOOK, argument: path.clone() }])
+            }
+            _ => (self.overlay.clone(), self.counters.iter().map(Instrumented::hook).collect()),
+        };
+        Ok(vec![stage_scripts(staging, engine, overlay, hooks)?])
+    }
+
+    fn claim_changes(&self, changes: &mut Changes) {
+        let gut = GutSettings::read(changes.project).unwrap_or_default();
+        changes.settings_files.extend(GutSettings::FILES);
+        changes.hook_scripts.extend(gut.hook_scripts().map(|(_, path)| path.to_owned()));
+    }
+
+    fn coverage(&self, coverage: &Coverage, _: &[&TestCase]) -> Result<Vec<FileCoverage>> {
+        let (Some(counters), Some(dir)) = (&self.counters, &coverage.project.godot_dir) else { return Ok(Vec::new()) };
+        let path = |file| coverage.project.relative(&dir.join(file)).to_owned();
+        Ok(counters.totals()?.map(|(file, lines)| FileCoverage { path: path(file), lines }).collect())
+    }
+
+    fn mutation(&self) -> Result<Option<Mutation>> {
+        let (Some((path, source)), Some(counters)) = (self.mutated.clone(), &self.counters) else { return Ok(None) };
+        let mutants = mutants::all(&Script::parse(&source));
+        Ok(Some(Mutation { path, source, mutants, steps: counters.steps()? }))
+    }
+}
+
+fn stage_scripts(staging: &Staging, engine: &Engine, mut overlay: Overlay, hooks: Vec<Hook>) -> Result<Host> {
+    let Staging { project, options, extensions, .. } = *staging;
+    let suites: Vec<&Suite> = staging.selected_suites.iter().copied().filter(|suite| suite.host == HOST).collect();
+    let hosted = hosted_options(project, &suites)?;
+    if !options.no_rewrite {
+        rewrite::rewrite_suites(project, &suites, &mut overlay);
+    }
+    let demand = staging.imports(if extensions.is_empty() { Demand::ForScripts } else { Demand::Everything });
+    let harness = project.config.test.harness.as_deref().map(|path| path.trim_start_matches("res://"));
+    let provider = Provider {
+        name: "res://addons/gdextest/provider.gd",
+        options: serde_json::json!(ProviderOptions::new(staging, &suites, hosted)),
+        hooks,
+        harness: harness.filter(|path| *path != GDTEST_HARNESS).map(|path| format!("res://{path}")),
+        ..Provider::default()
+    };
+    let godot_dir = project.godot_dir.as_deref();
+    let request = StageRequest { id: HOST, provider, godot_dir, extensions, overlay: &overlay, demand };
+    stage(project, engine, &request, &staging.scratch.directory("gdscript")?)
+}
+
+/// What src/addon/provider.gd and its modules read.
+#[derive(Serialize)]
+struct ProviderOptions<'a> {
+    project_dir: &'a Utf8Path,
+    plugins: &'a [String],
+    update_snapshots: bool,
+    /// A missing snapshot is then not written.
+    ci: bool,
+    /// How many clones will inherit what the provider compiles while the engine boots.
+    suites: usize,
+    #[serde(flatten)]
+    hosted: HostedOptions,
+}
+
+impl<'a> ProviderOptions<'a> {
+    fn new(staging: &Staging<'a>, suites: &[&Suite], hosted: HostedOptions) -> Self {
+        let config = &staging.project.config.test;
+        let engines = |suite: &&Suite| if config.isolation == Isolation::Test { suite.tests.len() } else { 1 };
+        let clones =
+            if config.snapshot { suites.iter().map(engines).sum::<usize>() * staging.options.repeat } else { 0 };
+        ProviderOptions {
+            project_dir: staging.project.godot_dir.as_deref().unwrap_or("res://".into()),
+            plugins: &config.plugins,
+            // No snapshot may get a mutant's result.
+            update_snapshots: config.update_snapshots && !staging.is_for_mutants,
+            ci: is_ci() || staging.is_for_mutants,
+            suites: if staging.is_for_mutants { u16::MAX.into() } else { clones },
+            hosted,
+        }
+    }
+}
+
+fn read_mutated(project: &Project, file: &str) -> Result<(String, String)> {
+    let dir = project.require_godot_dir()?;
+    let starts = [&real_path(".")?, &project.root, dir];
+    let found = starts.iter().map(|start| resolve(file, dir, start)).find(|path| path.is_file());
+    let found = found.with_context(|| format!("--mutate: there is no file {file}"))?;
+    let path = res_path(&found, dir).filter(|path| path.ends_with(".gd"));
+    let path = path.with_context(|| format!("--mutate takes a .gd file of the project in {dir}, not {file}"))?;
+    Ok((path, read_rewritable(&found).with_context(|| format!("cannot read {found} as UTF-8"))?))
+}

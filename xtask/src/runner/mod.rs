@@ -1,0 +1,31 @@
+//! Runs the selected tests in a pool of engines.
+
+mod boot;
+mod cloning;
+mod context;
+mod debugger;
+mod dispatcher;
+mod external;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
+mod job;
+mod launch;
+mod load;
+mod memory;
+mod nursery;
+mod output;
+mod oversize;
+mod pool;
+mod printed_errors;
+mod private_copy;
+mod protocol;
+mod running;
+mod sanitizer_report;
+mod stack;
+mod tally;
+mod worker;
+
+pub use self::context::Context;
+pub use self::debugger::Debugger;
+pub use self::dispatcher::execute;
+pub use self::pool::Pool;
