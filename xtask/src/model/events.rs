@@ -35,4 +35,5 @@ pub enum Event {
     },
     /// Becomes a `status::note`, except where events are dropped: in `list` and in the runs of mutants.
     Note(String),
+    Warning(String),
 }

@@ -92,6 +92,7 @@ impl Reporters {
             }
             Event::TestRetried { id, attempt } => status::note(format!("retrying {} (retry {attempt})", reveal(id))),
             Event::Note(text) => status::note(text),
+            Event::Warning(text) => status::warning(text),
             _ => {}
         }
         let text = match &mut journal().stream {

@@ -124,11 +124,11 @@ impl<'a> Context<'a> {
         self.tell(Notice::Event(event));
     }
 
-    /// Each text is told once, because every engine has the same things to say.
-    pub(super) fn note(&self, text: String) {
+    /// For a note or a warning, which every engine may have reason to give.
+    pub(super) fn say_once(&self, kind: fn(String) -> Event, text: String) {
         let is_new = self.notes.lock().unwrap().insert(text.clone());
         if is_new {
-            self.report(Event::Note(text));
+            self.report(kind(text));
         }
     }
 

@@ -12,6 +12,7 @@ use super::private_copy::{Copier, PrivateCopy};
 use super::protocol::Command;
 use super::running::{Running, home};
 use super::worker::Worker;
+use crate::model::events::Event;
 use crate::model::host::Host;
 use crate::model::settings::{Clock, DisplayMode};
 use crate::model::test_case::TestCase;
@@ -115,7 +116,7 @@ impl<'a> Nursery<'a> {
     }
 
     fn explain_fresh_engines(&self, reason: &str) {
-        self.context.note(format!("using fresh engines instead of clones: {reason}"));
+        self.context.say_once(Event::Note, format!("using fresh engines instead of clones: {reason}"));
     }
 
     fn first_boot(&self) -> Result<&FirstBoot<'a>> {

@@ -166,10 +166,11 @@ impl JobRun<'_> {
     fn adopt(&mut self, keys: &[String]) {
         let Some(suite) = self.job.adopts else { return };
         if suite.tests.is_empty() && suite.ignored_keys.is_empty() && keys.is_empty() && !suite.is_support {
-            self.context.note(format!("{} has no tests", suite.path));
+            self.context.say_once(Event::Note, format!("{} has no tests", suite.path));
         }
         for test in suite.missed_tests(keys).into_iter().filter(|test| self.selector.accepts(test)) {
-            self.context.note(format!("only the engine sees {}; it runs, but `list` misses it", test.id()));
+            self.context
+                .say_once(Event::Note, format!("only the engine sees {}; it runs, but `list` misses it", test.id()));
             self.context.tell(Notice::MoreTests(1));
             self.queue.push_back(Queued::new(test));
         }
@@ -231,7 +232,7 @@ impl JobRun<'_> {
         if result.is_red() {
             self.context.tell(Notice::Incident(result));
         } else {
-            result.notes.into_iter().for_each(|note| self.context.note(note));
+            result.notes.into_iter().for_each(|note| self.context.say_once(Event::Note, note));
         }
     }
 

@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 
+use crate::model::events::Event;
 use crate::model::facts::{EngineError, Fact};
 use crate::model::host::Host;
 use crate::model::results::{Failure, FailureKind};
@@ -32,7 +33,7 @@ pub fn shut_down(
                 Some(Failure::new(FailureKind::Timeout, still_busy(seconds, last_tests)))
             }
             Ok(WorkerEvent::StillBusy { seconds }) => {
-                context.note(format!("warning: {}", still_busy(seconds, last_tests)));
+                context.say_once(Event::Warning, still_busy(seconds, last_tests));
                 continue;
             }
             Ok(_) => continue,
