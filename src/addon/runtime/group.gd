@@ -6,10 +6,8 @@ extends RefCounted
 signal flushed
 
 const Run := preload("run.gd")
-const TEST_PREFIXES: Array[String] = ["test", "ftest", "xtest", "bench"]
-const HOOK_ALIASES := {
-	&"before_all": &"before", &"after_all": &"after", &"before_each": &"before_test", &"after_each": &"after_test"
-}
+## What counts as a test or a hook. The tool reads the same file.
+const NAMES := preload("test_names.json")
 
 var tests: PackedStringArray = []
 ## The description of each method, by name.
@@ -29,15 +27,16 @@ func _init(suite_class: GDScript) -> void:
 	_class = suite_class
 	for method: Dictionary in _class.get_script_method_list():
 		var name: String = method["name"]
-		var is_helper: bool = name == "test_world" and method["flags"] & METHOD_FLAG_STATIC
+		var is_helper: bool = name in NAMES.data["helpers"] and method["flags"] & METHOD_FLAG_STATIC
 		if not methods.has(name) and not is_helper:
 			methods[name] = method
-			if "_" in name and name.get_slice("_", 0) in TEST_PREFIXES:
+			if "_" in name and name.get_slice("_", 0) in NAMES.data["prefixes"]:
 				tests.append(name)
-	for hook: StringName in HOOK_ALIASES:
+	for hook: StringName in NAMES.data["hook_aliases"]:
+		var alias: StringName = NAMES.data["hook_aliases"][hook]
 		hooks[hook] = [hook] if methods.has(hook) else []
-		if methods.has(HOOK_ALIASES[hook]) and required_arguments(HOOK_ALIASES[hook]) == 0:
-			hooks[hook].append(HOOK_ALIASES[hook])
+		if methods.has(alias) and required_arguments(alias) == 0:
+			hooks[hook].append(alias)
 
 
 func required_arguments(name: String) -> int:

@@ -41,7 +41,7 @@ impl<'a> Coverage<'a> {
         starts.filter_map(|start| path.strip_prefix(start).ok()).any(|inside| globs.is_match(inside))
     }
 
-    /// The project has `code` without counters, so that any total would flatter it.
+    /// The project has `code` without counters, so any total would be too high.
     pub fn cannot_count(&self, code: &str, why: &str) -> Result<()> {
         let problem = format!("the project's {code} has no coverage counters, {why}");
         ensure!(self.minimum.is_none(), "--min-coverage cannot be checked: {problem}");

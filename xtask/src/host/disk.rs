@@ -4,9 +4,11 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use crate::model::digest;
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
+use ignore::WalkBuilder;
+
+use crate::model::digest;
 
 /// `path` made absolute, with its links resolved. Unlike `canonicalize`, it adds no `\\?\` on Windows, with which a path
 /// would no longer start with the project's root.
@@ -43,4 +45,42 @@ pub fn fill_atomically(path: &Utf8Path, fill: impl FnOnce(&mut dyn Write) -> Res
 
 pub fn digest_of_file(path: &Utf8Path) -> io::Result<digest::Digest> {
     digest::of_stream::<sha2::Sha256>(File::open(path)?)
+}
+
+/// Leaves a file that is already right untouched, since a compiler may be reading it.
+pub fn write_if_changed(path: &Utf8Path, contents: &str) -> Result<()> {
+    if fs::read(path).is_ok_and(|old| old == contents.as_bytes()) {
+        return Ok(());
+    }
+    write_atomically(path, contents)
+}
+
+/// None if the file is missing or damaged.
+pub fn read_json<T: serde::de::DeserializeOwned>(path: &Utf8Path) -> Option<T> {
+    serde_json::from_slice(&fs::read(path).ok()?).ok()
+}
+
+/// Waits until no other run holds `path`.
+pub fn lock(path: &Utf8Path) -> Result<File> {
+    let file = open_lock_file(path)?;
+    file.lock().with_context(|| format!("cannot lock {path}"))?;
+    Ok(file)
+}
+
+pub fn open_lock_file(path: &Utf8Path) -> Result<File> {
+    create_parent(path)?;
+    File::options().create(true).truncate(false).write(true).open(path).with_context(|| format!("cannot open {path}"))
+}
+
+/// A walk that follows links, and takes hidden and ignored files too.
+pub fn walk_all(start: impl AsRef<Path>) -> WalkBuilder {
+    let mut walk = WalkBuilder::new(start);
+    walk.standard_filters(false).follow_links(true);
+    walk
+}
+
+/// The files that `walk` finds. It passes over folders that cannot be read.
+pub fn files_of(walk: &WalkBuilder) -> impl Iterator<Item = Utf8PathBuf> + use<> {
+    let files = walk.build().flatten().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
+    files.filter_map(|entry| entry.into_path().try_into().ok())
 }

@@ -3,7 +3,7 @@
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 pub struct ProcessTree {
     pub pid: u32,
@@ -68,6 +68,19 @@ pub fn run_with_timeout(command: &mut Command, timeout: Duration) -> Result<Opti
     tree.kill();
     child.wait()?;
     Ok(None)
+}
+
+/// What `command` prints. It fails with what the program complained of.
+pub fn output_of(command: &mut Command) -> Result<String> {
+    output_if(command, |status| status.success())
+}
+
+/// The same for a program that may end well with another status than 0.
+pub fn output_if(command: &mut Command, ended_well: fn(ExitStatus) -> bool) -> Result<String> {
+    let program = command.get_program().display().to_string();
+    let output = command.output().with_context(|| format!("cannot run {program}"))?;
+    ensure!(ended_well(output.status), "{program} failed: {}", String::from_utf8_lossy(&output.stderr).trim_end());
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
 /// How a process ended.

@@ -21,7 +21,7 @@ impl Scratch {
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let dir = builder.prefix("gdextest-").tempdir().context("cannot make a temporary directory; check TMPDIR")?;
         let path = Utf8PathBuf::try_from(dir.keep())?;
-        let reaper = cfg!(unix).then(|| start_reaper(&path)).transpose().context("cannot start /bin/sh")?;
+        let reaper = if cfg!(unix) { Some(start_reaper(&path).context("cannot start /bin/sh")?) } else { None };
         Ok(Scratch { path, next_number: AtomicUsize::new(0), has_strays: AtomicBool::new(false), reaper })
     }
 
@@ -41,7 +41,9 @@ impl Scratch {
 impl Drop for Scratch {
     fn drop(&mut self) {
         let _ = std::fs::remove_dir_all(&self.path);
-        if let Some(mut reaper) = self.reaper.take().filter(|_| *self.has_strays.get_mut()) {
+        if *self.has_strays.get_mut()
+            && let Some(reaper) = &mut self.reaper
+        {
             let _ = reaper.wait();
         }
     }

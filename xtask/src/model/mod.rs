@@ -23,3 +23,4 @@ pub mod suite;
 pub mod test_case;
 pub mod verdict;
 pub mod version;
+pub mod wording;

@@ -4,6 +4,9 @@ use anyhow::{Context, Result};
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 use globset::{GlobBuilder, GlobSet};
 
+pub const ADDON_FOLDER: &str = "addons/gdextest/";
+/// Suites that were written for gdtest name its addon.
+pub const GDTEST_ADDON_FOLDER: &str = "addons/gdtest/";
 pub const LCOV_FILE: &str = "coverage/lcov.info";
 pub const HTML_REPORT: &str = "gdtest-report.html";
 pub const HISTORY_FOLDER: &str = ".gdtest-history";
@@ -11,6 +14,12 @@ pub const HISTORY_FOLDER: &str = ".gdtest-history";
 /// A `res://` path as a path relative to the project.
 pub fn file_of(res_path: &str) -> &str {
     res_path.trim_start_matches("res://")
+}
+
+/// Such as `addons/name/`, if `file` is in an addon.
+pub fn addon_of(file: &str) -> Option<&str> {
+    let inside = file.strip_prefix("addons/")?;
+    Some(&file[.."addons/".len() + inside.find('/')? + 1])
 }
 
 /// Matches paths relative to the project. `*` stays inside one folder.
@@ -24,13 +33,19 @@ pub fn globs(patterns: &[impl AsRef<str>]) -> Result<GlobSet> {
 
 /// `file` without `.` and `..`, and relative if it lies below `root`.
 pub fn source_path(file: &str, root: &Utf8Path) -> String {
+    let path = without_dots(file.as_ref());
+    path.strip_prefix(root).unwrap_or(&path).to_string()
+}
+
+/// Removes `.` and `..` without following links.
+pub fn without_dots(written: &Utf8Path) -> Utf8PathBuf {
     let mut path = Utf8PathBuf::new();
-    for component in Utf8Path::new(file).components() {
+    for component in written.components() {
         match component {
             Utf8Component::CurDir => {}
             Utf8Component::ParentDir if path.file_name().is_some() => _ = path.pop(),
             other => path.push(other),
         }
     }
-    path.strip_prefix(root).unwrap_or(&path).to_string()
+    path
 }

@@ -43,9 +43,10 @@ impl FromStr for VersionSpec {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let numbers = text.split('.').map(str::parse).collect::<Result<Vec<u32>, _>>().unwrap_or_default();
-        let first = Version::leading(text).filter(|_| matches!(numbers.len(), 2 | 3));
-        let first = first.ok_or_else(|| format!("`{text}` is not a version such as 4.5 or 4.5.1"))?;
-        Ok(VersionSpec { first, any_patch: numbers.len() == 2 })
+        match (Version::leading(text), numbers.len()) {
+            (Some(first), count @ (2 | 3)) => Ok(VersionSpec { first, any_patch: count == 2 }),
+            _ => Err(format!("`{text}` is not a version such as 4.5 or 4.5.1")),
+        }
     }
 }
 

@@ -10,35 +10,18 @@ use std::io::{self, Read, Seek, SeekFrom};
 use camino::{Utf8Path, Utf8PathBuf};
 use rayon::prelude::*;
 
+use crate::host::disk::{files_of, walk_all};
 use crate::host::godot::{project_files, res_path};
 use crate::host::project::{Project, owned, user_cache_dir};
 use crate::model::digest::{self, Digest};
-use crate::model::file_kinds::{has_suffix, is_source};
+use crate::model::file_kinds::{MEDIA, OBJECT_CODE, SHARED_LIBRARIES, TABLES, has_suffix, is_any_of, is_source};
+use crate::model::paths::file_of;
 use crate::report::files::Kind;
 
-const GAME_DATA: [&str; 20] = [
-    "json", "cfg", "ini", "csv", "yaml", "yml", "po", "glsl", "png", "jpg", "svg", "webp", "ogg", "wav", "mp3", "glb",
-    "gltf", "blend", "ttf", "otf",
-];
+const GAME_DATA: &[&[&str]] = &[&TABLES, &MEDIA, &["yaml", "yml", "po", "glsl", "blend"]];
 /// What a compiler, the editor or a run writes.
-const PRODUCTS: [&str; 16] = [
-    "so",
-    "dll",
-    "dylib",
-    "a",
-    "lib",
-    "exp",
-    "pdb",
-    "o",
-    "os",
-    "import",
-    "uid",
-    "translation",
-    "gdsnap",
-    "log",
-    "tap",
-    "pyc",
-];
+const PRODUCTS: &[&[&str]] =
+    &[&SHARED_LIBRARIES, &OBJECT_CODE, &["exp", "pdb", "import", "uid", "translation", "gdsnap", "log", "tap", "pyc"]];
 /// Of a binary file only the size and this much of each end count, so that gigabytes of assets cost little.
 const SAMPLE_SIZE: u64 = 4096;
 
@@ -60,7 +43,7 @@ pub fn of(project: &Project) -> Digest {
     let quoted: HashSet<String> = quoted.into_iter().flatten().collect();
 
     let read_data = |path: &Utf8PathBuf| {
-        if !has_suffix(path, &GAME_DATA) && !is_named(project, path, &quoted) {
+        if !is_any_of(path, GAME_DATA) && !is_named(project, path, &quoted) {
             return None;
         }
         // A shell makes the file for redirected output before the run has printed anything.
@@ -77,19 +60,16 @@ fn candidates(project: &Project) -> impl Iterator<Item = Utf8PathBuf> {
     outputs.extend(project.coverage_folder());
     outputs.push(project.root.join("compile_commands.json"));
     if let Some(dir) = &project.godot_dir {
-        outputs
-            .extend(project.config.test.writable.iter().map(|folder| dir.join(crate::model::paths::file_of(folder))));
+        outputs.extend(project.config.test.writable.iter().map(|folder| dir.join(file_of(folder))));
     }
     let is_wanted = move |entry: &ignore::DirEntry| {
         let is_dir = entry.file_type().is_some_and(|kind| kind.is_dir());
         !(outputs.iter().any(|output| output == entry.path()) || is_dir && owned::is_a_tools(entry.path()))
     };
     // Only the project's own `.gitignore` files are the same on every machine.
-    let mut walk = ignore::WalkBuilder::new(&project.root);
-    walk.standard_filters(false).hidden(true).git_ignore(true).require_git(false).follow_links(true);
-    let entries = walk.filter_entry(is_wanted).build().flatten();
-    let files = entries.filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
-    files.filter_map(|entry| Utf8PathBuf::try_from(entry.into_path()).ok()).filter(|path| !has_suffix(path, &PRODUCTS))
+    let mut walk = walk_all(&project.root);
+    walk.hidden(true).git_ignore(true).require_git(false).filter_entry(is_wanted);
+    files_of(&walk).filter(|path| !is_any_of(path, PRODUCTS))
 }
 
 /// The file names in the strings of `text`, and the folders of its `res://` paths that name no one file.

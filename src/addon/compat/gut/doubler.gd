@@ -117,7 +117,7 @@ static func stub_class(type: Variant, add_stubs: Callable) -> void:
 	GdtState.class_setups().append([_stubbed(type), add_stubs])
 
 
-## Copies that version 0.1 wrote have lost their registrations, and do not call `begin_test`.
+## A suite that does not call `begin_test` registers no inner classes, so there all count as registered.
 static func _is_registered(script: GDScript) -> bool:
 	var place := Maker.Lookup.locate(script)
 	return place.size() < 2 or place[0].resource_path in Maker.Lookup.known_files or not Run.state.has("gut_test")

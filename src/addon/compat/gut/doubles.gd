@@ -53,7 +53,7 @@ static func stub(...arguments: Array) -> Variant:
 	return _part("gut/doubler").stub(apart[0], apart[1], apart[2])
 
 
-## Calls `add_stubs` with each double of `type` in this test. Only copies that version 0.1 wrote use it.
+## Calls `add_stubs` with each double of `type` in this test. Suites that were migrated earlier call it.
 static func stub_class(type: Variant, add_stubs: Callable) -> void:
 	_part("gut/doubler").stub_class(type, add_stubs)
 

@@ -6,16 +6,16 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::git::Repository;
+use crate::host::disk::{files_of, walk_all};
+use crate::host::git::Repository;
 use crate::host::project::owned;
-use crate::model::file_kinds::{NATIVE_SOURCES, has_suffix};
+use crate::model::file_kinds::{NATIVE_SOURCES, SHARED_LIBRARIES, is_any_of};
 
-const LIBRARIES: [&str; 3] = ["so", "dll", "dylib"];
 const SETTINGS: [&str; 4] = ["gdextension", "godot", "toml", "csv"];
 
 /// The ignored files that every test depends on, such as libraries, and that were written after the base commit.
 ///
-/// To hold all of them in doubt would select every test of a project that has one, every time.
+/// Older ones count as unchanged. Otherwise a project with an ignored library would run every test, every time.
 pub fn recent_foundations(
     repository: &Repository,
     root: &Utf8Path,
@@ -24,7 +24,7 @@ pub fn recent_foundations(
     let since = repository.base_time()?;
     let inputs: BTreeSet<&Utf8Path> = inputs.iter().map(AsRef::as_ref).collect();
     let is_foundation = |path: &Utf8Path| {
-        [&NATIVE_SOURCES[..], &LIBRARIES, &SETTINGS].iter().any(|suffixes| has_suffix(path, suffixes))
+        is_any_of(path, &[&NATIVE_SOURCES, &SHARED_LIBRARIES, &SETTINGS])
             || path.file_name() == Some("override.cfg")
             || inputs.contains(path)
     };
@@ -39,10 +39,7 @@ pub fn files_below(path: &Utf8Path) -> impl Iterator<Item = Utf8PathBuf> + use<>
         entry.file_type().is_some_and(|kind| kind.is_file())
             || Utf8Path::from_path(entry.path()).is_some_and(is_searched)
     };
-    let walk =
-        ignore::WalkBuilder::new(path).standard_filters(false).follow_links(true).filter_entry(is_wanted).build();
-    let files = walk.flatten().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
-    files.filter_map(|entry| entry.into_path().try_into().ok())
+    files_of(walk_all(path).filter_entry(is_wanted))
 }
 
 fn is_searched(path: &Utf8Path) -> bool {

@@ -89,10 +89,8 @@ fn paths_read<'t>(text: &'t str, patterns: &Patterns, comment: &str) -> Option<V
 }
 
 fn is_atomic_ordering(arguments: &str) -> bool {
-    arguments
-        .split([',', ')'])
-        .next()
-        .is_some_and(|first| first.contains("Ordering::") || first.contains("memory_order"))
+    let first = arguments.split([',', ')']).next().unwrap_or_default();
+    first.contains("Ordering::") || first.contains("memory_order")
 }
 
 /// As in `paths.map(load)`, `load.call(path)` and `call("load", path)`, but not in `"cannot load it"`.

@@ -1,6 +1,5 @@
 //! What has changed since a commit, and which files of the Godot project that may affect. When in doubt, a test runs.
 
-mod git;
 mod graph;
 mod ignored;
 mod loaders;
@@ -12,11 +11,11 @@ use std::collections::{BTreeSet, HashSet};
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 
-use self::git::Repository;
 pub use self::graph::owner;
 pub use self::ignored::files_below;
 pub use self::loaders::paths_read_by_native_code;
 pub use self::references::{References, declared_names, is_text};
+use super::git::Repository;
 use super::project::Project;
 use crate::model::paths::{HISTORY_FOLDER, HTML_REPORT, LCOV_FILE};
 
@@ -57,17 +56,15 @@ impl<'a> Changes<'a> {
         let mut all = repository.changed_paths()?;
         all.extend(ignored::recent_foundations(&repository, &project.root, inputs)?);
         all.retain(|path| !is_editor_cache(path) && !outputs.iter().any(|output| path.starts_with(output)));
-        let (in_shared_extension, extension_sources, has_unlisted_sources, in_project) = Default::default();
-        let unclaimed = all.clone();
         Ok(Changes {
             project,
+            unclaimed: all.clone(),
             all,
-            unclaimed,
-            in_shared_extension,
-            extension_sources,
-            has_unlisted_sources,
+            in_shared_extension: None,
+            extension_sources: HashSet::new(),
+            has_unlisted_sources: false,
             repository,
-            in_project,
+            in_project: None,
         })
     }
 

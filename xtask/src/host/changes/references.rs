@@ -9,25 +9,8 @@ use camino::Utf8Path;
 use super::loaders::{paths_read_by_native_code, paths_read_by_script};
 use crate::host::godot::{GlobalClass, resolve_path};
 use crate::host::stage::uids;
+use crate::model::file_kinds::{ENGINE_TEXTS, TABLES, is_any_of};
 
-const TEXT_KINDS: [&str; 16] = [
-    "gd",
-    "cs",
-    "tscn",
-    "tres",
-    "escn",
-    "gdshader",
-    "gdshaderinc",
-    "glsl",
-    "import",
-    "uid",
-    "json",
-    "cfg",
-    "ini",
-    "csv",
-    "txt",
-    "gltf",
-];
 /// These take textures and materials from other files, by names that their text may not show.
 const MODEL_KINDS: [&str; 6] = ["obj", "fbx", "blend", "dae", "glb", "fnt"];
 const MODEL_PARTS: [&str; 10] = ["png", "jpg", "jpeg", "webp", "tga", "bmp", "exr", "dds", "mtl", "bin"];
@@ -44,10 +27,10 @@ pub struct References {
 }
 
 pub fn is_text(file: &str) -> bool {
-    TEXT_KINDS.contains(&extension(file))
+    is_any_of(file.as_ref(), &[&ENGINE_TEXTS, &TABLES, &["escn", "glsl", "import", "uid", "txt", "gltf"]])
 }
 
-/// The class name and the uid that `text` gives to `file`, or to the file that it stands beside.
+/// The class name and the uid that `text` gives to `file`, or for an `.import` or `.uid` file to its owner.
 pub fn declared_names(file: &str, text: &str) -> Vec<String> {
     let uid = match extension(file) {
         "gd" => return GlobalClass::declared_by(file, text).map(|class| class.name).into_iter().collect(),

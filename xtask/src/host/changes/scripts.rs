@@ -6,17 +6,17 @@ use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
 use rayon::prelude::*;
 
-use super::Changes;
-use super::git::Repository;
 use super::graph::{Graph, NamedText};
 use super::ignored::files_below;
 use super::references::{is_text, written_paths};
-use super::{Reach, is_engine_file, is_prose};
+use super::{Changes, Reach, is_engine_file, is_prose};
 use crate::host::disk::real_path;
+use crate::host::git::Repository;
 use crate::host::godot::syntax::read_source;
 use crate::host::godot::{ConfigFile, quote, res_path, resolve_path};
 use crate::host::project::Project;
 use crate::host::stage::is_runner_file;
+use crate::model::file_kinds::PROJECT_SETTINGS;
 use crate::model::paths::file_of;
 
 /// Stands in the graph for the engine's start, which every test goes through.
@@ -30,8 +30,6 @@ const OUTSIDE: &str = "<outside>";
 /// Scripts that extend these decide what loading any file gives.
 const LOADING_HOOKS: [&str; 3] =
     ["extends ResourceFormatLoader", "extends EditorImportPlugin", "extends EditorSceneFormatImporter"];
-const SETTINGS: [&str; 5] =
-    [".gutconfig.json", "project.godot", "override.cfg", ".gdignore", "default_bus_layout.tres"];
 
 /// The result holds `res://` paths.
 pub fn reach(changes: &Changes) -> Result<Reach> {
@@ -58,7 +56,8 @@ pub fn reach(changes: &Changes) -> Result<Reach> {
         let path = Utf8Path::new(file);
         let kind = path.extension().unwrap_or_default();
         // A spreadsheet becomes translations under other names, and any unknown file may go into a native build.
-        SETTINGS.contains(&path.file_name().unwrap_or_default())
+        PROJECT_SETTINGS.contains(&path.file_name().unwrap_or_default())
+            || path.ends_with(".gutconfig.json")
             || ["gdextension", "csv"].contains(&kind)
             || (has_native_code && !is_engine_file(&dir.join(file)) && !is_prose(path))
     };

@@ -27,9 +27,11 @@ pub fn overlays() -> Result<Vec<Value>> {
     for prefix in PREFIXES {
         for (name, text) in std::env::vars_os() {
             let name = name.to_string_lossy();
-            let Some(key_name) = name.strip_prefix(prefix).filter(|_| !text.is_empty()) else { continue };
+            let Some(key_name) = name.strip_prefix(prefix) else { continue };
             let is_it = |key: &&Key| has_variable(key) && key.name.eq_ignore_ascii_case(key_name);
-            if let Some(key) = keys.iter().find(is_it) {
+            if !text.is_empty()
+                && let Some(key) = keys.iter().find(is_it)
+            {
                 let text = text.to_string_lossy();
                 overlays.push(overlay(key, &text).with_context(|| format!("{name}={text}"))?);
             }

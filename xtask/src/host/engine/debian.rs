@@ -6,6 +6,7 @@ use xshell::{Cmd, Shell, cmd};
 
 use super::install::Store;
 use super::{Engine, Wanted};
+use crate::host::process::output_of;
 use crate::model::version::Version;
 use crate::model::{embedded, status};
 
@@ -90,7 +91,5 @@ fn bind_to_prefix(shell: &Shell, prefix: &Utf8Path, final_prefix: &Utf8Path) -> 
 
 fn output(command: Cmd) -> Result<String> {
     let description = command.to_string();
-    let output = command.ignore_status().output()?;
-    ensure!(output.status.success(), "`{description}` failed:\n{}", String::from_utf8_lossy(&output.stderr).trim_end());
-    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+    output_of(&mut command.into()).with_context(|| format!("`{description}`"))
 }

@@ -32,7 +32,7 @@ pub fn install(wanted: &Wanted, source: &DownloadSource) -> Result<Engine> {
         DownloadSource::Releases(url) => official::install(&store, url, wanted.release()),
         DownloadSource::Debian => debian::install(&store, wanted),
         DownloadSource::Auto => official_or_debian(official::install(&store, RELEASES, wanted.release()), || {
-            debian::is_available().then(|| debian::install(&store, wanted))
+            if debian::is_available() { Some(debian::install(&store, wanted)) } else { None }
         }),
     };
     let engine = engine.context("cannot install Godot")?;

@@ -8,6 +8,10 @@ mod private_home;
 mod probe;
 mod wanted;
 
+use std::fs::File;
+use std::process::{Command, ExitStatus};
+use std::time::Duration;
+
 use anyhow::{Context, Result, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 
@@ -35,6 +39,20 @@ impl Engine {
     pub fn features(&self) -> Features {
         let is_double = self.build.split('.').any(|part| part == "double");
         if is_double { Features::host().with_double_precision() } else { Features::host() }
+    }
+
+    /// Runs the engine with its user data in `home`. None if it had to be killed after `limit`.
+    pub fn run_headless(
+        &self,
+        args: &[&str],
+        home: &Utf8Path,
+        log: &File,
+        limit: Duration,
+    ) -> Result<Option<ExitStatus>> {
+        let mut command = Command::new(&self.path);
+        command.arg("--headless").args(args).stdout(log.try_clone()?).stderr(log.try_clone()?);
+        command.envs(self.environment.iter().cloned()).envs(hermetic_environment(home));
+        super::process::run_with_timeout(&mut command, limit)
     }
 }
 
@@ -98,7 +116,7 @@ fn named<'a>(project: &'a Project) -> Option<(&'static str, String, &'a Utf8Path
 }
 
 fn open(name: &str, base: &Utf8Path) -> Result<Engine> {
-    let on_path = (!name.contains(['/', '\\'])).then(|| discover::on_path(name)).flatten();
+    let on_path = if name.contains(['/', '\\']) { None } else { discover::on_path(name) };
     let in_home = || Some(discover::home()?.join(name.strip_prefix("~/")?));
     let path = camino::absolute_utf8(on_path.or_else(in_home).unwrap_or_else(|| base.join(name)))?;
     probe::identify(&path)

@@ -6,12 +6,13 @@ use std::fs::File;
 use std::io::Seek;
 use std::process::Command;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use camino::Utf8Path;
 use sha2::Sha512;
 
 use super::Engine;
 use super::install::Store;
+use crate::host::process::output_of;
 use crate::model::version::Version;
 use crate::model::{digest, status};
 
@@ -84,10 +85,8 @@ fn download(url: &str, dir: &Utf8Path) -> Result<File> {
     // `--disable` keeps the user's `.curlrc` from changing the output. It has to come first.
     curl.args(["--disable", "--fail", "--silent", "--show-error", "--location", "--globoff", "--proto", "=http,https"]);
     curl.args(["--connect-timeout", "30", "--max-time", "3600", "--url", url]).stdout(file.try_clone()?);
-    let output = curl.output().context("cannot run curl; install it, or install Godot yourself").context(failed())?;
-    if !output.status.success() {
-        return Err(anyhow!("{}", String::from_utf8_lossy(&output.stderr).trim_end()).context(failed()));
-    }
+    which::which("curl").context("curl is missing; install it, or install Godot yourself").context(failed())?;
+    output_of(&mut curl).context(failed())?;
     file.rewind()?;
     Ok(file)
 }

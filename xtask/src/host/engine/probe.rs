@@ -1,13 +1,14 @@
 //! Asks a binary for its version, once: the answer is kept until the file changes.
 
 use std::io::{Read, Seek};
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::Command;
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::Engine;
+use crate::host::process::run_with_timeout;
 use crate::host::project::user_cache_dir;
 use crate::model::digest;
 use crate::model::version::Version;
@@ -51,16 +52,9 @@ fn find_version(output: &str) -> Option<(Version, &str)> {
 fn ask(path: &Utf8Path) -> Result<String> {
     let mut log = tempfile::tempfile()?;
     let mut command = Command::new(path);
-    let mut child =
-        command.arg("--version").stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log.try_clone()?).spawn()?;
-    let started = Instant::now();
-    while child.try_wait()?.is_none() {
-        if started.elapsed() > TIME_LIMIT {
-            child.kill()?;
-            child.wait()?;
-            bail!("it did not answer --version within {} s", TIME_LIMIT.as_secs());
-        }
-        std::thread::sleep(Duration::from_millis(2));
+    command.arg("--version").stdout(log.try_clone()?).stderr(log.try_clone()?);
+    if run_with_timeout(&mut command, TIME_LIMIT)?.is_none() {
+        bail!("it did not answer --version within {} s", TIME_LIMIT.as_secs());
     }
     let mut output = Vec::new();
     log.rewind()?;

@@ -16,7 +16,10 @@ pub struct GlobalClass {
 
 impl GlobalClass {
     pub fn declared_by(file: &str, source: &str) -> Option<GlobalClass> {
-        let header = source.contains("class_name").then(|| Header::parse(source))?;
+        if !source.contains("class_name") {
+            return None;
+        }
+        let header = Header::parse(source);
         Some(GlobalClass { name: header.class_name.clone()?, file: file.into(), header })
     }
 }
@@ -31,9 +34,5 @@ pub fn global_classes(project_dir: &Utf8Path, files: &[String]) -> Vec<GlobalCla
 /// The project-relative path that `written`, a `res://` or relative path in the file `from`, stands for.
 pub fn resolve_path(written: &str, from: &str) -> String {
     let folder = Utf8Path::new(from).parent().unwrap_or("".into());
-    crate::host::godot::resolve(written, "".into(), folder)
-        .iter()
-        .filter(|part| *part != ".")
-        .collect::<Vec<_>>()
-        .join("/")
+    super::resolve(written, "".into(), folder).iter().collect::<Vec<_>>().join("/")
 }

@@ -49,7 +49,8 @@ impl Features {
 
     /// The number of tags in a key such as `linux.debug.x86_64`, if all of them hold.
     pub fn matched_tags(&self, key: &str) -> Option<usize> {
-        key.split('.').try_fold(0, |count, tag| self.tags.contains(&tag.trim()).then_some(count + 1))
+        let all_hold = key.split('.').all(|tag| self.tags.contains(&tag.trim()));
+        if all_hold { Some(key.split('.').count()) } else { None }
     }
 }
 

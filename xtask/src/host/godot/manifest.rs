@@ -96,8 +96,8 @@ impl Manifest {
         let (folder, prefix) = written.split_at(written.rfind('/').map_or(0, |slash| slash + 1));
         let library = |entry: camino::Utf8DirEntry| {
             let (tags, suffix) = entry.file_name().strip_prefix(prefix)?.rsplit_once('.')?;
-            let key = tags.trim_start_matches('.').to_owned();
-            (suffix == std::env::consts::DLL_EXTENSION).then(|| Library { key, path: entry.path().into() })
+            let library = Library { key: tags.trim_start_matches('.').to_owned(), path: entry.path().into() };
+            if suffix == std::env::consts::DLL_EXTENSION { Some(library) } else { None }
         };
         Some(self.resolve(folder, project_dir).read_dir_utf8().ok()?.flatten().filter_map(library).collect())
     }

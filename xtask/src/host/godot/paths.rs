@@ -1,23 +1,16 @@
 //! Paths and files as the engine sees them.
 
-use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
+use camino::{Utf8Path, Utf8PathBuf};
 
 use super::{ConfigFile, Scope, Value, walk};
+use crate::model::paths::without_dots;
 
 /// Where a `res://`, absolute or relative path points. Like the engine, this removes `..` without following links.
 pub fn resolve(written: &str, project_dir: &Utf8Path, base_dir: &Utf8Path) -> Utf8PathBuf {
     let written = written.replace('\\', "/");
-    let joined = match written.strip_prefix("res://") {
+    without_dots(&match written.strip_prefix("res://") {
         Some(inside) => project_dir.join(inside.trim_start_matches('/')),
         None => base_dir.join(written),
-    };
-    joined.components().fold(Utf8PathBuf::new(), |mut path, component| {
-        if component == Utf8Component::ParentDir && path.file_name().is_some() {
-            path.pop();
-        } else {
-            path.push(component);
-        }
-        path
     })
 }
 

@@ -5,9 +5,8 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use super::{Project, owned};
 use crate::host::disk::real_path;
-use crate::model::digest;
-use crate::model::embedded;
 use crate::model::settings::Config;
+use crate::model::{digest, embedded};
 
 impl Project {
     /// This checkout's cache, created on demand and hidden from git and Godot. A read-only checkout has it in the
@@ -46,7 +45,7 @@ impl Project {
         Ok(())
     }
 
-    /// Whether SCons, a CI cache or an earlier release made `dir` for gdextest, without the marker.
+    /// Whether `dir` is a build directory that lacks our marker: SCons, a CI cache or the Python gdextest made it.
     pub fn is_earlier_build_dir(&self, dir: &Utf8Path) -> bool {
         let is_earlier_entry =
             |entry: camino::Utf8DirEntry| ["user-data", "project", "obj"].contains(&entry.file_name());

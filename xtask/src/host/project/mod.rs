@@ -71,7 +71,7 @@ impl Project {
         if chosen.len() > 1 {
             chosen.retain(|dir| godot_dir::has_suites(dir, &config));
         }
-        let godot_dir = chosen.first().filter(|_| chosen.len() == 1).cloned();
+        let godot_dir = if let [only] = &chosen[..] { Some(only.clone()) } else { None };
 
         let gdtest_file = gdtest_file(project_path.as_deref().unwrap_or(&start), godot_dir.as_deref(), &root);
         if let Some(path) = &gdtest_file {
@@ -89,22 +89,18 @@ impl Project {
                 "--framework-dir: {dir} has no include/gdextest; leave it out to use the built-in copy"
             );
         }
-        let config_files = main_file.into_iter().chain(gdtest_file).collect();
-        let (is_read_only, source_files) = Default::default();
-        Ok((
-            Project {
-                root,
-                config,
-                config_files,
-                godot_dir,
-                godot_dirs,
-                godot_flag: options.godot.clone(),
-                framework_dir,
-                is_read_only,
-                source_files,
-            },
-            chosen,
-        ))
+        let project = Project {
+            root,
+            config,
+            config_files: main_file.into_iter().chain(gdtest_file).collect(),
+            godot_dir,
+            godot_dirs,
+            godot_flag: options.godot.clone(),
+            framework_dir,
+            is_read_only: OnceLock::new(),
+            source_files: Arc::default(),
+        };
+        Ok((project, chosen))
     }
 
     /// `godot_dir`, or an error that says how to name one.

@@ -8,12 +8,12 @@ use camino::Utf8Path;
 
 const MARKER: &str = ".gdextest-owned";
 /// Files that mark the directories of Cargo, CMake, godot-cpp, gdextest and Python.
-const TOOL_MARKERS: [&str; 5] =
-    ["CACHEDIR.TAG", "CMakeCache.txt", "binding_generator.py", "include/gdextest", "pyvenv.cfg"];
+pub(super) const TOOL_MARKERS: [&str; 5] =
+    ["CACHEDIR.TAG", "CMakeCache.txt", "binding_generator.py", MARKER, "pyvenv.cfg"];
 
 /// Whether `dir` holds a tool or its output, and nothing of the project's own.
 pub fn is_a_tools(dir: &Path) -> bool {
-    TOOL_MARKERS.iter().chain([&MARKER]).any(|marker| dir.join(marker).exists())
+    TOOL_MARKERS.iter().chain(&["include/gdextest"]).any(|marker| dir.join(marker).exists())
 }
 
 pub fn is_ours(dir: &Utf8Path) -> bool {

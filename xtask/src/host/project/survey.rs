@@ -6,16 +6,15 @@ use camino::{Utf8Path, Utf8PathBuf};
 use rayon::prelude::*;
 
 use super::Project;
+use super::owned::TOOL_MARKERS;
 use crate::host::disk::real_path;
 use crate::host::godot::{ConfigFile, Value};
 use crate::model::file_kinds::{NATIVE_SOURCES, has_suffix};
+use crate::model::paths::ADDON_FOLDER;
 
-/// Files that mark the folders of gdextest's output, Cargo's, CMake's, godot-cpp and Python.
-const TOOL_MARKERS: [&str; 5] =
-    [".gdextest-owned", "CACHEDIR.TAG", "CMakeCache.txt", "binding_generator.py", "pyvenv.cfg"];
 const VENDOR_FOLDERS: [&str; 7] =
     ["extern", "thirdparty", "third_party", "third-party", "3rdparty", "node_modules", "vcpkg_installed"];
-/// Deeper down these may be a game's own words.
+/// These count only at the top: deeper down, `vendor` may be a game's shopkeeper.
 const TOP_VENDOR_FOLDERS: [&str; 4] = ["external", "vendor", "deps", "subprojects"];
 
 #[derive(Clone, Debug, Default)]
@@ -121,13 +120,13 @@ impl Walk<'_> {
         files
     }
 
-    /// Whether the folder may hold tests worth a word. Notes in `here` whose they would be.
+    /// Whether to look for tests in the folder. Records in `here` whether they are other people's, or lie apart.
     fn enters(&self, here: &mut SourceFile, has: impl Fn(&str) -> bool) -> bool {
         let (dir, godot_dir) = (here.path.clone(), self.project.godot_dir.as_deref());
         if godot_dir.is_some_and(|godot_dir| godot_dir.starts_with(&dir)) {
             return true;
         }
-        let is_gdextest = has("include") && dir.join("include/gdextest").is_dir() || dir.ends_with("addons/gdextest");
+        let is_gdextest = dir.ends_with(ADDON_FOLDER) || has("include") && dir.join("include/gdextest").is_dir();
         if is_gdextest || dir == self.build_dir || TOOL_MARKERS.iter().any(|marker| has(marker)) {
             return false;
         }

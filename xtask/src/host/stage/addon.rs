@@ -6,29 +6,29 @@ use camino::Utf8Path;
 use super::view::{Content, View};
 use crate::host::godot::{ConfigFile, GlobalClass, quote};
 use crate::model::embedded;
+use crate::model::paths::{ADDON_FOLDER, GDTEST_ADDON_FOLDER};
 
-pub const FOLDER: &str = "addons/gdextest/";
 const EMBEDDED_FOLDER: &str = "src/addon/";
-const GDTEST_FOLDER: &str = "addons/gdtest/";
 
 /// Whether a file of the project belongs to an installed test runner, which runs do not use.
 pub fn is_runner_file(file: &str) -> bool {
-    [FOLDER, GDTEST_FOLDER, "addons/gdtest_editor/"].iter().any(|folder| file.starts_with(folder))
+    [ADDON_FOLDER, GDTEST_ADDON_FOLDER, "addons/gdtest_editor/"].iter().any(|folder| file.starts_with(folder))
 }
 
 /// Adds the addon's files to `view` and its classes to the project's.
 pub fn add(view: &mut View, project_dir: &Utf8Path, classes: &mut Vec<GlobalClass>) -> Result<()> {
     check_installed_version(project_dir)?;
     let unpacked = crate::host::project::unpacked_framework()?.join(EMBEDDED_FOLDER);
-    view.set(FOLDER, Content::Hidden);
+    view.set(ADDON_FOLDER, Content::Hidden);
     // One link for a whole folder, because making and removing a link for each file takes longer than a suite does.
     for entry in files().filter_map(|(file, _)| file.split('/').next()) {
-        view.set(format!("{FOLDER}{entry}"), Content::Link(unpacked.join(entry)));
+        view.set(format!("{ADDON_FOLDER}{entry}"), Content::Link(unpacked.join(entry)));
     }
     let scripts = files().filter(|(file, _)| file.ends_with(".gd"));
-    for ours in scripts.filter_map(|(file, source)| GlobalClass::declared_by(&format!("{FOLDER}{file}"), source)) {
+    for ours in scripts.filter_map(|(file, source)| GlobalClass::declared_by(&format!("{ADDON_FOLDER}{file}"), source))
+    {
         for rival in classes.extract_if(.., |class| class.name == ours.name) {
-            if !rival.file.starts_with(GDTEST_FOLDER) {
+            if !rival.file.starts_with(GDTEST_ADDON_FOLDER) {
                 bail!("res://{} declares the class {}, which gdextest needs: rename it", rival.file, rival.name);
             }
             // A suite may still extend or preload it by path.
@@ -41,7 +41,9 @@ pub fn add(view: &mut View, project_dir: &Utf8Path, classes: &mut Vec<GlobalClas
 
 /// The uid and path of each script that has one.
 pub fn uids() -> impl Iterator<Item = (String, String)> {
-    files().filter_map(|(file, uid)| Some((uid.trim().to_owned(), format!("{FOLDER}{}", file.strip_suffix(".uid")?))))
+    files().filter_map(|(file, uid)| {
+        Some((uid.trim().to_owned(), format!("{ADDON_FOLDER}{}", file.strip_suffix(".uid")?)))
+    })
 }
 
 /// The path below the addon's folder and the text of each file that a run needs.
@@ -55,10 +57,12 @@ fn files() -> impl Iterator<Item = (&'static str, &'static str)> {
 fn check_installed_version(project_dir: &Utf8Path) -> Result<()> {
     let ours = env!("CARGO_PKG_VERSION");
     for name in ["plugin.cfg", "editor/plugin.cfg"] {
-        let Ok(plugin) = ConfigFile::read(&project_dir.join(FOLDER).join(name)) else { continue };
+        let Ok(plugin) = ConfigFile::read(&project_dir.join(ADDON_FOLDER).join(name)) else { continue };
         let installed = plugin.string("plugin", "version").unwrap_or(ours);
         if !installed.split('.').take(2).eq(ours.split('.').take(2)) {
-            bail!("res://{FOLDER} is version {installed}, but this is gdextest {ours}: update it with `gdextest init`");
+            bail!(
+                "res://{ADDON_FOLDER} is version {installed}, but this is gdextest {ours}: update it with `gdextest init`"
+            );
         }
     }
     Ok(())

@@ -12,7 +12,7 @@ use crate::model::paths::file_of;
 
 const FOREIGN_FOLDERS: [&str; 7] = ["addons", "extern", "external", "thirdparty", "third_party", "vendor", "plugins"];
 
-/// Whether the manifest `file` came from elsewhere: it lies among such things, and the project does nothing to make it.
+/// Whether the manifest `file` came from elsewhere: it lies in a folder such as `addons`, and the project does not build it.
 pub fn is_foreign(project: &Project, tree: &Tree, file: &str) -> bool {
     let path = tree.dir.join(file);
     if !lies_in_foreign_folder(tree.dir, file) || is_configured(project, &path) {

@@ -3,6 +3,7 @@
 use camino::Utf8Path;
 
 use crate::host::godot::{ConfigFile, Scope, data_folder, walk};
+use crate::model::paths::ADDON_FOLDER;
 
 pub const SETTINGS_FILE: &str = "project.godot";
 
@@ -16,7 +17,7 @@ pub struct Tree<'a> {
 impl Tree<'_> {
     pub fn scan(dir: &Utf8Path, settings: ConfigFile) -> Tree<'_> {
         let mut files = walk(dir, Scope::Everything);
-        files.retain(|file| !file.starts_with(super::addon::FOLDER));
+        files.retain(|file| !file.starts_with(ADDON_FOLDER));
         Tree { dir, files, settings }
     }
 

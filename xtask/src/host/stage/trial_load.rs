@@ -1,7 +1,6 @@
 //! Finds out whether merely loading someone else's library kills the engine, as godot-rust does when it is too new.
 
 use std::fs;
-use std::process::Command;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -9,8 +8,7 @@ use anyhow::Result;
 use super::tree::SETTINGS_FILE;
 use super::{blank_settings, extensions};
 use crate::host::disk::write_atomically;
-use crate::host::engine::{Engine, hermetic_environment};
-use crate::host::process::run_with_timeout;
+use crate::host::engine::Engine;
 use crate::host::project::Project;
 use crate::host::scratch::Scratch;
 use crate::model::digest;
@@ -38,11 +36,8 @@ pub fn kills_engine(project: &Project, engine: &Engine, extension: &StagedExtens
     write_atomically(&dir.join(".godot").join(extensions::FILE), "res://trial.gdextension\n")?;
 
     let log = dir.join("output");
-    let output = fs::File::create(&log)?;
-    let mut command = Command::new(&engine.path);
-    command.args(["--headless", "--quit", "--path", dir.as_str()]).stdout(output.try_clone()?).stderr(output);
-    command.envs(engine.environment.iter().cloned()).envs(hermetic_environment(&dir));
-    let status = run_with_timeout(&mut command, TIMEOUT)?;
+    let arguments = ["--quit", "--path", dir.as_str()];
+    let status = engine.run_headless(&arguments, &dir, &fs::File::create(&log)?, TIMEOUT)?;
     // A later death is a fault of an extension that does load, and the run reports it.
     let has_loaded = String::from_utf8_lossy(&fs::read(log)?).lines().any(|line| line.starts_with(HEADER));
     if has_loaded {

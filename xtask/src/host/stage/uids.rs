@@ -99,7 +99,7 @@ fn of_binary(mut file: impl Read) -> Option<String> {
     rest = rest.get(name_length + 8..)?;
     let flags = word(&mut rest)?;
     let uid = i64::from_le_bytes(*rest.first_chunk()?);
-    (flags & HAS_UID != 0 && uid >= 0).then(|| text(uid as u64))
+    if flags & HAS_UID != 0 && uid >= 0 { Some(text(uid as u64)) } else { None }
 }
 
 fn word(reader: &mut impl Read) -> Option<u32> {

@@ -101,8 +101,8 @@ fn link(original: &Path, link: &Path) -> io::Result<()> {
 #[cfg(any(windows, test))]
 fn mirror(original: &Path, copy: &Path) -> io::Result<()> {
     let is_wanted = |dir: &Path| !dir.ends_with(".git") && !dir.join("CACHEDIR.TAG").exists();
-    let mut walk = ignore::WalkBuilder::new(original);
-    walk.standard_filters(false).follow_links(true).filter_entry(move |entry| is_wanted(entry.path()));
+    let mut walk = crate::host::disk::walk_all(original);
+    walk.filter_entry(move |entry| is_wanted(entry.path()));
     for entry in walk.build().flatten().take_while(|_| is_wanted(original)) {
         let place = copy.join(entry.path().strip_prefix(original).map_err(io::Error::other)?);
         if entry.path().is_dir() { fs::create_dir_all(place) } else { hard_link_or_copy(entry.path(), &place) }?;

@@ -7,8 +7,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use object::{Object, ObjectSymbol};
 
 use super::Unit;
-use crate::host::changes::paths_read_by_native_code;
-use crate::host::changes::{Reach, is_engine_file, is_prose};
+use crate::host::changes::{Reach, is_engine_file, is_prose, paths_read_by_native_code};
 use crate::host::godot::syntax::read_source;
 use crate::host::project::{Project, owned};
 
@@ -79,7 +78,7 @@ fn suites_using<'u>(
         affected.extend(others.extract_if(.., |(_, needed)| !needed.is_disjoint(&defined)).map(|(unit, _)| unit));
         next += 1;
     }
-    Ok(affected.iter().all(|unit| is_suite(unit)).then_some(affected))
+    Ok(if affected.iter().all(|unit| is_suite(unit)) { Some(affected) } else { None })
 }
 
 fn symbols(object: &Utf8Path, keep: impl Fn(&object::Symbol) -> bool) -> Result<BTreeSet<Vec<u8>>> {

@@ -36,8 +36,9 @@ pub fn link(
         Family::Gcc | Family::Clang => words.extend(["-o".into(), output.to_string()]),
     }
     words.extend(library.link_flags.iter().chain(&library.libraries).cloned());
-    for dir in run_time_dirs.iter().filter(|_| library.compiler.platform.has_rpath) {
-        words.extend(["-Xlinker", "-rpath", "-Xlinker", dir.as_str()].map(String::from));
+    if library.compiler.platform.has_rpath {
+        let flags = run_time_dirs.iter().flat_map(|dir| ["-Xlinker", "-rpath", "-Xlinker", dir.as_str()]);
+        words.extend(flags.map(String::from));
     }
     words
 }
@@ -66,10 +67,8 @@ pub fn library_candidates(root: &Utf8Path, library: &Library) -> Vec<Utf8PathBuf
     let mut files: Vec<_> = names.iter().flat_map(|name| dirs.iter().map(move |dir| dir.join(name))).collect();
     for word in words {
         let parts = if word.starts_with('-') { word.split([',', '=']).skip(1).collect() } else { vec![word] };
-        let mentioned = parts.into_iter().filter(|part| !part.starts_with(['-', '$']));
-        files.extend(
-            mentioned.filter(|part| Utf8Path::new(part).extension().is_some()).map(|part| paths::absolute(root, part)),
-        );
+        let is_file_name = |part: &&str| !part.starts_with(['-', '$']) && Utf8Path::new(part).extension().is_some();
+        files.extend(parts.into_iter().filter(is_file_name).map(|part| paths::absolute(root, part)));
     }
     files
 }

@@ -7,6 +7,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use super::ledger::Ledger;
 use super::store::{Lease, Store};
+use crate::host::disk;
 use crate::host::project::{Project, user_cache_dir};
 use crate::model::options::BuildOptions;
 use crate::model::status;
@@ -29,13 +30,21 @@ pub struct Context<'a> {
 impl<'a> Context<'a> {
     pub fn open(project: &'a Project, options: &'a BuildOptions, ledger: Ledger) -> Result<Context<'a>> {
         let dir = project.build_dir()?.join("cpp");
-        let lock = super::store::lock(&dir.join(".lock"))?;
+        let lock = disk::lock(&dir.join(".lock"))?;
         // Whatever is there was left by a build that was killed.
         let _ = std::fs::remove_dir_all(dir.join("tmp"));
         std::fs::create_dir_all(dir.join("tmp"))?;
         let shared = Store { dir: user_cache_dir()?.join("cpp") };
-        let (leases, announced) = Default::default();
-        Ok(Context { project, options, ledger, dir, shared, leases, announced, _lock: lock })
+        Ok(Context {
+            project,
+            options,
+            ledger,
+            dir,
+            shared,
+            leases: Mutex::default(),
+            announced: Mutex::default(),
+            _lock: lock,
+        })
     }
 
     pub fn root(&self) -> &Utf8Path {

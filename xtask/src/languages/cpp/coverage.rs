@@ -19,7 +19,7 @@ use crate::model::test_case::TestCase;
 
 pub const PREFIX_VARIABLE: &str = "GCOV_PREFIX";
 
-/// Returns the folder for the tests' counters. The importer loads the project's extension too, and its are discarded.
+/// Returns the folder for the tests' counters. What the importer counts in the extension is discarded.
 pub fn prepare(object: &CountedObject, engine: &mut Engine, scratch: &Scratch) -> Result<Utf8PathBuf> {
     gcov::find_reader(&object.compiler, object.is_clang)?;
     engine.environment.push((PREFIX_VARIABLE.into(), scratch.directory("discarded")?.into_string()));

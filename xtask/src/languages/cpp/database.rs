@@ -2,9 +2,10 @@
 
 use anyhow::Result;
 
+use super::command_line;
 use super::context::Context;
 use super::execute::Step;
-use super::{command_line, store};
+use crate::host::disk;
 
 pub fn write<'a>(context: &Context, steps: impl Iterator<Item = &'a Step>) -> Result<()> {
     let root = context.root();
@@ -14,5 +15,5 @@ pub fn write<'a>(context: &Context, steps: impl Iterator<Item = &'a Step>) -> Re
         serde_json::json!({ "directory": root, "file": step.source, "arguments": arguments }).to_string()
     });
     let text = format!("[\n{}\n]\n", entries.collect::<Vec<_>>().join(",\n"));
-    store::write_if_changed(&context.project.build_dir()?.join("compile_commands.json"), &text)
+    disk::write_if_changed(&context.project.build_dir()?.join("compile_commands.json"), &text)
 }

@@ -6,7 +6,8 @@ use camino::{Utf8Path, Utf8PathBuf};
 use super::ledger::Ledger;
 use super::probe::{self, COMPILERS};
 use super::scanner::Scanner;
-use super::{manifests, sources, store};
+use super::{manifests, sources};
+use crate::host::disk;
 use crate::host::project::Project;
 use crate::model::diagnosis::Check;
 use crate::model::settings::BuildSystem;
@@ -97,7 +98,7 @@ fn check_godot_cpp(name: &Utf8Path, dir: &Utf8Path) -> Check {
     if !dir.join("binding_generator.py").is_file() {
         return Check::warning("godot-cpp", format_args!("{name} is empty; run `git submodule update --init`"));
     }
-    let api: serde_json::Value = store::read_json(&dir.join("gdextension/extension_api.json")).unwrap_or_default();
+    let api: serde_json::Value = disk::read_json(&dir.join("gdextension/extension_api.json")).unwrap_or_default();
     match api["header"]["version_major"].as_u64().zip(api["header"]["version_minor"].as_u64()) {
         Some((major, minor)) if (major, minor) < OLDEST_BINDINGS => Check::warning(
             "godot-cpp",

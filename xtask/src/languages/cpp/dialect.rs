@@ -20,7 +20,7 @@ pub struct Dialect {
     pub optimised: Words,
     pub always: Words,
     pub standard: &'static str,
-    /// LanguageId versions that need not be raised.
+    /// Language versions that need not be raised.
     pub recent_standards: Words,
     pub cxx20: &'static str,
     pub exceptions: Words,

@@ -158,7 +158,8 @@ fn sighting(
 ) -> Sighting {
     let (line, language) = (tests[0].line, LanguageId::CPP);
     let tests = tests.iter().map(|test| (test.suite.clone(), test.name.clone())).collect();
-    Sighting { file: file.into(), line, language, framework, tests, obstacle, witnesses }
+    let conversion = "write its tests with GDEX_TEST".into();
+    Sighting { file: file.into(), line, language, conversion, framework, tests, obstacle, witnesses }
 }
 
 fn framework(test: &Definition, text: &str) -> Framework {

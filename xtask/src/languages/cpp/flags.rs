@@ -145,15 +145,10 @@ fn starts_with_any(flag: &str, beginnings: &[&str]) -> bool {
 /// MSVC takes `-` for `/`, and CMake uses both.
 fn respell(word: &str, dialect: &Dialect) -> String {
     match word.strip_prefix('-') {
-        Some(rest) if *dialect == MSVC && rest.starts_with("isystem") => {
-            rest.replacen("isystem", MSVC.system_include, 1)
-        }
-        Some(rest) if *dialect == MSVC && rest.starts_with("include") => {
-            rest.replacen("include", MSVC.forced_include, 1)
-        }
-        Some(rest)
-            if *dialect == MSVC && starts_with_any(rest, &["I", "D", "U", "std:", "external:", "EH", "O", "Z"]) =>
-        {
+        _ if *dialect != MSVC => word.to_owned(),
+        Some(rest) if rest.starts_with("isystem") => rest.replacen("isystem", MSVC.system_include, 1),
+        Some(rest) if rest.starts_with("include") => rest.replacen("include", MSVC.forced_include, 1),
+        Some(rest) if starts_with_any(rest, &["I", "D", "U", "std:", "external:", "EH", "O", "Z"]) => {
             format!("/{rest}")
         }
         _ => word.to_owned(),
@@ -187,7 +182,7 @@ pub fn split_for_windows(line: &str) -> Option<Vec<String>> {
         backslashes = if letter == '\\' { backslashes + 1 } else { 0 };
     }
     words.extend(word);
-    (!is_quoted).then_some(words)
+    if is_quoted { None } else { Some(words) }
 }
 
 #[cfg(test)]

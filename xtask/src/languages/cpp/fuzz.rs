@@ -3,7 +3,8 @@
 use super::flags::{self, Flags};
 use super::probe::cmake::trace;
 use super::symbols::names;
-use super::{depfile, dialect, scanner};
+use super::{dialect, scanner};
+use crate::host::depfile;
 
 /// The first byte chooses the reader.
 pub fn build_output(input: &[u8]) {

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::host::process::output_of;
 use crate::model::results::FileCoverage;
 
 /// The extension of the file, beside an object, that says where its code writes its counters.
@@ -47,11 +48,10 @@ pub fn read(objects: &[CountedObject], prefix: &Utf8Path, root: &Utf8Path) -> Re
         std::fs::create_dir_all(data.parent().expect("it is below the prefix"))?;
         std::fs::copy(counted.object.with_extension("gcno"), data.with_extension("gcno"))?;
         let mut command = Command::new(find_reader(&counted.compiler, counted.is_clang)?);
-        command.args(counted.is_clang.then_some("gcov")).arg("-t").arg(&data).current_dir(root);
-        let output = command.output()?;
-        let complaints = String::from_utf8_lossy(&output.stderr);
-        ensure!(output.status.success(), "{}: {}", command.get_program().display(), complaints.trim_end());
-        Ok(parse(&String::from_utf8_lossy(&output.stdout)))
+        if counted.is_clang {
+            command.arg("gcov");
+        }
+        anyhow::Ok(parse(&output_of(command.arg("-t").arg(&data).current_dir(root))?))
     };
     let explained = |counted: &CountedObject| {
         read_one(counted).with_context(|| format!("cannot read the coverage counters of {}", counted.object))

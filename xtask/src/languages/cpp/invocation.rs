@@ -61,7 +61,8 @@ impl Invocation {
             [shell, flag, line] if Utf8Path::new(shell).file_name() == Some("sh") && flag == "-c" => {
                 let line = line.trim_end().trim_end_matches("2>/dev/null");
                 let is_plain = !line.contains([';', '&', '|', '<', '>', '$', '`', '\n']);
-                shlex::split(line).filter(|_| is_plain).unwrap_or_else(|| self.words.0.clone())
+                let words = if is_plain { shlex::split(line) } else { None };
+                words.unwrap_or_else(|| self.words.0.clone())
             }
             words => words.to_vec(),
         }

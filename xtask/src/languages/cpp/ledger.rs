@@ -11,8 +11,8 @@ use camino::{Utf8Path, Utf8PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::invocation::Invocation;
-use super::stamp::{self, Stamp};
 use crate::host::disk::write_atomically;
+use crate::host::stamp::{self, Stamp};
 use crate::model::digest::{self, Digest};
 
 /// What a build wanted to know about a path or a name.
@@ -66,8 +66,8 @@ impl Saved {
 
     /// The saved result, if it answers the request `key` and nothing has changed since.
     pub fn current_result(&self, key: &str, path: &Utf8Path) -> Option<&str> {
-        let (saved_key, rest) = self.0.split_once('\n')?;
-        let (result, _) = rest.split_once('\n').filter(|_| saved_key == key)?;
+        let after_key = self.0.strip_prefix(key)?.strip_prefix('\n')?;
+        let (result, _) = after_key.split_once('\n')?;
         let mut restamped = Entries::new();
         for line in self.entries() {
             let (aspect, saved_stamp, digest, subject) = line?;
@@ -140,8 +140,9 @@ impl Ledger {
             && !(has_stamp(aspect) && stamp::changed_after(subject, start));
         if !is_steady {
             self.mark_unrepeatable();
+            return None;
         }
-        is_steady.then_some(digest)
+        Some(digest)
     }
 
     pub fn contents(&self, path: &Utf8Path) -> Digest {
@@ -205,7 +206,7 @@ fn has_stamp(aspect: Aspect) -> bool {
 }
 
 fn stamp_of(aspect: Aspect, subject: &str) -> Option<Stamp> {
-    has_stamp(aspect).then(|| stamp::of(subject)).flatten()
+    if has_stamp(aspect) { stamp::of(subject) } else { None }
 }
 
 fn measure(aspect: Aspect, subject: &str) -> Digest {

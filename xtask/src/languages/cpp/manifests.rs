@@ -22,23 +22,20 @@ pub fn all(project: &Project) -> Vec<(Utf8PathBuf, String)> {
 }
 
 pub(super) fn attach(project: &Project, built: Built) -> CppBuild {
-    let mut build = CppBuild {
-        counters: None,
-        tests: built.tests,
-        extensions: Vec::new(),
-        sanitizer_runtimes: built.sanitizer_runtimes,
-        counted_objects: built.counted_objects,
-    };
-    if built.extensions.is_empty() {
+    let Built { tests, extensions, sanitizer_runtimes, counted_objects } = built;
+    let mut build = CppBuild { tests, sanitizer_runtimes, counted_objects, ..CppBuild::default() };
+    if extensions.is_empty() {
         return build;
     }
     let exports = build.tests.as_ref().map(|tests| tests.exports.clone()).unwrap_or_default();
     let known = all(&exports.apply(project));
-    for built in built.extensions {
+    for built in extensions {
         let own = known.iter().filter(|(_, entry_symbol)| *entry_symbol == built.entry_symbol);
         let manifests = own.map(|(path, _)| path.clone()).collect();
         let extension = Extension { library: built.library, entry_symbol: built.entry_symbol, manifests };
-        if let Some(tests) = build.tests.as_mut().filter(|_| built.is_consumer) {
+        if built.is_consumer
+            && let Some(tests) = &mut build.tests
+        {
             tests.consumer = Some(extension.clone());
         }
         build.extensions.push(extension);

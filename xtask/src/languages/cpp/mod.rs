@@ -8,7 +8,6 @@ mod command_line;
 mod context;
 mod coverage;
 mod database;
-mod depfile;
 mod diagnosis;
 mod dialect;
 mod execute;
@@ -32,7 +31,6 @@ pub mod scaffold;
 mod scanner;
 mod shared_sources;
 mod sources;
-mod stamp;
 mod store;
 mod symbols;
 mod toolchain;
@@ -147,7 +145,9 @@ fn update(project: &Project, options: &BuildOptions, wanted: Wanted) -> Result<B
     let context = Context::open(project, options, ledger)?;
     let description = probe::describe(&context, &probe::Request::for_tool(project))?;
     let mut plan = Plan::new(&context, &description, wanted.extension, shared_sources::framework(&context)?)?;
-    plan.tests.take_if(|_| !wanted.tests);
+    if !wanted.tests {
+        plan.tests = None;
+    }
     let built = execute::run(&context, plan, &libraries)?;
     hold_libraries(&built, &libraries)?;
     libraries.evict(0)?;

@@ -5,6 +5,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use camino::Utf8PathBuf;
 
+use crate::host::process::output_of;
 use crate::host::project::Project;
 use crate::languages::cpp;
 use crate::model::embedded;
@@ -50,11 +51,7 @@ fn check_syntax(script: &str) -> Result<()> {
     let Some(python) = ["python3", "python"].iter().find_map(|name| which::which(name).ok()) else { return Ok(()) };
     let dir = tempfile::tempdir()?;
     std::fs::write(dir.path().join("SConstruct"), script)?;
-    let output = Command::new(python).args(["-m", "py_compile", "SConstruct"]).current_dir(&dir).output()?;
-    ensure!(
-        output.status.success(),
-        "the SConstruct would not be valid Python, so nothing was written:\n{}",
-        String::from_utf8_lossy(&output.stderr).trim_end()
-    );
+    output_of(Command::new(python).args(["-m", "py_compile", "SConstruct"]).current_dir(&dir))
+        .context("the SConstruct would not be valid Python, so nothing was written")?;
     Ok(())
 }

@@ -10,9 +10,9 @@ use camino::{Utf8Path, Utf8PathBuf};
 use super::context::Context;
 use super::plan::DEFAULT_ENTRY;
 use super::probe::GodotCpp;
+use super::sources;
 use super::toolchain::{self, Environment};
-use super::{sources, store};
-use crate::host::disk::{create_parent, real_path};
+use crate::host::disk::{self, create_parent, real_path};
 use crate::model::{digest, embedded};
 
 const GENERATOR_SCRIPT: &str = "site_scons/gdextest_bindings.py";
@@ -74,7 +74,7 @@ impl Bindings {
             toolchain::run_or(&mut python, &format!("the binding generator in {dir} failed"))
         })?;
         let macros =
-            store::read_json(&tree.join(MACROS_FILE)).with_context(|| format!("{tree} is damaged; delete it"))?;
+            disk::read_json(&tree.join(MACROS_FILE)).with_context(|| format!("{tree} is damaged; delete it"))?;
         Ok(Bindings { tree, macros, original: godot_cpp.clone() })
     }
 

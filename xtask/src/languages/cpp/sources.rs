@@ -20,7 +20,7 @@ pub fn is_source(path: &Utf8Path) -> bool {
 pub fn matching(project: &Project, ledger: &Ledger, pattern: &str) -> Result<BTreeSet<Utf8PathBuf>> {
     let (base, rest) = split_pattern(&project.root, pattern);
     let files = if rest.is_empty() {
-        Vec::from_iter(ledger.is_file(&base).then_some(base))
+        if ledger.is_file(&base) { vec![base] } else { Vec::new() }
     } else {
         let depth = if rest.contains("**") { usize::MAX } else { rest.matches('/').count() };
         let mut files = files_below(ledger, &base, depth, &project.root.join(&project.config.build_dir));
@@ -106,8 +106,11 @@ pub fn find_in(ledger: &Ledger, dir: &Utf8Path, name: &str) -> Option<Utf8PathBu
     let mut path = dir.to_owned();
     let mut is_dir = true;
     for part in name.split(['/', '\\']).filter(|part| !part.is_empty() && *part != ".") {
-        is_dir = part == ".." || is_dir.then(|| ledger.listing(&path).get(part).copied())??;
-        path = if part == ".." { paths::absolute(&path, part) } else { path.join(part) };
+        (path, is_dir) = match part {
+            ".." => (paths::absolute(&path, part), true),
+            _ if is_dir => (path.join(part), *ledger.listing(&path).get(part)?),
+            _ => return None,
+        };
     }
-    (!is_dir).then_some(path)
+    if is_dir { None } else { Some(path) }
 }

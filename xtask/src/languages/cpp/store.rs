@@ -3,11 +3,11 @@
 use std::fs::File;
 use std::time::SystemTime;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
-use serde::de::DeserializeOwned;
 
-use crate::host::disk::{create_parent, write_atomically};
+use crate::host::disk::{files_of, lock, open_lock_file, walk_all, write_atomically};
+use crate::host::project::owned;
 
 const LEASE_FILE: &str = ".lease";
 
@@ -27,7 +27,7 @@ impl Store {
     pub fn lease(&self, name: &str) -> Result<Lease> {
         let _guard = lock(&self.dir.join(".lock"))?;
         let dir = self.dir.join(name);
-        let file = open(&dir.join(LEASE_FILE))?;
+        let file = open_lock_file(&dir.join(LEASE_FILE))?;
         file.lock_shared()?;
         file.set_modified(SystemTime::now())?;
         Ok(Lease { dir, _lock: file })
@@ -64,57 +64,21 @@ impl Lease {
         if std::fs::read_to_string(&seal).is_ok_and(|sealed| sealed == sizes()) {
             return Ok(tree);
         }
-        let partial = tempfile::tempdir_in(&self.dir)?;
-        fill(partial.path().try_into()?)?;
         if tree.exists() {
             std::fs::remove_dir_all(&tree)?;
         }
-        std::fs::rename(partial.path(), &tree)?;
+        owned::fill_once(&tree, fill)?;
         write_atomically(&seal, sizes())?;
         Ok(tree)
     }
 }
 
-/// Path below `dir` and size of each file, in no particular but a steady order.
-fn files_below(dir: &Utf8Path) -> Vec<(String, u64)> {
-    let mut files = Vec::new();
-    let mut pending = vec![dir.to_owned()];
-    while let Some(next) = pending.pop() {
-        for entry in next.read_dir_utf8().into_iter().flatten().flatten() {
-            match entry.metadata() {
-                Ok(found) if found.is_dir() => pending.push(entry.into_path()),
-                Ok(found) => files.push((entry.path().as_str()[dir.as_str().len()..].to_owned(), found.len())),
-                Err(_) => {}
-            }
-        }
-    }
+/// The relative path and the size of each file, sorted.
+fn files_below(dir: &Utf8Path) -> Vec<(Utf8PathBuf, u64)> {
+    let describe = |file: Utf8PathBuf| Some((file.strip_prefix(dir).ok()?.to_owned(), file.metadata().ok()?.len()));
+    let mut files: Vec<_> = files_of(walk_all(dir).follow_links(false)).filter_map(describe).collect();
     files.sort();
     files
-}
-
-/// Waits until no other run holds `path`.
-pub fn lock(path: &Utf8Path) -> Result<File> {
-    let file = open(path)?;
-    file.lock().with_context(|| format!("cannot lock {path}"))?;
-    Ok(file)
-}
-
-fn open(path: &Utf8Path) -> Result<File> {
-    create_parent(path)?;
-    File::options().create(true).truncate(false).write(true).open(path).with_context(|| format!("cannot open {path}"))
-}
-
-/// Leaves a file that is already right untouched, since a compiler may be reading it.
-pub fn write_if_changed(path: &Utf8Path, contents: &str) -> Result<()> {
-    if std::fs::read(path).is_ok_and(|old| old == contents.as_bytes()) {
-        return Ok(());
-    }
-    write_atomically(path, contents)
-}
-
-/// None if the file is missing or damaged.
-pub fn read_json<T: DeserializeOwned>(path: &Utf8Path) -> Option<T> {
-    serde_json::from_slice(&std::fs::read(path).ok()?).ok()
 }
 
 #[cfg(test)]

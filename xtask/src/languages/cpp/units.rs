@@ -5,7 +5,8 @@ use camino::Utf8PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::context::Context;
-use super::{execute, store};
+use super::execute;
+use crate::host::disk;
 use crate::host::project::Project;
 
 const FILE: &str = "units.json";
@@ -23,15 +24,15 @@ pub struct Unit {
 }
 
 pub(super) fn save(context: &Context, units: &[Unit]) -> Result<()> {
-    store::write_if_changed(&context.dir.join(FILE), &serde_json::to_string(units)?)
+    disk::write_if_changed(&context.dir.join(FILE), &serde_json::to_string(units)?)
 }
 
 /// The units of the test library and of the extensions, as of the last `build` that made one.
 pub fn units(project: &Project) -> Result<Vec<Unit>> {
     let dir = project.build_dir()?.join("cpp");
-    let _lock = store::lock(&dir.join(".lock"))?;
+    let _lock = disk::lock(&dir.join(".lock"))?;
     let damaged = || format!("the records in {dir} are damaged; run `gdextest clean`");
-    let mut units: Vec<Unit> = store::read_json(&dir.join(FILE)).with_context(damaged)?;
+    let mut units: Vec<Unit> = disk::read_json(&dir.join(FILE)).with_context(damaged)?;
     for unit in &mut units {
         unit.inputs = execute::inputs_of(&unit.object).with_context(damaged)?;
     }

@@ -24,14 +24,14 @@ fn soften(script: &Script, statement: Node, guards: &Guards) -> Option<Vec<Edit>
     }
     let text = on_one_line(script, condition);
     let can_be_copied = !text.contains('\n') && descendants(condition).all(|node| node.kind() != "lambda");
-    Some(match comparison(condition).filter(|_| can_be_copied) {
-        Some(operator) => vec![
+    Some(match comparison(condition) {
+        Some(operator) if can_be_copied => vec![
             (name.byte_range(), "Gdt._assert_compare".into()),
             (operator.byte_range(), format!(", \"{}\",", operator.kind())),
             // The copy never runs. It keeps the engine's check that the two sides can be compared.
             (end, format!(", {} if true or ({text}) else \"\"", quote(&text))),
         ],
-        None => vec![(name.byte_range(), "Gdt._assert".into()), (end, format!(", {}", quote(&text)))],
+        _ => vec![(name.byte_range(), "Gdt._assert".into()), (end, format!(", {}", quote(&text)))],
     })
 }
 

@@ -3,9 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use crate::host::godot::Header;
-use crate::host::godot::resolve_path;
 use crate::host::godot::syntax::{Node, Script, children, descendants, descendants_where};
+use crate::host::godot::{Header, resolve_path};
 
 const SELF: &str = "self";
 
@@ -55,8 +54,9 @@ impl Summary {
             let Some(name) = name.map(|name| name.trim_start_matches("self.")) else { continue };
             let bound = summary.bindings.entry(name.into()).or_default();
             bound.extend(values.into_iter().flatten().map(|value| reader.origin(value)));
-            bound.extend((node.kind() == "class_definition").then(|| SELF.to_owned()));
-            if node.kind() == "function_definition" {
+            if node.kind() == "class_definition" {
+                bound.push(SELF.to_owned());
+            } else if node.kind() == "function_definition" {
                 summary.routines.push(reader.routine(name, node, 0..usize::MAX));
             } else if let Some(lambda) = values.into_iter().flatten().find(|value| value.kind() == "lambda") {
                 let block = node.parent().filter(|block| node.kind() == "variable_statement" && block.kind() == "body");
@@ -69,7 +69,7 @@ impl Summary {
 
     /// The `res://` path, if anything in the script waits, or may because it cannot be read.
     pub fn path_if_waiting(&self) -> Option<&str> {
-        self.waits.then_some(&self.names[0])
+        if self.waits { Some(&self.names[0]) } else { None }
     }
 
     /// Whether one of `calls`, made in this script, is a check or leads to one.
@@ -162,7 +162,7 @@ impl Reader<'_> {
             // `f.bind(1).call()` calls `f`.
             let is_indirect = index > 0 && matches!(name_of(parts[index]), "call" | "callv");
             let callable = (0..index).rfind(|&at| !matches!(name_of(parts[at]), "bind" | "bindv"));
-            let callee = callable.filter(|_| is_indirect).unwrap_or(index);
+            let callee = if is_indirect { callable.unwrap_or(index) } else { index };
             Call {
                 receiver: if callee == 0 { SELF.into() } else { self.origin_of_chain(&parts[..callee]) },
                 name: name_of(parts[callee]).into(),
@@ -180,7 +180,8 @@ impl Reader<'_> {
         let first = node.named_child(0);
         let loads =
             node.kind() == "call" && first.is_some_and(|name| matches!(self.script.text(name), "preload" | "load"));
-        match self.script.first_string(node).filter(|_| loads || node.kind() == "string") {
+        let written = if loads || node.kind() == "string" { self.script.first_string(node) } else { None };
+        match written {
             Some(uid) if uid.starts_with("uid://") => uid.into(),
             Some(path) => format!("res://{}", resolve_path(path, crate::model::paths::file_of(self.path))),
             None if node.kind() == "attribute" => self.origin_of_chain(&children(node)),

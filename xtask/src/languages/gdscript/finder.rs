@@ -285,6 +285,9 @@ impl Script {
     fn sighting(&self, framework: Framework, obstacle: Obstacle, line: u32, names: Vec<String>) -> Sighting {
         let file = self.candidate.label();
         let tests = names.into_iter().map(|name| (file.clone(), name)).collect();
-        Sighting { file, line, language: LanguageId::GDSCRIPT, framework, tests, obstacle, witnesses: Vec::new() }
+        let conversion =
+            "extend GdTest and use its assertions, or name the script that runs it in [[gdextest.external]]".into();
+        let language = LanguageId::GDSCRIPT;
+        Sighting { file, line, language, conversion, framework, tests, obstacle, witnesses: Vec::new() }
     }
 }

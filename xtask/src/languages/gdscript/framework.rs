@@ -3,10 +3,11 @@
 use super::inheritance::Located;
 use crate::host::godot::Extends;
 use crate::model::census::Framework;
+use crate::model::paths::{ADDON_FOLDER, GDTEST_ADDON_FOLDER};
 
 /// The names of each framework's base classes, and a part of the paths of their scripts.
 const BASES: [(Framework, &[&str], &[&str]); 4] = [
-    (Framework::Gdextest, &["GdTest", "GdTestCompatGdUnit", "Gdt"], &["addons/gdextest/", "addons/gdtest/"]),
+    (Framework::Gdextest, &["GdTest", "GdTestCompatGdUnit", "Gdt"], &[ADDON_FOLDER, GDTEST_ADDON_FOLDER]),
     (Framework::Gut, &["GutTest", "GutInternalTester"], &["gut/test.gd"]),
     (Framework::GdUnit4, &["GdUnitTestSuite"], &["/GdUnitTestSuite.gd"]),
     (Framework::HomeMade, &["WAT", "WATTest"], &["addons/WAT/"]),

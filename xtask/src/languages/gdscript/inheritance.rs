@@ -8,8 +8,7 @@ use camino::Utf8Path;
 
 use super::outline::{Class, outline};
 use crate::host::godot::syntax::read_source;
-use crate::host::godot::{Scope, walk};
-use crate::host::godot::{global_classes, resolve_path};
+use crate::host::godot::{Scope, global_classes, resolve_path, walk};
 
 /// These have no tests, so the usual suite needs no search for its base.
 const FRAMEWORK_BASES: [&str; 4] = ["GdTest", "GdTestCompatGdUnit", "RefCounted", "Node"];

@@ -17,6 +17,7 @@ pub mod migrate;
 mod mutants;
 mod outline;
 mod rewrite;
+mod role;
 mod suite;
 mod unawaited;
 mod unreadable;

@@ -3,20 +3,9 @@
 use anyhow::Result;
 
 use super::annotations::Annotations;
+pub use super::role::Role;
 use crate::host::godot::syntax::{Node, Script, children, descendants, descendants_where, line};
 use crate::host::godot::{Extends, Header};
-
-const HOOKS: [&str; 8] =
-    ["before_all", "before", "after_all", "after", "before_each", "before_test", "after_each", "after_test"];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    Test,
-    Focused,
-    Disabled,
-    Bench,
-    Hook,
-}
 
 #[derive(Clone, Debug)]
 pub struct Function {
@@ -60,20 +49,6 @@ impl Class {
 
     pub fn extends_line(&self) -> u32 {
         self.extends.as_ref().map_or(1, |extends| extends.line)
-    }
-}
-
-impl Role {
-    pub fn of(name: &str) -> Option<Role> {
-        match name.split_once('_').map(|(prefix, _)| prefix) {
-            // A helper of `GdTest`.
-            _ if name == "test_world" => None,
-            Some("test") => Some(Role::Test),
-            Some("ftest") => Some(Role::Focused),
-            Some("xtest") => Some(Role::Disabled),
-            Some("bench") => Some(Role::Bench),
-            _ => HOOKS.contains(&name).then_some(Role::Hook),
-        }
     }
 }
 

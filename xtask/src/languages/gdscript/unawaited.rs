@@ -30,10 +30,11 @@ pub fn helpers(dir: &Utf8Path, suites: &[&Suite]) -> Vec<Summary> {
     let files: BTreeSet<&str> = scripts.chain(bases.iter().copied()).collect();
     let summarize = |file: &str| {
         let source = read_source(&dir.join(file)).ok()?;
-        (bases.contains(file) || is_helper(file, &source)).then(|| {
-            let uid = read_source(&dir.join(format!("{file}.uid"))).ok().map(|uid| uid.trim().to_owned());
-            Summary::of(&Script::parse(&source), &format!("res://{file}"), uid)
-        })
+        if !bases.contains(file) && !is_helper(file, &source) {
+            return None;
+        }
+        let uid = read_source(&dir.join(format!("{file}.uid"))).ok().map(|uid| uid.trim().to_owned());
+        Some(Summary::of(&Script::parse(&source), &format!("res://{file}"), uid))
     };
     files.into_par_iter().filter_map(summarize).collect()
 }

@@ -180,7 +180,7 @@ fn as_extension(package: &Package) -> Option<Crate> {
     let name = package.name.to_string();
     let found =
         Crate { name, package: package.clone(), library, godot_dir: None, manifests: Vec::new(), entry_symbol: None };
-    (found.dependency("godot").is_some() || found.has_tests()).then_some(found)
+    if found.dependency("godot").is_some() || found.has_tests() { Some(found) } else { None }
 }
 
 /// Matches by the library's file name, since manifests often name a folder that Cargo does not write to.

@@ -78,7 +78,7 @@ fn api_level(workspace: &Workspace, source: &Crate) -> Option<u32> {
         Some(level) => level.strip_prefix("4-")?.split('-').next()?.parse().ok(),
         None => {
             let godot = source.dependency("godot")?;
-            (is_from_registry(godot) && is_supported(godot)).then_some(DEFAULT_API_LEVEL)
+            if is_from_registry(godot) && is_supported(godot) { Some(DEFAULT_API_LEVEL) } else { None }
         }
     }
 }
@@ -109,7 +109,7 @@ struct Locked {
 pub fn two_copies(workspace: &Workspace, source: &Crate) -> Option<String> {
     let read =
         || -> Result<Lockfile> { Ok(toml::from_str(&std::fs::read_to_string(workspace.root.join("Cargo.lock"))?)?) };
-    let lockfile = read().ok().filter(|_| source.has_tests())?;
+    let lockfile = if source.has_tests() { read().ok()? } else { return None };
     let godot_of = |name: &str| {
         let package = lockfile.package.iter().find(|package| package.name == name)?;
         package.dependencies.iter().find(|dependency| dependency.split(' ').next() == Some("godot"))

@@ -1,8 +1,9 @@
 //! The entry points that a built library offers.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use camino::Utf8Path;
-use object::Object;
+
+use crate::host::binary;
 
 /// What `#[gdextension]` exports unless told otherwise.
 pub const DEFAULT_ENTRY: &str = "gdext_rust_init";
@@ -14,21 +15,7 @@ pub struct Exports(Vec<String>);
 
 impl Exports {
     pub fn read(library: &Utf8Path) -> Result<Exports> {
-        let read = || {
-            // Debug libraries are large, and only the tables are read.
-            let cache = object::ReadCache::new(std::fs::File::open(library)?);
-            let file = object::File::parse(&cache)?;
-            let prefix = if file.format() == object::BinaryFormat::MachO { "_" } else { "" };
-            let mut names = Vec::new();
-            for export in file.exports()? {
-                if let object::NameOrOrdinal::Name(name) = export?.name() {
-                    let name = String::from_utf8_lossy(name);
-                    names.push(name.strip_prefix(prefix).unwrap_or(&name).to_owned());
-                }
-            }
-            anyhow::Ok(Exports(names))
-        };
-        read().with_context(|| format!("cannot read {library}"))
+        binary::exports(library).map(Exports)
     }
 
     fn has(&self, name: &str) -> bool {

@@ -94,7 +94,8 @@ impl<'a> Package<'a> {
         let file = self.project.relative(path).as_str().replace('\\', "/");
         let witnesses = tests.iter().map(|(line, _)| Witness::Line(file.clone(), *line)).collect();
         let tests = tests.iter().map(|(_, name)| (self.name.replace('-', "_"), name.clone())).collect();
-        Some(Sighting { file, line, language: LanguageId::RUST, framework, tests, obstacle, witnesses })
+        let conversion = "mark its tests with #[gdextest::test]".into();
+        Some(Sighting { file, line, language: LanguageId::RUST, conversion, framework, tests, obstacle, witnesses })
     }
 
     /// By a `mod` line, or by name as in `include!` and `#[path]`.

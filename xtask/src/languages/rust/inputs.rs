@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8PathBuf;
 
 use super::{Library, RustBuild};
+use crate::host::depfile;
 use crate::host::disk::real_path;
 use crate::host::project::Project;
 
@@ -39,28 +40,14 @@ impl RustBuild {
 }
 
 fn read_inputs(library: &Library) -> Option<BTreeSet<Utf8PathBuf>> {
-    let listed = parse(&std::fs::read_to_string(library.extension.library.with_extension("d")).ok()?)?;
+    let rule = std::fs::read_to_string(library.extension.library.with_extension("d")).ok()?;
+    let listed: Vec<_> = depfile::prerequisites(&rule)?.into_iter().map(Utf8PathBuf::from).collect();
+    // With `build.dep-info-basedir`, paths are relative to a folder that is not known here.
+    if !listed.iter().all(|path| path.has_root()) {
+        return None;
+    }
     // A build script need not say what it reads. Cargo then takes its whole package for its input.
     let packages = listed.iter().filter(|path| path.ends_with("build.rs")).filter_map(|script| script.parent());
     let all = listed.iter().map(Utf8PathBuf::as_path).chain(packages);
     Some(all.map(|path| real_path(path).unwrap_or_else(|_| path.into())).collect())
-}
-
-/// Cargo writes one rule and escapes only spaces. None if `build.dep-info-basedir` has made a path relative.
-fn parse(rule: &str) -> Option<Vec<Utf8PathBuf>> {
-    let rule = rule.trim_end().replace("\\ ", "\0");
-    let paths = rule.split_once(": ")?.1.split(' ').map(|path| Utf8PathBuf::from(path.replace('\0', " ")));
-    paths.map(|path| Utf8Path::has_root(&path).then_some(path)).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::parse;
-
-    #[test]
-    fn a_rule_is_read_whole_or_not_at_all() {
-        assert_eq!(parse("/t\\ 1/libé.so: /a\\ b/lib.rs /c$#.txt\n").unwrap(), ["/a b/lib.rs", "/c$#.txt"]);
-        assert_eq!(parse("target/lib.so: src/lib.rs\n"), None);
-        assert_eq!(parse(""), None);
-    }
 }

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 use object::{Object, ObjectSymbol};
 use regex::Regex;
 
 use crate::host::coverage::Coverage;
 use crate::host::engine::Engine;
+use crate::host::process::output_of;
 use crate::model::results::FileCoverage;
 
 pub const PROFILE_VARIABLE: &str = "LLVM_PROFILE_FILE";
@@ -65,13 +66,6 @@ impl Readers {
 
 fn llvm_version(text: &str) -> Option<u32> {
     Regex::new(r"LLVM version:? (\d+)").expect("a valid pattern").captures(text)?[1].parse().ok()
-}
-
-fn output_of(command: &mut Command) -> Result<String> {
-    let program = command.get_program().display().to_string();
-    let output = command.output().with_context(|| format!("cannot start {program}"))?;
-    ensure!(output.status.success(), "{program}: {}", String::from_utf8_lossy(&output.stderr).trim_end());
-    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
 /// The line for counters.c: the offsets of `RUNTIME_FUNCTIONS` in the ELF file `library`, and then its path.

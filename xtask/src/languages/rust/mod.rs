@@ -69,7 +69,10 @@ pub fn build(project: &Project, options: &BuildOptions, needs_extension: bool) -
     let mut build = RustBuild::default();
     for workspace in &workspaces {
         let needed: Vec<_> = workspace.crates.iter().filter(|source| is_needed(source)).collect();
-        let readers = needed.first().filter(|_| options.counts_lines).map(|it| Readers::find(it.dir())).transpose()?;
+        let readers = match needed.first() {
+            Some(source) if options.counts_lines => Some(Readers::find(source.dir())?),
+            _ => None,
+        };
         let paths = cargo::build(workspace, &needed, is_tested, options)?;
         build.whole_workspaces.extend((needed.len() == workspace.native_libraries()).then(|| workspace.root.clone()));
         build.counted.extend(readers.map(|readers| counted_libraries(workspace, paths.clone(), readers)));

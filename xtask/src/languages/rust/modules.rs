@@ -26,11 +26,11 @@ impl Guard {
     /// The lines of the guarded modules that `source` holds.
     pub fn inline(&self, source: &str) -> Vec<RangeInclusive<u32>> {
         let lines_of = |module: regex::Captures| {
-            let indent = module.get(1).filter(|_| &module[3] != ";")?;
+            let indent = module.get(1)?;
             let length = source[indent.end()..].find(&format!("\n{}}}", indent.as_str()))?;
             Some(line_at(source, indent.end())..=line_at(source, indent.end() + length + 1))
         };
-        self.0.captures_iter(source).filter_map(lines_of).collect()
+        self.0.captures_iter(source).filter(|module| &module[3] != ";").filter_map(lines_of).collect()
     }
 }
 

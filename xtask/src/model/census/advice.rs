@@ -3,7 +3,6 @@
 use std::fmt::{self, Display};
 
 use super::{Framework, Obstacle, Sighting};
-use crate::model::test_case::LanguageId;
 
 impl Framework {
     fn name(self) -> &'static str {
@@ -20,13 +19,11 @@ impl Framework {
 }
 
 impl Sighting {
-    fn conversion(&self) -> &'static str {
-        match (self.framework, self.language) {
-            (Framework::Gut, _) => "convert it with `gdextest migrate gut`",
-            (Framework::GdUnit4, _) => "convert it with `gdextest migrate gdunit4`",
-            (_, LanguageId::CPP) => "write its tests with GDEX_TEST",
-            (_, LanguageId::RUST) => "mark its tests with #[gdextest::test]",
-            _ => "extend GdTest and use its assertions, or name the script that runs it in [[gdextest.external]]",
+    fn conversion(&self) -> &str {
+        match self.framework {
+            Framework::Gut => "convert it with `gdextest migrate gut`",
+            Framework::GdUnit4 => "convert it with `gdextest migrate gdunit4`",
+            _ => &self.conversion,
         }
     }
 }

@@ -11,8 +11,7 @@ use camino::Utf8PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::suite::Suite;
-use super::test_case::LanguageId;
-use super::test_case::TestCase;
+use super::test_case::{LanguageId, TestCase};
 
 const MOST_PLACES_NAMED: usize = 3;
 
@@ -23,6 +22,8 @@ pub struct Sighting {
     pub file: String,
     pub line: u32,
     pub language: LanguageId,
+    /// How its language's tests are written, for the advice.
+    pub conversion: String,
     pub framework: Framework,
     /// The suite and name of each test, as far as the source tells.
     pub tests: Vec<(String, String)>,
@@ -95,12 +96,8 @@ impl Census {
         if self.passed_over.is_empty() {
             return None;
         }
-        let named: Vec<_> = self.passed_over.iter().take(MOST_PLACES_NAMED).map(|place| place.as_str()).collect();
-        let more = match self.passed_over.len() - named.len() {
-            0 => String::new(),
-            count => format!(" and {count} more"),
-        };
-        Some(format!("passed over the tests in {}{more}: not this project's, or not in its config", named.join(", ")))
+        let places = super::wording::first_few(&Vec::from_iter(&self.passed_over), MOST_PLACES_NAMED);
+        Some(format!("passed over the tests in {places}: not this project's, or not in its config"))
     }
 }
 

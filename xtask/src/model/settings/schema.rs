@@ -5,19 +5,22 @@ use std::collections::BTreeMap;
 use camino::Utf8PathBuf;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use smart_default::SmartDefault;
 
 use super::choices::*;
 use super::rules;
 use crate::model::version::{DownloadSource, VersionSpec};
 
 /// The `[gdextest]` table.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, SmartDefault, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
     /// The format of this file.
+    #[default = "1"]
     pub version: String,
     /// The oldest engine to accept, as `N.N` or `N.N.N`.
     #[serde(deserialize_with = "rules::version")]
+    #[default = "4.5"]
     pub minimum_required_godot_version: String,
     /// The engine binary.
     pub godot: Option<String>,
@@ -26,12 +29,14 @@ pub struct Config {
     pub godot_version: Option<VersionSpec>,
     /// Where a missing engine comes from: `auto`, `official`, `debian` or the URL of a mirror of the releases.
     #[schemars(with = "String")]
+    #[default(DownloadSource::Auto)]
     pub godot_source: DownloadSource,
     /// Never download an engine.
     pub offline: bool,
     /// Where builds and caches go. `clean` deletes it.
     #[serde(deserialize_with = "rules::subdirectory")]
     #[schemars(with = "String")]
+    #[default = "build/gdextest"]
     pub build_dir: Utf8PathBuf,
     /// The workflow that `init --ci` writes.
     pub ci_provider: CiProvider,
@@ -49,31 +54,6 @@ pub struct Config {
     pub external: Vec<ExternalSuites>,
 }
 
-impl Default for Config {
-    fn default() -> Self {
-        Config {
-            version: "1".into(),
-            minimum_required_godot_version: "4.5".into(),
-            godot: None,
-            godot_version: None,
-            godot_source: DownloadSource::Auto,
-            offline: false,
-            build_dir: "build/gdextest".into(),
-            ci_provider: CiProvider::default(),
-            project_path: None,
-            tests: SourceGlobs::default(),
-            test: TestConfig::default(),
-            host: HostConfig::default(),
-            fixture: FixtureConfig::default(),
-            output: OutputConfig::default(),
-            build: BuildConfig::default(),
-            consumer_extension: ConsumerExtension::default(),
-            archive: ArchiveConfig::default(),
-            external: Vec::new(),
-        }
-    }
-}
-
 /// The C and C++ files of the test library.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -87,15 +67,17 @@ pub struct SourceGlobs {
 }
 
 /// How tests run. A profile, the environment and flags override these.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, SmartDefault, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[schemars(transform = allow_patterns)]
 pub struct TestConfig {
     /// Limit on one wait of a native async test.
     #[serde(deserialize_with = "rules::positive")]
+    #[default = 30_000]
     pub timeout_ms: u64,
     /// Limit on a whole test, in seconds, unless `timeout` is set.
     #[serde(deserialize_with = "rules::positive")]
+    #[default = 60]
     pub isolate_timeout_sec: u64,
     /// Limit on a whole test, in milliseconds.
     #[serde(deserialize_with = "rules::optional_positive")]
@@ -105,8 +87,10 @@ pub struct TestConfig {
     pub timeout_warn: Option<u64>,
     /// The most memory that one engine may use, in megabytes. A test that needs more fails.
     #[serde(deserialize_with = "rules::positive")]
+    #[default = 4096]
     pub memory_limit_mb: u64,
     /// Extra attempts for a failing test that is tagged `flaky`.
+    #[default = 3]
     pub flaky_retries: u32,
     /// Extra attempts for any failing test.
     pub retries: u32,
@@ -116,6 +100,7 @@ pub struct TestConfig {
     pub isolation: Isolation,
     pub clock: Clock,
     /// Clone a booted engine where that is safe.
+    #[default = true]
     pub snapshot: bool,
     /// Group name to globs of suites or files. Suites of one group never run at the same time.
     pub serial_groups: BTreeMap<String, Vec<String>>,
@@ -135,8 +120,8 @@ pub struct TestConfig {
     /// Store new and changed value snapshots.
     pub update_snapshots: bool,
     /// Globs of GDScript suites, relative to the Godot project.
-    #[serde(alias = "patterns")]
-    #[serde(deserialize_with = "rules::globs")]
+    #[serde(alias = "patterns", deserialize_with = "rules::globs")]
+    #[default(vec!["test/**/*.gd".into(), "**/*.test.gd".into()])]
     pub include: Vec<String>,
     /// Globs of GDScript files that are not suites.
     #[serde(deserialize_with = "rules::globs")]
@@ -145,6 +130,7 @@ pub struct TestConfig {
     #[serde(deserialize_with = "rules::res_folders")]
     pub writable: Vec<String>,
     /// Copy a file for an engine only when a test changes it, where the system allows. Otherwise copy all beforehand.
+    #[default = true]
     pub copy_on_write: bool,
     /// `res://` paths of scripts that every GDScript worker loads.
     pub plugins: Vec<String>,
@@ -156,6 +142,7 @@ pub struct TestConfig {
     pub reporter: ReporterKind,
     /// `cli`, `quiet` or `pretty`. It has no effect: see `reporter`.
     #[serde(deserialize_with = "rules::report")]
+    #[default = "cli"]
     pub report: String,
     pub color: Color,
     /// A file for everything that the engines print.
@@ -167,80 +154,34 @@ pub struct TestConfig {
     pub coverage_exclude: Vec<String>,
 }
 
-impl Default for TestConfig {
-    fn default() -> Self {
-        TestConfig {
-            timeout_ms: 30_000,
-            isolate_timeout_sec: 60,
-            timeout: None,
-            timeout_warn: None,
-            memory_limit_mb: 4096,
-            flaky_retries: 3,
-            retries: 0,
-            jobs: None,
-            isolation: Isolation::default(),
-            clock: Clock::default(),
-            snapshot: true,
-            serial_groups: BTreeMap::new(),
-            fail_fast: false,
-            deny: Vec::new(),
-            allow_errors: Vec::new(),
-            include_tags: Vec::new(),
-            exclude_tags: Vec::new(),
-            seed: None,
-            update_snapshots: false,
-            include: vec!["test/**/*.gd".into(), "**/*.test.gd".into()],
-            exclude: Vec::new(),
-            writable: Vec::new(),
-            copy_on_write: true,
-            plugins: Vec::new(),
-            harness: None,
-            display_mode: DisplayMode::default(),
-            godot_exe: None,
-            reporter: ReporterKind::default(),
-            report: "cli".into(),
-            color: Color::default(),
-            raw_log: None,
-            coverage_exclude: Vec::new(),
-        }
-    }
-}
-
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, SmartDefault, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct HostConfig {
     /// Unset means `runtime`, unless a custom entry or `plugin_class` needs the editor.
     pub mode: Option<HostMode>,
     /// The entry function of the test library.
     #[serde(deserialize_with = "rules::identifier")]
+    #[default = "gdextest_library_init"]
     pub entry_symbol: String,
     /// The class that the entry registers for the editor.
     #[serde(deserialize_with = "rules::identifier")]
+    #[default = "GdextestPlugin"]
     pub plugin_class: String,
     /// One more source file, skipped if it is absent.
     #[schemars(with = "Option<String>")]
     pub bootstrap: Option<Utf8PathBuf>,
 }
 
-impl Default for HostConfig {
-    fn default() -> Self {
-        HostConfig {
-            mode: None,
-            entry_symbol: "gdextest_library_init".into(),
-            plugin_class: "GdextestPlugin".into(),
-            bootstrap: None,
-        }
-    }
-}
-
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, SmartDefault, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct FixtureConfig {
     /// Where a fixture that runs by hand is left.
     #[serde(deserialize_with = "rules::subdirectory")]
     #[schemars(with = "String")]
+    #[default = "build/gdextest/project"]
     pub directory: Utf8PathBuf,
     /// The fixture's Godot project name.
+    #[default = "gdextest fixture"]
     pub project_name: String,
     /// The test manifest's file name. Unset means the output name.
     #[serde(deserialize_with = "rules::optional_file_name")]
@@ -254,39 +195,22 @@ pub struct FixtureConfig {
     pub assets: Vec<String>,
     /// Limit on the editor's first scan.
     #[serde(deserialize_with = "rules::positive")]
+    #[default = 20_000]
     pub scan_timeout_ms: u64,
 }
 
-impl Default for FixtureConfig {
-    fn default() -> Self {
-        FixtureConfig {
-            directory: "build/gdextest/project".into(),
-            project_name: "gdextest fixture".into(),
-            manifest_name: None,
-            library_key: None,
-            native_extensions: Vec::new(),
-            assets: Vec::new(),
-            scan_timeout_ms: 20_000,
-        }
-    }
-}
-
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, SmartDefault, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct OutputConfig {
     /// Where SCons puts the test library.
     #[serde(deserialize_with = "rules::inner_path")]
     #[schemars(with = "String")]
+    #[default = "bin"]
     pub directory: Utf8PathBuf,
     /// The test library's base name.
     #[serde(deserialize_with = "rules::file_name")]
+    #[default = "libgdextest"]
     pub name: String,
-}
-
-impl Default for OutputConfig {
-    fn default() -> Self {
-        OutputConfig { directory: "bin".into(), name: "libgdextest".into() }
-    }
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]

@@ -7,19 +7,15 @@ use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::{needs, unignored};
-use crate::host::disk::real_path;
+use crate::host::disk::{real_path, walk_all};
 use crate::host::godot::{ConfigFile, Features, Manifest, data_folder, find_manifests};
 use crate::host::project::{Project, owned, user_cache_dir};
 use crate::model::census::Census;
-use crate::model::file_kinds::{NATIVE_SOURCES, has_suffix};
-use crate::model::paths::file_of;
-use crate::model::paths::globs;
-use crate::model::status;
+use crate::model::file_kinds::{NATIVE_SOURCES, OBJECT_CODE, PROJECT_SETTINGS, is_any_of};
+use crate::model::paths::{file_of, globs};
 use crate::model::suite::Suite;
+use crate::model::{status, wording};
 
-const OBJECT_CODE: [&str; 4] = ["o", "os", "a", "lib"];
-/// Files that change how the engine sees a project.
-const SETTINGS: [&str; 4] = ["project.godot", "override.cfg", ".gdignore", "default_bus_layout.tres"];
 const MOST_NAMES_SHOWN: usize = 3;
 
 /// Absolute paths of files inside the root. Says what stays out.
@@ -59,7 +55,7 @@ pub fn project_files(
             outside.insert(file);
         } else if unignored.contains(&real)
             || required.contains(&file)
-            || SETTINGS.iter().any(|name| file.ends_with(name))
+            || PROJECT_SETTINGS.iter().any(|name| file.ends_with(name))
         {
             packed.insert(file);
         } else {
@@ -70,12 +66,14 @@ pub fn project_files(
         packed.extend(needs::among(&ignored, &packed, &suites, dir));
     }
     ignored.retain(|file| !packed.contains(file));
-    let reasons = [
-        listed(project, &outside).map(|names| format!("{names} (outside the project)")),
-        listed(project, &ignored)
-            .map(|names| format!("{names} (ignored by git; `include` under [gdextest.archive] adds them)")),
-    ];
-    let reasons: Vec<_> = reasons.into_iter().flatten().collect();
+    let mut reasons = Vec::new();
+    let how_to_add = "ignored by git; `include` under [gdextest.archive] adds them";
+    for (files, why) in [(outside, "outside the project"), (ignored, how_to_add)] {
+        let names: Vec<_> = files.iter().map(|file| project.relative(file)).collect();
+        if !names.is_empty() {
+            reasons.push(format!("{} ({why})", wording::first_few(&names, MOST_NAMES_SHOWN)));
+        }
+    }
     if !reasons.is_empty() {
         status::note(format_args!("not packed: {}", reasons.join("; ")));
     }
@@ -129,28 +127,20 @@ fn included(project: &Project) -> Result<Vec<Utf8PathBuf>> {
     Ok(files)
 }
 
-fn listed(project: &Project, files: &BTreeSet<Utf8PathBuf>) -> Option<String> {
-    let names: Vec<_> = files.iter().take(MOST_NAMES_SHOWN).map(|file| project.relative(file).as_str()).collect();
-    match files.len() - names.len() {
-        _ if names.is_empty() => None,
-        0 => Some(names.join(", ")),
-        more => Some(format!("{} and {more} more", names.join(", "))),
-    }
-}
-
 /// `path` itself if it is a file. Hidden files stay out: Godot does not see them, and they may hold secrets.
 pub fn files_below(path: &Utf8Path) -> Result<Vec<Utf8PathBuf>> {
     let is_wanted = |entry: &ignore::DirEntry| {
         let name = entry.file_name().to_string_lossy();
-        let is_native = has_suffix((*name).as_ref(), &NATIVE_SOURCES) || has_suffix((*name).as_ref(), &OBJECT_CODE);
-        name == ".gdignore"
-            || !name.starts_with('.')
-                && if entry.path().is_dir() { !owned::is_a_tools(entry.path()) } else { !is_native }
+        if name.starts_with('.') {
+            name == ".gdignore"
+        } else if entry.path().is_dir() {
+            !owned::is_a_tools(entry.path())
+        } else {
+            !is_any_of((*name).as_ref(), &[&NATIVE_SOURCES, &OBJECT_CODE])
+        }
     };
     let mut files = Vec::new();
-    for entry in
-        ignore::WalkBuilder::new(path).standard_filters(false).follow_links(true).filter_entry(is_wanted).build()
-    {
+    for entry in walk_all(path).filter_entry(is_wanted).build() {
         match entry {
             Ok(entry) if entry.path().is_file() => files.push(entry.into_path().try_into()?),
             // A loop or a dead link holds nothing to pack, but a folder that cannot be read may hold suites.

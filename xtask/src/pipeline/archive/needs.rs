@@ -11,28 +11,11 @@ use rayon::prelude::*;
 use crate::host::changes::{References, declared_names, is_engine_file, is_text, owner};
 use crate::host::godot::res_path;
 use crate::host::godot::syntax::read_source;
-use crate::model::file_kinds::has_suffix;
+use crate::model::file_kinds::{MEDIA, is_any_of};
+use crate::model::paths::{addon_of, file_of};
 
 /// What the engine loads, whether or not the editor has imported it yet.
-const ASSETS: [&str; 17] = [
-    "png",
-    "jpg",
-    "jpeg",
-    "svg",
-    "webp",
-    "ogg",
-    "wav",
-    "mp3",
-    "glb",
-    "gltf",
-    "bin",
-    "obj",
-    "mtl",
-    "ttf",
-    "otf",
-    "translation",
-    "gdshaderinc",
-];
+const ASSETS: &[&[&str]] = &[&MEDIA, &["jpeg", "bin", "obj", "mtl", "translation", "gdshaderinc"]];
 
 /// A file of one Godot project.
 struct File<'a> {
@@ -96,10 +79,10 @@ pub fn among(
 impl Named {
     fn includes(&self, file: &File, declared_names: &[String]) -> bool {
         let path = file.name.to_lowercase();
-        if !is_engine_file(file.path) && !has_suffix(file.path, &ASSETS) {
+        if !is_engine_file(file.path) && !is_any_of(file.path, ASSETS) {
             return self.by_suites.contains(&path);
         }
-        // From 1, since a computed path, which may be any, is no reason to pack.
+        // The empty prefix is left out: it stands for a computed path, and would pack every file.
         declared_names.iter().any(|name| self.classes_and_uids.contains(name))
             || (1..=path.len()).filter_map(|end| path.get(..end)).any(|start| self.prefixes.contains(start))
     }
@@ -107,15 +90,9 @@ impl Named {
 
 fn read<'a>(paths: &'a BTreeSet<Utf8PathBuf>, dir: &Utf8Path) -> Vec<File<'a>> {
     let file = |path: &'a Utf8PathBuf| {
-        let name = crate::model::paths::file_of(&res_path(path, dir)?).to_owned();
+        let name = file_of(&res_path(path, dir)?).to_owned();
         let is_readable = is_text(&name) || name == "project.godot";
         Some(File { path, name, text: if is_readable { read_source(path).unwrap_or_default() } else { String::new() } })
     };
     paths.par_iter().filter_map(file).collect()
-}
-
-/// `addons/NAME`.
-fn addon_of(file: &str) -> Option<&str> {
-    let name_length = file.strip_prefix("addons/")?.find('/')?;
-    Some(&file[.."addons/".len() + name_length])
 }

@@ -7,17 +7,15 @@ use camino::{Utf8Path, Utf8PathBuf};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use super::Packed;
 use super::unpack::is_archive;
-use super::{INDEX, Index, LINKED, PROJECT, contents, this_tool, visit_strings};
+use super::{INDEX, Index, LINKED, PROJECT, Packed, contents, this_tool, visit_strings};
 use crate::host::disk::fill_atomically;
 use crate::host::language::Languages;
 use crate::host::project::Project;
 use crate::model::exit::NothingSelected;
 use crate::model::options::BuildOptions;
 use crate::pipeline::builds::Builds;
-use crate::pipeline::census;
-use crate::pipeline::source_digest;
+use crate::pipeline::{census, source_digest};
 
 pub fn pack(languages: Languages, project: &Project, options: &BuildOptions, output: &Utf8Path) -> Result<()> {
     // A failed build must not leave an earlier archive to be taken for its own.

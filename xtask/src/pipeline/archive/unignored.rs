@@ -1,13 +1,15 @@
 //! Which files git does not ignore.
 
 use std::collections::HashSet;
-use std::process::Command;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
+use crate::host::git;
+
 /// The files below `dir` that are tracked, or that `git add` would take.
 pub fn files(dir: &Utf8Path) -> HashSet<Utf8PathBuf> {
-    let Some(listed) = ask_git(dir) else { return read_ignore_files(dir) };
+    let arguments = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
+    let Ok(listed) = git::output(dir, &arguments) else { return read_ignore_files(dir) };
     let mut found = HashSet::new();
     for path in listed.split_terminator('\0').map(|name| dir.join(name)) {
         // Git lists a repository inside another as one entry.
@@ -18,12 +20,6 @@ pub fn files(dir: &Utf8Path) -> HashSet<Utf8PathBuf> {
         }
     }
     found
-}
-
-fn ask_git(dir: &Utf8Path) -> Option<String> {
-    let arguments = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
-    let output = Command::new("git").args(arguments).current_dir(dir).output().ok()?;
-    if output.status.success() { Some(String::from_utf8_lossy(&output.stdout).into_owned()) } else { None }
 }
 
 /// Without git or a repository, a `.gitignore` still says what is private.

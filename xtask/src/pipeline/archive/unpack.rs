@@ -7,8 +7,7 @@ use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use flate2::read::GzDecoder;
 
-use super::Packed;
-use super::{INDEX, Index, LINKED, PROJECT, this_tool, visit_strings};
+use super::{INDEX, Index, LINKED, PROJECT, Packed, this_tool, visit_strings};
 use crate::host::config;
 use crate::host::disk::real_path;
 use crate::host::project::{Project, owned};

@@ -17,30 +17,16 @@ pub const KINDS: [&str; 31] = [
     "mp3", "obj", "ogg", "otc", "otf", "pfb", "pfm", "png", "svg", "tga", "ttc", "ttf", "wav", "webp", "woff", "woff2",
 ];
 const MODEL_KINDS: [&str; 7] = ["blend", "dae", "escn", "fbx", "glb", "gltf", "obj"];
-const BUILT_IN_IMPORTERS: [&str; 23] = [
-    "2d_array_texture",
-    "3d_texture",
-    "animation_library",
-    "bitmap",
-    "csv_translation",
-    "cubemap_array_texture",
-    "cubemap_texture",
-    "font_data_bmfont",
-    "font_data_dynamic",
-    "font_data_image",
-    "glsl",
-    "image",
-    "keep",
-    "mp3",
-    "oggvorbisstr",
-    "scene",
-    "skip",
-    "svg",
-    "texture",
-    "texture_atlas",
-    "wav",
-    "wavefront_obj",
-    "mesh_library",
+const SCENE_IMPORTERS: [&str; 3] = ["scene", "animation_library", "mesh_library"];
+/// These two import nothing.
+const EXEMPTIONS: [&str; 2] = ["keep", "skip"];
+const BUILT_IN_IMPORTERS: [&[&str]; 6] = [
+    &SCENE_IMPORTERS,
+    &EXEMPTIONS,
+    &["2d_array_texture", "3d_texture", "cubemap_array_texture", "cubemap_texture", "texture", "texture_atlas"],
+    &["font_data_bmfont", "font_data_dynamic", "font_data_image"],
+    &["mp3", "oggvorbisstr", "wav"],
+    &["bitmap", "csv_translation", "glsl", "image", "svg", "wavefront_obj"],
 ];
 
 pub fn sidecar_of(asset: &str) -> String {
@@ -73,7 +59,7 @@ pub fn needs_blender(file: &str) -> bool {
 }
 
 pub fn makes_scenes(importer: &str) -> bool {
-    ["scene", "animation_library", "mesh_library"].contains(&importer)
+    SCENE_IMPORTERS.contains(&importer)
 }
 
 /// Whether the file is a script, a scene or a resource, which the engine loads as it is.
@@ -164,11 +150,11 @@ impl Sidecar {
 
     /// The user told the engine not to import the file.
     pub fn is_exempt(&self) -> bool {
-        ["keep", "skip"].contains(&self.importer.as_str())
+        EXEMPTIONS.contains(&self.importer.as_str())
     }
 
     pub fn is_built_in(&self) -> bool {
-        BUILT_IN_IMPORTERS.contains(&self.importer.as_str())
+        BUILT_IN_IMPORTERS.concat().contains(&self.importer.as_str())
     }
 
     pub fn is_scene(&self) -> bool {

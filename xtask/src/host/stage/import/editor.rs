@@ -2,11 +2,13 @@
 
 use std::fs::File;
 use std::io::Read as _;
+use std::time::SystemTime;
 
+use camino::Utf8Path;
 use md5::Md5;
 
 use super::assets::{self, Sidecar, checksum_file};
-use super::ledger::{Record, State, stamp};
+use super::ledger::{Record, State};
 use super::reads::Read;
 use super::{IMPORTED, Update};
 use crate::host::godot::ConfigFile;
@@ -18,7 +20,7 @@ use crate::model::digest;
 pub enum Proof {
     /// The import read nothing else.
     Checksums,
-    /// All else is older than the import. Copying a project can make it look so, so this is the last resort.
+    /// The other files that it read are older than the import. A copied project has false times, so this comes last.
     Times,
 }
 
@@ -41,14 +43,14 @@ impl Update<'_, '_> {
         let theirs = tree.dir.join(tree.data_folder()).join(IMPORTED);
         let name = checksum_file(asset);
         let checksums = ConfigFile::read(&theirs.join(&name)).ok()?;
-        let (_, imported_at) = stamp(&theirs.join(&name))?;
+        let imported_at = modified(&theirs.join(&name))?;
         let (inside, beside): (Vec<_>, Vec<_>) =
             sidecar.outputs.iter().partition(|output| self.imports.imported_name(output).is_some());
         let is_current = !sidecar.is_invalid
             && !sidecar.importer.is_empty()
             && checksums.string("", "source_md5") == now.digests[0].as_deref()
             // The editor writes the checksums last, so a newer `.import` file has options that it has yet to apply.
-            && imported_at >= now.stamps[1]?.1
+            && imported_at >= modified(&tree.dir.join(assets::sidecar_of(asset)))?
             && self.has_required_formats(&sidecar)
             && match proof {
                 Proof::Checksums => now.reads.is_empty(),
@@ -67,11 +69,11 @@ impl Update<'_, '_> {
         Some(Record { state: State::Imported, reads, uid: sidecar.uid, outputs: sidecar.outputs, ..now.clone() })
     }
 
-    fn is_older(&self, read: &Read, time: u64) -> bool {
+    fn is_older(&self, read: &Read, time: SystemTime) -> bool {
         self.finder.files(read).into_iter().all(|file| {
             // Deleting a file leaves its time on the folder.
             let path = self.imports.tree.dir.join(file);
-            path.ancestors().find_map(stamp).is_some_and(|(_, modified)| modified <= time)
+            path.ancestors().find_map(modified).is_some_and(|changed| changed <= time)
         })
     }
 
@@ -99,4 +101,8 @@ impl Proof {
     pub fn required_for(asset: &str) -> Proof {
         if assets::needs_blender(asset) { Proof::Times } else { Proof::Checksums }
     }
+}
+
+fn modified(path: &Utf8Path) -> Option<SystemTime> {
+    path.metadata().ok()?.modified().ok()
 }

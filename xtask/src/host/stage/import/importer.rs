@@ -2,24 +2,23 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::process::Command;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, bail, ensure};
 use camino::Utf8Path;
 
 use super::assets::{self, Sidecar, checksum_file, sidecar_of};
-use super::ledger::{Stamp, State, stamp};
+use super::ledger::State;
 use super::mirror::Company;
 use super::reads::Read;
 use super::{IMPORTED, Update};
 use crate::host::disk::write_atomically;
-use crate::host::engine::{Engine, hermetic_environment};
+use crate::host::engine::Engine;
 use crate::host::godot::{Scope, walk};
 use crate::host::interrupt;
-use crate::host::process::run_with_timeout;
 use crate::host::scratch::Scratch;
 use crate::host::stage::view::View;
+use crate::model::exit::Interrupted;
 use crate::model::status;
 
 const TIMEOUT_VARIABLE: &str = "GDEXTEST_IMPORT_TIMEOUT";
@@ -27,6 +26,9 @@ const BASE_TIMEOUT: Duration = Duration::from_secs(180);
 const TIMEOUT_PER_ASSET: Duration = Duration::from_secs(5);
 /// The editor may save such a file of its own accord, which is no result of an import.
 const NEVER_PRODUCTS: [&str; 4] = [".uid", ".gd", ".godot", ".gdextension"];
+
+/// The size and modification time of each file, which show what the importer wrote.
+type Versions = BTreeMap<String, (u64, Option<SystemTime>)>;
 
 impl Update<'_, '_> {
     pub(super) fn run_importer(&mut self, engine: &Engine, view: &View, stale: &[&str]) -> Result<()> {
@@ -54,9 +56,9 @@ impl Update<'_, '_> {
         let output = fs::File::create(log).with_context(|| format!("cannot write {log}"))?;
         for company in [Company::Everyone, Company::ImportersOnly] {
             let mirror = self.create_mirror(room, view, stale, company)?;
-            let before = stamps(&mirror);
+            let before = versions(&mirror);
             let mishap = launch(engine, &mirror, &output, timeout(stale.len())?)?;
-            ensure!(!interrupt::requested(), "interrupted");
+            ensure!(!interrupt::requested(), Interrupted);
             let results: Vec<_> = stale.iter().map(|asset| self.result(&mirror, asset)).collect();
             // The editor may crash or hang on its way out, after its work is done.
             match mishap {
@@ -93,7 +95,7 @@ impl Update<'_, '_> {
         let has_checksums = self.imports.cache.join(IMPORTED).join(checksum_file(asset)).exists();
         let is_done = has_checksums && sidecar.outputs.iter().all(|file| mirror.join(file).exists());
         // A bitmap font's importer exempts the font's pages.
-        (is_done || sidecar.is_invalid || sidecar.is_exempt()).then_some(sidecar)
+        if is_done || sidecar.is_invalid || sidecar.is_exempt() { Some(sidecar) } else { None }
     }
 
     /// False if the import failed.
@@ -117,9 +119,9 @@ impl Update<'_, '_> {
     }
 
     /// Keeps what the importer wrote beside the assets.
-    fn keep_products(&mut self, mirror: &Utf8Path, before: &BTreeMap<String, Stamp>, imported: &[&str]) -> Result<()> {
+    fn keep_products(&mut self, mirror: &Utf8Path, before: &Versions, imported: &[&str]) -> Result<()> {
         let tree = self.imports.tree;
-        for (file, now) in stamps(mirror) {
+        for (file, now) in versions(mirror) {
             if before.get(&file) == Some(&now) || NEVER_PRODUCTS.iter().any(|suffix| file.ends_with(suffix)) {
                 continue;
             }
@@ -165,8 +167,10 @@ impl Update<'_, '_> {
     }
 }
 
-fn stamps(dir: &Utf8Path) -> BTreeMap<String, Stamp> {
-    walk(dir, Scope::Everything).into_iter().map(|file| (file.clone(), stamp(&dir.join(file)))).collect()
+fn versions(dir: &Utf8Path) -> Versions {
+    let describe =
+        |file: String| dir.join(&file).metadata().ok().map(|found| (file, (found.len(), found.modified().ok())));
+    walk(dir, Scope::Everything).into_iter().filter_map(describe).collect()
 }
 
 fn timeout(asset_count: usize) -> Result<Duration> {
@@ -179,19 +183,14 @@ fn timeout(asset_count: usize) -> Result<Duration> {
 
 /// Says what went wrong if the engine did not end normally.
 fn launch(engine: &Engine, project: &Utf8Path, output: &fs::File, limit: Duration) -> Result<Option<String>> {
-    let mut command = Command::new(&engine.path);
-    command.envs(engine.environment.iter().cloned());
     // Port 0 is any free one, which leaves the usual ports to an open editor.
-    command.args(["--headless", "--import", "--lsp-port", "0", "--dap-port", "0", "--path", project.as_str()]);
+    let arguments = ["--import", "--lsp-port", "0", "--dap-port", "0", "--path", project.as_str()];
     // An engine whose environment names a scratch directory ends with the tool, however that ends.
     let scratch = Scratch::create()?;
-    command
-        .envs(hermetic_environment(&scratch.directory("import")?))
-        .stdout(output.try_clone()?)
-        .stderr(output.try_clone()?);
-    let status = run_with_timeout(&mut command, limit)?;
+    let status = engine.run_headless(&arguments, &scratch.directory("import")?, output, limit)?;
     Ok(match status {
-        Some(status) => (!status.success()).then(|| format!("failed ({status})")),
+        Some(status) if status.success() => None,
+        Some(status) => Some(format!("failed ({status})")),
         None => Some(format!("timed out after {} s ({TIMEOUT_VARIABLE} sets the limit)", limit.as_secs())),
     })
 }

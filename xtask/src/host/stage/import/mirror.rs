@@ -10,13 +10,13 @@ use camino::{Utf8Path, Utf8PathBuf};
 use rayon::prelude::*;
 
 use super::assets::{self, sidecar_of};
-use super::ledger::stamp;
 use super::{IMPORTED, Update, plugins};
 use crate::host::disk::create_parent;
 use crate::host::godot::Value;
 use crate::host::stage::tree::SETTINGS_FILE;
 use crate::host::stage::view::{Content, View};
-use crate::host::stage::{addon, extensions, without_log_file};
+use crate::host::stage::{extensions, without_log_file};
+use crate::model::paths::ADDON_FOLDER;
 
 /// Larger files are copied only if an import is known to read them.
 const SMALL_FILE: u64 = 64 << 10;
@@ -43,13 +43,13 @@ impl Update<'_, '_> {
         let (imports, tree) = (&*self.imports, self.imports.tree);
         let reads: BTreeSet<_> = stale.iter().flat_map(|asset| &imports.ledger.assets[*asset].reads).collect();
         let mut needed: BTreeSet<_> = reads.into_iter().flat_map(|read| self.finder.files(read)).collect();
-        // The mirror has these two folders from the tool.
-        let is_provided = |file: &Utf8Path| file.starts_with(tree.data_folder()) || file.starts_with(addon::FOLDER);
+        // The tool itself puts these two folders into the mirror.
+        let is_provided = |file: &Utf8Path| file.starts_with(tree.data_folder()) || file.starts_with(ADDON_FOLDER);
         needed.retain(|file| !Utf8Path::new(file).has_root() && !is_provided(file.as_ref()));
         needed.retain(|file| tree.dir.join(file).is_file());
         needed.extend(stale);
 
-        // Deep enough that a file from beside the project stays in the room.
+        // Nested so deeply that even a needed file such as `../../art/a.png` is copied to a place inside `room`.
         let depth = needed.iter().map(|file| file.matches("../").count()).max().unwrap_or(0);
         let mirror = room.join("project/".repeat(depth + 1).trim_end_matches('/'));
         let _ = fs::remove_dir_all(room);
@@ -72,7 +72,7 @@ impl Update<'_, '_> {
             let is_wanted = needed.contains(file.as_str()) || assets::is_loadable(file) || file.ends_with(".import");
             // An imported asset loads without its source, and the editor would read all of it to see if it changed.
             let is_settled = limit == SMALL_FILE && imports.ledger.assets.contains_key(file);
-            if is_wanted || (!is_settled && stamp(&source).is_some_and(|(size, _)| size < limit)) {
+            if is_wanted || (!is_settled && source.metadata().is_ok_and(|found| found.len() < limit)) {
                 copy(&source, &mirror.join(file))?;
             }
             anyhow::Ok(())

@@ -10,7 +10,7 @@ mod plugins;
 mod reads;
 mod refresh;
 
-use std::fs::{self, File};
+use std::fs;
 
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
@@ -22,8 +22,9 @@ pub use self::reads::Known;
 use self::reads::{Finder, Read};
 use super::tree::Tree;
 use super::view::{Content, View};
+use crate::host::disk;
 use crate::host::engine::Engine;
-use crate::model::status;
+use crate::model::{status, wording};
 
 const IMPORTED: &str = "imported";
 /// The project settings that steer importers: a section, and how its keys start.
@@ -74,7 +75,7 @@ impl<'a> Imports<'a> {
         if assets.is_empty() {
             return Ok(imports);
         }
-        let _lock = imports.lock()?;
+        let _lock = disk::lock(&imports.cache.join("lock"))?;
         imports.load(engine, plugins)?;
         let finder = &Finder::new(tree, known, plugins);
         let mut update = Update { imports: &mut imports, finder, plugins, libraries: &known.libraries };
@@ -98,13 +99,17 @@ impl<'a> Imports<'a> {
         }
     }
 
-    /// The uid and path of each asset, and of each file that the importer has drawn from one.
+    /// The uid and path of each asset, and of each file that the importer extracted from one, such as a texture.
     pub fn uids(&self) -> impl Iterator<Item = (String, String)> {
-        let drawn = self.ledger.products.iter().filter_map(|product| {
+        let extracted = self.ledger.products.iter().filter_map(|product| {
             let asset = product.strip_suffix(".import").filter(|asset| !self.tree.has(asset))?;
             Some((Sidecar::read(&self.product_path(product))?.uid?, asset.to_owned()))
         });
-        self.ledger.assets.iter().filter_map(|(asset, record)| Some((record.uid.clone()?, asset.clone()))).chain(drawn)
+        self.ledger
+            .assets
+            .iter()
+            .filter_map(|(asset, record)| Some((record.uid.clone()?, asset.clone())))
+            .chain(extracted)
     }
 
     fn load(&mut self, engine: &Engine, plugins: &Plugins) -> Result<()> {
@@ -113,22 +118,13 @@ impl<'a> Imports<'a> {
         });
         let conditions =
             format!("{}.{} {steering:?} {}", engine.version.major, engine.version.minor, plugins.summary());
-        self.ledger = Ledger::load(&self.ledger_path());
+        self.ledger = disk::read_json(&self.ledger_path()).unwrap_or_default();
         let imported = self.cache.join(IMPORTED);
         if self.ledger.conditions != conditions {
             self.ledger = Ledger { conditions, ..Ledger::default() };
             let _ = fs::remove_dir_all(&imported);
         }
         fs::create_dir_all(&imported).with_context(|| format!("cannot create {imported}"))
-    }
-
-    fn lock(&self) -> Result<File> {
-        let lock = || {
-            fs::create_dir_all(&self.cache)?;
-            let file = File::create(self.cache.join("lock"))?;
-            file.lock().map(|()| file)
-        };
-        lock().with_context(|| format!("cannot lock {}", self.cache))
     }
 
     fn has_outputs(&self, record: &Record) -> bool {
@@ -142,7 +138,7 @@ impl<'a> Imports<'a> {
     /// The file name of an output that lies in `.godot/imported`.
     fn imported_name<'o>(&self, output: &'o str) -> Option<&'o str> {
         let (folder, name) = output.rsplit_once('/')?;
-        (folder.split_once('/') == Some((self.tree.data_folder().as_str(), IMPORTED))).then_some(name)
+        if folder.split_once('/')? == (self.tree.data_folder().as_str(), IMPORTED) { Some(name) } else { None }
     }
 
     fn remove_imported(&self, name: &str) {
@@ -165,9 +161,9 @@ impl Update<'_, '_> {
         let state = |asset: &str| self.imports.ledger.assets[asset].state;
         stale.retain(|asset| demand != Demand::Nothing && state(asset) != State::Imported);
         let blends: Vec<_> = stale.extract_if(.., |asset| assets::needs_blender(asset)).collect();
-        if let [first, others @ ..] = &blends[..] {
-            let others = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
-            status::warning(format_args!("no test can load res://{first}{others} until the editor has imported it"));
+        if !blends.is_empty() {
+            let names = wording::first_few(&blends, 1);
+            status::warning(format_args!("no test can load res://{names} until the editor has imported it"));
         }
         let (refused, pending): (Vec<&str>, Vec<&str>) = stale.iter().partition(|asset| state(asset) == State::Refused);
         let is_import_due = match pending[..] {
@@ -194,6 +190,6 @@ impl Update<'_, '_> {
 
     fn save(&mut self) -> Result<()> {
         self.track_reads();
-        self.imports.ledger.save(&self.imports.ledger_path())
+        disk::write_atomically(&self.imports.ledger_path(), serde_json::to_vec(&self.imports.ledger)?)
     }
 }

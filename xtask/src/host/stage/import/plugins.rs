@@ -7,7 +7,7 @@ use super::mentions::{Token, in_script};
 use super::reads::Known;
 use crate::host::godot::{ConfigFile, resolve_path};
 use crate::host::stage::tree::Tree;
-use crate::model::paths::file_of;
+use crate::model::paths::{addon_of, file_of};
 
 const IMPORTER_BASES: [&str; 2] = ["EditorImportPlugin", "EditorSceneFormatImporter"];
 const SCENE_HOOK_BASES: [&str; 3] = ["EditorScenePostImportPlugin", "GLTFDocumentExtension", IMPORTER_BASES[1]];
@@ -33,13 +33,12 @@ impl<'a> Plugins<'a> {
             return plugins;
         }
         let is_in_use = |script: &&String| {
-            let addon = script.split('/').nth(1).filter(|_| script.starts_with("addons/"));
-            addon.is_none_or(|addon| enabled.iter().any(|plugin| plugin.split('/').nth(1) == Some(addon)))
+            addon_of(script).is_none_or(|addon| enabled.iter().any(|plugin| plugin.starts_with(addon)))
         };
         let read = |script: &'a String| {
             let source = String::from_utf8_lossy(&std::fs::read(tree.dir.join(script)).ok()?).into_owned();
             let takes_part = has_any(&source, &IMPORTER_BASES) || has_any(&source, &SCENE_HOOK_BASES);
-            takes_part.then_some((script.as_str(), source))
+            if takes_part { Some((script.as_str(), source)) } else { None }
         };
         let scripts = tree.files.par_iter().filter(|file| file.ends_with(".gd")).filter(is_in_use);
         for (script, source) in scripts.filter_map(read).collect::<Vec<_>>() {
@@ -54,9 +53,8 @@ impl<'a> Plugins<'a> {
         if !plugins.importers.is_empty() || !plugins.scene_hooks.is_empty() {
             let entry_script = |plugin: &str| {
                 let script = ConfigFile::read(&tree.dir.join(plugin)).ok()?.string("plugin", "script")?.to_owned();
-                Some(
-                    known.names.get(script.as_str()).map_or_else(|| resolve_path(&script, plugin), |it| it.to_string()),
-                )
+                let by_uid = known.names.get(script.as_str()).map(ToString::to_string);
+                Some(by_uid.unwrap_or_else(|| resolve_path(&script, plugin)))
             };
             plugins.entry_scripts = enabled.into_iter().filter_map(entry_script).collect();
         }

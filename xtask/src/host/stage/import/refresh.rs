@@ -7,8 +7,9 @@ use rayon::prelude::*;
 use super::Update;
 use super::assets::{Sidecar, digest, sidecar_of};
 use super::editor::Proof;
-use super::ledger::{Fingerprint, Record, State, stamp};
+use super::ledger::{Fingerprint, Record, State};
 use super::reads::Read;
+use crate::host::stamp;
 
 impl Update<'_, '_> {
     /// Gives each of the sorted `assets` a record. False if the ledger is as it was.
@@ -81,24 +82,25 @@ impl Update<'_, '_> {
     fn examine(&self, asset: &str, changed_reads: &HashSet<Read>) -> Option<Record> {
         let dir = self.imports.tree.dir;
         let inputs = [dir.join(asset), dir.join(sidecar_of(asset))];
-        let stamps = inputs.each_ref().map(|path| stamp(path));
+        let stamp = stamp::of_assets(&inputs);
+        let is_untouched = |record: &Record| stamp.is_some() && record.stamp == stamp;
         let earlier = self.imports.ledger.assets.get(asset);
         let is_intact = |record: &Record| {
-            // What an import without the extensions gave serves one run only.
+            // Outputs that were imported without the extensions may be wrong, so they serve one run only.
             let is_makeshift = record.state != State::Imported && !record.outputs.is_empty();
             !is_makeshift
                 && !record.reads.iter().any(|read| changed_reads.contains(read))
                 && self.imports.has_outputs(record)
         };
         let digests = match earlier {
-            Some(earlier) if earlier.stamps == stamps && is_intact(earlier) => return None,
-            Some(earlier) if earlier.stamps == stamps => earlier.digests.clone(),
+            Some(earlier) if is_untouched(earlier) && is_intact(earlier) => return None,
+            Some(earlier) if is_untouched(earlier) => earlier.digests.clone(),
             _ => inputs.each_ref().map(|path| digest(path)),
         };
         if let Some(same) = earlier.filter(|earlier| earlier.digests == digests && is_intact(earlier)) {
-            return Some(Record { stamps, ..same.clone() });
+            return Some(Record { stamp, ..same.clone() });
         }
-        let record = Record { stamps, digests, ..Record::default() };
+        let record = Record { stamp, digests, ..Record::default() };
         Some(match self.users_sidecar(asset) {
             Some(sidecar) if sidecar.is_exempt() => Record { state: State::Imported, uid: sidecar.uid, ..record },
             sidecar => Record { reads: self.finder.reads_of(asset, sidecar.as_ref()), ..record },

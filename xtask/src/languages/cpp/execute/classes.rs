@@ -8,11 +8,11 @@ use camino::Utf8PathBuf;
 use super::link_inputs;
 use super::schedule::{Object, Scheduler, cores};
 use super::shared::Shared;
-use crate::host::disk::write_atomically;
+use crate::host::disk::{self, write_atomically};
 use crate::languages::cpp::context::Context;
 use crate::languages::cpp::plan::Library;
 use crate::languages::cpp::shared_sources::cpp_files_in;
-use crate::languages::cpp::{store, symbols};
+use crate::languages::cpp::symbols;
 use crate::model::digest;
 
 /// Less source than this compiles faster than a compiler starts.
@@ -45,7 +45,7 @@ pub fn add_needed(
     }
     let batches_dir = shared.dir.join("batches");
     let entries = batches_dir.read_dir_utf8().into_iter().flatten().flatten();
-    let mut known: Vec<Batch> = entries.filter_map(|entry| store::read_json(entry.path())).collect();
+    let mut known: Vec<Batch> = entries.filter_map(|entry| disk::read_json(entry.path())).collect();
     known.sort_by(|a, b| b.len().cmp(&a.len()).then(a.cmp(b)));
 
     let mut examined = 0;

@@ -7,8 +7,9 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use super::schedule::Header;
 use super::{Kind, Step};
+use crate::host::depfile;
 use crate::languages::cpp::toolchain::{self, Family};
-use crate::languages::cpp::{command_line, depfile, gcov, paths};
+use crate::languages::cpp::{command_line, gcov, paths};
 use crate::model::status;
 
 const MSVC_INCLUDE_NOTE: &str = "Note: including file:";

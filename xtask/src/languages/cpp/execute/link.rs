@@ -7,13 +7,14 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use super::link_inputs;
 use super::schedule::Object;
-use crate::host::disk::{create_parent, write_atomically};
+use crate::host::disk::{self, create_parent, write_atomically};
+use crate::host::stamp;
 use crate::languages::cpp::context::Context;
 use crate::languages::cpp::ledger::Aspect;
 use crate::languages::cpp::plan::Library;
-use crate::languages::cpp::store::{self, Lease, Store};
+use crate::languages::cpp::store::{Lease, Store};
 use crate::languages::cpp::toolchain::{self, Family};
-use crate::languages::cpp::{command_line, paths, sanitize, stamp, symbols};
+use crate::languages::cpp::{command_line, paths, sanitize, symbols};
 use crate::model::options::Sanitizer;
 use crate::model::{digest, status};
 
@@ -41,7 +42,7 @@ pub fn link(context: &Context, library: &Library, objects: &[Object], store: &St
 
     // Only a link shows which files it reads, so those of the last one stand in for them.
     let report_file = context.dir.join(format!("{}.inputs.json", library.file_name));
-    let mut entry = entry_for(&store::read_json::<Vec<_>>(&report_file).unwrap_or_default())?;
+    let mut entry = entry_for(&disk::read_json::<Vec<_>>(&report_file).unwrap_or_default())?;
     if !is_intact(&entry) {
         if context.options.explain {
             status::note(format_args!("link {}: no library of these inputs and flags exists", library.file_name));

@@ -6,9 +6,10 @@ use camino::{Utf8Path, Utf8PathBuf};
 use object::ReadCache;
 use object::read::archive::ArchiveFile;
 
+use crate::host::depfile;
 use crate::languages::cpp::context::Context;
 use crate::languages::cpp::plan::Library;
-use crate::languages::cpp::{command_line, depfile, paths};
+use crate::languages::cpp::{command_line, paths};
 
 /// Those that the command line names, or that lie in a directory that it names.
 pub fn named(context: &Context, library: &Library) -> Vec<Utf8PathBuf> {

@@ -9,9 +9,9 @@ use camino::Utf8PathBuf;
 
 use super::staleness::{self, Record};
 use super::{Step, compile};
-use crate::host::disk::create_parent;
+use crate::host::disk::{self, create_parent};
+use crate::host::stamp;
 use crate::languages::cpp::context::Context;
-use crate::languages::cpp::{stamp, store};
 use crate::model::digest::Digest;
 
 pub struct Object {
@@ -98,7 +98,7 @@ impl<'a> Scheduler<'a> {
     fn update(&self, step: &Step, header: Option<&Header>) -> Result<Record> {
         let context = self.context;
         // Another checkout may be compiling the same step.
-        let _lock = step.is_shared.then(|| store::lock(&step.output.with_extension("lock"))).transpose()?;
+        let _lock = if step.is_shared { Some(disk::lock(&step.output.with_extension("lock"))?) } else { None };
         let reason = match staleness::check(context, step, header) {
             Ok(record) => return Ok(record),
             Err(reason) => reason,

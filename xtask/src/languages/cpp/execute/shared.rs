@@ -8,11 +8,11 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use super::schedule::LazyHeader;
 use super::{Kind, Step};
+use crate::host::disk;
 use crate::languages::cpp::context::Context;
 use crate::languages::cpp::flags::{self, Flags};
 use crate::languages::cpp::plan::{Library, Role, Unit, instrumentation};
 use crate::languages::cpp::shared_sources::{Bindings, cpp_files_in};
-use crate::languages::cpp::store;
 use crate::languages::cpp::toolchain::{Compiler, Family};
 use crate::model::{digest, embedded};
 
@@ -95,19 +95,24 @@ impl<'a> Shared<'a> {
 
     /// None unless the file means the same when the precompiled header comes first.
     pub fn header_for(&self, unit: &Unit) -> Option<Arc<LazyHeader>> {
-        let header = self.headers.get(&unit.flags.standard).filter(|_| unit.source.extension() != Some("c"))?;
+        let header = self.headers.get(&unit.flags.standard)?;
         let reads_godot_cpp = unit.mentions.godot_cpp || unit.mentions.framework_header;
         let added = instrumentation(self.context.options).compile;
         let mut essentials = self.essentials(&unit.flags);
         essentials.other.retain(|flag| !added.contains(flag));
         let is_compiled_alike = unit.compiler.identity == self.compiler.identity && essentials == *header.step.flags;
-        (reads_godot_cpp && !unit.mentions.early_define && is_compiled_alike).then(|| header.clone())
+        let is_cpp = unit.source.extension() != Some("c");
+        if is_cpp && reads_godot_cpp && !unit.mentions.early_define && is_compiled_alike {
+            Some(header.clone())
+        } else {
+            None
+        }
     }
 
     fn header_step(&self, standard: Option<String>) -> Result<Step> {
         let text = embedded::text("templates/cpp/precompiled.h");
         let source = self.dir.join(format!("precompiled-{}.h", digest::name_for((text, &standard))));
-        store::write_if_changed(&source, text)?;
+        disk::write_if_changed(&source, text)?;
         Ok(Step {
             name: format!("the precompiled header for {}", standard.as_deref().unwrap_or("the default standard")),
             output: format!("{source}.{}", if self.compiler.family == Family::Clang { "pch" } else { "gch" }).into(),
@@ -157,7 +162,7 @@ impl<'a> Shared<'a> {
         let lines: Vec<_> =
             files.iter().map(|file| format!("#include \"{}\"\n", file.as_str().replace('\\', "/"))).collect();
         let source = dir.join(format!("unity-{}.cpp", digest::name_for(&lines)));
-        store::write_if_changed(&source, &lines.concat())?;
+        disk::write_if_changed(&source, &lines.concat())?;
         Ok(Step {
             name: name.into(),
             output: source.with_extension(self.compiler.platform.dialect.object_suffix),

@@ -11,10 +11,10 @@ use serde::{Deserialize, Serialize};
 
 use super::schedule::Header;
 use super::{Kind, Step};
-use crate::host::disk::write_atomically;
+use crate::host::disk::{self, write_atomically};
 use crate::languages::cpp::context::Context;
 use crate::languages::cpp::ledger::Aspect;
-use crate::languages::cpp::{sources, store, symbols};
+use crate::languages::cpp::{sources, symbols};
 use crate::model::digest::{self, Digest};
 
 #[derive(Serialize, Deserialize)]
@@ -41,7 +41,7 @@ impl Record {
 
 /// The step's record if its output is up to date, or else the reason.
 pub fn check(context: &Context, step: &Step, header: Option<&Header>) -> Result<Record, String> {
-    let record: Record = store::read_json(&record_path(&step.output)).ok_or("it was not built before")?;
+    let record: Record = disk::read_json(&record_path(&step.output)).ok_or("it was not built before")?;
     let flags = flag_words(context, step);
     if record.compiler != step.compiler.identity {
         return Err("the compiler changed".into());
@@ -80,7 +80,7 @@ pub fn record(
     let ledger = &context.ledger;
     let with_digest = |input: Utf8PathBuf| {
         let observe = || ledger.observe_as_of(start, Aspect::Contents, input.as_str()).unwrap_or("unsteady".into());
-        let digest = (!is_in_cache(context, &input)).then(observe);
+        let digest = if is_in_cache(context, &input) { None } else { Some(observe()) };
         (input, digest)
     };
     let own_inputs = inputs.iter().filter(|input| is_own(context, step, input));
@@ -101,7 +101,7 @@ pub fn record(
 
 /// The files that `object` was compiled from.
 pub fn inputs_of(object: &Utf8Path) -> Option<Vec<Utf8PathBuf>> {
-    Some(store::read_json::<Record>(&record_path(object))?.inputs.into_iter().map(|(input, _)| input).collect())
+    Some(disk::read_json::<Record>(&record_path(object))?.inputs.into_iter().map(|(input, _)| input).collect())
 }
 
 fn record_path(output: &Utf8Path) -> Utf8PathBuf {

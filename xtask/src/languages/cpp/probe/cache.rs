@@ -5,11 +5,11 @@ use camino::Utf8Path;
 use serde::{Deserialize, Serialize};
 
 use super::{CMAKE_FILE, Description, Request};
-use crate::host::disk::write_atomically;
+use crate::host::disk::{self, write_atomically};
+use crate::host::stamp;
 use crate::languages::cpp::context::Context;
 use crate::languages::cpp::invocation::Invocation;
 use crate::languages::cpp::ledger::Aspect;
-use crate::languages::cpp::{stamp, store};
 use crate::model::digest::{self, Digest};
 
 /// What a build system answers.
@@ -41,7 +41,7 @@ pub fn cached(context: &Context, request: &Request, script: &Utf8Path, ask: Ask)
     let file = context.dir.join(if request.is_for_scons { "probe-for-scons.json" } else { "probe.json" });
     let has_own_build_type = context.options.release && script.ends_with(CMAKE_FILE);
     let key = digest::of_value((request, script, has_own_build_type, env!("GDEXTEST_FINGERPRINT")));
-    let reason = match store::read_json::<Cached>(&file) {
+    let reason = match disk::read_json::<Cached>(&file) {
         None => "it was not read before".to_owned(),
         Some(cached) if cached.key != key => "the build arguments or gdextest changed".to_owned(),
         Some(cached) => match cached.unrepeatable.or_else(|| first_change(context, &cached.observations)) {

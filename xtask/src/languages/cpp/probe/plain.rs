@@ -29,8 +29,8 @@ pub fn has_extension(project: &Project, ledger: &Ledger) -> Result<bool> {
 pub fn describe(context: &Context) -> Result<Description> {
     let (c, cxx, environment) = find_compilers(context)?;
     let variable = |name: &str| flags::split(&context.ledger.variable(name).unwrap_or_default());
-    let includes =
-        Vec::from_iter(context.ledger.is_dir(&context.root().join("include")).then(|| "-Iinclude".to_owned()));
+    let has_include_dir = context.ledger.is_dir(&context.root().join("include"));
+    let includes = if has_include_dir { vec!["-Iinclude".to_owned()] } else { Vec::new() };
     let recipe = |compiler: Vec<String>, flags_variable: &str| -> Result<Recipe> {
         let flags = [variable("CPPFLAGS")?, variable(flags_variable)?, includes.clone()].concat();
         Ok(Recipe { compiler: Words(compiler), flags: Words(flags) })
@@ -54,8 +54,9 @@ pub fn describe(context: &Context) -> Result<Description> {
 fn find_compilers(context: &Context) -> Result<(Vec<String>, Vec<String>, Environment)> {
     let named = |name: &str| context.ledger.variable(name).map(|line| flags::split(&line)).transpose();
     let (named_c, named_cxx) = (named("CC")?, named("CXX")?);
-    if named_cxx.is_none()
-        && let Some(cl) = cc::windows_registry::find_tool(std::env::consts::ARCH, "cl.exe").filter(|_| cfg!(windows))
+    if cfg!(windows)
+        && named_cxx.is_none()
+        && let Some(cl) = cc::windows_registry::find_tool(std::env::consts::ARCH, "cl.exe")
     {
         let text = |text: &std::ffi::OsStr| text.to_string_lossy().into_owned();
         let words = vec![text(cl.path().as_os_str())];

@@ -12,6 +12,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use self::read::Import;
 use super::context::Context;
 use super::plan::Library;
+use crate::host::binary;
 
 /// Each with its name for messages.
 type Objects<'a> = [(&'a str, &'a Utf8Path)];
@@ -51,7 +52,7 @@ pub fn check(
     );
     let (name, entry) = (&library.file_name, &library.entry_symbol);
     ensure!(
-        read::exports(file, entry)?,
+        binary::exports(file)?.iter().any(|name| name == entry),
         "{name} does not export its entry symbol `{entry}`; the entry must be an exported `extern \"C\"` function \
          of that name, or `entry_symbol` in [gdextest.host] must name it"
     );
@@ -82,7 +83,9 @@ fn unresolved(file: &Utf8Path, dirs: &[Utf8PathBuf]) -> Result<BTreeSet<String>>
     imports.retain(|import| !PRELOADED.iter().any(|prefix| import.symbol.starts_with(prefix)));
     let mut pending = library.dependencies;
     let mut visited = HashSet::new();
-    while let Some(name) = pending.pop().filter(|_| !imports.is_empty()) {
+    while !imports.is_empty()
+        && let Some(name) = pending.pop()
+    {
         if !visited.insert(name.clone()) {
             continue;
         }
@@ -90,7 +93,7 @@ fn unresolved(file: &Utf8Path, dirs: &[Utf8PathBuf]) -> Result<BTreeSet<String>>
         let candidates = library.search_dirs.iter().chain(dirs).map(|dir| dir.join(&name));
         match candidates.filter(|path| path.is_file()).find_map(|path| Some((read::linkage(&path).ok()?, path))) {
             Some((dependency, path)) => {
-                let exported = read::all_exports(&path)?;
+                let exported: HashSet<String> = binary::exports(&path)?.into_iter().collect();
                 imports.retain(|import| !(could_supply(import) && exported.contains(&import.symbol)));
                 pending.extend(dependency.dependencies);
             }

@@ -1,12 +1,12 @@
 //! Reads the symbols of ELF, Mach-O and PE files. Names come without Mach-O's leading underscore.
 
-use std::collections::HashSet;
-
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 use object::read::archive::ArchiveFile;
 use object::read::elf::{ElfFile, FileHeader};
-use object::{BinaryFormat, File, Object, ObjectSymbol, ReadCache, ReadRef, SymbolFlags};
+use object::{BinaryFormat, File, Object, ObjectSymbol, ReadRef, SymbolFlags};
+
+use crate::host::binary::{plain_name, with_file};
 
 /// What a library asks of the loader.
 #[derive(Default)]
@@ -91,37 +91,4 @@ fn elf_linkage<'data, Elf: FileHeader, R: ReadRef<'data>>(elf: &ElfFile<'data, E
         }
     }
     Ok(linkage)
-}
-
-pub fn exports(path: &Utf8Path, symbol: &str) -> Result<bool> {
-    Ok(all_exports(path)?.contains(symbol))
-}
-
-pub fn all_exports(path: &Utf8Path) -> Result<HashSet<String>> {
-    with_file(path, |file| {
-        let mut names = HashSet::new();
-        for export in file.exports()? {
-            if let object::NameOrOrdinal::Name(name) = export?.name() {
-                names.insert(plain_name(file.format(), name));
-            }
-        }
-        Ok(names)
-    })
-}
-
-/// Reads only the parts that `read` asks for, because debug information makes libraries large.
-fn with_file<T>(
-    path: &Utf8Path,
-    read: impl for<'a> FnOnce(&File<'a, &'a ReadCache<std::fs::File>>) -> Result<T>,
-) -> Result<T> {
-    let cache = ReadCache::new(std::fs::File::open(path).with_context(|| format!("cannot open {path}"))?);
-    File::parse(&cache)
-        .map_err(Into::into)
-        .and_then(|file| read(&file))
-        .with_context(|| format!("cannot read the symbols of {path}"))
-}
-
-fn plain_name(format: BinaryFormat, name: &[u8]) -> String {
-    let name = name.strip_prefix(b"_").filter(|_| format == BinaryFormat::MachO).unwrap_or(name);
-    String::from_utf8_lossy(name).into_owned()
 }

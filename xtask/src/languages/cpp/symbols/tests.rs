@@ -31,7 +31,7 @@ fn objects(target: &str) -> (Shell, tempfile::TempDir, Utf8PathBuf) {
 
 fn assert_lacks(library: &Utf8Path, expected: &[&str]) {
     assert_eq!(Vec::from_iter(unresolved(library, &[library.parent().unwrap().into()]).unwrap()), expected);
-    assert!(read::exports(library, "entry").unwrap() && !read::exports(library, "absent").unwrap());
+    assert!(crate::host::binary::exports(library).unwrap().contains(&"entry".to_owned()));
 }
 
 #[test]

@@ -6,15 +6,10 @@ use camino::Utf8Path;
 
 use crate::host::godot::syntax::read_source;
 use crate::host::godot::{ConfigFile, Header};
+use crate::model::paths::addon_of;
 
 const AROUND_A_PRODUCT: [&str; 8] = ["test", "tests", "demo", "demos", "example", "examples", "sample", "samples"];
 const TEST_FRAMEWORKS: [&str; 2] = ["addons/gut/", "addons/gdUnit4/"];
-
-/// Such as `addons/name/`, if `file` is in an addon.
-pub fn addon_of(file: &str) -> Option<&str> {
-    let inside = file.strip_prefix("addons/")?;
-    Some(&file[.."addons/".len() + inside.find('/')? + 1])
-}
 
 /// The addons among `scripts` that are someone else's. Those and `test_files` are relative to `godot_dir`.
 pub fn foreign<'a>(

@@ -36,12 +36,12 @@ pub fn counted_line(node: Node) -> Option<u32> {
 impl Probe<'_> {
     pub fn edits(&self, counter: usize) -> Vec<Edit> {
         let insert = |at: usize, text: String| (at..at, text);
-        match self.statement.child_by_field_name("condition").filter(|_| self.statement.kind() == "elif_clause") {
-            Some(condition) => vec![
+        match self.statement.child_by_field_name("condition") {
+            Some(condition) if self.statement.kind() == "elif_clause" => vec![
                 insert(condition.start_byte(), format!(" GdextestCoverage.reaches({counter}) and (")),
                 insert(condition.end_byte(), ")".into()),
             ],
-            None => vec![insert(self.start, format!("GdextestCoverage.hit({counter}); "))],
+            _ => vec![insert(self.start, format!("GdextestCoverage.hit({counter}); "))],
         }
     }
 

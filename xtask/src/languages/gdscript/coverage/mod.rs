@@ -15,7 +15,7 @@ use crate::host::coverage::Coverage;
 use crate::host::godot::syntax::read_source;
 use crate::host::godot::{Scope, walk};
 use crate::host::stage::is_runner_file;
-use crate::model::paths::file_of;
+use crate::model::paths::{addon_of, file_of};
 use crate::model::status;
 use crate::model::suite::Suite;
 
@@ -33,7 +33,7 @@ pub fn counted_files(coverage: &Coverage, dir: &Utf8Path, suites: &[Suite]) -> V
     let foreign = addons::foreign(&coverage.project.root, dir, &files, &test_files);
     let (mut counted, mut left_out) = (Vec::new(), BTreeSet::new());
     for file in files.iter().filter(|file| !coverage.excludes(&dir.join(file))) {
-        match addons::addon_of(file) {
+        match addon_of(file) {
             Some(addon) if foreign.contains(addon) && !coverage.insists_on(&dir.join(file)) => {
                 left_out.insert(addon);
             }

@@ -82,8 +82,8 @@ impl<'a> Rewriter<'a> {
         if is_bare_call {
             links.insert(0, Link::of(first));
         }
-        let receiver = (!is_bare_call && self.text(first) != "self").then_some(first);
-        (!links.is_empty()).then(|| Chain { start: first.start_byte(), receiver, links })
+        let receiver = if is_bare_call || self.text(first) == "self" { None } else { Some(first) };
+        if links.is_empty() { None } else { Some(Chain { start: first.start_byte(), receiver, links }) }
     }
 
     pub fn names(&self, chain: &Chain) -> Vec<&'a str> {

@@ -15,6 +15,7 @@ use crate::host::godot::{GlobalClass, Scope, global_classes, resolve_path, walk}
 use crate::languages::gdscript::inheritance::{Ancestry, Located};
 use crate::languages::gdscript::outline::outline;
 use crate::model::embedded;
+use crate::model::paths::ADDON_FOLDER;
 
 /// A file, and the names of the inner classes that lead to a class in it.
 pub type ClassPath = (String, Vec<String>);
@@ -60,7 +61,7 @@ impl Catalog {
         let addon = dialect.base_script.split_inclusive('/').take(2).collect::<String>();
         let is_users = |file: &String| !file.starts_with(&addon) || suites.contains_key(file);
         let mut files = walk(dir, Scope::Everything);
-        files.retain(|file| file.ends_with(".gd") && !file.starts_with("addons/gdextest/"));
+        files.retain(|file| file.ends_with(".gd") && !file.starts_with(ADDON_FOLDER));
         let sources: Vec<_> =
             files.par_iter().filter_map(|file| Some((file, read_source(&dir.join(file)).ok()?))).collect();
         let signatures = signatures(sources.iter().map(|(_, source)| source));

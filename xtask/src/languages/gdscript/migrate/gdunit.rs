@@ -46,7 +46,7 @@ fn rule_lines(rewriter: &Rewriter) -> HookLines {
     let refusal = refuses.then(|| "GdtUnit.refuse_inner_classes()".into());
     Hooks {
         before_all: ["GdtUnit.ignore_pushed_errors()".into()].into_iter().chain(refusal).collect(),
-        before_each: waits.then(|| "await GdtUnit.begin_test()".into()).into_iter().collect(),
+        before_each: if waits { vec!["await GdtUnit.begin_test()".into()] } else { Vec::new() },
         after_each: vec!["await GdtUnit.end_test()".into()],
         ..Hooks::default()
     }
@@ -187,7 +187,8 @@ fn chain_class(name: &str) -> Option<String> {
 /// gdUnit4 reads a test's settings from the names of its parameters.
 fn function(rewriter: &mut Rewriter, definition: Node) -> Vec<String> {
     let name = rewriter.script.field_text(definition, "name").unwrap_or_default();
-    let list = definition.child_by_field_name("parameters").filter(|_| name.starts_with("test_") || name == "before");
+    let takes_options = name.starts_with("test_") || name == "before";
+    let list = if takes_options { definition.child_by_field_name("parameters") } else { None };
     let parameters = list.map_or(Vec::new(), children);
     let script = rewriter.script;
     let name_of = |parameter: &Node| parameter_name(script, *parameter);

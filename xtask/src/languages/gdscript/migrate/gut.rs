@@ -59,7 +59,7 @@ const STRICT_MESSAGE: &str = "GdtGut.message";
 
 fn rule_lines(rewriter: &Rewriter) -> HookLines {
     let has = |hook: &str| rewriter.scope.class.is_some_and(|class| class.members.contains(hook));
-    let line_in = |hook: &str, line: &str| has(hook).then(|| line.to_owned()).into_iter().collect();
+    let line_in = |hook: &str, line: &str| if has(hook) { vec![line.to_owned()] } else { Vec::new() };
     Hooks {
         before_all: line_in("before_all", "GdtGut.begin_suite()"),
         after_all: line_in("after_all", "GdtGut.ignore_errors_of_hooks()"),

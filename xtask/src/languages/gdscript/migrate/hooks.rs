@@ -100,7 +100,9 @@ impl Rewriter<'_> {
         let mut lines = self.scope.hook_lines.remove(name).unwrap_or_default();
         lines.extend((self.dialect.function)(self, definition));
         let body = definition.child_by_field_name("body");
-        if let Some(first) = body.and_then(|body| children(body).into_iter().next()).filter(|_| !lines.is_empty()) {
+        if !lines.is_empty()
+            && let Some(first) = body.and_then(|body| children(body).into_iter().next())
+        {
             self.start_body(first, &lines);
         }
         self.visit_children(definition);

@@ -16,7 +16,7 @@ pub fn assertions_in(source: &str) -> BTreeSet<String> {
     let indirect = mentions.filter(|(before, _)| !before.ends_with(is_word)).filter_map(|(before, rest)| {
         let (name, after) = rest.split_at(rest.find(|character| !is_word(character)).unwrap_or(rest.len()));
         let has_receiver = before.ends_with('.') && !before.ends_with("self.") && !before.ends_with("super.");
-        (has_receiver || !after.trim_start().starts_with('(')).then(|| name.to_owned())
+        if has_receiver || !after.trim_start().starts_with('(') { Some(name.to_owned()) } else { None }
     });
     indirect.collect()
 }

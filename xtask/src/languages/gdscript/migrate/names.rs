@@ -3,11 +3,7 @@
 use super::catalog;
 use super::rewriter::Rewriter;
 use crate::host::godot::syntax::{Node, Script, descendants};
-
-const OUR_HOOKS: [&str; 8] =
-    ["before_all", "before", "after_all", "after", "before_each", "before_test", "after_each", "after_test"];
-/// To the old frameworks these are helpers. An `ftest_` helper would keep the real tests from running.
-const OUR_PREFIXES: [&str; 3] = ["ftest_", "xtest_", "bench_"];
+use crate::languages::gdscript::role::Role;
 
 pub fn parameter_name<'a>(script: &Script<'a>, parameter: Node) -> &'a str {
     script.text(parameter.named_child(0).unwrap_or(parameter))
@@ -52,11 +48,14 @@ impl Rewriter<'_> {
         if let Some(group) = self.group_name(self.file, name) {
             return Some(group);
         }
-        let is_reserved =
-            catalog::is_ours(name) || (OUR_HOOKS.contains(&name) && !self.dialect.hooks.all().contains(&&name));
-        let has_our_prefix = OUR_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
-        ((is_reserved || has_our_prefix) && self.declares(name))
-            .then(|| if is_reserved { format!("{name}_") } else { format!("_{name}") })
+        let new_name = match Role::of(name) {
+            _ if catalog::is_ours(name) => format!("{name}_"),
+            Some(Role::Hook) if !self.dialect.hooks.all().contains(&&name) => format!("{name}_"),
+            // To the old frameworks these are helpers. An `ftest_` helper would keep the real tests from running.
+            Some(Role::Focused | Role::Disabled | Role::Bench) => format!("_{name}"),
+            _ => return None,
+        };
+        if self.declares(name) { Some(new_name) } else { None }
     }
 
     /// Our name for an inner class that the framework runs as a group of tests.

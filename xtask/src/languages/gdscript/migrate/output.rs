@@ -10,8 +10,7 @@ use serde_json::{Value, json};
 
 use super::rewriter::Findings;
 use super::{ConvertedScript, Framework};
-use crate::host::disk::real_path;
-use crate::host::disk::write_atomically;
+use crate::host::disk::{real_path, write_atomically};
 use crate::model::{digest, embedded, status};
 
 pub struct Output<'a> {

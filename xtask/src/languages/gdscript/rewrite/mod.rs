@@ -50,5 +50,5 @@ pub fn rewrite(source: &str, path: &str, guards: Option<&Guards>, helpers: &[Sum
     let mut edits = unawaited::edits(&script, path, helpers);
     edits.extend(guards.into_iter().flat_map(|guards| asserts::edits(&script, guards)));
     edits.extend(tripwire(&script, path));
-    (!edits.is_empty()).then(|| script.edited(edits))
+    if edits.is_empty() { None } else { Some(script.edited(edits)) }
 }

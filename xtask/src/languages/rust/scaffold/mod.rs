@@ -32,7 +32,7 @@ pub fn files(project: &Project) -> Result<Option<Vec<(Utf8PathBuf, String)>>> {
         xtask::wire(project, workspace, &mut files)?;
         wire_crates(workspace, &mut files)?;
     }
-    Ok((!workspaces.is_empty()).then(|| files.into_changes()))
+    Ok(if workspaces.is_empty() { None } else { Some(files.into_changes()) })
 }
 
 pub fn is_in_copy(path: &Utf8Path) -> bool {

@@ -59,9 +59,8 @@ fn find_alias(project: &Project, workspace: &Workspace, files: &Files) -> Result
 fn find_main(workspace: &Workspace, dir: &Utf8Path, words: &[String]) -> Result<Option<Utf8PathBuf>> {
     let flag = |names: &[&str]| words.windows(2).find(|pair| names.contains(&&*pair[0])).map(|pair| &pair[1]);
     let manifest = dir.join(flag(&["--manifest-path"]).map_or("Cargo.toml", String::as_str));
-    let other =
-        (manifest != workspace.root.join("Cargo.toml") && manifest.is_file()).then(|| Workspace::read(&manifest));
-    let other = other.transpose()?;
+    let is_another = manifest != workspace.root.join("Cargo.toml") && manifest.is_file();
+    let other = if is_another { Some(Workspace::read(&manifest)?) } else { None };
     let packages = &other.as_ref().unwrap_or(workspace).metadata.packages;
     let (package_name, binary_name) = (flag(&["--package", "-p"]), flag(&["--bin"]));
     let is_meant = |package: &&Package| match package_name {

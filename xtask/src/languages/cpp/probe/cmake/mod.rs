@@ -8,9 +8,9 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use self::model::Reply;
 use super::{Answer, Description, Request};
+use crate::host::disk;
 use crate::languages::cpp::context::Context;
 use crate::languages::cpp::ledger::Aspect;
-use crate::languages::cpp::store;
 use crate::languages::cpp::toolchain::{self, Environment};
 
 const QUERIES: [&str; 3] = ["codemodel-v2", "cmakeFiles-v1", "toolchains-v1"];
@@ -20,7 +20,7 @@ const VARIABLES: [&str; 8] =
 pub(super) fn ask(context: &Context, request: &Request, _: &Utf8Path, scratch: &Utf8Path) -> Result<Answer> {
     let dir = build_dir(context);
     for query in QUERIES {
-        store::write_if_changed(&dir.join(".cmake/api/v1/query").join(query), "")?;
+        disk::write_if_changed(&dir.join(".cmake/api/v1/query").join(query), "")?;
     }
     // It would remember settings that are no longer made.
     let _ = std::fs::remove_file(dir.join("CMakeCache.txt"));

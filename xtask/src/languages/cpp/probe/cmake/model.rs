@@ -7,8 +7,9 @@ use camino::{Utf8Path, Utf8PathBuf};
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::host::disk;
 use crate::languages::cpp::probe::{self, Description, Recipe, Words};
-use crate::languages::cpp::{flags, paths, store};
+use crate::languages::cpp::{flags, paths};
 
 /// What the bindings in the cache replace, and the class reference, which tests do without.
 const GODOT_CPP_TARGETS: [&str; 3] = ["godot-cpp", "generate_bindings", "generate_doc_source"];
@@ -77,12 +78,12 @@ impl Reply {
     pub fn read(build_dir: &Utf8Path) -> Option<Reply> {
         let dir = build_dir.join(".cmake/api/v1/reply");
         let names = dir.read_dir_utf8().ok()?.flatten().map(|entry| entry.file_name().to_owned());
-        let index: Value = store::read_json(&dir.join(names.filter(|name| name.starts_with("index-")).max()?))?;
-        let follow = |reference: &Value| store::read_json::<Value>(&dir.join(reference["jsonFile"].as_str()?));
+        let index: Value = disk::read_json(&dir.join(names.filter(|name| name.starts_with("index-")).max()?))?;
+        let follow = |reference: &Value| disk::read_json::<Value>(&dir.join(reference["jsonFile"].as_str()?));
         let model = follow(&index["reply"]["codemodel-v2"])?;
         let source_dir = Utf8PathBuf::from(model["paths"]["source"].as_str()?);
         let target = |reference: &Value| {
-            let target: Target = store::read_json(&dir.join(reference["jsonFile"].as_str()?))?;
+            let target: Target = disk::read_json(&dir.join(reference["jsonFile"].as_str()?))?;
             Some((target.id.clone(), target))
         };
         let compiler = |toolchain: &Value| {

@@ -89,7 +89,10 @@ pub fn inputs(context: &Context, calls: &[Call], scripts: &[Utf8PathBuf]) -> Vec
         inputs.extend(variables.map(|(name, _)| (Aspect::Variable, name.to_owned())));
     }
     for call in calls {
-        let base = call.file.parent().filter(|_| call.file.ends_with("CMakeLists.txt")).unwrap_or(context.root());
+        let base = match call.file.parent() {
+            Some(dir) if call.file.ends_with("CMakeLists.txt") => dir,
+            _ => context.root(),
+        };
         let mut watch = |aspect: Aspect, path: &str| inputs.push((aspect, paths::absolute(base, path).into()));
         let words = call.words();
         match (call.cmd.as_str(), &words[..]) {

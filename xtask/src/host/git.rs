@@ -1,14 +1,15 @@
-//! Asks git what has changed.
+//! Runs git, above all to ask what has changed.
 
 use std::collections::{BTreeSet, HashSet};
 use std::io::{Seek, Write};
-use std::process::{Command, Output};
+use std::process::Command;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::host::disk::real_path;
+use crate::host::process::{output_if, output_of};
 use crate::model::file_kinds::NATIVE_SOURCES;
 
 pub struct Repository {
@@ -72,9 +73,8 @@ impl Repository {
             write!(input, "./{file}\0")?;
         }
         input.rewind()?;
-        let found =
-            git(&self.top, &["check-ignore", "-z", "--stdin"]).stdin(input).output().context("cannot run git")?;
-        Ok(paths(&self.top, &matches(found)?).collect())
+        let found = matches(git(&self.top, &["check-ignore", "-z", "--stdin"]).stdin(input))?;
+        Ok(paths(&self.top, &found).collect())
     }
 
     pub fn base_time(&self) -> Result<SystemTime> {
@@ -94,7 +94,7 @@ impl Repository {
             fstream +[a-z]|get_global_class_list";
         let search = ["grep", "--untracked", "--no-color", "-hIE", signs, "--"];
         let patterns = NATIVE_SOURCES.map(|suffix| format!("*.{suffix}"));
-        matches(run(&self.top, &[&search[..], &patterns.each_ref().map(String::as_str)].concat())?)
+        matches(git(&self.top, &search).args(patterns))
     }
 }
 
@@ -102,12 +102,8 @@ fn paths(top: &Utf8Path, list: &str) -> impl Iterator<Item = Utf8PathBuf> {
     list.split_terminator('\0').map(|path| top.join(path).components().collect())
 }
 
-fn output(dir: &Utf8Path, arguments: &[&str]) -> Result<String> {
-    text(run(dir, arguments)?)
-}
-
-fn run(dir: &Utf8Path, arguments: &[&str]) -> Result<Output> {
-    git(dir, arguments).output().context("cannot run git")
+pub fn output(dir: &Utf8Path, arguments: &[&str]) -> Result<String> {
+    output_of(&mut git(dir, arguments))
 }
 
 fn git(dir: &Utf8Path, arguments: &[&str]) -> Command {
@@ -118,11 +114,6 @@ fn git(dir: &Utf8Path, arguments: &[&str]) -> Command {
 }
 
 /// For a command whose exit code 1 means that it found nothing.
-fn matches(output: Output) -> Result<String> {
-    if output.status.code() == Some(1) { Ok(String::new()) } else { text(output) }
-}
-
-fn text(output: Output) -> Result<String> {
-    ensure!(output.status.success(), "git failed: {}", String::from_utf8_lossy(&output.stderr).trim_end());
-    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+fn matches(command: &mut Command) -> Result<String> {
+    output_if(command, |status| matches!(status.code(), Some(0 | 1)))
 }
