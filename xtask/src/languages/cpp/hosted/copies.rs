@@ -103,7 +103,10 @@ impl FrameworkCopy {
         }
         if !ledger.is_file(&dir.join(CATCH_SETTINGS)) {
             let generated = context.dir.join("hosted");
-            store::write_if_changed(&generated.join(CATCH_SETTINGS), embedded::text("templates/cpp/catch_settings.h"))?;
+            crate::host::disk::write_if_changed(
+                &generated.join(CATCH_SETTINGS),
+                embedded::text("templates/cpp/catch_settings.h"),
+            )?;
             self.generated_dir = Some(generated);
         }
         if !headers.is_searched_unasked(&dir) {

@@ -299,7 +299,7 @@ impl<'a> Planner<'a> {
             return Ok(None);
         }
         let file = self.context.dir.join("hosted").join(format!("{}.cpp", framework.name()));
-        store::write_if_changed(&file, &sources::unity_text(&copy.sources))?;
+        crate::host::disk::write_if_changed(&file, &sources::unity_text(&copy.sources))?;
         Ok(Some(file))
     }
 
