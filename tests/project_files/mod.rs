@@ -104,7 +104,7 @@ fn a_writable_folder_keeps_what_tests_do_to_it() {
         ] {
             expected.insert(path.into(), text.into());
         }
-        assert_eq!(project.files(), expected, "{flags:?} {copy_on_write}");
+        assert!(project.files() == expected, "{flags:?} {copy_on_write}: {:?}", project.files().keys());
     }
 }
 

@@ -1,13 +1,13 @@
 //! The `writable` folders: what an engine changes there in its copy is carried over to the user's project.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs;
 use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 
-use crate::host::disk::fill_atomically;
+use crate::host::disk::{create_parent, is_same_file};
 
 #[derive(Clone, Default)]
 pub struct KeptFolders {
@@ -45,6 +45,19 @@ impl KeptFolders {
     }
 
     pub fn carry_over(&self, copy: &Utf8Path, before: &Listing, now: &Listing) -> Result<()> {
+        // All is read before anything is replaced or deleted, since a moved file may still be a link to its old place.
+        let mut drafts = Vec::new();
+        for (path, entry) in now.iter().filter(|(path, entry)| before.get(*path) != Some(entry)) {
+            let (source, target) = (copy.join(path), self.user_dir.join(path));
+            if *entry == Entry::Folder {
+                fs::create_dir_all(&target).with_context(|| format!("cannot create {target}"))?;
+            } else if !is_same_file(&source, &target) {
+                let draft = tempfile::NamedTempFile::new_in(create_parent(&target)?)?.into_temp_path();
+                fs::copy(source, &draft).with_context(|| format!("cannot write {target}"))?;
+                drafts.push((draft, target));
+            }
+        }
+        drafts.into_iter().try_for_each(|(draft, target)| draft.persist(target))?;
         // The user's file goes only if the copy is whole and provably lacks it, not if it merely cannot be listed.
         let is_deleted = |path: &Utf8Path| {
             copy.is_dir() && !is_behind_link(copy, path) && copy.join(path).try_exists().is_ok_and(|exists| !exists)
@@ -54,16 +67,6 @@ impl KeptFolders {
             let target = self.user_dir.join(path);
             // Another suite may have removed the file already, or have put a new one in the folder.
             let _ = if *entry == Entry::Folder { fs::remove_dir(target) } else { fs::remove_file(target) };
-        }
-        // A link still leads to the staged project, so whatever changed behind it was not this engine's doing.
-        let is_changed = |path, entry| before.get(path) != Some(entry) && !is_behind_link(copy, path);
-        for (path, entry) in now.iter().filter(|(path, entry)| is_changed(*path, entry)) {
-            let target = self.user_dir.join(path);
-            if *entry == Entry::Folder {
-                fs::create_dir_all(&target).with_context(|| format!("cannot create {target}"))?;
-            } else {
-                fill_atomically(&target, |file| Ok(std::io::copy(&mut File::open(copy.join(path))?, file).map(drop)?))?;
-            }
         }
         Ok(())
     }
