@@ -6,7 +6,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use super::{Framework, Headers};
 use crate::languages::cpp::context::Context;
 use crate::languages::cpp::ledger::Ledger;
-use crate::languages::cpp::{sources, store};
+use crate::languages::cpp::sources;
 use crate::model::embedded;
 
 const CATCH_SETTINGS: &str = "catch2/catch_user_config.hpp";

@@ -19,7 +19,7 @@ use crate::languages::cpp::hosted::{
 use crate::languages::cpp::probe::Target;
 use crate::languages::cpp::scanner::Mentions;
 use crate::languages::cpp::toolchain::Family;
-use crate::languages::cpp::{flags, sources, store};
+use crate::languages::cpp::{flags, sources};
 use crate::model::digest;
 
 /// The tool reports a crash, with its stack.
