@@ -123,6 +123,7 @@ impl Coverage<'_> {
             path.is_relative()
                 && !path.starts_with(&self.project.config.build_dir)
                 && !path.iter().any(|folder| NOT_THE_PRODUCT.contains(&folder))
+                && !crate::cpp::is_framework_header(path)
         };
         for file in &mut files {
             file.path = crate::stack::source_path(root.join(&file.path).as_str(), root).into();

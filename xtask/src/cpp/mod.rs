@@ -48,7 +48,7 @@ use context::Context;
 pub use diagnosis::diagnose;
 pub use exports::Exports;
 pub use finder::find_tests;
-pub use hosted::TestData;
+pub use hosted::{TestData, is_framework_header};
 use ledger::{Ledger, Saved};
 use plan::Plan;
 pub use probe::is_wired;

@@ -59,6 +59,11 @@ impl Framework {
     }
 }
 
+/// Whether the header belongs to one of the frameworks, going by its path.
+pub fn is_framework_header(path: &camino::Utf8Path) -> bool {
+    Framework::of_include(path.as_str()).is_some()
+}
+
 #[cfg(test)]
 mod tests {
     use super::Framework::{self, *};
