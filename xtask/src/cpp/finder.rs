@@ -115,9 +115,10 @@ fn files_with<'a>(project: &'a Project, words: &[&str]) -> Result<Vec<(&'a Utf8P
         let is_native = !file.is_script() && file.path.extension() != Some("rs");
         is_native && file.foreign_folder.is_none() && !file.is_behind_link && !is_excluded(&file.path)
     });
+    let any_word = Regex::new(&words.iter().map(|word| regex::escape(word)).collect::<Vec<_>>().join("|"))?;
     let read = |path: &'a Utf8Path| {
         let text = String::from_utf8_lossy(&std::fs::read(path).ok()?).trim_start_matches('\u{feff}').to_owned();
-        words.iter().any(|word| text.contains(word)).then_some((path, text))
+        if any_word.is_match(&text) { Some((path, text)) } else { None }
     };
     Ok(files.map(|file| file.path.as_path()).collect::<Vec<_>>().into_par_iter().filter_map(read).collect())
 }

@@ -9,7 +9,8 @@ use regex::Regex;
 
 use crate::cpp::finder::code_of;
 
-static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^[ \t]*#.*"));
+/// Directives, and characters such as `'}'`.
+static NOISE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^[ \t]*#.*|'[{};]'"));
 static NAMESPACE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?:namespace [\w:]+|(?:DOCTEST_)?TEST_SUITE ?\(.*\))$"));
 static CLASS: LazyLock<Regex> =
@@ -18,7 +19,8 @@ static FUNCTION: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[^(=]+[ *&](\w+) 
 static VARIABLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[^(=]+[ *&](\w+)(?: ?\[\w*\])?(?: ?=.*)?$"));
 /// Starts a declaration that defines nothing, or nothing that another file can see.
 static NO_SYMBOL: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^(?:static|extern|using|typedef|namespace|enum|struct|class|union|constexpr|const [^(*]*$)\b")
+    let keywords = r"^(?:extern|using|typedef|namespace|enum|struct|class|union)\b|^[^(=]*\b(?:static|constexpr)\b";
+    pattern(&format!(r"{keywords}|^[^(=]*\bconst [^(*=]*(?:=.*)?$"))
 });
 
 fn pattern(text: &str) -> Regex {
@@ -52,7 +54,7 @@ pub fn clashing_names(sources: &[String]) -> Vec<BTreeSet<String>> {
 
 /// Those outside functions, classes and unnamed namespaces.
 fn definitions(source: &str) -> Vec<Definition> {
-    let code = DIRECTIVE.replace_all(&code_of(source), "").split_whitespace().collect::<Vec<_>>().join(" ");
+    let code = NOISE.replace_all(&code_of(source), "").split_whitespace().collect::<Vec<_>>().join(" ");
     let (mut rest, mut namespaces, mut found) = (code.as_str(), Vec::new(), Vec::new());
     while let Some(end) = rest.find(['{', '}', ';']) {
         let (head, mark) = (rest[..end].trim(), &rest[end..=end]);
@@ -113,7 +115,8 @@ mod tests {
     fn only_what_the_linker_would_confuse_clashes() {
         let shared = "#include <a.h>\nusing namespace std;\nstruct Same { int a; };\nstatic int own() { return 1; }\n\
                       namespace { int hidden = 0; }\nconst int kLimit = 3;\nvoid declared(int);\nint main() {}\n\
-                      TEST_CASE(\"a\") { int local = 0; }\nTEST_F(Same, B) {}\nint counter = 0;\n";
+                      const auto kSum = sum(2 * 3);\nconst char *const name = \"\";\n\
+                      TEST_CASE(\"a\") { use('}'); int local = 0; }\nTEST_F(Same, B) {}\nint counter = 0;\n";
         let first = "struct Rig { int a; };\nint make(const Rig &rig) { return 1; }\nvoid PrintTo(A a) {}\n\
                      namespace one { class Mock {}; }";
         let second = "struct Rig : Base { int b; };\nint make(const Rig& other) { return 2; }\nvoid PrintTo(B b) {}\n\

@@ -33,7 +33,9 @@ pub fn main_function(source: &str) -> Option<MainFunction> {
     let head = HEAD.find(&code)?;
     let body =
         block(&code[head.end()..]).replace(|letter: char| letter.is_whitespace() || letter == '{' || letter == '}', "");
-    let is_usual = body.split(';').all(|statement| USUAL_STATEMENT.is_match(statement));
+    // Of two runs, one is of something else.
+    let runs = body.matches(".run(").count() + body.matches("RUN_ALL_TESTS").count();
+    let is_usual = runs <= 1 && body.split(';').all(|statement| USUAL_STATEMENT.is_match(statement));
     Some(if is_usual { MainFunction::Usual } else { MainFunction::DoesMore })
 }
 
@@ -48,10 +50,11 @@ mod tests {
             ("::testing::InitGoogleTest(&argc, argv);\r\n return RUN_ALL_TESTS(); // go", Usual),
             ("return Catch::Session().run(argc, argv);", Usual),
             ("doctest::Context c; c.applyCommandLine(argc, argv); int r = c.run(); return r;", Usual),
+            ("server.run(); return RUN_ALL_TESTS();", DoesMore),
             ("start_log(); return RUN_ALL_TESTS();", DoesMore),
             ("int r = RUN_ALL_TESTS(); if (leaks()) { return 1; } return r;", DoesMore),
         ] {
-            let source = format!("int main(int argc, char **argv)\n{{ {body} }}\nvoid after() {{ more(); }}");
+            let source = format!("int main(int argc, char **argv)\n{{ {body}\n}}\nvoid after() {{ more(); }}");
             assert_eq!(main_function(&source), Some(kind), "{body}");
         }
         assert_eq!(main_function("// int main() {}\nint domain() { return 0; }"), None);

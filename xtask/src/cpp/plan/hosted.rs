@@ -56,7 +56,8 @@ impl<'a> Planner<'a> {
         (target, extra): (&Target, Option<&Target>),
         units: &mut Vec<Unit>,
     ) -> Result<Needs> {
-        if selection.hosted.is_empty() && !units.iter().any(|unit| unit.mentions.other_framework) {
+        let is_named_by_user = |unit: &Unit| unit.mentions.other_framework && selection.suites.contains(&unit.source);
+        if selection.hosted.is_empty() && !units.iter().any(is_named_by_user) {
             return Ok(Needs::default());
         }
         let (compiler, _) = self.recipes.get(target.cxx_recipe, true, Purpose::Framework, None)?;

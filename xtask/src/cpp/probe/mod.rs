@@ -133,6 +133,15 @@ pub fn describe(context: &Context, request: &Request) -> Result<Description> {
         Some(description) if !description.targets.is_empty() || description.test_environment.is_some() => {
             Ok(description)
         }
-        other => Ok(Description { exports: other.and_then(|other| other.exports), ..plain::describe(context)? }),
+        other => Ok(with_programs_of(other.unwrap_or_default(), plain::describe(context)?)),
     }
+}
+
+/// A build that makes no library may still make test programs.
+fn with_programs_of(mut asked: Description, mut plain: Description) -> Description {
+    for (_, recipe) in asked.programs.iter_mut().flat_map(|program| &mut program.sources) {
+        *recipe += plain.recipes.len();
+    }
+    plain.recipes.append(&mut asked.recipes);
+    Description { exports: asked.exports, programs: asked.programs, ..plain }
 }
