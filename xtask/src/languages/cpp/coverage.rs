@@ -6,6 +6,7 @@ use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::gcov::{self, CountedObject};
+use super::hosted::is_framework_header;
 use crate::host::coverage::Coverage;
 use crate::host::disk::real_path;
 use crate::host::engine::Engine;
@@ -36,7 +37,11 @@ pub fn read(
 ) -> Result<Vec<FileCoverage>> {
     let test_files: HashSet<_> = tests.iter().map(|test| test.file.as_str()).collect();
     let mut files = coverage.own_files(gcov::read(objects, dir, &coverage.project.root)?);
-    files.retain(|file| !test_files.contains(file.path.as_str()) && !mentions_framework(file.path.as_str()));
+    files.retain(|file| {
+        !test_files.contains(file.path.as_str())
+            && !mentions_framework(file.path.as_str())
+            && !is_framework_header(&file.path)
+    });
     Ok(files)
 }
 
