@@ -76,3 +76,24 @@ pub fn features(bench: &mut Bench) -> Result<()> {
     bench.row("100 mutants, `--mutate`", mutation, Target::Boots(25.0));
     Ok(())
 }
+
+/// 3,000 scripts, 47,000 small resources and 2 GB in 20 files, with a test that reads one of those and changes a resource.
+pub fn large_project(bench: &mut Bench) -> Result<()> {
+    let project = Workload::scripts(bench, "GdTest", "writer.gd", 10, 1)?;
+    for number in 0..50_000 {
+        let (suffix, text) =
+            if number < 3000 { ("gd", "extends Node\n") } else { ("tres", "[gd_resource format=3]\n") };
+        project.write(&format!("game/{}/{number}.{suffix}", number % 500), text)?;
+    }
+    let pack = "x".repeat(100 << 20);
+    (0..20).try_for_each(|number| project.write(&format!("packs/{number}.bin"), &pack))?;
+    for (name, copy_on_write) in [("50,000 files and 2 GB", "true"), ("The same with real copies", "false")] {
+        let run = || timing::time(project.gdextest(bench, "-j 2").env("GDEXTEST_COPY_ON_WRITE", copy_on_write), 0);
+        let (first, warm) = (run()?, timing::median(FEW, run)?);
+        let files = ignore::WalkBuilder::new(project.root.join("build")).standard_filters(false).build().flatten();
+        let megabytes = files.filter_map(|file| file.metadata().ok()).map(|file| file.len()).sum::<u64>() >> 20;
+        bench.row(&format!("{name}, first run, which leaves {megabytes} MB"), first, Target::None);
+        bench.row("The next run", warm, if copy_on_write == "true" { Target::Seconds(2.0) } else { Target::None });
+    }
+    Ok(())
+}

@@ -18,6 +18,7 @@ use crate::tools::Tools;
 pub enum Group {
     Gdscript,
     Features,
+    Large,
     Cpp,
     GodotCpp,
     Rust,
@@ -39,6 +40,7 @@ pub fn run(tools: &Tools, groups: &[Group]) -> Result<()> {
         match group {
             Group::Gdscript => gdscript::runs(&mut bench)?,
             Group::Features => gdscript::features(&mut bench)?,
+            Group::Large => gdscript::large_project(&mut bench)?,
             Group::Cpp => native::plain_cpp(&mut bench)?,
             Group::GodotCpp if tools.godot_cpp().is_none() => eprintln!("xtask: not run without GODOT_CPP: godot-cpp"),
             Group::GodotCpp => native::godot_cpp(&mut bench)?,
