@@ -1,5 +1,6 @@
 //! Suites that run, unedited, under the project's own GUT or gdUnit4.
 
+mod gd_unit;
 mod gut;
 
 use crate::support::Sandbox;

@@ -55,6 +55,8 @@ func open(suite: String, _total: int) -> Variant:
 	_claims.end()
 	_script = _addon.scanner.load_with_disabled_warnings(suite)
 	if _script == null or not _script.can_instantiate():
+		var message := "gdUnit4 would have ignored this suite"
+		_worker.report({"fact": "failure", "message": message, "file": suite})
 		return null
 	_claims.begin()
 	_log_file.begin()

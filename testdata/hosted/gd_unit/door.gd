@@ -1,0 +1,5 @@
+extends RefCounted
+
+
+func width() -> int:
+	return 1

@@ -1,0 +1,5 @@
+extends "base.gd"
+
+
+func number() -> int:
+	return 2
