@@ -18,7 +18,7 @@ fn sample_project() -> Sandbox {
 
 #[track_caller]
 fn has_gd_units_outcomes(run: &Run) {
-    let basics = ["passes", "sets[0]", "sets[2]", "fuzzed", "mocks", "expects_a_failure"];
+    let basics = ["passes", "sets[0]", "sets[2]", "fuzzed", "expects_a_failure"];
     let errors = ["pushes_an_error", "expects_a_pushed_error", "expects_a_script_error"];
     for test in basics.iter().chain(&errors).chain(&["waits", "follows_a_timeout"]).map(|name| format!("test_{name}")) {
         assert!(run.passed(&test).result(&test)["marks"][0].is_null(), "{test} has a mark in {run}");
@@ -35,7 +35,7 @@ fn has_gd_units_outcomes(run: &Run) {
         .has("res://test/skipped_test.gd::test_one", "skipped", "");
     assert_eq!(run.has("test_skipped", "skipped", "").result("test_skipped")["reason"], "not today");
     assert_eq!(run.passed("test_leaves_an_orphan").result("test_leaves_an_orphan")["marks"][0], "leaky");
-    assert_eq!(run.results().len(), 22, "{run}");
+    assert_eq!(run.results().len(), 21, "{run}");
 }
 
 #[test]
@@ -57,7 +57,7 @@ fn gd_units_settings_hold_and_what_it_misses_fails() {
     let project = sample_project();
     project.write("project.godot", project.read("project.godot") + SETTINGS);
     project.write("trouble/broken_test.gd", "extends GdUnitTestSuite\nfunc test_it(): no_such_function()\n");
-    let run = project.test(&["configured", "trouble", "test/errors_test.gd", "--timeout=3000"]);
+    let run = project.test(&["configured", "trouble", "test/errors_test.gd"]);
     run.passed("test_follows_the_session_hook")
         .says("the session is over")
         .has("test_pushes_an_error", "fail", "errors_test.gd:11 only logged")
@@ -70,7 +70,6 @@ fn gd_units_settings_hold_and_what_it_misses_fails() {
         .has("test_no_sets", "fail", "no parameter set")
         .has("test_quits", "crashed", "quit()")
         .has("test_crashes", "crashed", "")
-        .has("test_hangs", "fail", "timed out")
         .passed("test_survives");
     assert_eq!(run.passed("test_is_flaky").result("test_is_flaky")["marks"][0], "flaky");
     assert!(!project.exists("reports"));

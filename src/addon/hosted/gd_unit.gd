@@ -36,6 +36,7 @@ func attach(worker: Node, options: Dictionary) -> void:
 	if obstacle:
 		worker.report({"fact": "refusal", "message": "cannot run %s: %s; %s" % [setting, obstacle, options["advice"]]})
 		return
+	GdtSession.prepare(_addon)
 	# A release that is too old for the engine still runs the tests that do not need its broken parts.
 	var is_script_error := func(error: Dictionary) -> bool: return error["script"]
 	var broken: Array = worker.errors().slice(earlier_errors).filter(is_script_error)

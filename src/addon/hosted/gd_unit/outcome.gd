@@ -94,8 +94,8 @@ func _report(report: Object, place: Dictionary, errors: Array[Dictionary]) -> vo
 	if at >= 0:
 		var error: Dictionary = errors.pop_at(at)
 		_fail(error["message"], _place_of_error(error, place))
-	elif report.line_number() > 0:
-		_fail(text, {"file": _files_by_line.get(report.line_number(), place["file"]), "line": report.line_number()})
+	elif _files_by_line.has(report.line_number()):
+		_fail(text, {"file": _files_by_line[report.line_number()], "line": report.line_number()})
 	else:
 		_fail(text, place)
 

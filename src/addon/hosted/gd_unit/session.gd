@@ -27,6 +27,12 @@ func _init(worker: Node, addon: GdtAddon, tests: Array) -> void:
 	_session = addon.named("GdUnitTestSession").new(tests, REPORT_PATH)
 
 
+## Compiles gdUnit4's part before the engine is cloned.
+static func prepare(addon: GdtAddon) -> void:
+	if ProjectSettings.get_setting(HOOKS_SETTING, {}):
+		addon.named("GdUnitTestSessionHookService")
+
+
 func start() -> void:
 	if _session:
 		_addon.signals.gdunit_event.emit(_addon.named("GdUnitSessionStart").new())

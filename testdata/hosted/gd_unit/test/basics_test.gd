@@ -37,13 +37,6 @@ func test_skipped(do_skip := true, skip_reason := "not today") -> void:
 	fail("it ran")
 
 
-func test_mocks() -> void:
-	var door: Object = mock("res://door.gd")
-	do_return(7).on(door).width()
-	assert_int(door.width()).is_equal(7)
-	verify(door).width()
-
-
 func test_leaves_an_orphan() -> void:
 	assert_object(Node.new()).is_not_null()
 

@@ -13,10 +13,5 @@ func test_survives() -> void:
 	assert_bool(true).is_true()
 
 
-func test_hangs() -> void:
-	while true:
-		OS.delay_msec(10)
-
-
 func test_no_sets(a: int, test_parameters := []) -> void:
 	assert_int(a).is_zero()

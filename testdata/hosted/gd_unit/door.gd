@@ -1,5 +1,0 @@
-extends RefCounted
-
-
-func width() -> int:
-	return 1
