@@ -14,6 +14,8 @@ const GdtSession := preload("gd_unit/session.gd")
 const GdtSuiteRun := preload("gd_unit/suite_run.gd")
 ## gdUnit4 keeps its records of each test until the suite ends, so only orphan nodes tell of a leak.
 const ALL_OBJECTS := 1 << 24
+## A smaller run is faster if it compiles only what it uses.
+const MANY_SUITES := 4
 
 var _worker: Node
 var _addon := GdtAddon.new()
@@ -37,6 +39,8 @@ func attach(worker: Node, options: Dictionary) -> void:
 		worker.report({"fact": "refusal", "message": "cannot run %s: %s; %s" % [setting, obstacle, options["advice"]]})
 		return
 	GdtSession.prepare(_addon)
+	if options.get("suites", 1) >= MANY_SUITES:
+		_addon.load_helpers()
 	# A release that is too old for the engine still runs the tests that do not need its broken parts.
 	var is_script_error := func(error: Dictionary) -> bool: return error["script"]
 	var broken: Array = worker.errors().slice(earlier_errors).filter(is_script_error)

@@ -52,6 +52,13 @@ func load_classes() -> String:
 	return ""
 
 
+## Compiles what a suite would load on first use, such as mocks and the scene runner, so that no clone has to.
+func load_helpers() -> void:
+	var script_path := RegEx.create_from_string(r'"(res://addons/gdUnit4/src/[\w/]+\.gd)"')
+	for found: RegExMatch in script_path.search_all(named("GdUnitTestSuite").source_code):
+		_classes[found.get_string(1)] = load(found.get_string(1))
+
+
 func named(name: String) -> GDScript:
 	if not _classes.has(name):
 		_classes[name] = load(_paths[name])
