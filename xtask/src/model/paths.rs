@@ -4,7 +4,15 @@ use anyhow::{Context, Result};
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 use globset::{GlobBuilder, GlobSet};
 
-pub const ADDON_FOLDER: &str = "addons/gdextest/";
+/// The path in a project of one of the addon's files. It is a macro so that constants can be made of it.
+macro_rules! in_addon {
+    ($file:literal) => {
+        concat!("addons/gdextest/", $file)
+    };
+}
+pub(crate) use in_addon;
+
+pub const ADDON_FOLDER: &str = in_addon!("");
 /// Suites that were written for gdtest name its addon.
 pub const GDTEST_ADDON_FOLDER: &str = "addons/gdtest/";
 pub const LCOV_FILE: &str = "coverage/lcov.info";

@@ -17,7 +17,7 @@ pub fn parse(project: &Project, suffixes: &[&str], text: &str) -> Result<Target>
         }
         (None, Some((file, name))) if looks_like_path(project, suffixes, file.trim_end()) => {
             let absolute = locate(project, suffixes, file.trim_end())?;
-            let file = resource_path(project, &absolute).filter(|_| absolute.is_file());
+            let file = if absolute.is_file() { resource_path(project, &absolute) } else { None };
             let file =
                 file.with_context(|| format!("{text}: only a script of the Godot project can stand before `::`"))?;
             TargetKind::Function { file, name: name.trim_start().into(), absolute }

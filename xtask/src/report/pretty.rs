@@ -118,8 +118,8 @@ impl Pretty {
 
 /// Why a test deserves a line even though it did not fail.
 fn kinds(result: &TestResult) -> impl Iterator<Item = &'static str> {
-    let skipped = (Outcome::of(result) == Outcome::Skip).then_some("skipped");
-    let noted = (result.marks.is_empty() && !result.notes.is_empty()).then_some("noted");
+    let skipped = if Outcome::of(result) == Outcome::Skip { Some("skipped") } else { None };
+    let noted = if result.marks.is_empty() && !result.notes.is_empty() { Some("noted") } else { None };
     result.marks.iter().map(|mark| mark_name(*mark)).chain(skipped).chain(noted)
 }
 

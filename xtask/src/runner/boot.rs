@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use anyhow::{Context as _, Result, bail};
+use anyhow::{Context as _, Result, anyhow, bail};
 use serde::Serialize;
 use serde_json::json;
 
@@ -12,6 +12,7 @@ use super::protocol::WorkerEvent;
 use super::running::Running;
 use super::worker::{Silence, Worker};
 use crate::host::process::Death;
+use crate::model::exit::Interrupted;
 use crate::model::facts::Fact;
 use crate::model::host::Host;
 use crate::model::results::TestResult;
@@ -74,7 +75,7 @@ pub fn handshake(context: &Context, host: &Host, worker: &mut Worker) -> Result<
     let (bell, extensions, listing) = match worker.next(Instant::now() + context.boot_timeout())? {
         Ok(WorkerEvent::Hello { bell, extensions, listing }) => (bell, extensions, listing),
         Ok(event) => bail!("the worker sent {event:?} before its handshake"),
-        Err(silence) => bail!(explain_silence(context, host, worker, silence)),
+        Err(silence) => return Err(explain_silence(context, host, worker, silence)),
     };
     let mut step = worker.take_step(bell);
     for missing in host.extensions.iter().filter(|extension| !extensions.contains(&extension.manifest)) {
@@ -102,14 +103,14 @@ pub fn handshake(context: &Context, host: &Host, worker: &mut Worker) -> Result<
     Ok(Hello { tests, startup: context.judge.engine_result("(startup)", step) })
 }
 
-fn explain_silence(context: &Context, host: &Host, worker: &mut Worker, silence: Silence) -> String {
+fn explain_silence(context: &Context, host: &Host, worker: &mut Worker, silence: Silence) -> anyhow::Error {
     let stack = worker.engine.stack();
     let output = worker.engine.end();
     let mut message = match silence {
         Silence::Died(death) => format!("the engine {death} before it could run a test"),
         Silence::Quit => "the engine quit before it could run a test; does an autoload call quit()?".into(),
         Silence::TimedOut => format!("the engine timed out: it did not boot in {:?}", context.boot_timeout()),
-        Silence::Interrupted => return "interrupted".into(),
+        Silence::Interrupted => return Interrupted.into(),
     };
     let exit_code = if let Some(Death::Exit(code)) = worker.engine.death() { Some(code) } else { None };
     let has_crashed = matches!(silence, Silence::Died(death) if death.is_crash());
@@ -121,7 +122,7 @@ fn explain_silence(context: &Context, host: &Host, worker: &mut Worker, silence:
     for frame in stack {
         message += &format!("\n  at {} ({}:{})", frame.function, frame.file, frame.line);
     }
-    message + &tail(&output)
+    anyhow!(message + &tail(&output))
 }
 
 fn tail(output: &str) -> String {

@@ -50,7 +50,8 @@ impl Compiler {
         };
         let words: Vec<String> = std::iter::once(program.to_string()).chain(rest.iter().cloned()).collect();
         let is_msvc = ["cl", "clang-cl"].contains(&stem(name).as_str());
-        let (_, version) = run(command(&words, environment, context.root()).args((!is_msvc).then_some("-v")))?;
+        let version_flags: &[&str] = if is_msvc { &[] } else { &["-v"] };
+        let (_, version) = run(command(&words, environment, context.root()).args(version_flags))?;
         let (family, platform) = classify(is_msvc, &version);
         // The first on the path may be a launcher that passes for the compiler.
         let binaries: Vec<_> = programs.iter().map(|program| context.ledger.contents(program)).collect();

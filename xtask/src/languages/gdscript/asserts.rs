@@ -3,10 +3,11 @@
 use super::rewrite::Guards;
 use crate::host::godot::quote;
 use crate::host::godot::syntax::{Edit, Node, Script, children, descendants};
+use crate::model::paths::in_addon;
 
 const COMPARISONS: [&str; 6] = ["==", "!=", "<", "<=", ">", ">="];
 /// Counts one passed check, and is true.
-const COUNT: &str = "preload(\"res://addons/gdextest/runtime/run.gd\").check(true, \"\", \"\")";
+const COUNT: &str = concat!("preload(\"res://", in_addon!("runtime/run.gd"), "\").check(true, \"\", \"\")");
 
 pub fn edits(script: &Script, guards: &Guards) -> Vec<Edit> {
     let statements = script.nodes().filter(|node| node.kind() == "expression_statement");

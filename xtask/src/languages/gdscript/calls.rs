@@ -105,7 +105,9 @@ impl Summary {
                 continue;
             }
             let named = |name: &str| helpers.iter().find(|helper| helper.names.iter().any(|own| own == name));
-            scripts.extend((name == SELF).then_some(script));
+            if name == SELF {
+                scripts.push(script);
+            }
             if let Some(values) = script.bindings.get(name) {
                 pending.extend(values.iter().map(|value| (script, value.as_str())));
             } else if let Some(helper) = named(name) {

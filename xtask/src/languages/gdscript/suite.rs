@@ -89,7 +89,7 @@ impl Suite {
                 line,
                 tags,
                 is_async: function.awaits || hook_awaits,
-                skip: (function.role == Role::Disabled).then(|| "its name starts with xtest_".into()),
+                skip: if function.role == Role::Disabled { Some("its name starts with xtest_".into()) } else { None },
                 timeout_ms,
                 isolation,
                 clock,

@@ -12,10 +12,10 @@ use super::outline::Role;
 use crate::host::godot::syntax::{Edit, Node, Script, descendants, line, read_source, statements};
 use crate::host::godot::{Scope, quote, walk};
 use crate::host::stage::is_runner_file;
-use crate::model::paths::file_of;
+use crate::model::paths::{file_of, in_addon};
 use crate::model::suite::Suite;
 
-pub const WATCHER: &str = "preload(\"res://addons/gdextest/runtime/unawaited.gd\")";
+pub const WATCHER: &str = concat!("preload(\"res://", in_addon!("runtime/unawaited.gd"), "\")");
 /// What tells a script that helps tests from the code under test.
 const TEST_API: [&str; 2] = ["Gdt.", "GdTest"];
 /// These count only outside `addons`, where other test frameworks use them too.

@@ -22,11 +22,12 @@ pub fn explain_boot_failure(exit_code: Option<i32>, output: &str) -> Option<Stri
     if let Some(found) = too_new.expect("a valid pattern").captures(output) {
         return Some(api_advice(&found[1]));
     }
-    (exit_code == Some(REGISTRATION_FAILED)).then(|| {
-        "exit status 111 means that godot-rust could not register a class. The engine's output names it: usually two \
-         classes, or two methods, properties or signals of one class, have the same name"
-            .into()
-    })
+    if exit_code != Some(REGISTRATION_FAILED) {
+        return None;
+    }
+    let advice = "exit status 111 means that godot-rust could not register a class. The engine's output names it: \
+                  usually two classes, or two methods, properties or signals of one class, have the same name";
+    Some(advice.into())
 }
 
 fn api_advice(engine_minor: &str) -> String {
@@ -115,15 +116,16 @@ pub fn two_copies(workspace: &Workspace, source: &Crate) -> Option<String> {
         package.dependencies.iter().find(|dependency| dependency.split(' ').next() == Some("godot"))
     };
     let (own, ours) = (godot_of(&source.name)?, godot_of(TEST_CRATE)?);
-    (own != ours).then(|| {
-        format!(
-            "the build has two copies of the `godot` crate: {} uses `{own}` and gdextest uses `{ours}`. Only one can \
-             talk to the engine. Use godot 0.5; if yours comes from git or a path, name that source under \
-             [patch.crates-io] in {}, as `gdextest scaffold --apply` does",
-            source.name,
-            workspace.root.join("Cargo.toml"),
-        )
-    })
+    if own == ours {
+        return None;
+    }
+    Some(format!(
+        "the build has two copies of the `godot` crate: {} uses `{own}` and gdextest uses `{ours}`. Only one can \
+         talk to the engine. Use godot 0.5; if yours comes from git or a path, name that source under \
+         [patch.crates-io] in {}, as `gdextest scaffold --apply` does",
+        source.name,
+        workspace.root.join("Cargo.toml"),
+    ))
 }
 
 #[cfg(test)]

@@ -13,12 +13,13 @@ use camino::Utf8Path;
 use regex::Regex;
 
 use super::facts::{EngineError, Fact, FailedCheck, Finish};
+use super::paths::in_addon;
 use super::results::{Failure, FailureKind, Mark, OWN_SUITE, Status, TestResult};
 use super::settings::Deny;
 use super::test_case::TestCase;
 
 const MOST_FAILURES_SHOWN: usize = 100;
-const ADDON: &str = "res://addons/gdextest/";
+const ADDON: &str = concat!("res://", in_addon!(""));
 
 /// One attempt of a test, or a stretch outside any test.
 #[derive(Debug, Default)]

@@ -9,12 +9,12 @@ use super::{InitArgs, files};
 use crate::cli::commands::print;
 use crate::host::godot::{ConfigFile, GlobalClass, Scope, global_classes, quote, walk};
 use crate::host::project::Project;
+use crate::model::paths::{ADDON_FOLDER, GDTEST_ADDON_FOLDER, in_addon};
 use crate::model::{digest, embedded};
 
-const FOLDER: &str = "addons/gdextest/";
-const PANEL: &str = "addons/gdextest/editor/";
+const PANEL: &str = in_addon!("editor/");
 /// The hash of each file as it was installed, which tells an outdated file from an edited one.
-const RECORD: &str = "addons/gdextest/.installed.json";
+const RECORD: &str = in_addon!(".installed.json");
 
 /// Paths are relative to the Godot project.
 pub struct Installation {
@@ -31,7 +31,7 @@ pub fn plan(dir: &Utf8Path, args: &InitArgs) -> Result<Installation> {
     let has_panel = !args.no_editor || dir.join(PANEL).is_dir();
     let embedded = embedded::FILES
         .iter()
-        .filter_map(|(path, bytes)| Some((format!("{FOLDER}{}", path.strip_prefix("src/addon/")?), *bytes)));
+        .filter_map(|(path, bytes)| Some((format!("{ADDON_FOLDER}{}", path.strip_prefix("src/addon/")?), *bytes)));
     let wanted: BTreeMap<String, &[u8]> = embedded.filter(|(file, _)| has_panel || !file.starts_with(PANEL)).collect();
     let old_record = files::read(&dir.join(RECORD))?.unwrap_or_default();
     let installed: BTreeMap<String, String> = serde_json::from_slice(&old_record).unwrap_or_default();
@@ -58,7 +58,7 @@ pub fn plan(dir: &Utf8Path, args: &InitArgs) -> Result<Installation> {
     let mut others = walk(dir, Scope::Everything);
     others.retain(|file| !wanted.contains_key(file));
     let is_outdated = |file: &mut String| {
-        file.starts_with(FOLDER)
+        file.starts_with(ADDON_FOLDER)
             && files::read(&dir.join(&file)).ok().flatten().is_some_and(|bytes| is_untouched(file, &bytes))
     };
     plan.remove = others.extract_if(.., is_outdated).collect();
@@ -78,7 +78,7 @@ impl Installation {
         let scripts = wanted.iter().filter(|(file, _)| file.ends_with(".gd"));
         for ours in scripts.filter_map(|(file, bytes)| GlobalClass::declared_by(file, str::from_utf8(bytes).ok()?)) {
             for GlobalClass { file, name, .. } in classes.iter().filter(|class| class.name == ours.name) {
-                if !file.starts_with("addons/gdtest/") {
+                if !file.starts_with(GDTEST_ADDON_FOLDER) {
                     bail!(
                         "nothing was written: res://{file} declares the class {name}, which the addon needs; rename it"
                     );
@@ -101,10 +101,11 @@ impl Installation {
             files::write(&self.dir.join(file), bytes)?;
         }
         let action = if self.write.is_empty() { "keeping existing" } else { "wrote" };
-        files::announce(project, action, &self.dir.join(FOLDER))?;
+        files::announce(project, action, &self.dir.join(ADDON_FOLDER))?;
 
         let settings = ConfigFile::read(&self.dir.join("project.godot")).unwrap_or_default();
-        let is_enabled = settings.strings("editor_plugins", "enabled").iter().any(|plugin| plugin.contains(FOLDER));
+        let is_enabled =
+            settings.strings("editor_plugins", "enabled").iter().any(|plugin| plugin.contains(ADDON_FOLDER));
         if self.has_panel && !is_enabled {
             print("gdextest: for the editor panel, enable gdextest under Project > Project Settings > Plugins\n")?;
         }

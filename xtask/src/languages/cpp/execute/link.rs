@@ -59,8 +59,12 @@ pub fn link(context: &Context, library: &Library, objects: &[Object], store: &St
             let product = product?;
             std::fs::rename(product.path(), entry.dir.join(product.file_name()))?;
         }
-        let seal = is_reusable.then(|| ledger.observe(Aspect::Product, entry.dir.join(&library.file_name)));
-        write_atomically(&entry.dir.join(SEAL), seal.unwrap_or_default())?;
+        let seal = if is_reusable {
+            ledger.observe(Aspect::Product, entry.dir.join(&library.file_name))
+        } else {
+            String::new()
+        };
+        write_atomically(&entry.dir.join(SEAL), seal)?;
         write_atomically(&report_file, serde_json::to_vec(&reported)?)?;
     }
     let output = entry.dir.join(&library.file_name);

@@ -13,10 +13,11 @@ use crate::host::stage::Overlay;
 use crate::languages::gdscript::unreadable::tripwire;
 use crate::model::host::Hook;
 use crate::model::mutants::Step;
+use crate::model::paths::in_addon;
 use crate::model::{embedded, status};
 
-const COUNTERS: &str = "res://addons/gdextest/coverage_counters.gd";
-const HOOK: &str = "res://addons/gdextest/coverage_hook.gd";
+const COUNTERS: &str = concat!("res://", in_addon!("coverage_counters.gd"));
+const HOOK: &str = concat!("res://", in_addon!("coverage_hook.gd"));
 /// A counter's number is its file's index times this, plus its line.
 const LINES_PER_FILE: usize = 1 << 20;
 

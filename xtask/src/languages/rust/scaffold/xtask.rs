@@ -108,7 +108,8 @@ fn create(workspace: &Workspace, files: &mut Files) -> Result<()> {
         let settings = table(manifest.as_table_mut(), "workspace")?;
         push_once(settings, "members", XTASK)?;
         // A new workspace would claim the packages below it, which until now stood alone.
-        for package in is_new_workspace.then(|| packages_below(&workspace.root)).into_iter().flatten() {
+        let outsiders = if is_new_workspace { packages_below(&workspace.root) } else { Vec::new() };
+        for package in outsiders {
             push_once(settings, "exclude", &relative_path(&workspace.root, &package))?;
         }
         Ok(())

@@ -29,7 +29,10 @@ pub(super) fn ask(context: &Context, request: &Request, _: &Utf8Path, scratch: &
     let mut command = cmake(context)?;
     command.args(["-S", ".", "-B", dir.as_str(), "-DCMAKE_UNITY_BUILD=OFF", "-DCMAKE_OPTIMIZE_DEPENDENCIES=ON"]);
     command.arg(if context.options.release { "-DCMAKE_BUILD_TYPE=Release" } else { "-DCMAKE_BUILD_TYPE=Debug" });
-    command.args(has_ninja.then_some("-GNinja")).args(request.arguments.iter().map(|setting| format!("-D{setting}")));
+    if has_ninja {
+        command.arg("-GNinja");
+    }
+    command.args(request.arguments.iter().map(|setting| format!("-D{setting}")));
     command.args(["--trace-expand", "--trace-format=json-v1", &format!("--trace-redirect={trace_file}")]);
     toolchain::run_or(&mut command, "CMake failed on the project (its settings come from `args` in [gdextest.build])")?;
 
