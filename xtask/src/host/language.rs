@@ -136,29 +136,7 @@ pub struct Staging<'a> {
     pub is_for_mutants: bool,
 }
 
-impl<'a> Staging<'a> {
-    /// With no suites and no analysis, which is enough to list tests.
-    pub fn new(
-        project: &'a Project,
-        options: &'a TestOptions,
-        scratch: &'a Scratch,
-        extensions: &'a [Extension],
-        running: &'a [LanguageId],
-    ) -> Self {
-        let (coverage, all_suites, selected_suites, is_for_mutants) = Default::default();
-        Staging {
-            project,
-            options,
-            scratch,
-            coverage,
-            extensions,
-            running,
-            all_suites,
-            selected_suites,
-            is_for_mutants,
-        }
-    }
-
+impl Staging<'_> {
     /// Which assets to import, given those that the host would like.
     pub fn imports(&self, wanted: Demand) -> Demand {
         if self.options.no_auto_import { Demand::Nothing } else { wanted }

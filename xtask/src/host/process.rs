@@ -1,6 +1,7 @@
 //! An engine process, fresh or cloned, together with everything that it starts.
 
 use std::process::{Command, ExitStatus, Stdio};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -81,6 +82,11 @@ pub fn output_if(command: &mut Command, ended_well: fn(ExitStatus) -> bool) -> R
     let output = command.output().with_context(|| format!("cannot run {program}"))?;
     ensure!(ended_well(output.status), "{program} failed: {}", String::from_utf8_lossy(&output.stderr).trim_end());
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+pub fn cores() -> usize {
+    static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+    *CORES
 }
 
 /// How a process ended.

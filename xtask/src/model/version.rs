@@ -70,11 +70,11 @@ pub enum DownloadSource {
     Debian,
 }
 
-impl FromStr for DownloadSource {
-    type Err = String;
+impl TryFrom<String> for DownloadSource {
+    type Error = String;
 
-    fn from_str(text: &str) -> Result<DownloadSource, String> {
-        match text {
+    fn try_from(text: String) -> Result<DownloadSource, String> {
+        match text.as_str() {
             "auto" => Ok(DownloadSource::Auto),
             "official" => Ok(DownloadSource::Releases(RELEASES.into())),
             "debian" => Ok(DownloadSource::Debian),
@@ -83,13 +83,5 @@ impl FromStr for DownloadSource {
             }
             _ => Err("expected auto, official, debian or the URL of a mirror".into()),
         }
-    }
-}
-
-impl TryFrom<String> for DownloadSource {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<DownloadSource, String> {
-        text.parse()
     }
 }

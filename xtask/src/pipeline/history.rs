@@ -1,8 +1,6 @@
 //! Keeps the history of earlier runs in the build directory.
 
-use anyhow::Result;
-
-use crate::host::disk::write_atomically;
+use crate::host::disk::{read_json, write_atomically};
 use crate::host::project::Project;
 use crate::model::history::History;
 use crate::model::results::TestResult;
@@ -11,9 +9,7 @@ use crate::model::status;
 const FILE_NAME: &str = "last-run.json";
 
 pub fn load(project: &Project) -> History {
-    let read =
-        || -> Result<History> { Ok(serde_json::from_slice(&std::fs::read(project.build_dir()?.join(FILE_NAME))?)?) };
-    read().unwrap_or_default()
+    project.build_dir().ok().and_then(|dir| read_json(&dir.join(FILE_NAME))).unwrap_or_default()
 }
 
 pub fn record(project: &Project, mut history: History, results: &[TestResult]) {

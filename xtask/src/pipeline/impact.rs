@@ -8,6 +8,7 @@ use camino::Utf8PathBuf;
 use super::builds::Builds;
 use crate::host::changes::{Changes, Reach};
 use crate::host::project::Project;
+use crate::model::options::TestOptions;
 use crate::model::status;
 use crate::model::suite::Suite;
 use crate::model::test_case::{LanguageId, TestCase};
@@ -18,8 +19,9 @@ pub struct Impact {
 }
 
 impl Impact {
-    /// `listed` are all the tests that the engines listed.
-    pub fn since(commit: &str, project: &Project, builds: &Builds, listed: &[&TestCase]) -> Result<Impact> {
+    /// None unless the options ask for it. `listed` are all the tests that the engines listed.
+    pub fn of(project: &Project, options: &TestOptions, builds: &Builds, listed: &[&TestCase]) -> Result<Option<Self>> {
+        let Some(commit) = &options.changed_since else { return Ok(None) };
         let mut changes = Changes::since(commit, project, &builds.inputs(project)?)?;
         builds.iter().for_each(|(_, build)| build.claim_changes(&mut changes));
         let mut reaches = HashMap::new();
@@ -27,7 +29,7 @@ impl Impact {
             let files = listed.iter().filter(|test| test.language == id).map(|test| &test.file).collect();
             reaches.insert(id, build.affected(&mut changes, &files)?);
         }
-        Ok(Impact { reaches, root: project.root.clone() })
+        Ok(Some(Impact { reaches, root: project.root.clone() }))
     }
 
     /// Also says how many test files are affected.

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::impact::Impact;
 use super::{preparation, reports};
 use crate::host::language::{Languages, Staging};
 use crate::host::scratch::Scratch;
@@ -20,12 +21,24 @@ pub fn list(languages: Languages, place: &ProjectOptions, options: &TestOptions,
     let mut listed: Vec<TestCase> = Vec::new();
     if !listing.is_empty() {
         let (scratch, extensions) = (Scratch::create()?, builds.extensions());
-        let (engine, hosts) = builds.stage(&Staging::new(project, options, &scratch, &extensions, &listing))?;
+        // With no suites and no analysis, which is enough to list tests.
+        let staging = Staging {
+            project,
+            options,
+            scratch: &scratch,
+            coverage: None,
+            extensions: &extensions,
+            running: &listing,
+            all_suites: &[],
+            selected_suites: &[],
+            is_for_mutants: false,
+        };
+        let (engine, hosts) = builds.stage(&staging)?;
         let (context, notices) = Context::new(project, &project.config.test, &engine, &scratch, false)?;
         listed = Pool::new(&context, notices, &hosts).list(|_| Ok(()))?.into_iter().cloned().collect();
     }
     let listed: &[&TestCase] = &Vec::from_iter(&listed);
-    let impact = preparation::impact(project, options, &builds, listed)?;
+    let impact = Impact::of(project, options, &builds, listed)?;
     let left_out = candidates.left_out(listed);
     left_out.iter().for_each(|sighting| status::warning(format_args!("left out: {sighting}")));
     let selection = preparation::select(&candidates, listed, impact.as_ref());

@@ -88,15 +88,6 @@ pub fn build<'a>(
     Ok((builds, listing))
 }
 
-pub fn impact(
-    project: &Project,
-    options: &TestOptions,
-    builds: &Builds,
-    listed: &[&TestCase],
-) -> Result<Option<Impact>> {
-    options.changed_since.as_ref().map(|commit| Impact::since(commit, project, builds, listed)).transpose()
-}
-
 pub fn select<'a>(
     candidates: &'a Candidates,
     listed: &[&'a TestCase],

@@ -5,6 +5,7 @@ use std::time::Instant;
 use anyhow::Result;
 
 use super::builds::Builds;
+use super::impact::Impact;
 use super::{archive, coverage, history, mutation, preparation, reports, source_digest, watch};
 use crate::host::config::is_ci;
 use crate::host::coverage::Coverage;
@@ -53,10 +54,15 @@ pub fn test(languages: Languages, place: &ProjectOptions, options: &TestOptions)
 
     let (scratch, extensions) = (Scratch::create()?, builds.extensions());
     let staging = &Staging {
+        project,
+        options,
+        scratch: &scratch,
         coverage: coverage.as_ref(),
         all_suites: &candidates.census.suites,
         selected_suites: &candidates.wanted_suites(),
-        ..Staging::new(project, options, &scratch, &extensions, &running)
+        extensions: &extensions,
+        running: &running,
+        is_for_mutants: false,
     };
     let outcome = builds
         .stage(staging)
@@ -85,7 +91,7 @@ impl Run<'_> {
         let pool = Pool::new(&context, notices, hosts);
         let listed = &pool.list(|event| reporters.event(event))?;
 
-        let impact = preparation::impact(project, options, self.builds, listed)?;
+        let impact = Impact::of(project, options, self.builds, listed)?;
         let selection = preparation::select(candidates, listed, impact.as_ref());
         let nothing_ran = |results| candidates.explain_empty_selection(&project.root, config, listed, results);
         let selection = selection.ok_or_else(|| nothing_ran(&[]))?;

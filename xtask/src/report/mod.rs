@@ -11,7 +11,6 @@ pub mod html;
 pub mod json;
 pub mod junit;
 mod kinds;
-mod list;
 pub mod merge;
 pub mod messages;
 mod outcome;
@@ -32,8 +31,8 @@ use anyhow::{Context, Result};
 use camino::Utf8Path;
 
 use self::engine_log::EngineLog;
+use self::events::EventStream;
 use self::kinds::Kind;
-pub use self::list::print_list;
 use self::messages::journal;
 pub use self::outcome::Report;
 use self::pretty::Pretty;
@@ -47,6 +46,7 @@ use crate::model::options::ReportOptions;
 use crate::model::results::RunRecord;
 use crate::model::settings::ReporterKind;
 use crate::model::status::{self, Level, Message};
+use crate::model::test_case::TestCase;
 
 pub struct Reporters {
     setup: Setup,
@@ -156,4 +156,20 @@ pub fn announce(setup: &Setup, event: &serde_json::Value) -> Result<()> {
         return Ok(());
     }
     writeln!(std::io::stdout(), "{event}").context("cannot write the report to stdout")
+}
+
+/// Prints a selection: as `list` does, or as `--list` does when `as_flag`.
+pub fn print_list(setup: Setup, tests: &[&TestCase], as_flag: bool) -> Result<()> {
+    let line = |name: String| format!("{}\n", reveal(&name));
+    let text: String = if setup.reporter() == ReporterKind::Json {
+        setup.options.output_dir.as_deref().map_or(Ok(()), events::clear_directory)?;
+        let mut stream = EventStream::new(&setup);
+        tests.iter().map(|test| stream.listed(test)).collect::<Result<_>>()?
+    } else if as_flag {
+        tests.iter().map(|test| line(stored::label(test.language, &test.suite, &test.name))).collect()
+    } else {
+        let heading = format!("# gdextest list: {} tests selected\n", tests.len());
+        std::iter::once(heading).chain(tests.iter().map(|test| line(test.id()))).collect()
+    };
+    stdout::print(text)
 }

@@ -8,6 +8,7 @@ use super::context::{Context, Notice};
 use super::pool::Pool;
 use super::tally::{Sink, Tally};
 use super::{external, job};
+use crate::host::process::cores;
 use crate::model::history::History;
 use crate::model::plan::{Job, Plan};
 use crate::model::results::{RunRecord, Status, TestResult};
@@ -70,23 +71,20 @@ fn run_jobs(pool: &Pool, plan: &Plan, history: &History, tally: &mut Tally) -> R
 }
 
 fn shut_down_shared_engines(pool: &Pool, tally: &mut Tally) -> Result<()> {
-    let context = pool.context;
-    let used = pool.nurseries.values().flat_map(|it| it.take_used().into_iter().map(move |worker| (it.host, worker)));
+    let used = pool.nurseries.values().flat_map(|it| it.take_used().into_iter().map(move |worker| (it, worker)));
     let mut used = used.enumerate();
     pool.supervise(
         |_| used.next(),
-        |(host, worker)| job::shut_down(context, host, worker, "the suites that shared an engine", true),
+        |(nursery, worker)| job::shut_down(nursery, worker, "the suites that shared an engine", true),
         |notice| tally.hear(notice),
     )
 }
 
 fn has_room(context: &Context, running: usize) -> bool {
-    static CORES: std::sync::LazyLock<usize> =
-        std::sync::LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
     match context.config.jobs {
         Some(jobs) => running < jobs,
         // One more than the cores, because an engine idles while it is cloned, waits for a command, or ends.
-        None if running <= *CORES => true,
-        None => running < *CORES * MOST_JOBS_PER_CORE && context.load.demand(running) < *CORES as f64 - 0.5,
+        None if running <= cores() => true,
+        None => running < cores() * MOST_JOBS_PER_CORE && context.load.demand(running) < cores() as f64 - 0.5,
     }
 }

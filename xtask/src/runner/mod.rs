@@ -9,7 +9,6 @@ mod external;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
 mod job;
-mod launch;
 mod load;
 mod memory;
 mod nursery;

@@ -18,7 +18,7 @@ use crate::model::settings::{Clock, DisplayMode};
 use crate::model::test_case::TestCase;
 
 pub struct Nursery<'a> {
-    context: &'a Context<'a>,
+    pub context: &'a Context<'a>,
     pub host: &'a Host,
     pub clock: Clock,
     first_boot: OnceLock<Result<FirstBoot<'a>, String>>,

@@ -2,24 +2,25 @@
 
 use std::collections::VecDeque;
 use std::io::PipeWriter;
+use std::process::Command;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::cloning::{PausedEngine, Wait};
+use super::cloning::{PausedEngine, Wait, launch_variable};
 use super::context::{Context, Notice};
 use super::load::Slot;
 use super::output::{self, Piece};
 use super::private_copy::{Copier, PrivateCopy};
-use super::{launch, stack};
+use super::stack;
 use crate::host::engine::hermetic_environment;
 use crate::host::process::{Death, ProcessTree};
 use crate::model::events::Event;
 use crate::model::host::Host;
 use crate::model::results::Frame;
-use crate::model::settings::Clock;
+use crate::model::settings::{Clock, DisplayMode, HostMode};
 
 /// How long output may lag behind the event or the exit that it preceded.
 const OUTPUT_LAG: Duration = Duration::from_millis(500);
@@ -48,7 +49,7 @@ enum Wake {
 impl<'a> Running<'a> {
     pub fn spawn(context: &'a Context, dir: Utf8PathBuf, host: &Host, clock: Clock, main: &[&str]) -> Result<Self> {
         let files = Copier::new(context.project, host, context.scratch)?.copy()?;
-        let mut command = launch::command(context, host, &files.project_dir(), clock, main);
+        let mut command = engine_command(context, host, &files.project_dir(), clock, main);
         command.envs(hermetic_environment(&home(&dir)));
         Running::start(context, dir, files, move |environment, output, files| {
             command.envs(environment);
@@ -179,4 +180,31 @@ impl Drop for Running<'_> {
         // Now rather than after the run, which may have many thousands of engines.
         let _ = std::fs::remove_dir_all(&self.dir);
     }
+}
+
+/// An engine in a copy of `host`'s project that runs `main`: a scene, or `-s` and a script. The editor needs neither.
+fn engine_command(context: &Context, host: &Host, project_dir: &Utf8Path, clock: Clock, main: &[&str]) -> Command {
+    let mut command = Command::new(&context.engine.path);
+    command.envs(context.engine.environment.iter().cloned());
+    match context.config.display_mode {
+        DisplayMode::Headless => command.arg("--headless"),
+        DisplayMode::Windowed => command.args(["--audio-driver", "Dummy"]),
+    };
+    command.arg("--no-header").arg("--path").arg(project_dir);
+    if clock == Clock::Fixed {
+        command.args(["--fixed-fps", "60"]);
+    }
+    match host.mode {
+        HostMode::Runtime => command.args(main),
+        // Port 0 keeps these servers off the ports of the developer's own editor.
+        HostMode::Editor => command.args(["--editor", "--lsp-port", "0", "--dap-port", "0"]),
+    };
+    if !host.user_arguments.is_empty() {
+        command.arg("--").args(&host.user_arguments);
+    }
+    command.current_dir(&context.project.root).envs(host.environment.iter().cloned());
+    command.envs([launch_variable()]);
+    // Signed, because GDScript has no other integer.
+    command.envs(context.config.seed.map(|seed| ("GDEXTEST_SEED", seed.cast_signed().to_string())));
+    command
 }

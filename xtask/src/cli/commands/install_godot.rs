@@ -36,6 +36,6 @@ pub fn run(flags: &ProjectFlags, args: &InstallGodotArgs) -> Result<()> {
     print(format_args!("{}\n", engine.path))
 }
 
-fn checked<T: std::str::FromStr>(text: &str) -> Result<String, T::Err> {
-    text.parse::<T>().map(|_| text.into())
+fn checked<T: TryFrom<String>>(text: &str) -> Result<String, T::Error> {
+    T::try_from(text.to_owned()).map(|_| text.into())
 }

@@ -1,9 +1,7 @@
-//! One module for each command.
+//! The commands. Each that takes more than a few lines has a module.
 
 mod archive;
-mod build;
 mod clean;
-mod completions;
 mod doctor;
 mod init;
 mod install_godot;
@@ -14,7 +12,7 @@ mod scons;
 
 use anyhow::Result;
 use camino::Utf8PathBuf;
-use clap::{Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 use serde_json::json;
 
 use super::flags::{BuildFlags, EngineFlags, ProjectFlags, TestFlags};
@@ -22,7 +20,9 @@ use crate::host::language::Languages;
 use crate::host::project::Project;
 use crate::languages::{cpp, gdscript, rust};
 use crate::model::exit::Exit;
+use crate::model::options::BuildOptions;
 use crate::model::settings::json_schema;
+use crate::model::status;
 use crate::pipeline::{list, run};
 use crate::report::stdout::print;
 
@@ -68,7 +68,7 @@ pub enum Command {
     /// Delete what gdextest built
     Clean,
     /// Print a completion script for a shell
-    Completions(completions::CompletionsArgs),
+    Completions { shell: clap_complete::Shell },
     /// Print the JSON schema of the config file
     Schema,
     /// What the SConscript calls
@@ -95,13 +95,13 @@ pub fn dispatch(Cli { project: flags, command }: Cli) -> Result<Exit> {
         Command::Report(args) => return report::merge(&args),
         Command::Aggregate(args) => return report::aggregate(&args),
         // The other commands give no verdict: they do their work or fail.
-        Command::Build(build) => build::run(&project()?, &build.options())?,
+        Command::Build(args) => build(&project()?, &args.options())?,
         Command::Archive(args) => archive::run(&project()?, args)?,
         Command::Init(args) => init::run(place, &args)?,
         Command::Migrate(args) => migrate::run(&project()?, &args)?,
         Command::InstallGodot(args) => install_godot::run(&flags, &args)?,
         Command::Clean => clean::run(place)?,
-        Command::Completions(args) => completions::run(&args)?,
+        Command::Completions { shell } => completions(shell)?,
         Command::Schema => print(format_args!("{:#}\n", json_schema()))?,
         Command::Scons(args) => scons::run(place, &args)?,
     }
@@ -113,4 +113,23 @@ fn backup_name(stem: impl std::fmt::Display) -> Utf8PathBuf {
     let numbered = (2..).map(|number| format!("{stem}.{number}.bak"));
     let mut names = std::iter::once(format!("{stem}.bak")).chain(numbered).map(Utf8PathBuf::from);
     names.find(|name| name.symlink_metadata().is_err()).expect("the names never end")
+}
+
+fn build(project: &Project, options: &BuildOptions) -> Result<()> {
+    for language in LANGUAGES {
+        if let Some(library) = language.build(project, options, false)?.test_library() {
+            status::note(format_args!("test library -> {}", project.relative(library)));
+        }
+    }
+    Ok(())
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<()> {
+    let mut script = Vec::new();
+    // Without a command, `test` is meant, so its flags belong to the top level too.
+    let flags = TestFlags::augment_args(ProjectFlags::augment_args(clap::Command::new("gdextest")));
+    let cli = Cli::command();
+    let commands = cli.get_subcommands().filter(|command| !command.is_hide_set()).cloned();
+    clap_complete::generate(shell, &mut flags.subcommands(commands), "gdextest", &mut script);
+    print(String::from_utf8(script)?)
 }

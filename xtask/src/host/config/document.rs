@@ -10,7 +10,7 @@ use serde_json::Value;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
-use crate::model::settings::{Config, TestConfig, keys};
+use crate::model::settings::{TestConfig, keys};
 
 #[derive(Clone, Debug, Default)]
 pub struct Document {
@@ -19,19 +19,11 @@ pub struct Document {
 }
 
 impl Document {
-    /// A `.gdextest.toml`, whose settings are the `[gdextest]` table.
-    pub fn read(path: &Utf8Path) -> Result<Document> {
-        ConfigText { path, text: &read_text(path)? }.document::<Config>("gdextest")
+    /// The settings are a `T` in `table`: `gdextest` in a `.gdextest.toml`, `gdextest.test` in a `gdtest.toml`.
+    pub fn read<T: DeserializeOwned>(path: &Utf8Path, table: &str) -> Result<Document> {
+        let text = &std::fs::read_to_string(path).with_context(|| format!("cannot read {path}"))?;
+        ConfigText { path, text }.document::<T>(table)
     }
-
-    /// A `gdtest.toml`, whose settings are the `[gdextest.test]` table.
-    pub fn read_gdtest(path: &Utf8Path) -> Result<Document> {
-        ConfigText { path, text: &read_text(path)? }.document::<TestConfig>("gdextest.test")
-    }
-}
-
-fn read_text(path: &Utf8Path) -> Result<String> {
-    std::fs::read_to_string(path).with_context(|| format!("cannot read {path}"))
 }
 
 struct ConfigText<'a> {

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::document::Document;
 use super::environment;
-use crate::model::settings::Config;
+use crate::model::settings::{Config, TestConfig};
 
 pub const FILE_NAME: &str = ".gdextest.toml";
 pub const GDTEST_FILE_NAME: &str = "gdtest.toml";
@@ -23,13 +23,14 @@ impl Layers {
         let path = root.join(FILE_NAME);
         let without_dot = root.join(&FILE_NAME[1..]);
         ensure!(path.exists() || !without_dot.exists(), "{without_dot} is not read; rename it to {FILE_NAME}");
-        let main = if path.symlink_metadata().is_ok() { Document::read(&path)? } else { Document::default() };
+        let is_present = path.symlink_metadata().is_ok();
+        let main = if is_present { Document::read::<Config>(&path, "gdextest")? } else { Document::default() };
         Ok(Layers { gdtest: Document::default(), main, environment: environment::overlays()? })
     }
 
     /// Comes second because the file lies in the Godot project, which the other layers may name.
     pub fn add_gdtest_file(&mut self, path: &Utf8Path) -> Result<()> {
-        self.gdtest = Document::read_gdtest(path)?;
+        self.gdtest = Document::read::<TestConfig>(path, "gdextest.test")?;
         Ok(())
     }
 

@@ -7,17 +7,13 @@ use camino::{Utf8Path, Utf8PathBuf};
 use object::{Object, ObjectSymbol};
 
 use super::Unit;
-use crate::host::changes::{Reach, is_engine_file, is_prose, paths_read_by_native_code};
+use crate::host::changes::{Changes, Reach, is_engine_file, is_prose, paths_read_by_native_code};
 use crate::host::godot::syntax::read_source;
-use crate::host::project::{Project, owned};
+use crate::host::project::owned;
 
-/// Takes the files that only C++ suites use out of `changed`.
-pub fn reach(
-    project: &Project,
-    test_files: &HashSet<&String>,
-    units: &[Unit],
-    changed: &mut BTreeSet<Utf8PathBuf>,
-) -> Result<Reach> {
+/// Takes the files that only C++ suites use out of the unclaimed changes.
+pub fn reach(changes: &mut Changes, test_files: &HashSet<&String>, units: &[Unit]) -> Result<Reach> {
+    let Changes { project, unclaimed: changed, .. } = changes;
     let suite_files: HashSet<_> = test_files.iter().map(|file| project.root.join(file)).collect();
     let is_input = |path: &Utf8Path| units.iter().any(|unit| unit.inputs.iter().any(|input| input == path));
     // A test that no unit accounts for is in doubt.

@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 
 use anyhow::Result;
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8PathBuf;
 
+use super::CppBuild;
 use super::gcov::{self, CountedObject};
 use super::hosted::is_framework_header;
 use crate::host::coverage::Coverage;
@@ -29,14 +30,10 @@ pub fn prepare(object: &CountedObject, engine: &mut Engine, scratch: &Scratch) -
 }
 
 /// The counts of the project's own code: not of its tests, godot-cpp, gdextest or the system's headers.
-pub fn read(
-    coverage: &Coverage,
-    objects: &[CountedObject],
-    dir: &Utf8Path,
-    tests: &[&TestCase],
-) -> Result<Vec<FileCoverage>> {
+pub fn read(coverage: &Coverage, build: &CppBuild, tests: &[&TestCase]) -> Result<Vec<FileCoverage>> {
+    let Some(dir) = &build.counters else { return Ok(Vec::new()) };
     let test_files: HashSet<_> = tests.iter().map(|test| test.file.as_str()).collect();
-    let mut files = coverage.own_files(gcov::read(objects, dir, &coverage.project.root)?);
+    let mut files = coverage.own_files(gcov::read(&build.counted_objects, dir, &coverage.project.root)?);
     files.retain(|file| {
         !test_files.contains(file.path.as_str())
             && !mentions_framework(file.path.as_str())

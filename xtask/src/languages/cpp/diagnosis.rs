@@ -16,11 +16,8 @@ const GODOT_CPP_PARENTS: [&str; 6] = ["", "extern", "lib", "modules", "thirdpart
 const OLDEST_BINDINGS: (u64, u64) = (4, 5);
 
 /// Empty for a project that needs no compiler.
-pub fn diagnose(project: &Project) -> Vec<Check> {
-    examine(project, &Ledger::default()).unwrap_or_else(|error| vec![Check::failed("configuration", error)])
-}
-
-fn examine(project: &Project, ledger: &Ledger) -> Result<Vec<Check>> {
+pub fn diagnose(project: &Project) -> Result<Vec<Check>> {
+    let ledger = &Ledger::default();
     if !probe::has_work(project, ledger, !project.config.build.prebuilt_extension)? {
         return Ok(Vec::new());
     }

@@ -56,7 +56,7 @@ impl Language for Cpp {
     }
 
     fn diagnose(&self, project: &Project, _: Option<&Engine>) -> Vec<Check> {
-        diagnosis::diagnose(project)
+        diagnosis::diagnose(project).unwrap_or_else(|error| vec![Check::failed("configuration", error)])
     }
 }
 
@@ -96,9 +96,7 @@ impl Build for CppBuild {
         let Some(tests) = &self.tests else { return Ok(Vec::new()) };
         let mut others = staging.extensions.to_vec();
         others.retain(|other| self.extensions.iter().all(|own| own.library != other.library));
-        let mut host = fixture::stage(staging.project, engine, tests, &others, &staging.scratch.directory("cpp")?)?;
-        host.user_arguments.extend(staging.options.engine_flags.iter().cloned());
-        Ok(vec![host])
+        Ok(vec![fixture::stage(staging, engine, tests, &others)?])
     }
 
     fn claim_changes(&self, changes: &mut Changes) {
@@ -108,13 +106,12 @@ impl Build for CppBuild {
     fn affected(&self, changes: &mut Changes, test_files: &HashSet<&String>) -> Result<Reach> {
         // Libraries from an archive come without dependency files, and all their tests are then in doubt.
         let units = self.tests.as_ref().and_then(|_| units(changes.project).ok()).unwrap_or_default();
-        let own = changes::reach(changes.project, test_files, &units, &mut changes.unclaimed)?;
+        let own = changes::reach(changes, test_files, &units)?;
         Ok(changes.in_shared_extension.clone().map_or(own, Reach::Everything))
     }
 
     fn coverage(&self, coverage: &Coverage, listed: &[&TestCase]) -> Result<Vec<FileCoverage>> {
-        let Some(dir) = &self.counters else { return Ok(Vec::new()) };
-        coverage::read(coverage, &self.counted_objects, dir, listed)
+        coverage::read(coverage, self, listed)
     }
 
     fn keep_fixture(&self, project: &Project) -> Result<()> {

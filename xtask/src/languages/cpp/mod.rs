@@ -7,7 +7,6 @@ mod changes;
 mod command_line;
 mod context;
 mod coverage;
-mod database;
 mod diagnosis;
 mod dialect;
 mod execute;
@@ -148,7 +147,8 @@ fn update(project: &Project, options: &BuildOptions, wanted: Wanted) -> Result<B
         return Ok(Built::default());
     }
     let context = Context::open(project, options, ledger)?;
-    let description = probe::describe(&context, &probe::Request::for_tool(project))?;
+    let request = probe::Request { arguments: project.config.build.args.clone(), is_for_scons: false };
+    let description = probe::describe(&context, &request)?;
     let mut plan = Plan::new(&context, &description, wanted.extension, shared_sources::framework(&context)?)?;
     if !wanted.tests {
         plan.tests = None;

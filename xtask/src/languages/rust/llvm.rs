@@ -9,6 +9,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use object::{Object, ObjectSymbol};
 use regex::Regex;
 
+use super::modules::{Guard, is_in};
 use crate::host::coverage::Coverage;
 use crate::host::engine::Engine;
 use crate::host::process::output_of;
@@ -111,7 +112,7 @@ pub fn read(counted: &CountedLibraries, profiles: &Utf8Path, dir: &Utf8Path) -> 
     let options = ["export", "--format=lcov", "--skip-functions", "--skip-branches", "--instr-profile"];
     let mut files = parse(&output_of(Command::new(cov).args(options).arg(&merged).args(objects))?);
     files.retain(|file| !counted.not_the_product.iter().any(|dir| file.path.starts_with(dir)));
-    super::test_code::remove(&mut files, &counted.crate_roots);
+    remove_test_code(&mut files, &counted.crate_roots);
     Ok(files)
 }
 
@@ -129,4 +130,24 @@ fn parse(lcov: &str) -> Vec<FileCoverage> {
         }
     }
     files
+}
+
+/// Removes the test modules: inline ones, and the files and folders of the others.
+fn remove_test_code(files: &mut Vec<FileCoverage>, crate_roots: &[Utf8PathBuf]) {
+    let guard = Guard::new(r#"feature *= *"gdextest""#);
+    // A file that only declares modules has no counters, so it is not among `files`.
+    let declaring = files.iter().flat_map(|file| file.path.ancestors().skip(1));
+    let declaring = declaring.flat_map(|dir| [dir.join("mod.rs"), dir.with_extension("rs")]);
+    let mut sources: Vec<_> = declaring.chain(crate_roots.iter().cloned()).collect();
+    sources.sort();
+    sources.dedup();
+    let read = |path: &Utf8Path| std::fs::read_to_string(path).unwrap_or_default();
+    let modules: Vec<_> =
+        sources.iter().flat_map(|file| guard.declared(file, &read(file), crate_roots.contains(file))).collect();
+
+    files.retain(|file| !file.path.ends_with("tests.rs") && !is_in(&file.path, &modules));
+    for file in files {
+        let inline = guard.inline(&read(&file.path));
+        file.lines.retain(|line, _| !inline.iter().any(|module| module.contains(line)));
+    }
 }

@@ -6,12 +6,10 @@ mod crates;
 mod diagnosis;
 mod exports;
 mod finder;
-mod inputs;
 mod language;
 mod llvm;
 mod modules;
 pub mod scaffold;
-mod test_code;
 
 use anyhow::{Context, Result, bail};
 use camino::Utf8PathBuf;
@@ -20,7 +18,6 @@ use serde::{Deserialize, Serialize};
 pub use self::crates::{Crate, Workspace, discover};
 pub use self::diagnosis::{explain_boot_failure, is_from_registry, is_supported};
 use self::exports::Exports;
-pub use self::inputs::LibraryInputs;
 pub use self::language::Rust;
 use self::llvm::{CountedLibraries, Readers};
 use crate::host::project::Project;
@@ -74,7 +71,9 @@ pub fn build(project: &Project, options: &BuildOptions, needs_extension: bool) -
             _ => None,
         };
         let paths = cargo::build(workspace, &needed, is_tested, options)?;
-        build.whole_workspaces.extend((needed.len() == workspace.native_libraries()).then(|| workspace.root.clone()));
+        if needed.len() == workspace.native_libraries() {
+            build.whole_workspaces.push(workspace.root.clone());
+        }
         build.counted.extend(readers.map(|readers| counted_libraries(workspace, paths.clone(), readers)));
         for (source, path) in needed.into_iter().zip(paths) {
             build.libraries.push(inspect(workspace, source, path, is_tested(source))?);

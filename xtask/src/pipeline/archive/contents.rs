@@ -6,8 +6,9 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::{needs, unignored};
+use super::needs;
 use crate::host::disk::{real_path, walk_all};
+use crate::host::git;
 use crate::host::godot::{ConfigFile, Features, Manifest, data_folder, find_manifests};
 use crate::host::project::{Project, owned, user_cache_dir};
 use crate::model::census::Census;
@@ -41,7 +42,7 @@ pub fn project_files(
         candidates.extend(files_below(dir)?.into_iter().filter(|file| !is_private(file)));
     }
 
-    let unignored = unignored::files(&project.root);
+    let unignored = unignored_files(&project.root);
     let (mut packed, mut ignored, mut outside) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
     for file in candidates {
         // A link is packed as the file that it leads to, so that file decides.
@@ -166,4 +167,29 @@ pub fn linked_libraries(project: &Project, library: &Utf8Path) -> Result<Vec<Utf
         .map(Utf8PathBuf::from)
         .filter(|path| real_path(path).is_ok_and(|real| real.starts_with(&project.root)) || path.starts_with(&cache))
         .collect())
+}
+
+/// The files below `dir` that are tracked, or that `git add` would take.
+fn unignored_files(dir: &Utf8Path) -> HashSet<Utf8PathBuf> {
+    let arguments = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
+    let Ok(listed) = git::output(dir, &arguments) else { return read_ignore_files(dir) };
+    let mut found = HashSet::new();
+    for path in listed.split_terminator('\0').map(|name| dir.join(name)) {
+        // Git lists a repository inside another as one entry.
+        if path != dir && path.join(".git").exists() && !path.is_symlink() {
+            found.extend(unignored_files(&path));
+        } else {
+            found.insert(path);
+        }
+    }
+    found
+}
+
+/// Without git or a repository, a `.gitignore` still says what is private.
+fn read_ignore_files(dir: &Utf8Path) -> HashSet<Utf8PathBuf> {
+    let is_in_repository = dir.ancestors().any(|above| above.join(".git").exists());
+    let mut walk = ignore::WalkBuilder::new(dir);
+    walk.hidden(false).ignore(false).parents(is_in_repository).require_git(is_in_repository).current_dir(dir);
+    let entries = walk.filter_entry(|entry| entry.file_name() != ".git").build().flatten();
+    entries.filter_map(|entry| entry.into_path().try_into().ok()).collect()
 }

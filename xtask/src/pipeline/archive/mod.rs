@@ -3,7 +3,6 @@
 mod contents;
 mod needs;
 mod pack;
-mod unignored;
 mod unpack;
 
 use std::collections::BTreeMap;

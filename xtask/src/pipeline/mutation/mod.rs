@@ -16,8 +16,8 @@ use self::outcome::Fate;
 use self::reach::Reach;
 use super::builds::Builds;
 use crate::host::engine::Engine;
-use crate::host::interrupt;
 use crate::host::language::Staging;
+use crate::host::{interrupt, process};
 use crate::model::exit::{Interrupted, NothingSelected};
 use crate::model::host::Host;
 use crate::model::mutants::Mutation;
@@ -96,5 +96,5 @@ fn lane_count(baseline: &Baseline) -> usize {
     if !config.serial_groups.is_empty() || baseline.plan.tests.iter().any(|test| test.serial.is_some()) {
         return 1;
     }
-    config.jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
+    config.jobs.unwrap_or_else(process::cores)
 }

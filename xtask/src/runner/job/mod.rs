@@ -86,7 +86,7 @@ impl JobRun<'_> {
                 EngineState::Sound => {
                     let is_thorough =
                         std::mem::take(&mut self.has_leaked) || self.job.tears_down && self.queue.is_empty();
-                    shut_down(self.context, nursery.host, worker, self.job.suite, is_thorough)?;
+                    shut_down(nursery, worker, self.job.suite, is_thorough)?;
                 }
                 EngineState::Lost => {}
             }

@@ -6,23 +6,18 @@ use anyhow::Result;
 
 use crate::model::events::Event;
 use crate::model::facts::{EngineError, Fact};
-use crate::model::host::Host;
 use crate::model::results::{Failure, FailureKind};
 use crate::model::verdict::Step;
-use crate::runner::context::{Context, Notice};
+use crate::runner::context::Notice;
+use crate::runner::nursery::Nursery;
 use crate::runner::printed_errors;
 use crate::runner::protocol::{Command, WorkerEvent};
 use crate::runner::worker::{Silence, Worker};
 
 /// `last_tests` names what the engine ran, for messages. Every engine unloads its scripts and extensions. With
 /// `is_thorough` it also frees its own tables, which is slow, and where what an extension left behind can crash it.
-pub fn shut_down(
-    context: &Context,
-    host: &Host,
-    mut worker: Worker,
-    last_tests: &str,
-    is_thorough: bool,
-) -> Result<()> {
+pub fn shut_down(nursery: &Nursery, mut worker: Worker, last_tests: &str, is_thorough: bool) -> Result<()> {
+    let Nursery { context, host, .. } = nursery;
     worker.send(&Command::Exit { is_thorough })?;
     let deadline = Instant::now() + context.boot_timeout();
     let moment = format!("while shutting down after {last_tests}");

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 
-use crate::host::disk::{create_parent, is_same_file};
+use crate::host::disk::{create_parent, is_same_file, walk_all};
 
 #[derive(Clone, Default)]
 pub struct KeptFolders {
@@ -39,8 +39,7 @@ impl KeptFolders {
             let file = Entry::File { size: metadata.len(), modified: metadata.modified().ok() };
             Some((path, if metadata.is_dir() { Entry::Folder } else { file }))
         };
-        let walk =
-            |folder| ignore::WalkBuilder::new(copy.join(folder)).standard_filters(false).follow_links(true).build();
+        let walk = |folder| walk_all(copy.join(folder)).build();
         self.folders.iter().flat_map(walk).flatten().filter_map(describe).collect()
     }
 

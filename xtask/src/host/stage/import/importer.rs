@@ -38,21 +38,15 @@ impl Update<'_, '_> {
             [only] => status::note(format_args!("importing res://{only}")),
             ref new => status::note(format_args!("importing {} assets", new.len())),
         }
-        let (room, log) = (self.imports.cache.join("mirror"), self.imports.cache.join("import.log"));
-        let outcome = self.import_in(&room, &log, engine, view, stale);
+        let room = self.imports.cache.join("mirror");
+        let outcome = self.import_in(&room, engine, view, stale);
         let _ = fs::remove_dir_all(&room);
         outcome
     }
 
-    fn import_in(
-        &mut self,
-        room: &Utf8Path,
-        log: &Utf8Path,
-        engine: &Engine,
-        view: &View,
-        stale: &[&str],
-    ) -> Result<()> {
+    fn import_in(&mut self, room: &Utf8Path, engine: &Engine, view: &View, stale: &[&str]) -> Result<()> {
         // Both attempts write to it.
+        let log = &self.imports.cache.join("import.log");
         let output = fs::File::create(log).with_context(|| format!("cannot write {log}"))?;
         for company in [Company::Everyone, Company::ImportersOnly] {
             let mirror = self.create_mirror(room, view, stale, company)?;

@@ -6,10 +6,10 @@ use anyhow::Result;
 use camino::Utf8PathBuf;
 
 use super::link_inputs;
-use super::schedule::{Object, Scheduler, cores};
+use super::schedule::{Object, Scheduler};
 use super::shared::Shared;
 use crate::host::disk::{self, write_atomically};
-use crate::languages::cpp::context::Context;
+use crate::host::process::cores;
 use crate::languages::cpp::plan::Library;
 use crate::languages::cpp::shared_sources::cpp_files_in;
 use crate::languages::cpp::symbols;
@@ -22,13 +22,7 @@ const SMALLEST_BATCH_BYTES: u64 = 100_000;
 type Batch = BTreeSet<Utf8PathBuf>;
 
 /// Adds batches to `objects` until none lacks an engine class.
-pub fn add_needed(
-    context: &Context,
-    shared: &Shared,
-    scheduler: &Scheduler,
-    library: &Library,
-    objects: &mut Vec<Object>,
-) -> Result<()> {
+pub fn add_needed(shared: &Shared, scheduler: &Scheduler, library: &Library, objects: &mut Vec<Object>) -> Result<()> {
     let Some(bindings) = shared.bindings else { return Ok(()) };
     let files = cpp_files_in(&bindings.tree.join("gen/src/classes"))?;
     let mut unbuilt: BTreeMap<_, _> =
@@ -37,7 +31,7 @@ pub fn add_needed(
         classes.iter().filter_map(|class| unbuilt.remove(&class.to_lowercase().replace('_', ""))).collect()
     };
     let mut from_archives = Vec::new();
-    for archive in link_inputs::named(context, library)
+    for archive in link_inputs::named(shared.context, library)
         .iter()
         .filter(|file| matches!(file.extension(), Some("a" | "lib" | "o" | "os")))
     {

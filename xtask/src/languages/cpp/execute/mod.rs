@@ -24,7 +24,8 @@ use super::plan::{Library, Plan, Role, Unit, instrumentation};
 use super::shared_sources::Bindings;
 use super::store::Store;
 use super::toolchain::{Compiler, Family};
-use super::{Built, BuiltExtension, database, paths, units};
+use super::{Built, BuiltExtension, command_line, paths, units};
+use crate::host::disk;
 
 /// One run of the compiler.
 pub struct Step {
@@ -97,10 +98,10 @@ impl<'a> Executor<'a> {
             own.push(step);
         }
         if library.has_tests() {
-            database::write(context, own.iter())?;
+            write_database(context, &own)?;
         }
         let mut objects = self.scheduler.run(shared.steps(library)?.into_iter().chain(own).collect())?;
-        classes::add_needed(context, &shared, &self.scheduler, library, &mut objects)?;
+        classes::add_needed(&shared, &self.scheduler, library, &mut objects)?;
         for runtime in link::sanitizer_runtimes(context, library)? {
             if !self.sanitizer_runtimes.contains(&runtime) {
                 self.sanitizer_runtimes.push(runtime);
@@ -153,4 +154,16 @@ fn own_step(context: &Context, unit: &Unit, shared: &Shared) -> Step {
 fn is_stock_archive(word: &str) -> bool {
     let name = word.strip_prefix("-l").or(Utf8Path::new(word).file_name()).unwrap_or_default();
     name.trim_start_matches("lib").starts_with("godot-cpp.") && !word.starts_with("-L")
+}
+
+/// Writes `compile_commands.json`, through which clangd understands the suites.
+fn write_database(context: &Context, steps: &[Step]) -> Result<()> {
+    let root = context.root();
+    let entries = steps.iter().map(|step| {
+        let arguments = command_line::compile(root, &step.compiler, &step.flags, &step.source, &step.output);
+        let arguments = [step.compiler.words.clone(), arguments].concat();
+        serde_json::json!({ "directory": root, "file": step.source, "arguments": arguments }).to_string()
+    });
+    let text = format!("[\n{}\n]\n", entries.collect::<Vec<_>>().join(",\n"));
+    disk::write_if_changed(&context.project.build_dir()?.join("compile_commands.json"), &text)
 }

@@ -10,6 +10,7 @@ use camino::Utf8PathBuf;
 use super::staleness::{self, Record};
 use super::{Step, compile};
 use crate::host::disk::{self, create_parent};
+use crate::host::process::cores;
 use crate::host::stamp;
 use crate::languages::cpp::context::Context;
 use crate::model::digest::Digest;
@@ -39,10 +40,6 @@ pub struct LazyHeader {
 pub struct Scheduler<'a> {
     context: &'a Context<'a>,
     has_filled_the_shared_cache: AtomicBool,
-}
-
-pub fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
 }
 
 impl<'a> Scheduler<'a> {

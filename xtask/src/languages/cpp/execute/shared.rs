@@ -21,7 +21,7 @@ use crate::model::{digest, embedded};
 const SYSTEM_MACROS: [&str; 5] = ["NDEBUG", "NOMINMAX", "UNICODE", "WIN32_LEAN_AND_MEAN", "WINVER"];
 
 pub struct Shared<'a> {
-    context: &'a Context<'a>,
+    pub context: &'a Context<'a>,
     pub bindings: Option<&'a Bindings>,
     compiler: Arc<Compiler>,
     /// The library's flags without what cannot matter to godot-cpp.

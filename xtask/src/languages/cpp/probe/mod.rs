@@ -34,12 +34,6 @@ pub struct Request {
     pub is_for_scons: bool,
 }
 
-impl Request {
-    pub fn for_tool(project: &Project) -> Request {
-        Request { arguments: project.config.build.args.clone(), is_for_scons: false }
-    }
-}
-
 /// False for a project that needs no compiler. Starts no program and writes nothing.
 pub fn has_work(project: &Project, ledger: &Ledger, needs_extension: bool) -> Result<bool> {
     let script = find_build_file(project, ledger)?.map(|(_, path)| ledger.text(&path));

@@ -5,6 +5,7 @@ pub mod xtask;
 
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
+use cargo_metadata::Dependency;
 use toml_edit::{Array, InlineTable, Item, value};
 
 use self::files::{Files, declare_module, push_once, relative_path, table};
@@ -124,12 +125,7 @@ fn add_first_test(source: &Crate, files: &mut Files) -> Result<()> {
 }
 
 /// Makes the test crate use the extension's `godot`, which comes from git or a path.
-fn patch_godot(
-    workspace: &Workspace,
-    source: &Crate,
-    godot: &cargo_metadata::Dependency,
-    files: &mut Files,
-) -> Result<()> {
+fn patch_godot(workspace: &Workspace, source: &Crate, godot: &Dependency, files: &mut Files) -> Result<()> {
     let root_manifest = workspace.root.join("Cargo.toml");
     let mut patch = InlineTable::new();
     if let Some(path) = &godot.path {
