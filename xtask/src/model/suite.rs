@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::census::Framework;
+use serde::{Deserialize, Serialize};
+
 use super::test_case::{HostId, TestCase};
 
 #[derive(Clone, Debug, Default)]
@@ -27,6 +28,18 @@ pub struct Suite {
     /// How the names of benchmarks and of disabled tests start, for those that only the engine finds.
     pub bench_prefix: Option<&'static str>,
     pub disabled_prefix: Option<&'static str>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Framework {
+    Gdextest,
+    Gut,
+    GdUnit4,
+    Doctest,
+    GoogleTest,
+    Catch2,
+    /// The project's own, or one that has no name here.
+    HomeMade,
 }
 
 impl Suite {

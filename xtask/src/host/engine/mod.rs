@@ -99,7 +99,7 @@ pub fn find(project: &Project) -> Result<Search> {
 }
 
 /// Where the strongest setting comes from, its value, and the directory that a relative path starts at.
-fn named<'a>(project: &'a Project) -> Option<(&'static str, String, &'a Utf8Path)> {
+fn named(project: &Project) -> Option<(&'static str, String, &Utf8Path)> {
     let here = Utf8Path::new(".");
     let variable = |name| (name, std::env::var(name).ok(), here);
     let settings = [

@@ -10,6 +10,7 @@ use std::collections::BTreeSet;
 use camino::Utf8PathBuf;
 use serde::{Deserialize, Serialize};
 
+pub use super::suite::Framework;
 use super::suite::Suite;
 use super::test_case::{LanguageId, TestCase};
 
@@ -30,18 +31,6 @@ pub struct Sighting {
     pub obstacle: Obstacle,
     /// Only a build shows which native tests exist. If it lists one of these, there was no obstacle after all.
     pub witnesses: Vec<Witness>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub enum Framework {
-    Gdextest,
-    Gut,
-    GdUnit4,
-    Doctest,
-    GoogleTest,
-    Catch2,
-    /// The project's own, or one that has no name here.
-    HomeMade,
 }
 
 /// Why tests cannot run.

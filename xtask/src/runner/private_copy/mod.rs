@@ -61,7 +61,7 @@ impl<'a> Copier<'a> {
         let method = if config.copy_on_write && lazy::is_available() {
             Method::Lazy { scratch, unchanged: Arc::default() }
         } else {
-            let name = crate::model::digest::short(&format!("{:?} {:?}", host.id.language, host.user_dir));
+            let name = crate::model::digest::short(format!("{:?} {:?}", host.id.language, host.user_dir));
             Method::Mirror { store: project.build_dir()?.join(MIRRORS_FOLDER).join(name) }
         };
         Ok(Copier {
