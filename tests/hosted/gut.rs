@@ -94,4 +94,9 @@ fn gut_suites_are_found_with_and_without_settings() {
     listed(&["res://spec/door_spec.gd::test_shared", "res://test/test_a.gd::test_it"]);
     project.write(".gutconfig.json", "\u{feff}{\"dirs\": [\"res://addons/kit/test\", \"res://spec\",]}\r\n");
     listed(&["res://addons/kit/test/test_kit.gd::test_it"]);
+
+    // An archive carries the settings, although the file is hidden.
+    project.run(&["archive", "-o", "all.tgz"]).exits(0);
+    let run = Sandbox::new().test(&["--archive", project.root.join("all.tgz").to_str().unwrap()]);
+    run.exits(2).says("passed over the tests in spec/door_spec.gd");
 }

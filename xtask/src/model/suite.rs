@@ -19,7 +19,7 @@ pub struct Suite {
     pub is_narrowed: bool,
     /// Goes before each key to make the test's name: `describe_X/` below such a folder.
     pub name_prefix: String,
-    /// The `res://` paths of the other scripts that it takes tests or hooks from.
+    /// The `res://` paths of the other files that it takes tests, hooks or settings from.
     pub bases: Vec<String>,
     /// The framework that runs it, if that is not ours.
     pub hosted_by: Option<Framework>,

@@ -88,7 +88,8 @@ func _new_failures(test_class: RefCounted, record: RefCounted, errors: Array[Dic
 	for text: String in record.fail_texts.slice(seen.y):
 		var parts := text.rsplit(LINE_MARK, true, 1)
 		var line := parts[-1].to_int()
-		var fact := failure_in(test_class, record.name, parts[0].strip_edges(), line)
+		var message := parts[0].strip_edges()
+		var fact := failure_in(test_class, record.name, message if message else "a check failed", line)
 		if "Unexpected Errors:" in text:
 			_point_at_cause(fact, errors)
 		facts.append(fact)

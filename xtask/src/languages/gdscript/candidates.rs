@@ -96,11 +96,12 @@ pub fn candidates(
             let is_submodule = script.found.foreign_folder.as_ref().is_some_and(|dir| dir.join(".git").exists());
             is_in_addon && !is_submodule
         };
-        let has_gut = project.godot_dir.as_ref().is_some_and(|dir| dir.join("addons/gut").is_dir());
+        let is_installed = |addon: &str| project.godot_dir.as_ref().is_some_and(|dir| dir.join(addon).is_dir());
         let is_ours = |script: &Candidate| {
             let has_base = |name: &str| script.source.contains(&format!("extends {name}"));
-            let is_for_gut = has_gut && has_base("GutTest") && !script.file.starts_with("addons/gut/");
-            (has_base("GdTest") || is_for_gut) && script.mentions_tests()
+            let is_for = |addon, base| has_base(base) && !script.file.starts_with(addon) && is_installed(addon);
+            let is_hosted = is_for("addons/gut/", "GutTest") || is_for("addons/gdUnit4/", "GdUnitTestSuite");
+            (has_base("GdTest") || is_hosted) && script.mentions_tests()
         };
         let products: HashSet<_> =
             others.iter().filter(|script| is_ours(script)).map(|script| script.found.foreign_folder.clone()).collect();

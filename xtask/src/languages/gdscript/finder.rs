@@ -72,7 +72,7 @@ pub fn find_tests(project: &Project, targets: &[Utf8PathBuf], census: &mut Censu
             let has_addon = script.lineages.iter().any(|lineage| lineage.has_addon);
             let copy = if has_addon { None } else { script.migrated_copy(project, framework, &scripts) };
             match copy.map_or(reading, |copy| Reading::LeftOut(Obstacle::Migrated(copy))) {
-                Reading::Tests(tests) => census.suites.push(found.suite(framework, tests)),
+                Reading::Tests(tests) => census.suites.push(frameworks.suite(framework, &found, tests)),
                 _ if !script.has_tests() && !script.candidate.mentions_tests() => {}
                 Reading::NoTest => {}
                 Reading::PassedOver => _ = census.passed_over.insert(script.candidate.file.clone().into()),

@@ -14,6 +14,7 @@ use crate::languages::gdscript::candidates::Place;
 use crate::languages::gdscript::framework::Lineage;
 use crate::languages::gdscript::inheritance::Ancestry;
 use crate::model::census::{Framework, Obstacle};
+use crate::model::paths::file_of;
 use crate::model::settings::Isolation;
 use crate::model::test_case::TestCase;
 
@@ -87,6 +88,11 @@ impl Rules for Gut {
         // The engine has the last word on a file that may be too broken to read.
         let may_have_tests = candidate.mentions_tests() || candidate.has_test_file_name() && !script.is_base;
         Ok(if tests.is_empty() && !may_have_tests { Reading::NoTest } else { Reading::Tests(tests) })
+    }
+
+    fn shared_files(&self) -> Vec<String> {
+        let files = self.settings.hook_scripts().map(|(_, path)| path).chain([self.settings.file]);
+        files.filter(|file| !file.is_empty()).map(|file| format!("res://{}", file_of(file))).collect()
     }
 
     fn options(&self) -> Result<Map<String, Value>> {

@@ -31,6 +31,11 @@ trait Rules {
 
     /// What the adapter needs to know. Fails if the addon is missing or cannot be driven.
     fn options(&self) -> Result<Map<String, Value>>;
+
+    /// The `res://` paths of the settings and hook scripts that each of its suites runs with.
+    fn shared_files(&self) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 fn rules(project: &Project, framework: Framework) -> Result<Box<dyn Rules>> {
@@ -92,13 +97,6 @@ impl Found<'_> {
         }
         functions
     }
-
-    pub fn suite(&self, framework: Framework, tests: Vec<TestCase>) -> Suite {
-        let classes = self.lineages.iter().flat_map(|lineage| &lineage.own);
-        let bases = classes.filter(|class| class.file != self.candidate.file);
-        let bases = bases.map(|class| format!("res://{}", class.file)).collect();
-        Suite { host: HOST, path: self.candidate.label(), tests, bases, hosted_by: Some(framework), ..Suite::default() }
-    }
 }
 
 /// Reads each framework's settings once, and only if the project has a script for it.
@@ -106,6 +104,15 @@ impl Found<'_> {
 pub(super) struct Frameworks(HashMap<Framework, Box<dyn Rules>>);
 
 impl Frameworks {
+    /// For a script that `read` has found `tests` in.
+    pub fn suite(&self, framework: Framework, script: &Found, tests: Vec<TestCase>) -> Suite {
+        let classes = script.lineages.iter().flat_map(|lineage| &lineage.own);
+        let bases = classes.filter(|class| class.file != script.candidate.file);
+        let bases = bases.map(|class| format!("res://{}", class.file)).chain(self.0[&framework].shared_files());
+        let path = script.candidate.label();
+        Suite { host: HOST, path, tests, bases: bases.collect(), hosted_by: Some(framework), ..Suite::default() }
+    }
+
     pub fn read(
         &mut self,
         project: &Project,

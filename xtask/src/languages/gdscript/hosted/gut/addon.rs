@@ -3,6 +3,7 @@
 use anyhow::{Result, bail, ensure};
 use camino::Utf8Path;
 
+use crate::host::godot::ConfigFile;
 use crate::host::godot::syntax::read_source;
 use crate::model::version::Version;
 
@@ -22,7 +23,9 @@ pub fn check(dir: &Utf8Path) -> Result<String> {
              suites to `exclude` in [gdextest.test]"
         );
     };
-    let name = declared_version(&utils).map_or("the GUT".into(), |version| format!("GUT {version}"));
+    let name = declared_version(&utils)
+        .or_else(|| plugin_version(dir))
+        .map_or("the GUT".into(), |version| format!("GUT {version}"));
     // Godot 4.5 took this name for a class of its own.
     ensure!(
         !utils.contains("var Logger ") && !utils.contains("var Logger="),
@@ -39,4 +42,8 @@ pub fn check(dir: &Utf8Path) -> Result<String> {
 fn declared_version(utils: &str) -> Option<Version> {
     let (_, arguments) = utils.split_once("VersionNumbers.new(")?;
     Version::leading(arguments.split(['\'', '"']).nth(1)?)
+}
+
+fn plugin_version(dir: &Utf8Path) -> Option<Version> {
+    Version::leading(ConfigFile::read(&dir.join("plugin.cfg")).ok()?.string("plugin", "version")?)
 }

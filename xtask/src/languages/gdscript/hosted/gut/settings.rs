@@ -68,14 +68,18 @@ impl Settings {
         HOOK_KEYS.into_iter().filter_map(|key| Some((key, self.text(key)?))).filter(|(_, path)| !path.is_empty())
     }
 
+    /// A file that GUT does not read by itself may be one of several, each for a part of the tests.
+    fn may_narrow(&self) -> bool {
+        self.file == Self::FILES[0]
+    }
+
     /// Whether GUT takes a script, or None if that is left to its command line. A folder that the user targets counts
     /// as one of `dirs`.
     pub fn collects(&self, file: &str, is_targeted: bool) -> Option<bool> {
         if self.paths("tests").iter().any(|test| test == file) {
             return Some(true);
         }
-        // A file under another name may be one of several, each for a part of the tests.
-        if self.file != Self::FILES[0] {
+        if !self.may_narrow() {
             return None;
         }
         let (path, dirs) = (Utf8Path::new(file), self.paths("dirs"));
@@ -96,6 +100,9 @@ impl Settings {
 
     /// Three keys narrow a run to the names that hold their text. `class` is empty for the script itself.
     pub fn reason_to_skip(&self, file: &str, class: &str, test: &str) -> Option<String> {
+        if !self.may_narrow() {
+            return None;
+        }
         let file_name = Utf8Path::new(file).file_name().unwrap_or_default();
         let excludes = |(key, name): &(&str, &str)| match (*key, self.text(key)) {
             (_, None) => false,
