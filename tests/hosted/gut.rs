@@ -100,3 +100,18 @@ fn gut_suites_are_found_with_and_without_settings() {
     let run = Sandbox::new().test(&["--archive", project.root.join("all.tgz").to_str().unwrap()]);
     run.exits(2).says("passed over the tests in spec/door_spec.gd");
 }
+
+#[test]
+#[ignore = "needs GUT_ADDON"]
+fn migrate_lists_hook_scripts_and_shows_the_outcomes_that_differ() {
+    let project = project_with_addon("GUT_ADDON", "gut");
+    let suite = "extends GutTest\nfunc test_hook(): assert_true(Engine.has_meta(\"x\"))\n\
+                 class TestInner extends GutTest:\n\tfunc test_cases(n = use_parameters([1, 2])): assert_eq(n, 1)\n";
+    project.write("test/test_a.gd", suite).write("attic/test_b.gd", PASSING);
+    project.write("hook.gd", "extends GutHookScript\nfunc run(): Engine.set_meta(\"x\", 1)\n");
+    project.write(".gutconfig.json", r#"{"dirs": ["res://test"], "pre_run_script": "res://hook.gd"}"#);
+    let run = project.run(&["migrate", "gut"]);
+    run.exits(0).says("converted 1 script(s)").says("1 with open points");
+    run.says("1 test(s) keep their outcome, and 1 differ").says("res://test/test_a.gd::test_hook: pass -> fail");
+    assert!(project.read(".gdtest_rewrite/gut/test/test_a.gd").contains("res://hook.gd no longer runs"));
+}

@@ -6,6 +6,7 @@
 mod calls;
 mod catalog;
 mod classes;
+mod comparison;
 mod gdunit;
 mod groups;
 mod gut;
@@ -14,6 +15,7 @@ mod indirect;
 mod names;
 mod output;
 mod rewriter;
+mod settings;
 
 use std::collections::BTreeSet;
 
@@ -22,13 +24,17 @@ use camino::Utf8Path;
 use rayon::prelude::*;
 
 use self::catalog::Catalog;
+pub use self::comparison::differences;
 pub use self::output::Output;
 use self::rewriter::{Findings, Rewriter};
+use super::finder::find_tests;
+use super::hosted::GutSettings;
 use super::is_stray;
 use crate::host::disk::real_path;
 use crate::host::godot::syntax::Node;
 use crate::host::godot::{Scope, res_path, walk};
 use crate::host::project::Project;
+use crate::model::census::Census;
 use crate::model::paths::{file_of, globs};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
@@ -87,7 +93,12 @@ pub struct ConvertedScript {
 /// Converts the suites among `inputs`, and the base scripts that they extend.
 pub fn convert(project: &Project, framework: Framework, inputs: &[String]) -> Result<Vec<ConvertedScript>> {
     let (dir, dialect) = (project.require_godot_dir()?, framework.dialect());
-    let catalog = Catalog::read(dir, dialect, scripts(dir, inputs)?)?;
+    let gut = if framework == Framework::Gut { GutSettings::read(project)? } else { GutSettings::default() };
+    let mut scripts = scripts(dir, inputs)?;
+    if inputs.is_empty() {
+        scripts.retain(|file| gut.collects(file, false) != Some(false));
+    }
+    let catalog = Catalog::read(dir, dialect, scripts)?;
     let (class, place) = (dialect.base_class, if inputs.is_empty() { dir.to_string() } else { inputs.join(", ") });
     ensure!(!catalog.suites.is_empty(), "no script in {place} extends {class}; name the folder of the suites");
     let (include, exclude) = (globs(&project.config.test.include)?, globs(&project.config.test.exclude)?);
@@ -97,11 +108,30 @@ pub fn convert(project: &Project, framework: Framework, inputs: &[String]) -> Re
             && !exclude.is_match(file)
             && !file.starts_with("addons/");
         findings.is_undiscovered = suite.source.contains("func test_") && !is_found;
+        if suite.source.contains("func test_") {
+            findings.manual_followups.extend(settings::open_points(&gut));
+        }
         let text = output::open_points(&findings) + &text;
         let text = if suite.has_crlf { text.replace('\n', "\r\n") } else { text };
         ConvertedScript { file: file.clone(), text, findings }
     };
     Ok(catalog.suites.par_iter().map(convert).collect())
+}
+
+/// The paths in the project of those originals that have tests to run. None if the framework is not installed.
+pub fn runnable_originals(
+    project: &Project,
+    framework: Framework,
+    copies: &[ConvertedScript],
+) -> Result<Option<Vec<String>>> {
+    let dir = project.require_godot_dir()?;
+    if !dir.join(framework.dialect().base_script).is_file() {
+        return Ok(None);
+    }
+    let (originals, mut census) = (Vec::from_iter(copies.iter().map(|copy| dir.join(&copy.file))), Census::default());
+    find_tests(project, &originals, &mut census)?;
+    let files = census.suites.iter().filter(|suite| !suite.tests.is_empty()).map(|suite| file_of(&suite.path));
+    Ok(Some(files.filter(|file| copies.iter().any(|copy| copy.file == *file)).map(String::from).collect()))
 }
 
 fn scripts(dir: &Utf8Path, inputs: &[String]) -> Result<BTreeSet<String>> {
