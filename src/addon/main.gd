@@ -16,6 +16,9 @@ func _init() -> void:
 	# Made before the autoloads, so that their errors are captured.
 	var path: String = OS.get_environment("GDEXTEST_CHANNEL").path_join("setup.json")
 	var setup: Dictionary = JSON.parse_string(FileAccess.get_file_as_string(path))
+	# Before the worker's scripts, because it makes opening files cheaper: see src/snapshot/paths.c.
+	if setup["support_library"]:
+		GDExtensionManager.load_extension(setup["support_library"])
 	var script: GDScript = load(setup["worker"])
 	if script != null and script.can_instantiate():
 		_worker = script.new() as Node
