@@ -260,11 +260,19 @@ func _exit(is_thorough: bool) -> void:
 		# Autoloads stop their threads as they exit, and may raise errors, so the worker must be the last to go.
 		_outlives_tree = true
 		tree.connect(&"emptied", _stop_listening)
+		if ends_early and not is_thorough and _has_nothing_to_unload():
+			tree.connect(&"emptied", _library.unload_extensions)
 		get_parent().remove_child(self)
 	else:
 		_stop_listening()
 		if ends_early:
 			_leave_editor_early()
+
+
+## Unloading the scripts takes as long as a small suite. The one extension that is always there is the support library.
+func _has_nothing_to_unload() -> bool:
+	var ends_with_tree: bool = JSON.parse_string(options_json()).get("ends_with_tree", false)
+	return ends_with_tree and not _had_busy_thread and GDExtensionManager.get_loaded_extensions().size() == 1
 
 
 ## Freeing the editor's own nodes takes a second, and only those beside the worker are the project's.

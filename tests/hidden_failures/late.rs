@@ -35,6 +35,21 @@ fn a_pool_task_that_never_ends_fails_the_run() {
 }
 
 #[test]
+fn an_error_in_a_destructor_that_runs_after_the_tree_is_found() {
+    let project = script_project(&[
+        ("a", "func test_a(): assert_false(Keeper.kept.is_armed)"),
+        ("z", "func test_z():\n\tKeeper.kept.is_armed = true\n\tassert_true(true)"),
+    ]);
+    project.write(
+        "trap.gd",
+        "var is_armed = false\nfunc _notification(what):\n\tif what == NOTIFICATION_PREDELETE and is_armed:\n\
+         \t\tvar nothing = null\n\t\tnothing.explode()\n",
+    );
+    add_autoloads(&project, &[("Keeper", "static var kept = preload('res://trap.gd').new()")]);
+    project.test_both_ways(&["-j1"]).exits(1).passed("test_z").has("(shutdown)", "fail", "explode");
+}
+
+#[test]
 fn threads_that_an_autoload_stops_fail_nothing() {
     let project = script_project(&[("a", "func test_a(): assert_eq(Poller.thread.start(Poller.poll), OK)")]);
     let poller = "var thread = Thread.new()\nvar is_on = true\nfunc poll():\n\twhile is_on: OS.delay_msec(5)\n\

@@ -3,6 +3,7 @@
 
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::coverage::{Instrumented, counted_files};
@@ -13,7 +14,7 @@ use crate::host::config::is_ci;
 use crate::host::coverage::Coverage;
 use crate::host::disk::real_path;
 use crate::host::engine::Engine;
-use crate::host::godot::syntax::{Script, read_rewritable};
+use crate::host::godot::syntax::{Script, read_rewritable, read_source};
 use crate::host::godot::{res_path, resolve};
 use crate::host::language::{Build, Language, Staging};
 use crate::host::project::Project;
@@ -23,13 +24,13 @@ use crate::model::embedded;
 use crate::model::host::{Hook, Host, Provider};
 use crate::model::mutants::Mutation;
 use crate::model::options::BuildOptions;
-use crate::model::paths::file_of;
+use crate::model::paths::{file_of, in_addon};
 use crate::model::results::FileCoverage;
 use crate::model::settings::Isolation;
 use crate::model::suite::Suite;
 use crate::model::test_case::{LanguageId, TestCase};
 
-const MUTATION_HOOK: &str = "res://addons/gdextest/mutation_hook.gd";
+const MUTATION_HOOK: &str = concat!("res://", in_addon!("mutation_hook.gd"));
 /// What gdtest's `harness` setting held unless the user had a worker of their own.
 const GDTEST_HARNESS: &str = "addons/gdtest/gdtest_worker.gd";
 
@@ -134,7 +135,7 @@ fn stage_scripts(staging: &Staging, engine: &Engine, mut overlay: Overlay, hooks
     let demand = staging.imports(if extensions.is_empty() { Demand::ForScripts } else { Demand::Everything });
     let harness = project.config.test.harness.as_deref().map(|path| path.trim_start_matches("res://"));
     let provider = Provider {
-        name: "res://addons/gdextest/provider.gd",
+        name: concat!("res://", in_addon!("provider.gd")),
         options: serde_json::json!(ProviderOptions::new(staging, &suites, hosted)),
         hooks,
         harness: harness.filter(|path| *path != GDTEST_HARNESS).map(|path| format!("res://{path}")),
@@ -155,6 +156,8 @@ struct ProviderOptions<'a> {
     ci: bool,
     /// How many clones will inherit what the provider compiles while the engine boots.
     suites: usize,
+    /// No script can run once the scene tree is freed, so an engine need not stay to unload them.
+    ends_with_tree: bool,
     #[serde(flatten)]
     hosted: HostedOptions,
 }
@@ -172,9 +175,16 @@ impl<'a> ProviderOptions<'a> {
             update_snapshots: config.update_snapshots && !staging.is_for_mutants,
             ci: is_ci() || staging.is_for_mutants,
             suites: if staging.is_for_mutants { u16::MAX.into() } else { clones },
+            ends_with_tree: (suites.len() > 1 || clones > 1) && !has_destructors(staging.project),
             hosted,
         }
     }
+}
+
+/// Whether a script reacts to being freed. One that a static variable holds does so after the scene tree is gone.
+fn has_destructors(project: &Project) -> bool {
+    let scripts = project.source_files().par_iter().filter(|file| file.is_script());
+    scripts.filter_map(|file| read_source(&file.path).ok()).any(|source| source.contains("NOTIFICATION_PREDELETE"))
 }
 
 fn read_mutated(project: &Project, file: &str) -> Result<(String, String)> {
