@@ -1,28 +1,32 @@
-//! Runs a home-made suite: a scene or `SceneTree` script that prints its own summary line.
+//! Runs a home-made suite: a scene or `SceneTree` script that runs its own checks.
 
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result};
-use regex::RegexBuilder;
+use regex::{Regex, RegexBuilder};
 
 use super::context::{Context, Notice};
 use super::printed_errors;
 use super::running::Running;
 use crate::host::interrupt;
+use crate::host::process::Death;
 use crate::model::events::Event;
 use crate::model::facts::Fact;
 use crate::model::host::Host;
 use crate::model::plan::Job;
-use crate::model::results::{Failure, FailureKind, TestResult};
+use crate::model::results::{Failure, FailureKind, Status, TestResult};
+use crate::model::test_case::TestCase;
+use crate::model::verdict::check_lines::{self, Check};
 use crate::model::verdict::{self, Step, summary_line};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
-/// The job's one test has the summary's regular expression as its key.
+/// The job's one test has the index of its `[[gdextest.external]]` as its key.
 pub fn run(context: &Context, host: &Host, job: &Job) -> Result<()> {
     let test = job.tests[0];
-    let summary = RegexBuilder::new(&test.key).multi_line(true).crlf(true).build();
-    let summary = summary.context("`summary` in [[gdextest.external]] is not a regular expression")?;
+    let rules = test.key.parse().ok().and_then(|index: usize| context.project.config.external.get(index));
+    let rules = rules.with_context(|| format!("no [[gdextest.external]] names {}", job.suite))?;
+    let (summary, check_line) = (compile(rules.summary.as_deref())?, compile(rules.check.as_deref())?);
     let main: &[&str] = if job.suite.ends_with(".gd") { &["-s", job.suite] } else { &[job.suite] };
     let started = Instant::now();
     let mut engine = Running::spawn(context, context.scratch.directory("engine")?, host, job.clock, main)?;
@@ -36,14 +40,25 @@ pub fn run(context: &Context, host: &Host, job: &Job) -> Result<()> {
     }
     let (death, duration) = (engine.death(), started.elapsed());
     let output = engine.end();
+    let text = anstream::adapter::strip_str(&output).to_string();
+    let checks = check_line.as_ref().map(|pattern| check_lines::read(pattern, &text)).unwrap_or_default();
     let mishap = match death {
         None => Some(verdict::timed_out(context.timeout(test))),
         Some(death) if death.is_crash() => Some(Failure::new(FailureKind::Crash, format!("the engine {death}"))),
-        Some(_) => {
-            let complaint = summary_line::check(&summary, &anstream::adapter::strip_str(&output).to_string()).err();
-            complaint.map(|complaint| Failure::new(FailureKind::Assertion, complaint))
+        Some(death) => {
+            let by_checks = check_line.as_ref().map_or(Ok(()), |pattern| check_lines::judge(pattern, &checks));
+            let as_a_whole = match (&summary, death) {
+                (Some(summary), _) => summary_line::check(summary, &text),
+                (None, Death::Exit(code)) if code != 0 => Err(format!("it exited with status {code}")),
+                (None, _) => Ok(()),
+            };
+            by_checks.and(as_a_whole).err().map(|complaint| Failure::new(FailureKind::Assertion, complaint))
         }
     };
+    context.tell(Notice::MoreTests(checks.len() as isize));
+    for check in &checks {
+        context.tell(Notice::Result(TestResult { worker, ..result_of(check, test) }));
+    }
     // A script error ends only its function, so the suite's own count may have missed it.
     let facts = printed_errors::from_scripts(&output).into_iter().map(Fact::Error).collect();
     context.tell(Notice::Result(TestResult {
@@ -54,4 +69,20 @@ pub fn run(context: &Context, host: &Host, job: &Job) -> Result<()> {
         ..context.judge.result(test, Step { facts, output, mishap, finish: None })
     }));
     Ok(())
+}
+
+fn compile(pattern: Option<&str>) -> Result<Option<Regex>> {
+    let regex = pattern.map(|pattern| RegexBuilder::new(pattern).multi_line(true).crlf(true).build()).transpose();
+    regex.context("a pattern in [[gdextest.external]] is not a regular expression")
+}
+
+fn result_of(check: &Check, suite: &TestCase) -> TestResult {
+    let failure = |line: &&str| Failure { file: suite.file.clone(), ..Failure::new(FailureKind::Assertion, *line) };
+    TestResult {
+        // In brackets like a case, so that the id is a target for the suite.
+        name: format!("{}[{}]", suite.name, check.name),
+        status: if check.failures.is_empty() { Status::Pass } else { Status::Fail },
+        failures: check.failures.iter().map(failure).collect(),
+        ..verdict::blank_result(suite)
+    }
 }

@@ -11,7 +11,7 @@ use crate::model::test_case::{LanguageId, TestCase};
 
 pub fn find(project: &Project) -> Result<Vec<TestCase>> {
     let mut tests = Vec::new();
-    for external in &project.config.external {
+    for (index, external) in project.config.external.iter().enumerate() {
         let glob = globs(&[&external.glob])?;
         let mut files: Vec<_> = project.godot_dir.iter().flat_map(|dir| walk(dir, Scope::Everything)).collect();
         files.retain(|file| glob.is_match(file) && has_suffix(file.as_ref(), &SUITE_SUFFIXES));
@@ -19,7 +19,7 @@ pub fn find(project: &Project) -> Result<Vec<TestCase>> {
         tests.extend(files.iter().map(|file| TestCase {
             host: HOST,
             language: LanguageId::EXTERNAL,
-            key: external.summary.clone(),
+            key: index.to_string(),
             suite: format!("res://{file}"),
             name: "summary".into(),
             file: format!("res://{file}"),

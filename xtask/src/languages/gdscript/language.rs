@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::coverage::{Instrumented, counted_files};
 use super::hosted::{GutSettings, HostedOptions, hosted_options};
-use super::{HOST, SUITE_SUFFIXES, external, finder, is_support, mutants, rewrite};
+use super::{HOST, SUITE_SUFFIXES, external, finder, is_support, mutants, own_runners, rewrite};
 use crate::host::changes::Changes;
 use crate::host::config::is_ci;
 use crate::host::coverage::Coverage;
@@ -58,6 +58,7 @@ impl Language for Gdscript {
     ) -> Result<()> {
         census.external.extend(external::find(project)?);
         finder::find_tests(project, targets, census)?;
+        own_runners::add_to_census(project, census)?;
         for suite in census.suites.iter_mut().filter(|suite| suite.host == HOST && suite.hosted_by.is_none()) {
             suite.is_support = is_support(&suite.path);
             (suite.bench_prefix, suite.disabled_prefix) = (Some("bench_"), Some("xtest_"));

@@ -17,6 +17,7 @@ mod language;
 pub mod migrate;
 mod mutants;
 mod outline;
+mod own_runners;
 mod rewrite;
 mod role;
 mod suite;

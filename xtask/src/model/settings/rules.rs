@@ -47,16 +47,25 @@ rule!(regexes, Vec<String>, |patterns| patterns.iter().try_for_each(|pattern| {
     require(!pattern.is_empty(), "an empty pattern would allow every error; write `.*` if that is meant")?;
     compile(pattern).map(drop)
 }));
-rule!(summary, String, |pattern| {
-    let regex = compile(pattern)?;
-    let has_groups = ["pass", "fail"].iter().all(|group| regex.capture_names().any(|name| name == Some(group)));
-    require(has_groups, r"needs the groups `pass` and `fail`, as in '(?<pass>\d+) passed, (?<fail>\d+) failed'")
+rule!(summary, Option<String>, |pattern| {
+    let complaint = r"needs the groups `pass` and `fail`, as in '(?<pass>\d+) passed, (?<fail>\d+) failed'";
+    require_groups(pattern.as_deref(), &["pass", "fail"], complaint)
+});
+rule!(check_line, Option<String>, |pattern| {
+    let complaint = "needs the groups `name` and `fail`, as in '^(?:PASS|(?<fail>FAIL)) (?<name>.+)'";
+    require_groups(pattern.as_deref(), &["name", "fail"], complaint)
 });
 rule!(build_arguments, Vec<String>, |arguments| arguments.iter().try_for_each(|argument| {
     let is_assignment = argument.split_once('=').is_some_and(|(name, _)| is_identifier(name));
     let complaint = format!("`{argument}` must be `identifier=value`, without white space");
     require(is_assignment && !argument.contains(char::is_whitespace), &complaint)
 }));
+
+fn require_groups(pattern: Option<&str>, groups: &[&str], complaint: &str) -> Result<(), String> {
+    let Some(pattern) = pattern else { return Ok(()) };
+    let regex = compile(pattern)?;
+    require(groups.iter().all(|group| regex.capture_names().any(|name| name == Some(group))), complaint)
+}
 
 pub fn optional_positive<'de, D: Deserializer<'de>, T: TryFrom<u64>>(deserializer: D) -> Result<Option<T>, D::Error> {
     T::try_from(positive(deserializer)?).map(Some).map_err(|_| D::Error::custom("is too large"))

@@ -264,15 +264,20 @@ pub struct ArchiveConfig {
     pub include: Vec<String>,
 }
 
-/// Home-made suites: scenes or `SceneTree` scripts that print their own summary.
+/// Home-made suites: scenes or `SceneTree` scripts that run their own checks.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ExternalSuites {
     /// Relative to the Godot project.
     pub glob: String,
-    /// A regular expression for the summary line, with the groups `pass` and `fail`.
-    #[serde(deserialize_with = "rules::summary")]
-    pub summary: String,
+    /// A regular expression for the summary line, with the groups `pass` and `fail`. Without it, the exit status
+    /// must be 0.
+    #[serde(default, deserialize_with = "rules::summary")]
+    pub summary: Option<String>,
+    /// A regular expression for the line of each check, with the group `name`, and a group `fail` that matches only
+    /// if the check failed.
+    #[serde(default, deserialize_with = "rules::check_line")]
+    pub check: Option<String>,
 }
 
 /// The derived schema leaves aliases out.

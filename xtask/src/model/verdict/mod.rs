@@ -1,5 +1,6 @@
 //! Turns what happened during a test into its result.
 
+pub mod check_lines;
 mod headless;
 mod stack_overflow;
 pub mod summary_line;
