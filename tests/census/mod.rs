@@ -17,7 +17,8 @@ fn leaves_out(run: &Run, expected: &[(&str, &str)]) {
     for (file, cause) in expected {
         assert!(message.lines().any(|line| line.contains(file) && line.contains(cause)), "{file}, {cause}: {message}");
     }
-    assert_eq!(message.lines().count(), expected.len() + 1, "{message}");
+    let is_config = |line: &&str| line.starts_with("[[") || line.starts_with("glob = ");
+    assert_eq!(message.lines().filter(|line| !is_config(line)).count(), expected.len() + 1, "{message}");
 }
 
 fn suites(run: &Run) -> Vec<&str> {
