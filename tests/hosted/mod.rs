@@ -2,6 +2,7 @@
 
 mod gd_unit;
 mod gut;
+mod tooling;
 
 use crate::support::Sandbox;
 
