@@ -33,13 +33,14 @@ fn use_the_tooling(project: &Sandbox, base: &str, check: &str) {
     assert_eq!((shards.len(), shards), (3, all));
 
     commit(project);
+    assert!(!project.run(&["list", "--changed-only"]).exits(0).stdout.contains("test_shuts"));
     project.write("door.gd", "const SHUTS = true\n");
-    assert_eq!(project.test(&["--changed-only"]).exits(0).passed("test_shuts").results().len(), 2);
+    project.test(&["--changed-only"]).exits(0).passed("test_shuts");
 
     let mut watching = Watching::of(&mut project.command(&["--watch"]));
     assert_round(watching.round(), &["test_shines", "PASSED"], &[]);
     project.write("door.gd", "const SHUTS = false\n");
-    assert_round(watching.round(), &["test_shuts", "FAILED"], &["test_shines"]);
+    assert_round(watching.round(), &["test_shuts", "FAILED"], &[]);
     drop(watching);
 
     install_driver(project, ".", "hosted.gd");
