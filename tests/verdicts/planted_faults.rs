@@ -25,11 +25,12 @@ const SCRIPT_FAULTS: [&str; 14] = [
 const CPP_FAULTS: [&str; 5] =
     ["GDEX_EXPECT_EQ(1, 2);", "std::raise(SIGSEGV);", "std::abort();", "std::exit(0);", "throw 1;"];
 /// Whole files with a failing test, which go in a random folder.
-const STRAY_FILES: [(&str, &str); 7] = [
+const STRAY_FILES: [(&str, &str); 8] = [
     ("stray.gd", "extends GdTest\nfunc test_it(): assert_eq(1, 2)\n"),
     ("stray.gd", "extends GdTest\nclass Inner extends GdTest:\n\tfunc test_it(): assert_eq(1, 2)\n"),
     ("test_stray.gd", "extends GutTest\nfunc test_it(): assert_eq(1, 2)\n"),
     ("stray_test.gd", "extends GdUnitTestSuite\nfunc test_it(): assert_int(1).is_equal(2)\n"),
+    ("test_stray.gd", "extends WATTest\nfunc test_it(): asserts.is_equal(1, 2)\n"),
     ("stray_test.gd", "extends GdTset\nfunc test_it(): assert_eq(1, 2)\n"),
     ("stray.cpp", "#include <doctest/doctest.h>\nTEST_CASE(\"it\") { CHECK(1 == 2); }\n"),
     (
@@ -86,6 +87,11 @@ fn write_healthy_suites(project: &Sandbox) {
 fn verdicts(project: &Sandbox, flags: &[&str]) -> ([bool; 7], Run) {
     let reports = ["--json=../r.json", "--junit=../r.xml", "--html-report=../r.html", "--reporter=tap"];
     let run = project.run(&[&reports, flags, &["--timeout=2000"]].concat());
+    if run.code == 2 && ["GUT", "gdUnit4", "doctest"].iter().any(|framework| run.stderr.contains(framework)) {
+        // The framework is not installed, so nothing ran. No report of an earlier run may be left to speak for this one.
+        assert!(!["../r.json", "../r.xml", "../r.html"].iter().any(|report| project.exists(report)), "{run}");
+        return ([false; 7], run);
+    }
     assert!([0, 1].contains(&run.code), "{run}");
     let json: serde_json::Value = serde_json::from_str(&project.read("../r.json")).unwrap();
     let junit = project.read("../r.xml");
