@@ -69,7 +69,8 @@ fn gd_units_settings_hold_and_what_it_misses_fails() {
         .has("test_unprepared", "fail", "cut before_test() short")
         .has("test_no_sets", "fail", "no parameter set")
         .has("test_quits", "crashed", "quit()")
-        .has("test_crashes", "crashed", "")
+        .has("test_quits", "crashed", "gdUnit4 would have ended here")
+        .has("test_crashes", "crashed", "gdUnit4 would have ended here")
         .passed("test_survives");
     assert_eq!(run.passed("test_is_flaky").result("test_is_flaky")["marks"][0], "flaky");
     assert!(!project.exists("reports"));

@@ -66,7 +66,9 @@ fn what_gut_misses_fails() {
         .has("test_hangs[1]", "fail", "timed out")
         .passed("test_hangs[2]")
         .has("test_quits", "crashed", "quit()")
-        .has("test_crashes", "crashed", "")
+        .has("test_quits", "crashed", "GUT would have ended here")
+        .has("test_hangs[1]", "fail", "GUT would have ignored this limit")
+        .has("test_crashes", "crashed", "GUT would have ended here")
         .passed("test_survives")
         .has("res://trouble/test_trouble.gd::(after_all)", "fail", "set the exit code to 3");
 }

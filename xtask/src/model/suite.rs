@@ -57,6 +57,7 @@ impl Suite {
             file: self.path.clone(),
             bench: has_prefix(key, self.bench_prefix),
             is_async: true,
+            hosted_by: self.tests.first().and_then(|test| test.hosted_by),
             ..TestCase::named(self.host.language, &self.path, &format!("{}{key}", self.name_prefix))
         };
         missed.map(to_test).collect()

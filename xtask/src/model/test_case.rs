@@ -72,6 +72,9 @@ pub struct TestCase {
     pub serial: Option<String>,
     /// Runs under `--bench`, and only then.
     pub bench: bool,
+    /// The name of the project's own framework, if the test runs under one that has no guard against a lost engine.
+    #[serde(skip)]
+    pub hosted_by: Option<&'static str>,
 }
 
 impl TestCase {

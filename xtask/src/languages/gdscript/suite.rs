@@ -95,6 +95,7 @@ impl Suite {
                 clock,
                 serial,
                 bench: function.role == Role::Bench,
+                hosted_by: None,
             };
             (function.role, test)
         };

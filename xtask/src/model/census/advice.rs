@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use super::{Framework, Obstacle, Sighting};
 
 impl Framework {
-    fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Framework::Gdextest => "gdextest",
             Framework::Gut => "GUT",

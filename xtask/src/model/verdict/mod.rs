@@ -43,6 +43,18 @@ pub struct Judge<'a> {
     pub is_headless: bool,
 }
 
+/// Says so if the test's own framework would not have reported this crash, hang or `quit()`.
+pub fn with_blind_spot(test: &TestCase, mut mishap: Failure) -> Failure {
+    if let Some(framework) = test.hosted_by {
+        if mishap.kind == FailureKind::Timeout {
+            mishap.message += &format!("\n{framework} would have ignored this limit");
+        } else {
+            mishap.message += &format!("\n{framework} would have ended here without failing the test");
+        }
+    }
+    mishap
+}
+
 pub fn timed_out(limit: Duration) -> Failure {
     let message =
         format!("timed out: still running after {limit:?}, its isolate budget; raise --timeout if it needs longer");
@@ -92,7 +104,7 @@ impl Judge<'_> {
             }
             let place = mishap.stack.iter().find(|frame| frame.line > 0 && is_in_project(&frame.file));
             (mishap.file, mishap.line) = place.map_or((test.file.clone(), test.line), |at| (at.file.clone(), at.line));
-            result.failures.push(mishap);
+            result.failures.push(with_blind_spot(test, mishap));
         }
 
         if !result.failures.is_empty() {

@@ -193,6 +193,7 @@ impl JobRun<'_> {
         if self.provisional.len() == 1 && running.is_none() {
             let (queued, mut result) = self.provisional.remove(0);
             let mishap = self.last_step(worker, Silence::Quit, &queued.test).mishap.unwrap_or_default();
+            let mishap = verdict::with_blind_spot(&queued.test, mishap);
             result.failures.push(Failure { file: result.file.clone(), line: result.line, ..mishap });
             let result = TestResult { status: Status::Crashed, marks: Vec::new(), reason: String::new(), ..result };
             self.context.tell(Notice::Result(result));

@@ -105,7 +105,8 @@ pub(super) struct Frameworks(HashMap<Framework, Box<dyn Rules>>);
 
 impl Frameworks {
     /// For a script that `read` has found `tests` in.
-    pub fn suite(&self, framework: Framework, script: &Found, tests: Vec<TestCase>) -> Suite {
+    pub fn suite(&self, framework: Framework, script: &Found, mut tests: Vec<TestCase>) -> Suite {
+        tests.iter_mut().for_each(|test| test.hosted_by = Some(framework.name()));
         let classes = script.lineages.iter().flat_map(|lineage| &lineage.own);
         let bases = classes.filter(|class| class.file != script.candidate.file);
         let bases = bases.map(|class| format!("res://{}", class.file)).chain(self.0[&framework].shared_files());
