@@ -29,8 +29,8 @@ static func measure(function: Callable, iterations: int) -> Dictionary:
 	}
 	if Run.test.get_file().begins_with("bench_"):
 		Run.assertions += 1
-		var template := "mean %.3f ms, median %.3f ms, p95 %.3f ms, p99 %.3f ms, min %.3f ms, max %.3f ms"
-		Run.note(template % timings.values())
+	if Run.worker:
+		Run.worker.report({"fact": "timings", "samples_ms": times})
 	return timings
 
 

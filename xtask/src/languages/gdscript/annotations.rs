@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, anyhow, bail};
 use serde::de::DeserializeOwned;
 
-use crate::model::settings::{Clock, Isolation};
+use crate::model::settings::{Clock, DisplayMode, HostMode, Isolation};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Annotations {
@@ -12,6 +12,9 @@ pub struct Annotations {
     pub isolation: Option<Isolation>,
     pub clock: Option<Clock>,
     pub serial: Option<String>,
+    pub host: Option<HostMode>,
+    pub display: Option<DisplayMode>,
+    pub main_scene: Option<bool>,
 }
 
 impl Annotations {
@@ -22,11 +25,23 @@ impl Annotations {
         Annotations::parse(lines, row - count..row, path)
     }
 
-    /// Those ahead of the file's first line of code.
+    /// Those ahead of the file's first member. Godot has a script's own comments after `extends`, so they count there too.
     pub fn of_file(lines: &[&str], path: &str) -> Result<Annotations> {
-        let count = lines.iter().take_while(|line| line.trim().is_empty() || line.starts_with(['#', '@'])).count();
-        let mut annotations = Annotations::parse(lines, 0..count, path)?;
-        if lines.get(count).is_some_and(|line| line.starts_with("func ")) {
+        let is_comment = |line: &&&str| line.starts_with(['#', '@']);
+        let is_no_code = |line: &&&str| line.trim().is_empty() || is_comment(line);
+        let is_header = |line: &&&str| match line.split_whitespace().next() {
+            Some("extends" | "class_name") => true,
+            _ => line.starts_with('#') || is_no_code(line) && !line.contains("func "),
+        };
+        let first_code = lines.iter().take_while(is_no_code).count();
+        let mut end = lines.iter().take_while(is_header).count();
+        let starts_with = |row: usize, word: &str| lines.get(row).is_some_and(|line| line.starts_with(word));
+        if end > first_code && ["func ", "static ", "class ", "@"].iter().any(|word| starts_with(end, word)) {
+            // The comments directly above that member are its own.
+            end -= lines[..end].iter().rev().take_while(is_comment).count();
+        }
+        let mut annotations = Annotations::parse(lines, 0..end, path)?;
+        if starts_with(first_code, "func ") {
             annotations.tags.clear();
         }
         Ok(annotations)
@@ -41,6 +56,9 @@ impl Annotations {
             isolation: self.isolation.or(outer.isolation),
             clock: self.clock.or(outer.clock),
             serial: self.serial.clone().or_else(|| outer.serial.clone()),
+            host: self.host.or(outer.host),
+            display: self.display.or(outer.display),
+            main_scene: self.main_scene.or(outer.main_scene),
         }
     }
 
@@ -66,6 +84,13 @@ impl Annotations {
             "serial" => self.serial = Some(one_word(value)?),
             "isolation" => self.isolation = Some(choice(value, "test, suite, none")?),
             "clock" => self.clock = Some(choice(value, "real, fixed")?),
+            "host" => self.host = Some(choice(value, "runtime, editor")?),
+            "display" => self.display = Some(choice(value, "headless, windowed")?),
+            "main_scene" => match value {
+                "" | "true" => self.main_scene = Some(true),
+                "false" => self.main_scene = Some(false),
+                _ => bail!("expected true, false or nothing; the scene is the one that project.godot names"),
+            },
             "timeout" => match value.parse() {
                 Ok(0) | Err(_) => bail!("expected a number of milliseconds above 0, such as 5000"),
                 Ok(milliseconds) => self.timeout_ms = Some(milliseconds),

@@ -72,7 +72,9 @@ pub fn find_tests(project: &Project, targets: &[Utf8PathBuf], census: &mut Censu
             let has_addon = script.lineages.iter().any(|lineage| lineage.has_addon);
             let copy = if has_addon { None } else { script.migrated_copy(project, framework, &scripts) };
             match copy.map_or(reading, |copy| Reading::LeftOut(Obstacle::Migrated(copy))) {
-                Reading::Tests(tests) => census.suites.push(frameworks.suite(framework, &found, tests)),
+                Reading::Tests(tests) => {
+                    census.suites.push(frameworks.suite(framework, &found, tests, &project.config))
+                }
                 _ if !script.has_tests() && !script.candidate.mentions_tests() => {}
                 Reading::NoTest => {}
                 Reading::PassedOver => _ = census.passed_over.insert(script.candidate.file.clone().into()),
@@ -106,7 +108,7 @@ pub fn find_tests(project: &Project, targets: &[Utf8PathBuf], census: &mut Censu
                 Some(_) => {}
                 None => {
                     census.sightings.extend(script.strays(&inherited));
-                    census.suites.push(Suite::new(script.located.clone(), &mut inside)?);
+                    census.suites.push(Suite::new(script.located.clone(), &mut inside, &project.config)?);
                 }
             },
         }

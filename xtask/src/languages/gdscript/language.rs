@@ -8,7 +8,8 @@ use serde::Serialize;
 
 use super::coverage::{Instrumented, counted_files};
 use super::hosted::{GutSettings, HostedOptions, hosted_options};
-use super::{HOST, SUITE_SUFFIXES, external, finder, is_support, mutants, own_runners, rewrite};
+use super::hosts::{self, HostKind};
+use super::{HOST, SUITE_SUFFIXES, editor_host, external, finder, is_support, mutants, own_runners, rewrite};
 use crate::host::changes::Changes;
 use crate::host::config::is_ci;
 use crate::host::coverage::Coverage;
@@ -26,9 +27,9 @@ use crate::model::mutants::Mutation;
 use crate::model::options::BuildOptions;
 use crate::model::paths::{file_of, in_addon};
 use crate::model::results::FileCoverage;
-use crate::model::settings::Isolation;
+use crate::model::settings::{DisplayMode, HostMode, Isolation};
 use crate::model::suite::Suite;
-use crate::model::test_case::{LanguageId, TestCase};
+use crate::model::test_case::{HostId, LanguageId, TestCase};
 
 const MUTATION_HOOK: &str = concat!("res://", in_addon!("mutation_hook.gd"));
 /// What gdtest's `harness` setting held unless the user had a worker of their own.
@@ -59,7 +60,7 @@ impl Language for Gdscript {
         census.external.extend(external::find(project)?);
         finder::find_tests(project, targets, census)?;
         own_runners::add_to_census(project, census)?;
-        for suite in census.suites.iter_mut().filter(|suite| suite.host == HOST && suite.hosted_by.is_none()) {
+        for suite in census.suites.iter_mut().filter(|it| it.host.language == HOST.language && it.hosted_by.is_none()) {
             suite.is_support = is_support(&suite.path);
             (suite.bench_prefix, suite.disabled_prefix) = (Some("bench_"), Some("xtest_"));
         }
@@ -104,7 +105,8 @@ impl Build for Scripts {
             }
             _ => (self.overlay.clone(), self.counters.iter().map(Instrumented::hook).collect()),
         };
-        Ok(vec![stage_scripts(staging, engine, overlay, hooks)?])
+        let groups = hosts::group(staging.selected_suites, &staging.project.config);
+        groups.iter().map(|(id, suites)| stage_scripts(staging, engine, *id, suites, overlay.clone(), &hooks)).collect()
     }
 
     fn claim_changes(&self, changes: &mut Changes) {
@@ -126,25 +128,41 @@ impl Build for Scripts {
     }
 }
 
-fn stage_scripts(staging: &Staging, engine: &Engine, mut overlay: Overlay, hooks: Vec<Hook>) -> Result<Host> {
+fn stage_scripts(
+    staging: &Staging,
+    engine: &Engine,
+    id: HostId,
+    suites: &[&Suite],
+    mut overlay: Overlay,
+    hooks: &[Hook],
+) -> Result<Host> {
     let Staging { project, options, extensions, .. } = *staging;
-    let suites: Vec<&Suite> = staging.selected_suites.iter().copied().filter(|suite| suite.host == HOST).collect();
-    let hosted = hosted_options(project, &suites)?;
+    let kind = HostKind::of(id, &project.config);
+    kind.warn_of_idle_settings(suites, &project.config);
+    let hosted = hosted_options(project, suites)?;
     if !options.no_rewrite {
-        rewrite::rewrite_suites(project, &suites, &mut overlay);
+        rewrite::rewrite_suites(project, suites, &mut overlay);
     }
-    let demand = staging.imports(if extensions.is_empty() { Demand::ForScripts } else { Demand::Everything });
+    if kind.mode == HostMode::Editor {
+        editor_host::add_to(&mut overlay, project, suites)?;
+    }
+    // The editor imports what is missing, and a window has an icon.
+    let needs_every_asset =
+        kind.mode == HostMode::Editor || kind.display == DisplayMode::Windowed || !extensions.is_empty();
+    let demand = staging.imports(if needs_every_asset { Demand::Everything } else { Demand::ForScripts });
     let harness = project.config.test.harness.as_deref().map(|path| path.trim_start_matches("res://"));
     let provider = Provider {
         name: concat!("res://", in_addon!("provider.gd")),
-        options: serde_json::json!(ProviderOptions::new(staging, &suites, hosted)),
-        hooks,
+        options: serde_json::json!(ProviderOptions::new(staging, suites, kind, hosted)),
+        hooks: hooks.into(),
         harness: harness.filter(|path| *path != GDTEST_HARNESS).map(|path| format!("res://{path}")),
         ..Provider::default()
     };
     let godot_dir = project.godot_dir.as_deref();
-    let request = StageRequest { id: HOST, provider, godot_dir, extensions, overlay: &overlay, demand };
-    stage(project, engine, &request, &staging.scratch.directory("gdscript")?)
+    let request = StageRequest { id, provider, godot_dir, extensions, overlay: &overlay, demand };
+    let mut host = stage(project, engine, &request, &staging.scratch.directory("gdscript")?)?;
+    (host.mode, host.display) = (kind.mode, kind.display);
+    Ok(host)
 }
 
 /// What src/addon/provider.gd and its modules read.
@@ -159,12 +177,14 @@ struct ProviderOptions<'a> {
     suites: usize,
     /// No script can run once the scene tree is freed, so an engine need not stay to unload them.
     ends_with_tree: bool,
+    /// Read by src/addon/main.gd.
+    main_scene: bool,
     #[serde(flatten)]
     hosted: HostedOptions,
 }
 
 impl<'a> ProviderOptions<'a> {
-    fn new(staging: &Staging<'a>, suites: &[&Suite], hosted: HostedOptions) -> Self {
+    fn new(staging: &Staging<'a>, suites: &[&Suite], kind: HostKind, hosted: HostedOptions) -> Self {
         let config = &staging.project.config.test;
         let engines = |suite: &&Suite| if config.isolation == Isolation::Test { suite.tests.len() } else { 1 };
         let clones =
@@ -177,6 +197,7 @@ impl<'a> ProviderOptions<'a> {
             ci: is_ci() || staging.is_for_mutants,
             suites: if staging.is_for_mutants { u16::MAX.into() } else { clones },
             ends_with_tree: (suites.len() > 1 || clones > 1) && !has_destructors(staging.project),
+            main_scene: kind.boots_main_scene,
             hosted,
         }
     }

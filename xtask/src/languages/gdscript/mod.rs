@@ -6,12 +6,14 @@ mod calls;
 mod candidates;
 mod checks;
 mod coverage;
+mod editor_host;
 mod external;
 mod finder;
 mod framework;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
 mod hosted;
+mod hosts;
 mod inheritance;
 mod language;
 pub mod migrate;
@@ -29,6 +31,7 @@ use crate::host::project::Project;
 use crate::model::settings::TestConfig;
 use crate::model::test_case::{HostId, LanguageId};
 
+/// The host of tests that ask for no other kind of engine: see `hosts`.
 const HOST: HostId = HostId { language: LanguageId::GDSCRIPT, number: 0 };
 /// A home-made suite may be a scene.
 const SUITE_SUFFIXES: [&str; 3] = ["gd", "tscn", "scn"];

@@ -33,6 +33,8 @@ pub struct Class {
     pub line: u32,
     pub extends: Option<Extends>,
     pub is_abstract: bool,
+    /// Set only for a script.
+    pub is_tool: bool,
     pub annotations: Annotations,
     /// Its tests and hooks.
     pub functions: Vec<Function>,
@@ -55,9 +57,9 @@ impl Class {
 /// Fails only on a bad annotation. `path` is for messages.
 pub fn outline(source: &str, path: &str) -> Result<Class> {
     let reader = Reader { script: Script::parse(source), lines: source.lines().collect(), path };
-    let Header { extends, is_abstract, .. } = Header::of(&reader.script);
-    let class =
-        Class { extends, is_abstract, annotations: Annotations::of_file(&reader.lines, path)?, ..Class::default() };
+    let Header { extends, is_abstract, is_tool, .. } = Header::of(&reader.script);
+    let annotations = Annotations::of_file(&reader.lines, path)?;
+    let class = Class { extends, is_abstract, is_tool, annotations, ..Class::default() };
     reader.add_members(class, reader.script.root())
 }
 

@@ -6,8 +6,10 @@ use anyhow::Result;
 
 use super::HOST;
 use super::annotations::Annotations;
+use super::hosts::HostKind;
 use super::inheritance::{Ancestry, Located};
 use super::outline::{Function, Role};
+use crate::model::settings::Config;
 use crate::model::status;
 use crate::model::suite::Suite;
 use crate::model::test_case::TestCase;
@@ -15,25 +17,25 @@ use crate::model::test_case::TestCase;
 const GROUP_PREFIX: &str = "describe_";
 
 impl Suite {
-    pub(super) fn new(script: Located, ancestry: &mut Ancestry) -> Result<Suite> {
+    pub(super) fn new(script: Located, ancestry: &mut Ancestry, config: &Config) -> Result<Suite> {
         let file = &script.file;
         let group_folder = file.rsplit('/').skip(1).find(|folder| folder.starts_with(GROUP_PREFIX));
         let mut suite = Suite {
-            host: HOST,
             path: format!("res://{file}"),
             name_prefix: group_folder.map(|folder| format!("{folder}/")).unwrap_or_default(),
             ..Suite::default()
         };
         let chain = ancestry.chain(script)?;
         let extends_line = chain[0].class().extends_line();
-        let mut tests = suite.tests_of(&chain, "");
+        suite.host = HostKind::for_test(&shared_annotations(&chain), chain[0].script.is_tool, config).id(config);
+        let mut tests = suite.tests_of(&chain, "", config);
         let mut group_names = HashSet::new();
         for (depth, owner) in chain.iter().enumerate() {
             let names = owner.class().classes.iter().map(|class| &class.name);
             let names = names.filter(|name| name.starts_with(GROUP_PREFIX) && group_names.insert(*name));
             for group in names.filter_map(|name| owner.inner(name)) {
                 let (key_prefix, is_abstract) = (format!("{}/", group.class().name), group.class().is_abstract);
-                for (role, test) in suite.tests_of(&ancestry.chain(group)?, &key_prefix) {
+                for (role, test) in suite.tests_of(&ancestry.chain(group)?, &key_prefix, config) {
                     if is_abstract {
                         suite.ignored_keys.push(test.key);
                     } else {
@@ -62,12 +64,11 @@ impl Suite {
     }
 
     /// The tests of `chain[0]`. An inherited one stands at the line of `extends`.
-    fn tests_of(&mut self, chain: &[Located], key_prefix: &str) -> Vec<(Role, TestCase)> {
+    fn tests_of(&mut self, chain: &[Located], key_prefix: &str, config: &Config) -> Vec<(Role, TestCase)> {
         let bases = chain.iter().filter(|base| !base.class().functions.is_empty());
         self.bases.extend(bases.map(|base| format!("res://{}", base.file)).filter(|path| *path != self.path));
         let extends_line = chain[0].class().extends_line();
-        let shared = (chain.iter().map(Located::class).chain([&*chain[0].script]))
-            .fold(Annotations::default(), |inner, outer| inner.within(&outer.annotations));
+        let shared = shared_annotations(chain);
         let mut names = HashSet::new();
         let functions: Vec<(&Function, u32)> = (chain.iter().enumerate())
             .flat_map(|(depth, ancestor)| ancestor.class().functions.iter().map(move |function| (function, depth)))
@@ -77,10 +78,12 @@ impl Suite {
         let hook_awaits = functions.iter().any(|(function, _)| function.role == Role::Hook && function.awaits);
 
         let test = |(function, line): (&Function, u32)| {
-            let Annotations { tags, timeout_ms, isolation, clock, serial } = function.annotations.within(&shared);
+            let annotations = function.annotations.within(&shared);
+            let host = HostKind::for_test(&annotations, chain[0].script.is_tool, config).id(config);
+            let Annotations { tags, timeout_ms, isolation, clock, serial, .. } = annotations;
             let key = format!("{key_prefix}{}", function.name);
             let test = TestCase {
-                host: HOST,
+                host,
                 language: HOST.language,
                 name: format!("{}{key}", self.name_prefix),
                 key,
@@ -101,4 +104,10 @@ impl Suite {
         };
         functions.into_iter().filter(|(function, _)| function.role != Role::Hook).map(test).collect()
     }
+}
+
+/// What `chain[0]`, its bases and its file say of all its tests.
+pub(super) fn shared_annotations(chain: &[Located]) -> Annotations {
+    let classes = chain.iter().map(Located::class).chain([&*chain[0].script]);
+    classes.fold(Annotations::default(), |inner, outer| inner.within(&outer.annotations))
 }

@@ -91,9 +91,13 @@ impl Judge<'_> {
                 }
                 Fact::Assertions { count } => assertions += count,
                 Fact::Note { message } => result.notes.push(message),
+                Fact::Timings(samples) => result.timings.extend(samples.summarise()),
                 Fact::Flaky => is_flaky = true,
                 Fact::Skip { .. } | Fact::Cases { .. } | Fact::Expected { .. } | Fact::Refusal { .. } => {}
             }
+        }
+        if test.bench {
+            result.notes.extend(result.timings.iter().map(ToString::to_string));
         }
         tidy(&mut result.failures);
         if let Some(mut mishap) = step.mishap {

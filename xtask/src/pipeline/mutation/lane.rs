@@ -19,7 +19,7 @@ pub struct Lane<'a> {
     pub staging: &'a Staging<'a>,
     pub config: &'a TestConfig,
     pub engine: &'a Engine,
-    pub host: &'a Host,
+    pub hosts: &'a [Host],
     pub reach: &'a Reach<'a>,
     pub mutation: &'a Mutation,
 }
@@ -80,12 +80,14 @@ impl Lane<'_> {
         let (context, notices) =
             Context::new(self.staging.project, self.config, self.engine, self.staging.scratch, false)?;
         // A mutant is broken on purpose, so nothing that it writes is kept.
-        let host = Host { user_dir: None, ..self.host.clone() };
-        work(&Pool::new(&context, notices, std::slice::from_ref(&host)))
+        let hosts: Vec<_> = self.hosts.iter().map(|host| Host { user_dir: None, ..host.clone() }).collect();
+        work(&Pool::new(&context, notices, &hosts))
     }
 
     fn write(&self, text: &str) -> Result<()> {
-        let file = self.host.project_dir.join(file_of(&self.mutation.path));
-        std::fs::write(&file, text).with_context(|| format!("cannot write {file}"))
+        self.hosts.iter().try_for_each(|host| {
+            let file = host.project_dir.join(file_of(&self.mutation.path));
+            std::fs::write(&file, text).with_context(|| format!("cannot write {file}"))
+        })
     }
 }

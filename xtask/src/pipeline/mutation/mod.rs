@@ -53,11 +53,10 @@ fn judge_all(mutation: &Mutation, baseline: &Baseline) -> Result<Vec<Fate>> {
     let (config, reach) = (&mutant_settings(baseline), &Reach::new(baseline, steps));
     let lane_count = lane_count(baseline).min(mutants.len());
     let staging = &Staging { is_for_mutants: true, ..*baseline.staging };
-    let hosts =
-        (0..lane_count).map(|_| baseline.builds.hosts(staging, baseline.engine)).collect::<Result<Vec<_>>>()?.concat();
+    let hosts = (0..lane_count).map(|_| baseline.builds.hosts(staging, baseline.engine)).collect::<Result<Vec<_>>>()?;
     let (engine, next) = (baseline.engine, AtomicUsize::new(0));
-    let work = |host: &Host| {
-        Lane { staging, config, engine, host, reach, mutation }.work(|judge| {
+    let work = |hosts: &[Host]| {
+        Lane { staging, config, engine, hosts, reach, mutation }.work(|judge| {
             let mut fates = Vec::new();
             while let index = next.fetch_add(1, Ordering::Relaxed)
                 && index < mutants.len()
@@ -71,7 +70,7 @@ fn judge_all(mutation: &Mutation, baseline: &Baseline) -> Result<Vec<Fate>> {
         })
     };
     let by_lane = std::thread::scope(|scope| {
-        let lanes: Vec<_> = hosts.iter().map(|host| scope.spawn(|| work(host))).collect();
+        let lanes: Vec<_> = hosts.iter().map(|of_lane| scope.spawn(|| work(of_lane))).collect();
         lanes.into_iter().map(|lane| lane.join().expect("a lane panicked")).collect::<Result<Vec<_>>>()
     })?;
     Ok(by_lane.into_iter().flatten().collect::<BTreeMap<_, _>>().into_values().collect())

@@ -15,10 +15,13 @@ pub use self::gut::Settings as GutSettings;
 use super::HOST;
 use super::candidates::Candidate;
 use super::framework::Lineage;
+use super::hosts::HostKind;
 use super::inheritance::{Ancestry, Located};
 use super::outline::Body;
+use super::suite::shared_annotations;
 use crate::host::project::Project;
 use crate::model::census::{Framework, Obstacle};
+use crate::model::settings::Config;
 use crate::model::suite::Suite;
 use crate::model::test_case::TestCase;
 
@@ -105,13 +108,22 @@ pub(super) struct Frameworks(HashMap<Framework, Box<dyn Rules>>);
 
 impl Frameworks {
     /// For a script that `read` has found `tests` in.
-    pub fn suite(&self, framework: Framework, script: &Found, mut tests: Vec<TestCase>) -> Suite {
-        tests.iter_mut().for_each(|test| test.hosted_by = Some(framework.name()));
+    pub fn suite(&self, framework: Framework, script: &Found, mut tests: Vec<TestCase>, config: &Config) -> Suite {
+        let chain = &script.lineages[0].own;
+        let shared = shared_annotations(chain);
+        // Many such suites are `@tool` scripts, yet their frameworks run them outside the editor.
+        let host_for = |annotations| HostKind::for_test(&annotations, false, config).id(config);
+        for test in &mut tests {
+            let function = chain.iter().flat_map(|class| &class.class().functions).find(|it| it.name == test.key);
+            test.host = host_for(function.map_or_else(|| shared.clone(), |it| it.annotations.within(&shared)));
+            test.hosted_by = Some(framework.name());
+        }
         let classes = script.lineages.iter().flat_map(|lineage| &lineage.own);
         let bases = classes.filter(|class| class.file != script.candidate.file);
         let bases = bases.map(|class| format!("res://{}", class.file)).chain(self.0[&framework].shared_files());
         let path = script.candidate.label();
-        Suite { host: HOST, path, tests, bases: bases.collect(), hosted_by: Some(framework), ..Suite::default() }
+        let host = host_for(shared);
+        Suite { host, path, tests, bases: bases.collect(), hosted_by: Some(framework), ..Suite::default() }
     }
 
     pub fn read(

@@ -1,0 +1,55 @@
+//! What a staged project needs for its suites to run inside the editor.
+
+use anyhow::Result;
+
+use crate::host::godot::syntax::read_rewritable;
+use crate::host::godot::{ConfigFile, Header, Value};
+use crate::host::project::Project;
+use crate::host::stage::{Overlay, is_runner_file, without_log_file};
+use crate::model::embedded;
+use crate::model::paths::{ADDON_FOLDER, file_of};
+use crate::model::suite::Suite;
+
+const SETTINGS: &str = "res://project.godot";
+
+/// Adds the plugin that starts the worker, and makes `@tool` scripts of the addon and of `suites`.
+pub fn add_to(overlay: &mut Overlay, project: &Project, suites: &[&Suite]) -> Result<()> {
+    let dir = project.require_godot_dir()?;
+    let folder = format!("res://{ADDON_FOLDER}editor_host");
+    for file in ["plugin.cfg", "plugin.gd"] {
+        overlay.insert(format!("{folder}/{file}"), embedded::text(&format!("templates/editor_host/{file}")).into());
+    }
+    let mut settings = without_log_file(ConfigFile::read(&dir.join(file_of(SETTINGS)))?);
+    // Ours goes first, so that it hears the errors of the project's plugins as they start.
+    let mut plugins = vec![format!("{folder}/plugin.cfg")];
+    let enabled = settings.strings("editor_plugins", "enabled");
+    plugins.extend(enabled.into_iter().filter(|path| !is_runner_file(file_of(path))).map(str::to_owned));
+    settings.set("editor_plugins", "enabled", Value::string_array(plugins));
+    settings.set("gdextest", "scan_timeout_ms", Value::Bare(project.config.fixture.scan_timeout_ms.to_string()));
+    overlay.insert(SETTINGS.into(), settings.to_string());
+
+    // The editor gives other scripts no static variables, and no instances as part of a scene.
+    for (path, _) in embedded::FILES {
+        if let Some(file) = path.strip_prefix("src/addon/")
+            && file.ends_with(".gd")
+            && !file.starts_with("editor/")
+        {
+            make_tool(overlay, &format!("res://{ADDON_FOLDER}{file}"), embedded::text(path));
+        }
+    }
+    for path in suites.iter().flat_map(|suite| suite.files()) {
+        if path.ends_with(".gd")
+            && let Some(source) = overlay.get(path).cloned().or_else(|| read_rewritable(&dir.join(file_of(path))))
+        {
+            make_tool(overlay, path, &source);
+        }
+    }
+    Ok(())
+}
+
+/// Every line keeps its number.
+fn make_tool(overlay: &mut Overlay, path: &str, source: &str) {
+    if !Header::parse(source).is_tool {
+        overlay.insert(path.into(), format!("@tool {}", source.trim_start_matches('\u{feff}')));
+    }
+}
