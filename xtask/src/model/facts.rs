@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::results::Frame;
+use super::timings::Samples;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 pub struct Finish {
@@ -40,6 +41,7 @@ pub enum Fact {
     Note {
         message: String,
     },
+    Timings(Samples),
     /// The framework that runs the test needed a retry of its own.
     Flaky,
     /// Sent during the boot: the provider cannot run any test.

@@ -2,7 +2,7 @@
 
 use camino::Utf8PathBuf;
 
-use super::settings::HostMode;
+use super::settings::{DisplayMode, HostMode};
 use super::test_case::{HostId, TestCase};
 
 /// A staged Godot project, ready to boot, that runs the tests of one provider.
@@ -15,6 +15,7 @@ pub struct Host {
     /// The user's Godot project, whose `writable` folders keep what tests write. None if nothing is kept.
     pub user_dir: Option<Utf8PathBuf>,
     pub mode: HostMode,
+    pub display: DisplayMode,
     /// In the order in which they load.
     pub extensions: Vec<StagedExtension>,
     pub environment: Vec<(String, String)>,

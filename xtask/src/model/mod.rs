@@ -21,6 +21,7 @@ pub mod settings;
 pub mod status;
 pub mod suite;
 pub mod test_case;
+pub mod timings;
 pub mod verdict;
 pub mod version;
 pub mod wording;

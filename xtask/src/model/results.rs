@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::status::Message;
 use super::test_case::LanguageId;
+use super::timings::Timings;
 
 /// The suite of results that belong to the run itself, not to any of the user's suites.
 pub const OWN_SUITE: &str = "gdextest";
@@ -46,6 +47,9 @@ pub struct TestResult {
     pub output: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub attachments: Vec<Attachment>,
+    /// What a benchmark or a frame budget measured.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub timings: Vec<Timings>,
 }
 
 /// A file that belongs to a result, such as a screenshot.

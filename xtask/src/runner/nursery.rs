@@ -130,7 +130,7 @@ impl<'a> Nursery<'a> {
         let hello = boot::handshake(context, self.host, &mut worker)?;
         // `-j 1` also means that no two engines compete for a port or a file.
         let mut boots_ahead = context.config.jobs != Some(1);
-        if context.config.snapshot && context.config.display_mode == DisplayMode::Windowed {
+        if context.config.snapshot && self.host.display == DisplayMode::Windowed {
             self.explain_fresh_engines("clones cannot share a window");
         } else if context.config.snapshot && context.support_manifest.is_some() {
             worker.send(&Command::Pause)?;

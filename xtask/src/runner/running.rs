@@ -186,7 +186,7 @@ impl Drop for Running<'_> {
 fn engine_command(context: &Context, host: &Host, project_dir: &Utf8Path, clock: Clock, main: &[&str]) -> Command {
     let mut command = Command::new(&context.engine.path);
     command.envs(context.engine.environment.iter().cloned());
-    match context.config.display_mode {
+    match host.display {
         DisplayMode::Headless => command.arg("--headless"),
         DisplayMode::Windowed => command.args(["--audio-driver", "Dummy"]),
     };

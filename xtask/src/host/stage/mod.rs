@@ -97,6 +97,7 @@ pub fn stage(project: &Project, engine: &Engine, request: &StageRequest, dir: &U
         top_dir: dir.into(),
         user_dir: request.godot_dir.map(Into::into),
         mode: HostMode::Runtime,
+        display: project.config.test.display_mode,
         extensions,
         environment: Vec::new(),
         user_arguments: Vec::new(),
