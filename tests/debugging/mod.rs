@@ -1,6 +1,8 @@
 //! `--sanitize` and `--debug`.
 #![cfg(target_os = "linux")]
 
+mod scripts;
+
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 use std::time::Duration;

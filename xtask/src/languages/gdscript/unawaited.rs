@@ -46,7 +46,7 @@ fn is_helper(file: &str, source: &str) -> bool {
     !is_only_a_suite && (has(&TEST_API) || is_own && (file.ends_with("_support.gd") || has(&CHECK_CALLS)))
 }
 
-pub fn edits(script: &Script, path: &str, helpers: &[Summary]) -> Vec<Edit> {
+pub fn edits(script: &Script, path: &str, helpers: &[Summary], is_debugged: bool) -> Vec<Edit> {
     let reader = Reader { script, path };
     // The runner awaits a test, so only one that the script calls by itself can be left behind.
     let is_only_run =
@@ -60,10 +60,15 @@ pub fn edits(script: &Script, path: &str, helpers: &[Summary]) -> Vec<Edit> {
     }
     let summary = Summary::of(script, path, None);
     let checks_late = |routine: &Node| summary.reaches_a_check(&reader.late_calls(*routine), helpers);
-    coroutines.into_iter().filter(checks_late).filter_map(|routine| watch(script, routine)).flatten().collect()
+    coroutines
+        .into_iter()
+        .filter(checks_late)
+        .filter_map(|routine| watch(script, routine, is_debugged))
+        .flatten()
+        .collect()
 }
 
-fn watch(script: &Script, routine: Node) -> Option<Vec<Edit>> {
+fn watch(script: &Script, routine: Node, is_debugged: bool) -> Option<Vec<Edit>> {
     let insert = |at: usize, text: String| (at..at, text);
     let (_, start) = *statements(routine.child_by_field_name("body")?).first()?;
     // A local variable lives as long as the call. A lambda may not reuse the name of an outer one.
@@ -72,6 +77,10 @@ fn watch(script: &Script, routine: Node) -> Option<Vec<Edit>> {
     let repeats = own_nodes(routine).any(|node| node.kind() == "while_statement" && has_await(node));
     let mut edits =
         vec![insert(start, format!("var {ticket}: RefCounted = {WATCHER}.begin({}, {repeats}); ", quote(name)))];
+    // A debugger stops at each statement of a line, so it would stop three times at a wait.
+    if is_debugged {
+        return Some(edits);
+    }
     for (statement, start) in own_nodes(routine).filter(|node| node.kind() == "body").flat_map(statements) {
         // What follows such a statement on its line would become part of the lambda.
         let ends_with_lambda =

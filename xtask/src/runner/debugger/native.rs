@@ -1,4 +1,4 @@
-//! `--debug`: runs one test in gdb or lldb, which gets the terminal.
+//! Runs one test in gdb or lldb, which gets the terminal.
 
 use std::process::Command;
 
@@ -10,20 +10,20 @@ use crate::model::options::DebuggerKind;
 use crate::model::test_case::TestCase;
 
 #[derive(Clone, Debug)]
-pub struct Debugger {
+pub struct NativeDebugger {
     program: Utf8PathBuf,
     is_gdb: bool,
     entry: Option<DebugEntry>,
 }
 
-impl Debugger {
+impl NativeDebugger {
     /// It will stop at the start of the one selected test.
-    pub fn find(kind: DebuggerKind, selection: &[&TestCase], hosts: &[Host]) -> Result<Debugger> {
+    pub fn find(kind: DebuggerKind, selection: &[&TestCase], hosts: &[Host]) -> Result<NativeDebugger> {
         let names: &[&str] = match kind {
-            DebuggerKind::Auto if cfg!(target_os = "macos") => &["lldb", "gdb"],
-            DebuggerKind::Auto => &["gdb", "lldb"],
             DebuggerKind::Gdb => &["gdb"],
             DebuggerKind::Lldb => &["lldb"],
+            _ if cfg!(target_os = "macos") => &["lldb", "gdb"],
+            _ => &["gdb", "lldb"],
         };
         let found = names.iter().find_map(|name| Some((*name, which::which(name).ok()?)));
         let (name, program) = found.with_context(|| format!("--debug needs {} on the PATH", names.join(" or ")))?;
@@ -32,11 +32,11 @@ impl Debugger {
         };
         let host = hosts.iter().find(|host| host.id == test.host);
         let entry = host.and_then(|host| host.provider.debug_entry).map(|entry_of| entry_of(test));
-        Ok(Debugger { program: program.try_into()?, is_gdb: name == "gdb", entry })
+        Ok(NativeDebugger { program: program.try_into()?, is_gdb: name == "gdb", entry })
     }
 
     /// The debugger, about to start `engine`.
-    pub(super) fn around(&self, engine: &Command) -> Command {
+    pub fn around(&self, engine: &Command) -> Command {
         let mut command = Command::new(&self.program);
         let option = if self.is_gdb { "-ex" } else { "-o" };
         for (name, value) in engine.get_envs().filter_map(|(name, value)| Some((name.to_str()?, value?.to_str()?))) {
