@@ -1,12 +1,12 @@
 use std::process::Stdio;
 
 use super::{every_outcome, passing, with_suite};
-use crate::support::Run;
+use crate::support::{Run, Sandbox};
 
 #[test]
 fn shows_each_failure_with_what_it_takes_to_act() {
     let run = every_outcome().test(&[]);
-    run.exits(1).says("res://test/outcomes.gd:12").says("│ -   17").says("│ +   99");
+    run.exits(1).says("\n  test/outcomes.gd:12\n").says("│ -   17").says("│ +   99");
     run.says("printed by the failing test").says("\\u{1b}[2J").says("skipped: no audio").says("pending: later");
     run.says("FAILED 9 tests, 3 passed, 3 failed, 1 crashed, 1 pending, 1 skipped, 1 risky, 1 leaky");
     assert!(!run.stdout.contains("printed by a passing test") && !run.stdout.contains('\x1b'), "{run}");
@@ -86,4 +86,23 @@ fn annotates_failures_under_github_actions() {
     assert_eq!(commands.len(), 4, "{run}");
     run.says("::error file=my projé/test/outcomes.gd,line=12,title=res%3A//test/outcomes.gd%3A%3Atest_fails::");
     run.says("100%25%0Anot ok 9");
+}
+
+#[test]
+fn a_syntax_error_is_shown_once_at_its_own_line() {
+    let project = Sandbox::new();
+    let uses = |code: &str| format!("extends GdTest\nfunc test_it():\n\tassert_not_null({code}.new())\n");
+    project
+        .write("my game/project.godot", "config_version=5\n[autoload]\nTown=\"*res://town.gd\"\n")
+        .write("my game/bag.gd", "class_name Bag\nfunc add():\n\tvar count = = 3\n")
+        .write("my game/shop.gd", "class_name Shop\nvar bag := Bag.new()\n")
+        .write("my game/town.gd", "extends Node\nvar shop := Shop.new()\n")
+        .write("my game/test/by_class.gd", uses("Bag"))
+        .write("my game/test/by_path.gd", uses("preload(\"../bag.gd\")"));
+    let run = project.test(&[]);
+    run.exits(1).says("\n  my game/bag.gd:3\n").says("fails: gdextest.(startup), res://test/by_");
+    assert_eq!(run.stdout.matches("Error").count(), 1, "{run}");
+    for id in ["(startup)", "res://test/by_class.gd::(load)", "res://test/by_path.gd::(load)"] {
+        assert_eq!(run.result(id)["failures"][0]["file"], "res://bag.gd", "{run}");
+    }
 }

@@ -3,6 +3,7 @@
 pub mod coverage;
 mod diff;
 mod engine_log;
+mod error_echoes;
 mod events;
 mod failure;
 pub mod files;
@@ -14,6 +15,7 @@ mod kinds;
 pub mod merge;
 pub mod messages;
 mod outcome;
+mod places;
 pub mod pretty;
 mod progress;
 mod rerun;
@@ -35,6 +37,7 @@ use self::events::EventStream;
 use self::kinds::Kind;
 use self::messages::journal;
 pub use self::outcome::Report;
+use self::places::Places;
 use self::pretty::Pretty;
 use self::progress::Progress;
 use self::rerun::Rerun;
@@ -67,7 +70,7 @@ impl Reporters {
     /// `spool_dir` is given for `--verbose`, whose output waits there until the run has ended.
     pub fn new(setup: Setup, spool_dir: Option<&Utf8Path>) -> Result<Reporters> {
         Ok(Reporters {
-            pretty: Pretty::new(Rerun(setup.options.rerun.clone())),
+            pretty: Pretty::new(Rerun(setup.options.rerun.clone()), Places::new(&setup.folders)),
             stdout: Stdout::new(setup.config.color),
             progress: Progress::new(setup.reporter() != ReporterKind::Json),
             log: EngineLog::new(&setup, spool_dir)?,

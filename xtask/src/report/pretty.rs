@@ -4,19 +4,24 @@ use std::collections::HashMap;
 use std::io::{Result, Write};
 
 use anstyle::{AnsiColor, Style};
+use indexmap::IndexMap;
 
 use super::outcome::{self, Counts, Outcome, Report, mark_name};
+use super::places::Places;
 use super::rerun::Rerun;
 use super::text::{self, reveal, reveal_prose, shorten};
-use super::{diff, failure};
+use super::{diff, error_echoes, failure};
 use crate::model::events::Event;
-use crate::model::results::{Failure, Mark, Status, TestResult};
+use crate::model::results::{Failure, Frame, Mark, Status, TestResult};
+use crate::model::verdict::compile_errors::{causes, is_about_loading};
+use crate::model::wording;
 
 /// A larger run lists only the tests that need attention.
 const MOST_TESTS_LISTED: usize = 200;
 /// In such a run, the limit for each of risky, leaky, flaky, pending and skipped.
 const MOST_OF_A_KIND: usize = 20;
 const MOST_FAILURES_OF_A_TEST: usize = 20;
+const MOST_VICTIMS: usize = 3;
 const MOST_LINES: usize = 60;
 const MOST_FRAMES: usize = 30;
 const LONGEST_LINE: usize = 500;
@@ -31,14 +36,15 @@ const DIM: Style = Style::new().dimmed();
 #[derive(Default)]
 pub struct Pretty {
     rerun: Rerun,
+    places: Places,
     total: usize,
     finished: usize,
     seen_of_kind: HashMap<&'static str, usize>,
 }
 
 impl Pretty {
-    pub fn new(rerun: Rerun) -> Pretty {
-        Pretty { rerun, ..Pretty::default() }
+    pub fn new(rerun: Rerun, places: Places) -> Pretty {
+        Pretty { rerun, places, ..Pretty::default() }
     }
 
     /// The whole report of a run that is already over.
@@ -78,7 +84,11 @@ impl Pretty {
     }
 
     pub fn finish(self, report: &Report, out: &mut dyn Write) -> Result<()> {
-        for result in report.record.results.iter().filter(|result| result.is_red()) {
+        let red: Vec<_> = report.record.results.iter().filter(|result| result.is_red()).collect();
+        for script in &broken_scripts(&red) {
+            self.write_broken_script(script, out)?;
+        }
+        for result in red {
             self.write_details(result, out)?;
         }
         writeln!(out)?;
@@ -94,26 +104,94 @@ impl Pretty {
         writeln!(out, "{}", summary(report))
     }
 
+    fn write_broken_script(&self, script: &BrokenScript, out: &mut dyn Write) -> Result<()> {
+        let (heading, file) = (RED.bold(), &script.mistakes[0].file);
+        writeln!(out, "\n{heading}── DOES NOT COMPILE{heading:#} {BOLD}{}{BOLD:#}", reveal(file))?;
+        for mistake in script.mistakes.iter().take(MOST_FAILURES_OF_A_TEST) {
+            self.write_failure(script.victims[0], &Failure { stack: Vec::new(), ..(*mistake).clone() }, out)?;
+        }
+        write_omission(script.mistakes.len(), MOST_FAILURES_OF_A_TEST, "more error", out)?;
+        let ids: Vec<_> = script.victims.iter().map(|result| result.id()).collect();
+        let ids: Vec<_> = ids.iter().map(String::as_str).collect();
+        writeln!(out, "  {DIM}fails:{DIM:#} {}", reveal(&wording::first_few(&ids, MOST_VICTIMS)))
+    }
+
     fn write_details(&self, result: &TestResult, out: &mut dyn Write) -> Result<()> {
+        let follows_from_broken_script = !causes(&result.failures).is_empty();
+        let is_told = |failure: &&Failure| follows_from_broken_script && is_about_loading(&failure.message);
+        let (told, failures): (Vec<_>, Vec<_>) = result.failures.iter().partition(is_told);
+        // Outside a test, whatever else went wrong is for lack of the script.
+        let is_no_test = result.name.starts_with('(') && result.status != Status::Crashed;
+        if follows_from_broken_script && (failures.is_empty() || is_no_test) {
+            return Ok(());
+        }
         let (heading, id) = (RED.bold(), result.id());
         let status = if result.status == Status::Crashed { "CRASHED" } else { "FAILED" };
         writeln!(out, "\n{heading}── {status}{heading:#} {BOLD}{}{BOLD:#}", reveal(&id))?;
-        for failure in result.failures.iter().take(MOST_FAILURES_OF_A_TEST) {
-            write_failure(result, failure, out)?;
+        if let Some(cause) = causes(&result.failures).first() {
+            writeln!(out, "  {DIM}after {} did not compile:{DIM:#}", reveal(&self.places.file(&cause.file)))?;
         }
-        write_omission(result.failures.len(), MOST_FAILURES_OF_A_TEST, "more failure", out)?;
-        let output = text::uncolored(&result.output);
+        for failure in failures.iter().take(MOST_FAILURES_OF_A_TEST) {
+            self.write_failure(result, failure, out)?;
+        }
+        write_omission(failures.len(), MOST_FAILURES_OF_A_TEST, "more failure", out)?;
+        let output = error_echoes::without(&text::uncolored(&result.output), !told.is_empty(), &failures);
         let lines: Vec<_> = output.trim_end().lines().collect();
         if !lines.is_empty() {
             writeln!(out, "  {DIM}output:{DIM:#}")?;
             write_omission(lines.len(), MOST_LINES, "earlier line", out)?;
             write_quoted(&lines[lines.len().saturating_sub(MOST_LINES)..], out)?;
         }
+        for attachment in &result.attachments {
+            let path = self.places.shortened(&attachment.path);
+            writeln!(out, "  {DIM}{}:{DIM:#} {}", reveal(&attachment.name), reveal(path))?;
+        }
         if let Some(command) = self.rerun.command(result) {
             writeln!(out, "  {DIM}rerun:{DIM:#} {}", reveal(&command))?;
         }
         Ok(())
     }
+
+    fn write_failure(&self, result: &TestResult, failure: &Failure, out: &mut dyn Write) -> Result<()> {
+        let (file, line) =
+            if failure.file.is_empty() { (&result.file, result.line) } else { (&failure.file, failure.line) };
+        if !file.is_empty() {
+            writeln!(out, "  {CYAN}{}{CYAN:#}", reveal(&self.places.line(file, line)))?;
+        }
+        let message = self.places.in_message(&failure::message_with_values(failure));
+        let lines: Vec<_> = message.lines().collect();
+        write_quoted(&lines[..lines.len().min(MOST_LINES)], out)?;
+        write_omission(lines.len(), MOST_LINES, "more line", out)?;
+        write_diff(&diff::of(failure), out)?;
+        for frame in failure.stack.iter().take(MOST_FRAMES) {
+            let frame = Frame { file: self.places.file(&frame.file), ..frame.clone() };
+            writeln!(out, "    {}", reveal(&shorten(&failure::frame(&frame), LONGEST_LINE)))?;
+        }
+        write_omission(failure.stack.len(), MOST_FRAMES, "more frame", out)
+    }
+}
+
+/// A script that the engine refused, and the results that are red because of it.
+struct BrokenScript<'a> {
+    mistakes: Vec<&'a Failure>,
+    victims: Vec<&'a TestResult>,
+}
+
+fn broken_scripts<'a>(red: &[&'a TestResult]) -> Vec<BrokenScript<'a>> {
+    let mut scripts: IndexMap<&str, BrokenScript> = IndexMap::new();
+    for &result in red {
+        for cause in causes(&result.failures) {
+            let script =
+                scripts.entry(&cause.file).or_insert(BrokenScript { mistakes: Vec::new(), victims: Vec::new() });
+            if !script.mistakes.iter().any(|known| (known.line, &known.message) == (cause.line, &cause.message)) {
+                script.mistakes.push(cause);
+            }
+            if script.victims.last().is_none_or(|last| !std::ptr::eq(*last, result)) {
+                script.victims.push(result);
+            }
+        }
+    }
+    scripts.into_values().collect()
 }
 
 /// Why a test deserves a line even though it did not fail.
@@ -148,23 +226,6 @@ fn test_line(result: &TestResult) -> String {
         line += &format!("\n  {DIM}→{DIM:#} {}", reveal_prose(&shorten(note, LONGEST_LINE)));
     }
     line + "\n"
-}
-
-fn write_failure(result: &TestResult, failure: &Failure, out: &mut dyn Write) -> Result<()> {
-    let (file, line) =
-        if failure.file.is_empty() { (&result.file, result.line) } else { (&failure.file, failure.line) };
-    if !file.is_empty() {
-        writeln!(out, "  {CYAN}{}{CYAN:#}", reveal(&text::location(file, line)))?;
-    }
-    let message = failure::message_with_values(failure);
-    let lines: Vec<_> = message.lines().collect();
-    write_quoted(&lines[..lines.len().min(MOST_LINES)], out)?;
-    write_omission(lines.len(), MOST_LINES, "more line", out)?;
-    write_diff(&diff::of(failure), out)?;
-    for frame in failure.stack.iter().take(MOST_FRAMES) {
-        writeln!(out, "    {}", reveal(&shorten(&failure::frame(frame), LONGEST_LINE)))?;
-    }
-    write_omission(failure.stack.len(), MOST_FRAMES, "more frame", out)
 }
 
 /// The bar also keeps a CI runner from reading the user's text as a command.

@@ -73,7 +73,7 @@ fn written(record: &RunRecord, write: fn(&Report, &mut dyn Write) -> std::io::Re
 }
 
 fn console(record: &RunRecord) -> String {
-    let mut pretty = Pretty::new(Rerun(vec!["gdextest".into(), "test".into()]));
+    let mut pretty = Pretty::new(Rerun(vec!["gdextest".into(), "test".into()]), Default::default());
     let mut text = pretty.event(&Event::RunStarted { tests: record.results.len() });
     text.extend(record.results.iter().map(|result| pretty.event(&Event::TestFinished(result.clone()))));
     let mut bytes = text.into_bytes();
