@@ -10,6 +10,8 @@ const MOST_FRAMES: int = 32
 const LONGEST_MESSAGE: int = 4000
 
 var errors: Array[Dictionary] = []
+## What the main thread raises meanwhile only explains earlier errors.
+var is_explaining: bool = false
 
 var _report: Callable
 var _lock: Mutex = Mutex.new()
@@ -52,6 +54,7 @@ func _log_error(
 			"warning": is_warning,
 			"script": error_type == ERROR_TYPE_SCRIPT,
 			"off_thread": OS.get_thread_caller_id() != OS.get_main_thread_id(),
+			"explains": is_explaining and OS.get_thread_caller_id() == OS.get_main_thread_id(),
 			"stack": _frames(script_backtraces),
 		}
 		errors.append(error)

@@ -56,6 +56,51 @@ function attachmentLink({ name, media_type, path }) {
   return element("div", "", Object.assign(element("a", "", name), { href, title: media_type }));
 }
 
+function picture({ name, data }) {
+  return Object.assign(element("img", "picture"), { src: `data:image/png;base64,${data}`, alt: name });
+}
+
+function figure(attachment) {
+  const shown = element("figure", "", picture(attachment), element("figcaption", "", attachmentLink(attachment)));
+  shown.firstChild.title = "Click to zoom";
+  shown.firstChild.onclick = () => shown.classList.toggle("zoomed");
+  return shown;
+}
+
+// The actual picture lies on the expected one, and is uncovered from the right. Both keep one scale.
+function slider(expected, actual) {
+  const [below, above] = [picture(expected), picture(actual)];
+  const cover = element("div", "cover", above);
+  const handle = Object.assign(element("input", ""), { type: "range", step: 0.1, ariaLabel: "Expected or actual" });
+  const labels = element("div", "row dim", element("span", "", "◂ expected"), element("span", "", "actual ▸"));
+  const stage = element("div", "stage", below, cover, element("div", "divider"));
+  const whole = element("div", "slider", stage, handle, labels);
+  below.onload = above.onload = () => {
+    const width = Math.max(below.naturalWidth, above.naturalWidth);
+    const height = Math.max(below.naturalHeight, above.naturalHeight);
+    for (const each of [below, above]) each.style.width = `${(100 * each.naturalWidth) / width}%`;
+    stage.style.aspectRatio = `${width} / ${height}`;
+    whole.style.maxWidth = `min(${Math.max(width, 320)}px, ${(70 * width) / height}vh)`;
+  };
+  handle.oninput = () => whole.style.setProperty("--split", `${handle.value}%`);
+  handle.oninput();
+  return whole;
+}
+
+// The pictures of one screenshot are NAME.expected.png, NAME.actual.png and NAME.difference.png.
+function gallery(attachments) {
+  const sets = new Map();
+  for (const attachment of attachments) {
+    const stem = attachment.path.replace(/\.(expected|actual|difference)\.png$/, "");
+    sets.set(stem, [...(sets.get(stem) ?? []), attachment]);
+  }
+  return [...sets.values()].flatMap((set) => {
+    if (!set.every((attachment) => attachment.data)) return set.map(attachmentLink);
+    const [expected, actual] = ["expected", "actual"].map((role) => set.find(({ path }) => path.endsWith(`.${role}.png`)));
+    return [element("div", "pictures", ...set.map(figure)), ...(expected && actual ? [slider(expected, actual)] : [])];
+  });
+}
+
 function details(test) {
   const parts = (test.notes ?? []).map((note) => element("div", "dim", note));
   const add = (caption, node) => parts.push(element("div", "dim", caption), node);
@@ -64,7 +109,7 @@ function details(test) {
     if (failure.diff.length) add("Diff: − expected, + actual", block("", failure.diff.map(diffLine)));
   }
   if (test.output) add("Output", block("", [test.output]));
-  if (test.attachments) add("Attachments", element("div", "", ...test.attachments.map(attachmentLink)));
+  if (test.attachments) add("Attachments", element("div", "", ...gallery(test.attachments)));
   if (test.rerun) add("Rerun", block("rerun", [test.rerun]));
   return parts;
 }

@@ -104,3 +104,19 @@ static func assert_file(path: String) -> _GDT_FILE_CHAIN:
 ## `var_to_str(actual)` equals the text stored in `__snapshots__`, beside the suite or beside `script_path`.
 static func assert_snapshot(actual: Variant, name := "", script_path := "") -> bool:
 	return _GDT_RUN.module(&"snapshots").check(actual, name, script_path)
+
+
+## `target` looks like the picture stored in `__snapshots__`. It is a node, a viewport, a texture or an image; of a
+## [Control] only its own rectangle counts. `options` may have `size`, `masks`, `tolerance` and `max_pixels`.
+static func assert_screenshot(target: Variant, name := "", options := {}) -> Signal:
+	return _GDT_RUN.module(&"screenshots").check(target, name, options)
+
+
+## The contrast ratio of two colours, from 1 to 21. WCAG's level AA asks for 4.5, or 3 for large text.
+static func wcag_contrast(text: Color, background: Color) -> float:
+	return _GDT_RUN.module(&"contrast").of_colors(text, background)
+
+
+## Gives the lowest contrast ratio between the text of `control` and what is drawn behind its letters.
+static func wcag_text_contrast(control: Control) -> Signal:
+	return _GDT_RUN.module(&"contrast").of_text(control)

@@ -22,6 +22,8 @@ static func check(actual: Variant, name: String, script_path: String) -> bool:
 	if not Files.is_safe_name(key) or not Files.is_safe_name(suite):
 		return Run.check(false, "", "%s of %s cannot name a snapshot file in the project", [key, suite])
 	var path := suite.get_base_dir().path_join("__snapshots__/%s/%s.gdsnap" % [suite.get_file().get_basename(), key])
+	if _fits_png(actual) and not FileAccess.file_exists(_real_path(path)):
+		return Run.module(&"screenshots").check_image(actual, key, "res://" + suite)
 	if not _can_write(actual, MAX_LEVELS):
 		var advice := "take the snapshot of a copy without the links that lead back"
 		return Run.fail("the value contains itself, or is nested over 100 levels deep: " + advice)
@@ -30,6 +32,17 @@ static func check(actual: Variant, name: String, script_path: String) -> bool:
 	if first["test"] != Run.test and first["text"] != text:
 		return Run.fail("%s also uses the snapshot res://%s: give each snapshot its own name" % [first["test"], path])
 	return _compare(text, path)
+
+
+static func _fits_png(value: Variant) -> bool:
+	if Run.class_of(value) != "Image":
+		return false
+	return not value.is_empty() and not value.has_mipmaps() and value.get_format() <= Image.FORMAT_RGBA8
+
+
+## res:// is a private view of the project, which does not outlive the run.
+static func _real_path(path: String) -> String:
+	return str(Run.options.get("project_dir", "res://")).path_join(path)
 
 
 ## Visits what `var_to_str` would.
@@ -64,8 +77,7 @@ static func _written_properties(object: Object) -> Array:
 
 
 static func _compare(text: String, path: String) -> bool:
-	# res:// is a private view of the project, which does not outlive the run.
-	var file := str(Run.options.get("project_dir", "res://")).path_join(path)
+	var file := _real_path(path)
 	var update: bool = Run.options.get("update_snapshots", false)
 	if not FileAccess.file_exists(file):
 		if Run.options.get("ci", false) and not update:

@@ -84,6 +84,13 @@ static func intercept(checks: Callable) -> Signal:
 	return wait.ended
 
 
+## Gives the result of `work`, which may await.
+static func task(work: Callable) -> Signal:
+	var wait: Variant = _begin(func() -> bool: return false)
+	wait._work(work)
+	return wait.ended
+
+
 ## Fails at once, and still gives the caller something to await.
 static func refuse(message: String) -> Signal:
 	Run.fail(message)
@@ -126,6 +133,10 @@ func _intercept(checks: Callable) -> void:
 	await _call(checks)
 	Run.intercepted = outer
 	_end.call_deferred(caught)
+
+
+func _work(work: Callable) -> void:
+	_end.call_deferred(await work.call())
 
 
 # A function that does not fit is a script error, which ends only this one.

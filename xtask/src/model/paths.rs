@@ -18,6 +18,12 @@ pub const GDTEST_ADDON_FOLDER: &str = "addons/gdtest/";
 pub const LCOV_FILE: &str = "coverage/lcov.info";
 pub const HTML_REPORT: &str = "gdtest-report.html";
 pub const HISTORY_FOLDER: &str = ".gdtest-history";
+/// Beside a suite, it holds the stored values and screenshots.
+pub const SNAPSHOT_FOLDER: &str = "__snapshots__";
+
+pub fn is_snapshot(path: &Utf8Path) -> bool {
+    path.iter().any(|name| name == SNAPSHOT_FOLDER)
+}
 
 /// A `res://` path as a path relative to the project.
 pub fn file_of(res_path: &str) -> &str {

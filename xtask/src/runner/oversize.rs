@@ -18,7 +18,12 @@ pub fn cut(fact: &mut Fact) {
         Fact::Timings(samples) => cut_middle(&mut samples.label),
         Fact::Skip { reason: text, .. } | Fact::Note { message: text } => cut_middle(text),
         Fact::Cases { cases } => cases.iter_mut().for_each(|case| cut_middle(&mut case.label)),
-        Fact::Muted | Fact::Flaky | Fact::Refusal { .. } | Fact::Assertions { .. } | Fact::Expected { .. } => {}
+        Fact::Attachment(_)
+        | Fact::Muted
+        | Fact::Flaky
+        | Fact::Refusal { .. }
+        | Fact::Assertions { .. }
+        | Fact::Expected { .. } => {}
     }
 }
 

@@ -11,6 +11,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use super::cloning::{PausedEngine, Wait, launch_variable};
 use super::context::{Context, Notice};
+use super::display::{self, VirtualDisplay};
 use super::load::Slot;
 use super::output::{self, Piece};
 use super::private_copy::{Copier, PrivateCopy};
@@ -24,6 +25,7 @@ use crate::model::settings::{Clock, DisplayMode, HostMode};
 
 /// How long output may lag behind the event or the exit that it preceded.
 const OUTPUT_LAG: Duration = Duration::from_millis(500);
+const SEED_OF_WINDOWS: u64 = 1;
 const STACK_WAIT: Duration = Duration::from_millis(500);
 
 pub struct Running<'a> {
@@ -33,6 +35,8 @@ pub struct Running<'a> {
     /// The engine's res://. The nursery takes it from a paused engine, to copy it for the clones.
     pub files: Option<PrivateCopy<'a>>,
     pub tree: ProcessTree,
+    pub has_window: bool,
+    display: Option<VirtualDisplay>,
     wakes: Receiver<Wake>,
     pieces: VecDeque<Piece>,
     death: Option<Death>,
@@ -49,17 +53,24 @@ enum Wake {
 impl<'a> Running<'a> {
     pub fn spawn(context: &'a Context, dir: Utf8PathBuf, host: &Host, clock: Clock, main: &[&str]) -> Result<Self> {
         let files = Copier::new(context.project, host, context.scratch)?.copy()?;
-        let mut command = engine_command(context, host, &files.project_dir(), clock, main);
+        let mut command = Command::new(&context.engine.path);
+        let has_window = host.display == DisplayMode::Windowed;
+        let display = if has_window { display::provide(&mut command, &dir)? } else { None };
+        describe_engine(&mut command, context, host, &files.project_dir(), clock, main);
         command.envs(hermetic_environment(&home(&dir)));
-        Running::start(context, dir, files, move |environment, output, files| {
+        let mut running = Running::start(context, dir, files, move |environment, output, files| {
             command.envs(environment);
             let (tree, mut child) = files.guard(|| match &context.debugger {
-                // It stays in the terminal's process group, and ends its engine itself.
-                Some(debugger) => Ok(debugger.around(&command).spawn().map(|it| (ProcessTree::led_by(it.id()), it))?),
-                None => ProcessTree::spawn(command.stdout(output.try_clone()?).stderr(output)),
+                // It stays in the terminal's process group. The reaper ends it if it does not end by itself.
+                Some(debugger) if debugger.has_terminal() => {
+                    Ok(debugger.around(command).spawn().map(|it| (ProcessTree::led_by(it.id()), it))?)
+                }
+                _ => ProcessTree::spawn(command.stdout(output.try_clone()?).stderr(output)),
             })?;
             Ok((tree, Box::new(move || child.wait())))
-        })
+        })?;
+        (running.has_window, running.display) = (has_window, display);
+        Ok(running)
     }
 
     pub fn clone_from(
@@ -101,6 +112,8 @@ impl<'a> Running<'a> {
             slot,
             files: Some(files),
             tree,
+            has_window: false,
+            display: None,
             wakes,
             pieces: VecDeque::new(),
             death: None,
@@ -183,8 +196,14 @@ impl Drop for Running<'_> {
 }
 
 /// An engine in a copy of `host`'s project that runs `main`: a scene, or `-s` and a script. The editor needs neither.
-fn engine_command(context: &Context, host: &Host, project_dir: &Utf8Path, clock: Clock, main: &[&str]) -> Command {
-    let mut command = Command::new(&context.engine.path);
+fn describe_engine(
+    command: &mut Command,
+    context: &Context,
+    host: &Host,
+    project_dir: &Utf8Path,
+    clock: Clock,
+    main: &[&str],
+) {
     command.envs(context.engine.environment.iter().cloned());
     match host.display {
         DisplayMode::Headless => command.arg("--headless"),
@@ -193,6 +212,15 @@ fn engine_command(context: &Context, host: &Host, project_dir: &Utf8Path, clock:
     command.arg("--no-header").arg("--path").arg(project_dir);
     if clock == Clock::Fixed {
         command.args(["--fixed-fps", "60"]);
+    }
+    if let Some(debugger) = &context.debugger {
+        debugger.prepare(command);
+    }
+    let mut seed = context.config.seed;
+    if clock == Clock::Fixed && host.display == DisplayMode::Windowed {
+        // Frames are to repeat, so neither the monitor nor chance has a say.
+        command.args(["--windowed", "--disable-vsync"]);
+        seed = seed.or(Some(SEED_OF_WINDOWS));
     }
     match host.mode {
         HostMode::Runtime => command.args(main),
@@ -205,6 +233,5 @@ fn engine_command(context: &Context, host: &Host, project_dir: &Utf8Path, clock:
     command.current_dir(&context.project.root).envs(host.environment.iter().cloned());
     command.envs([launch_variable()]);
     // Signed, because GDScript has no other integer.
-    command.envs(context.config.seed.map(|seed| ("GDEXTEST_SEED", seed.cast_signed().to_string())));
-    command
+    command.envs(seed.map(|seed| ("GDEXTEST_SEED", seed.cast_signed().to_string())));
 }

@@ -13,7 +13,7 @@ pub fn script(input: &[u8]) {
     if !whole.root().has_error() {
         assert_eq!(header, Header::of(&whole), "reading only the top loses nothing");
     }
-    if let Some(rewritten) = rewrite(&source, "res://a.gd", Some(&Guards::default()), &[]) {
+    if let Some(rewritten) = rewrite(&source, "res://a.gd", Some(&Guards::default()), &[], false) {
         assert_eq!(rewritten.matches('\n').count(), source.matches('\n').count(), "no line moves in {rewritten}");
     }
 }

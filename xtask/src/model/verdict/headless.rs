@@ -16,7 +16,8 @@ const HEADLESS_ONLY: [(&str, &str, &str); 5] = [
 
 pub fn explains(error: &EngineError) -> bool {
     let file = error.file.replace('\\', "/");
-    HEADLESS_ONLY.iter().any(|(source, function, text)| {
-        file.ends_with(source) && error.function.ends_with(function) && error.message.contains(text)
-    })
+    !error.has_window
+        && HEADLESS_ONLY.iter().any(|(source, function, text)| {
+            file.ends_with(source) && error.function.ends_with(function) && error.message.contains(text)
+        })
 }

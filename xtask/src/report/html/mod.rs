@@ -1,5 +1,6 @@
 //! The HTML report: one page that carries its data, style and script.
 
+mod attachments;
 mod history;
 
 use anyhow::Result;
@@ -8,13 +9,14 @@ use minijinja::{Environment, Value, context};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
+use self::attachments::Attacher;
 use self::history::History;
 use super::outcome::{self, Outcome, Report};
 use super::rerun::Rerun;
 use super::setup::Setup;
 use super::{diff, failure, files, text};
 use crate::model::embedded;
-use crate::model::results::{Attachment, Failure, FileCoverage, Mark, Status, TestResult};
+use crate::model::results::{Failure, FileCoverage, Mark, Status, TestResult};
 use crate::model::status::{self, Message};
 
 #[derive(Default, Serialize)]
@@ -89,9 +91,7 @@ fn write(path: &Utf8Path, report: &Report, title: &str, data: &Data) -> Result<(
 }
 
 fn tests<'a>(report: &'a Report, rerun: &Rerun, page: &Utf8Path) -> Vec<Test<'a>> {
-    // A link to a file below the page's folder is relative, so that it still works when the folder is moved.
-    let folder = camino::absolute_utf8(page).unwrap_or_default().with_file_name("");
-    let linked = |Attachment { name, media_type, path }: &Attachment| json!({"name": name, "media_type": media_type, "path": path.strip_prefix(&folder).unwrap_or(path)});
+    let mut attacher = Attacher::new(page);
     let test = |result: &'a TestResult| Test {
         status: if result.status == Status::Crashed { "crashed" } else { Outcome::of(result).name() },
         suite: &result.suite,
@@ -104,7 +104,7 @@ fn tests<'a>(report: &'a Report, rerun: &Rerun, page: &Utf8Path) -> Vec<Test<'a>
         notes: std::iter::once(&result.reason).chain(&result.notes).filter(|note| !note.is_empty()).collect(),
         failures: result.failures.iter().map(shown).collect(),
         output: text::uncolored(&result.output),
-        attachments: result.attachments.iter().map(linked).collect(),
+        attachments: result.attachments.iter().map(|attachment| attacher.describe(attachment)).collect(),
         rerun: if result.is_red() { rerun.command(result) } else { None },
     };
     report.results().map(test).collect()

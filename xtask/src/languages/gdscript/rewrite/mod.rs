@@ -1,5 +1,6 @@
 //! Rewrites the scripts of a run's suites, in the run's own view of the project.
 
+mod drawn_frames;
 mod guards;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -18,7 +19,7 @@ use crate::model::suite::Suite;
 
 /// Makes `assert()` soft in suites, and has the coroutines of suites and their helpers watched. What changes is added to
 /// `overlay`, whose text comes before the file's.
-pub fn rewrite_suites(project: &Project, suites: &[&Suite], overlay: &mut Overlay) {
+pub fn rewrite_suites(project: &Project, suites: &[&Suite], is_debugged: bool, overlay: &mut Overlay) {
     let Some(dir) = &project.godot_dir else { return };
     // Another framework's suites must behave as they do under it.
     let suites: Vec<&Suite> = suites.iter().copied().filter(|suite| suite.hosted_by.is_none()).collect();
@@ -43,17 +44,24 @@ pub fn rewrite_suites(project: &Project, suites: &[&Suite], overlay: &mut Overla
             }
         }
     }
-    let rewritten = sources
-        .par_iter()
-        .filter_map(|(&path, source)| Some((path.to_owned(), rewrite(source, path, guards.get(path), &helpers)?)));
+    let rewritten = sources.par_iter().filter_map(|(&path, source)| {
+        Some((path.to_owned(), rewrite(source, path, guards.get(path), &helpers, is_debugged)?))
+    });
     overlay.extend(rewritten.collect::<Vec<_>>());
 }
 
 /// None if nothing changes. Only a suite and its bases have `guards`, and only their `assert()` becomes soft.
-pub fn rewrite(source: &str, path: &str, guards: Option<&Guards>, helpers: &[Summary]) -> Option<String> {
+pub fn rewrite(
+    source: &str,
+    path: &str,
+    guards: Option<&Guards>,
+    helpers: &[Summary],
+    is_debugged: bool,
+) -> Option<String> {
     let script = Script::parse(source);
-    let mut edits = unawaited::edits(&script, path, helpers);
+    let mut edits = unawaited::edits(&script, path, helpers, is_debugged);
     edits.extend(guards.into_iter().flat_map(|guards| asserts::edits(&script, guards)));
+    edits.extend(drawn_frames::edits(&script));
     edits.extend(tripwire(&script, path));
     if edits.is_empty() { None } else { Some(script.edited(edits)) }
 }

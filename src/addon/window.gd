@@ -1,0 +1,56 @@
+@tool
+extends RefCounted
+## The worker's hook in an engine that has a window. It makes frames repeat, and keeps the one in which a test failed.
+
+@warning_ignore_start("return_value_discarded", "unsafe_call_argument", "unsafe_method_access", "unsafe_cast")
+
+const GdtPixels = preload("pixels.gd")
+const TIME_LIMIT_SETTING: String = "rendering/limits/time/time_rollover_secs"
+
+var _report: Callable
+var _repeats_frames: bool
+var _frames_drawn_before: int = 0
+var _kept_frame: int = -1
+## Each step has a file of its own, since the tool may read it while the next step runs.
+var _steps: int = 0
+
+
+func _init(report: Callable, options: Dictionary) -> void:
+	_report = report
+	_repeats_frames = options["clock"] == "fixed"
+	if _repeats_frames:
+		# The real pointer would hover over whatever opens below it.
+		DisplayServer.window_set_flag(DisplayServer.WINDOW_FLAG_MOUSE_PASSTHROUGH, true)
+
+
+## A test then draws the same, whichever tests ran before it.
+func before(step: String, _subject: String) -> void:
+	_steps += 1
+	_kept_frame = -1
+	_frames_drawn_before = Engine.get_frames_drawn()
+	if step == "test" and _repeats_frames:
+		seed(OS.get_environment("GDEXTEST_SEED").to_int())
+		_restart_shader_time()
+
+
+func after() -> void:
+	pass
+
+
+func keep_frame() -> void:
+	if _kept_frame == Engine.get_process_frames():
+		return
+	_kept_frame = Engine.get_process_frames()
+	if Engine.get_frames_drawn() == _frames_drawn_before:
+		GdtPixels.draw()
+	var image: Image = GdtPixels.of((Engine.get_main_loop() as SceneTree).root.get_texture())
+	if image:
+		_report.call({"fact": "last_frame", "pixels": GdtPixels.send(image, "frame-%d" % _steps)})
+
+
+# `TIME` has no setter, but each drawn frame wraps it around at this limit.
+func _restart_shader_time() -> void:
+	var limit: Variant = ProjectSettings.get_setting(TIME_LIMIT_SETTING)
+	ProjectSettings.set_setting(TIME_LIMIT_SETTING, 1e-30)
+	GdtPixels.draw()
+	ProjectSettings.set_setting(TIME_LIMIT_SETTING, limit)

@@ -1,0 +1,12 @@
+//! The picture files of a run: the stored screenshots, and what failures attach.
+
+pub mod attachments;
+pub mod baselines;
+mod png_file;
+
+/// All engines of a run share it.
+#[derive(Default)]
+pub struct Album {
+    pub baselines: baselines::Baselines,
+    pub attachments: attachments::Attachments,
+}
