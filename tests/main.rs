@@ -17,6 +17,7 @@ mod parsing;
 mod project_files;
 mod reports;
 mod rust_tests;
+mod screenshots;
 mod setup;
 mod snapshots;
 mod stored_files;

@@ -27,6 +27,8 @@ var _census: GdtCensus = GdtCensus.new()
 var _frames: GdtFrames
 var _provider: RefCounted
 var _hooks: Array[RefCounted] = []
+## One of the hooks, in an engine that has a window.
+var _window: RefCounted
 var _needs_decision: bool = false
 var _failed_off_thread: bool = false
 var _outlives_tree: bool = false
@@ -60,6 +62,8 @@ func report(fact: Dictionary) -> void:
 	var kind: String = fact["fact"]
 	if kind == "failure" or kind == "muted" or kind == "cases" or (kind == "error" and not fact["warning"]):
 		_needs_decision = true
+		if _window:
+			_window.keep_frame.call_deferred()
 		if fact.get("off_thread", false) or OS.get_thread_caller_id() != OS.get_main_thread_id():
 			_failed_off_thread = true
 	_channel.send(JSON.stringify(fact))
@@ -137,6 +141,11 @@ func _attach_provider(options: Dictionary) -> Variant:
 			await _frames.skip(1)
 		_provider = native
 	_provider.attach(self, options)
+	if OS.has_environment("GDEXTEST_DEBUG_SERVER"):
+		_load_own("debug_server.gd").join(OS.get_environment("GDEXTEST_DEBUG_SERVER"), report)
+	if DisplayServer.get_name() != "headless":
+		_window = _load_own("window.gd").new(report, options)
+		_hooks.append(_window)
 	for hook: Dictionary in _channel.setup["hooks"]:
 		_hooks.append(load(hook["script"]).new(hook["argument"]))
 	_after_step()
@@ -192,6 +201,8 @@ func _run(tests: Array, a_frame_apart: bool) -> void:
 			is_running = _provider.poll(await _frames.ticked)
 		var ended: int = Time.get_ticks_usec()
 		if is_running:
+			if _window:
+				_window.keep_frame()
 			_provider.cancel()
 		_after_step()
 		await _frames.drain()
@@ -230,8 +241,15 @@ func _before_step(step: String, subject: String) -> void:
 
 
 func _after_step() -> void:
+	if _needs_decision and _log.errors:
+		_load_own("load_errors.gd").explain(_log)
 	for hook: RefCounted in _hooks:
 		hook.after()
+
+
+## For what few engines need.
+func _load_own(file: String) -> GDScript:
+	return load((GdtFrames as Script).resource_path.get_base_dir().path_join(file))
 
 
 func _confirm_results(_tick: String) -> void:

@@ -46,7 +46,7 @@ func test_unrelated():
     let before = project.files();
     let run = project.test(&["--mutate", "rules.gd"]);
     run.exits(1).says("5/7 mutants killed, a score of 71.4%; 1 more did not compile");
-    run.says("res://rules.gd:4\n  │ the mutant survived\n  │ - return age >= 18\n  │ + return age > 18");
+    run.says("  rules.gd:4\n  │ the mutant survived\n  │ - return age >= 18\n  │ + return age > 18");
     let expected = [
         "2 + KILLED by test_total",
         "4 >= survived",

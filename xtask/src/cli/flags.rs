@@ -34,6 +34,12 @@ pub struct TestFlags {
     pub mutate: Option<String>,
     #[command(flatten, next_help_heading = "Building")]
     pub build: BuildFlags,
+    /// Where the editor of --debug=editor waits [default: tcp://127.0.0.1:6007]
+    #[arg(long, value_name = "ADDRESS", requires = "debug")]
+    pub remote_debug: Option<String>,
+    /// Stop at this line of a script under --debug (repeatable)
+    #[arg(long = "breakpoint", value_name = "FILE:LINE", requires = "debug")]
+    pub breakpoints: Vec<String>,
     #[command(flatten, next_help_heading = "Engine")]
     pub engine: EngineFlags,
     /// Never run the engine's importer
@@ -160,7 +166,7 @@ pub struct BuildFlags {
     /// Build C and C++ with these sanitizers
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = choice::<Sanitizer>())]
     pub sanitize: Vec<Sanitizer>,
-    /// Build with full debug information, and open the one selected test in a debugger
+    /// Open the selected test in a debugger
     #[arg(long, value_name = "DEBUGGER", num_args = 0..=1, require_equals = true, default_missing_value = "auto", value_parser = choice::<DebuggerKind>())]
     pub debug: Option<DebuggerKind>,
     /// Run the Rust tests of this package only (repeatable)

@@ -55,6 +55,8 @@ impl TestFlags {
             mutate: self.mutate,
             archive: self.archive,
             watch: self.watch,
+            remote_debug: self.remote_debug,
+            breakpoints: self.breakpoints,
             keep_fixture: self.keep_fixture,
             no_rewrite: self.no_rewrite,
             no_auto_import: self.no_auto_import,

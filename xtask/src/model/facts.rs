@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::results::Frame;
+use super::results::{Attachment, Frame};
 use super::timings::Samples;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
@@ -49,6 +49,9 @@ pub enum Fact {
         message: String,
     },
     Error(EngineError),
+    /// Made by the tool, from a picture that the engine sent.
+    #[serde(skip)]
+    Attachment(Attachment),
     /// A test or hook ended with `Engine.print_error_messages` off.
     Muted,
     Expected {
@@ -89,5 +92,10 @@ pub struct EngineError {
     /// A script error, which ends the function that it is in.
     pub script: bool,
     pub off_thread: bool,
+    /// The worker provoked it, to find the cause of an earlier error.
+    pub explains: bool,
+    /// Set by the tool.
+    #[serde(skip)]
+    pub has_window: bool,
     pub stack: Vec<Frame>,
 }

@@ -3,6 +3,7 @@
 pub mod census;
 pub mod diagnosis;
 pub mod digest;
+pub mod display;
 pub mod embedded;
 pub mod events;
 pub mod exit;
@@ -13,6 +14,7 @@ pub mod host;
 pub mod mutants;
 pub mod options;
 pub mod paths;
+pub mod picture;
 pub mod plan;
 pub mod results;
 pub mod retry;

@@ -34,6 +34,9 @@ pub struct TestOptions {
     pub mutate: Option<String>,
     pub archive: Option<Utf8PathBuf>,
     pub watch: bool,
+    pub remote_debug: Option<String>,
+    /// Each is `FILE:LINE`.
+    pub breakpoints: Vec<String>,
     pub keep_fixture: bool,
     pub no_rewrite: bool,
     pub no_auto_import: bool,
@@ -80,8 +83,24 @@ pub enum Sanitizer {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum DebuggerKind {
-    /// The first of the two that is installed
+    /// `godot` for GDScript tests, and otherwise `native`
     Auto,
+    /// Godot's debugger for GDScript, in the terminal
+    Godot,
+    /// An editor that waits for a game to debug: Godot's, or another that speaks its protocol
+    Editor,
+    /// Whichever of gdb and lldb is installed
+    Native,
     Gdb,
     Lldb,
+}
+
+impl DebuggerKind {
+    pub fn is_native(self, has_only_scripts: bool) -> bool {
+        match self {
+            DebuggerKind::Auto => !has_only_scripts,
+            DebuggerKind::Godot | DebuggerKind::Editor => false,
+            DebuggerKind::Native | DebuggerKind::Gdb | DebuggerKind::Lldb => true,
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::settings::{Clock, Isolation};
+use super::settings::{Clock, DisplayMode, Isolation};
 
 /// A language's name, as results store it. Each language declares its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -68,6 +68,7 @@ pub struct TestCase {
     pub timeout_ms: Option<u64>,
     pub isolation: Option<Isolation>,
     pub clock: Option<Clock>,
+    pub display: Option<DisplayMode>,
     /// Tests of one serial group never run at the same time.
     pub serial: Option<String>,
     /// Runs under `--bench`, and only then.

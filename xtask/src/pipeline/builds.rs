@@ -82,7 +82,7 @@ impl<'a> Builds<'a> {
         for (_, build) in &mut self.builds {
             counter_variables.extend(build.prepare(staging, &mut engine)?);
         }
-        let mut hosts = self.hosts(staging, &engine)?;
+        let mut hosts = crate::model::display::with_twins(self.hosts(staging, &engine)?);
         // Any host may load any language's extension.
         for host in &mut hosts {
             host.boot_hints.extend(self.languages.iter().filter_map(|language| language.boot_hint()));

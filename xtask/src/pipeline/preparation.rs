@@ -76,7 +76,9 @@ pub fn build<'a>(
     runs_scripts: bool,
 ) -> Result<(Builds<'a>, Vec<LanguageId>)> {
     let wants_only_scripts = candidates.names_only_scripts() || options.mutate.is_some();
-    let build = BuildOptions { counts_lines: options.coverage && cfg!(unix), ..options.build.clone() };
+    // Only gdb and lldb are worth a build with full debug information.
+    let debug = options.build.debug.filter(|kind| kind.is_native(wants_only_scripts));
+    let build = BuildOptions { counts_lines: options.coverage && cfg!(unix), debug, ..options.build.clone() };
     let builds = match packed {
         Some(packed) => Builds::unpack(languages, project, packed.builds)?,
         None if wants_only_scripts && !runs_scripts => {

@@ -105,7 +105,7 @@ impl Run<'_> {
             // Listing needed an engine of its own, since the debugger has to know the test before it starts one.
             Some(kind) => {
                 let (mut context, notices) = Context::new(project, config, self.engine, scratch, false)?;
-                context.debug_with(Debugger::find(kind, &plan.tests, hosts)?);
+                context.debug_with(Debugger::find(kind, project, options, &plan.tests, hosts)?);
                 reporters.hide_progress();
                 runner::execute(&Pool::new(&context, notices, hosts), &plan, &history, &mut |event| {
                     reporters.event(event)

@@ -15,7 +15,7 @@ use crate::host::godot::{project_files, res_path};
 use crate::host::project::{Project, owned, user_cache_dir};
 use crate::model::digest::{self, Digest};
 use crate::model::file_kinds::{MEDIA, OBJECT_CODE, SHARED_LIBRARIES, TABLES, has_suffix, is_any_of, is_source};
-use crate::model::paths::file_of;
+use crate::model::paths::{file_of, is_snapshot};
 use crate::report::files::Kind;
 
 const GAME_DATA: &[&[&str]] = &[&TABLES, &MEDIA, &["yaml", "yml", "po", "glsl", "blend"]];
@@ -69,7 +69,7 @@ fn candidates(project: &Project) -> impl Iterator<Item = Utf8PathBuf> {
     // Only the project's own `.gitignore` files are the same on every machine.
     let mut walk = walk_all(&project.root);
     walk.hidden(true).git_ignore(true).require_git(false).filter_entry(is_wanted);
-    files_of(&walk).filter(|path| !is_any_of(path, PRODUCTS))
+    files_of(&walk).filter(|path| !is_any_of(path, PRODUCTS) && !is_snapshot(project.relative(path)))
 }
 
 /// The file names in the strings of `text`, and the folders of its `res://` paths that name no one file.

@@ -10,6 +10,7 @@ use anyhow::{Context as _, Result};
 use camino::Utf8PathBuf;
 use regex::Regex;
 
+use super::album::Album;
 use super::debugger::Debugger;
 use super::load::Load;
 use crate::host::engine::Engine;
@@ -17,7 +18,7 @@ use crate::host::project::{Project, unpacked_framework};
 use crate::host::scratch::Scratch;
 use crate::model::events::Event;
 use crate::model::results::TestResult;
-use crate::model::settings::{DisplayMode, TestConfig};
+use crate::model::settings::TestConfig;
 use crate::model::test_case::TestCase;
 use crate::model::verdict::Judge;
 
@@ -32,6 +33,9 @@ pub struct Context<'a> {
     pub engine: &'a Engine,
     pub scratch: &'a Scratch,
     pub seed: u64,
+    /// No picture is then stored.
+    pub is_for_mutants: bool,
+    pub(super) album: Album,
     pub(super) started: Instant,
     pub(super) judge: Judge<'a>,
     pub(super) support_manifest: Option<Utf8PathBuf>,
@@ -77,13 +81,14 @@ impl<'a> Context<'a> {
             scratch,
             // Small enough to survive JSON readers that only have floats.
             seed: config.seed.unwrap_or_else(|| fastrand::u32(..).into()),
+            is_for_mutants: false,
+            album: Album::default(),
             started: Instant::now(),
             judge: Judge {
                 root: &project.root,
                 // With the engine's own separator, since it is looked for in the engine's stacks.
                 addon_dir: format!("{}/src/addon", unpacked_framework()?).replace(std::path::MAIN_SEPARATOR, "/"),
                 allowed_errors: config.allow_errors.iter().map(compile).collect::<Result<_>>()?,
-                is_headless: config.display_mode == DisplayMode::Headless,
             },
             support_manifest: crate::host::support_library::manifest()?,
             bell: format!("<gdextest {:016x}>", fastrand::u64(..)),
@@ -97,11 +102,13 @@ impl<'a> Context<'a> {
         Ok((context, receiver))
     }
 
-    /// The engines then print to the terminal, where a bell would only be noise.
     pub fn debug_with(&mut self, debugger: Debugger) {
+        if debugger.has_terminal() {
+            // The engines then print to the terminal, where a bell would only be noise.
+            self.bell.clear();
+            crate::host::interrupt::leave_to_debugger();
+        }
         self.debugger = Some(debugger);
-        self.bell.clear();
-        crate::host::interrupt::leave_to_debugger();
     }
 
     pub(super) fn timeout(&self, test: &TestCase) -> Duration {

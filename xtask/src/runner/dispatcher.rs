@@ -50,7 +50,10 @@ fn start(plan: &Plan, tally: &mut Tally) -> Result<()> {
 
 fn run_jobs(pool: &Pool, plan: &Plan, history: &History, tally: &mut Tally) -> Result<()> {
     let context = pool.context;
-    let jobs = plan.jobs(context.config, history);
+    let mut jobs = plan.jobs(context.config, history);
+    for job in &mut jobs {
+        job.serial_groups.extend(super::display::serial_group(pool.nursery(job).host));
+    }
     jobs.iter().for_each(|job| pool.nursery(job).expect_job());
     let mut waiting: VecDeque<(usize, &Job)> = jobs.iter().enumerate().collect();
     pool.supervise(

@@ -1,10 +1,12 @@
 //! Runs the selected tests in a pool of engines.
 
+mod album;
 mod boot;
 mod cloning;
 mod context;
 mod debugger;
 mod dispatcher;
+mod display;
 mod external;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
@@ -14,6 +16,7 @@ mod memory;
 mod nursery;
 mod output;
 mod oversize;
+mod pictures;
 mod pool;
 mod printed_errors;
 mod private_copy;

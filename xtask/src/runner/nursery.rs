@@ -130,8 +130,12 @@ impl<'a> Nursery<'a> {
         let hello = boot::handshake(context, self.host, &mut worker)?;
         // `-j 1` also means that no two engines compete for a port or a file.
         let mut boots_ahead = context.config.jobs != Some(1);
-        if context.config.snapshot && self.host.display == DisplayMode::Windowed {
-            self.explain_fresh_engines("clones cannot share a window");
+        if self.host.display == DisplayMode::Windowed {
+            // A window that opens takes the focus from the one that is being tested.
+            boots_ahead &= !super::display::is_at_hand();
+            if context.config.snapshot && context.config.display_mode == DisplayMode::Windowed {
+                self.explain_fresh_engines("clones cannot share a window");
+            }
         } else if context.config.snapshot && context.support_manifest.is_some() {
             worker.send(&Command::Pause)?;
             let mut files = worker.engine.files.take().expect("the engine is not paused yet");

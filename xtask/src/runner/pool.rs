@@ -15,7 +15,7 @@ use crate::model::history::History;
 use crate::model::host::Host;
 use crate::model::plan::{Job, Plan};
 use crate::model::results::TestResult;
-use crate::model::settings::Clock;
+use crate::model::settings::{Clock, DisplayMode};
 use crate::model::test_case::{HostId, TestCase};
 
 /// How soon the loop asks again for a task to start.
@@ -44,6 +44,7 @@ impl<'a> Pool<'a> {
         if listing.is_empty() || config.jobs == Some(1) {
             others.clear();
         }
+        others.retain(|nursery| nursery.host.display == DisplayMode::Headless);
         let mut to_boot = listing.iter().chain(&others).enumerate();
         let boot = |nursery: &&Nursery| {
             // The nursery keeps a failure for whoever needs its engine.

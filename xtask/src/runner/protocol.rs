@@ -3,6 +3,7 @@
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
+use super::pictures::Capture;
 use crate::model::facts::{Fact, Finish};
 
 #[derive(Debug, Serialize)]
@@ -27,6 +28,7 @@ pub struct TestOrder<'a> {
 pub enum Message {
     Event(WorkerEvent),
     Fact(Fact),
+    Capture(Capture),
 }
 
 #[derive(Debug, PartialEq, Deserialize)]
@@ -64,6 +66,7 @@ pub fn parse(line: &[u8]) -> Result<Message> {
     }
     let message = serde_json::from_str(&text).map(Message::Event);
     let message = message.or_else(|_| serde_json::from_str(&text).map(Message::Fact));
+    let message = message.or_else(|error| serde_json::from_str(&text).map(Message::Capture).or(Err(error)));
     message.with_context(|| format!("the worker sent a line that cannot be read: {:.200}", text.trim_end()))
 }
 

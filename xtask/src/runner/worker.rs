@@ -8,6 +8,7 @@ use anyhow::{Context as _, Result, bail};
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::context::Context;
+use super::pictures::Pictures;
 use super::protocol::{self, Command, Message, WorkerEvent};
 use super::running::Running;
 use super::{memory, oversize};
@@ -28,6 +29,7 @@ const KILLED: Death = Death::Signal(9);
 
 pub struct Worker<'a> {
     pub engine: Running<'a>,
+    pub pictures: Pictures<'a>,
     commands: File,
     events: BufReader<File>,
     line: Vec<u8>,
@@ -52,11 +54,12 @@ pub enum Silence {
 
 impl<'a> Worker<'a> {
     /// Makes a channel directory, and has `start` put an engine on it.
-    pub fn start(context: &Context, start: impl FnOnce(Utf8PathBuf) -> Result<Running<'a>>) -> Result<Worker<'a>> {
+    pub fn start(context: &'a Context, start: impl FnOnce(Utf8PathBuf) -> Result<Running<'a>>) -> Result<Worker<'a>> {
         let dir = context.scratch.directory("engine")?;
         let (commands, events) = create_channel(&dir).with_context(|| format!("cannot write to {dir}"))?;
         Ok(Worker {
             engine: start(dir)?,
+            pictures: Pictures::new(context),
             commands,
             events,
             line: Vec::new(),
@@ -90,6 +93,7 @@ impl<'a> Worker<'a> {
                     Message::Event(WorkerEvent::Quitting) => self.is_quitting = true,
                     Message::Event(event) => return Ok(Ok(event)),
                     Message::Fact(fact) => self.keep(fact),
+                    Message::Capture(capture) => self.pictures.receive(&self.engine.dir, capture)?,
                 }
                 // A test that sends facts for ever must still time out.
                 overdue_facts += usize::from(self.is_out_of_memory || Instant::now() >= deadline);
@@ -138,11 +142,15 @@ impl<'a> Worker<'a> {
 
     pub fn take_facts(&mut self) -> Vec<Fact> {
         self.failures = 0;
+        self.facts.extend(self.pictures.take_facts(&self.engine.dir));
         std::mem::take(&mut self.facts)
     }
 
     fn keep(&mut self, mut fact: Fact) {
         oversize::cut(&mut fact);
+        if let Fact::Error(error) = &mut fact {
+            error.has_window = self.engine.has_window;
+        }
         let can_flood = matches!(fact, Fact::Failure(_) | Fact::Note { .. });
         self.failures += usize::from(can_flood);
         if !can_flood || self.failures <= MOST_FAILURES {

@@ -141,7 +141,7 @@ fn stage_scripts(
     kind.warn_of_idle_settings(suites, &project.config);
     let hosted = hosted_options(project, suites)?;
     if !options.no_rewrite {
-        rewrite::rewrite_suites(project, suites, &mut overlay);
+        rewrite::rewrite_suites(project, suites, options.build.debug.is_some(), &mut overlay);
     }
     if kind.mode == HostMode::Editor {
         editor_host::add_to(&mut overlay, project, suites)?;

@@ -80,7 +80,7 @@ impl Suite {
         let test = |(function, line): (&Function, u32)| {
             let annotations = function.annotations.within(&shared);
             let host = HostKind::for_test(&annotations, chain[0].script.is_tool, config).id(config);
-            let Annotations { tags, timeout_ms, isolation, clock, serial, .. } = annotations;
+            let Annotations { tags, timeout_ms, isolation, clock, display, serial, .. } = annotations;
             let key = format!("{key_prefix}{}", function.name);
             let test = TestCase {
                 host,
@@ -96,6 +96,7 @@ impl Suite {
                 timeout_ms,
                 isolation,
                 clock,
+                display,
                 serial,
                 bench: function.role == Role::Bench,
                 hosted_by: None,

@@ -1,6 +1,7 @@
 //! Turns what happened during a test into its result.
 
 pub mod check_lines;
+pub mod compile_errors;
 mod headless;
 mod stack_overflow;
 pub mod summary_line;
@@ -40,7 +41,6 @@ pub struct Judge<'a> {
     /// Where the worker's scripts are. Their frames are not shown.
     pub addon_dir: String,
     pub allowed_errors: Vec<Regex>,
-    pub is_headless: bool,
 }
 
 /// Says so if the test's own framework would not have reported this crash, hang or `quit()`.
@@ -74,12 +74,14 @@ impl Judge<'_> {
         let expected = claimed_positions(&step.facts);
         let (mut assertions, mut skip, mut has_crashed) = (0.0, None, false);
         let mut is_flaky = false;
+        let mut explanations = Vec::new();
         for (position, fact) in step.facts.into_iter().enumerate() {
             match fact {
                 Fact::Failure(check) => {
                     has_crashed |= check.crashed;
                     result.failures.push(self.failed_check(check));
                 }
+                Fact::Error(error) if error.explains => explanations.push(self.engine_error(test, error)),
                 Fact::Error(error) if expected.contains(&position) || self.excuses(&error) => {}
                 Fact::Muted => result.failures.push(ended_muted(test)),
                 Fact::Error(error) => result.failures.push(self.engine_error(test, error)),
@@ -93,12 +95,14 @@ impl Judge<'_> {
                 Fact::Note { message } => result.notes.push(message),
                 Fact::Timings(samples) => result.timings.extend(samples.summarise()),
                 Fact::Flaky => is_flaky = true,
+                Fact::Attachment(attachment) => result.attachments.push(attachment),
                 Fact::Skip { .. } | Fact::Cases { .. } | Fact::Expected { .. } | Fact::Refusal { .. } => {}
             }
         }
         if test.bench {
             result.notes.extend(result.timings.iter().map(ToString::to_string));
         }
+        compile_errors::put_causes_first(&mut result.failures, &explanations);
         tidy(&mut result.failures);
         if let Some(mut mishap) = step.mishap {
             has_crashed |= mishap.kind == FailureKind::Crash;
@@ -133,6 +137,9 @@ impl Judge<'_> {
                 }
             }
         }
+        if !result.is_red() {
+            result.attachments.clear();
+        }
         if result.status != Status::Pass {
             result.output = self.without_own_frames(&step.output);
         }
@@ -147,8 +154,7 @@ impl Judge<'_> {
     fn excuses(&self, error: &EngineError) -> bool {
         let is_allowed =
             |text: &str| !text.is_empty() && self.allowed_errors.iter().any(|pattern| pattern.is_match(text));
-        let is_for_lack_of_window = self.is_headless && headless::explains(error);
-        error.warning || is_allowed(&error.message) || is_allowed(&error.condition) || is_for_lack_of_window
+        error.warning || is_allowed(&error.message) || is_allowed(&error.condition) || headless::explains(error)
     }
 
     fn failed_check(&self, check: FailedCheck) -> Failure {

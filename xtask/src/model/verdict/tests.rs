@@ -16,7 +16,7 @@ fn step(facts: &[&str]) -> Step {
 
 fn judged(step: Step) -> TestResult {
     let allowed_errors = vec![Regex::new("^harmless").unwrap()];
-    let judge = Judge { root: "/game".into(), addon_dir: "/addon".into(), allowed_errors, is_headless: true };
+    let judge = Judge { root: "/game".into(), addon_dir: "/addon".into(), allowed_errors };
     judge.result(&TestCase::default(), step)
 }
 

@@ -77,9 +77,10 @@ impl Lane<'_> {
     }
 
     fn with_pool<T>(&self, work: impl FnOnce(&Pool) -> Result<T>) -> Result<T> {
-        let (context, notices) =
+        let (mut context, notices) =
             Context::new(self.staging.project, self.config, self.engine, self.staging.scratch, false)?;
         // A mutant is broken on purpose, so nothing that it writes is kept.
+        context.is_for_mutants = true;
         let hosts: Vec<_> = self.hosts.iter().map(|host| Host { user_dir: None, ..host.clone() }).collect();
         work(&Pool::new(&context, notices, &hosts))
     }

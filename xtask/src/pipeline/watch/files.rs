@@ -135,5 +135,7 @@ fn is_input(path: &Utf8Path) -> bool {
     let name = path.file_name().unwrap_or_default();
     // Editors keep hidden lock and swap files beside the real ones.
     let is_visible = !name.starts_with('.') || name == config::FILE_NAME;
-    is_visible && (is_source(path) || has_suffix(path, &ASSETS) || has_suffix(path, &DATA))
+    is_visible
+        && !crate::model::paths::is_snapshot(path)
+        && (is_source(path) || has_suffix(path, &ASSETS) || has_suffix(path, &DATA))
 }

@@ -76,8 +76,9 @@ impl JobRun<'_> {
         }
     }
 
-    fn begin(&mut self, worker: &Worker) -> Result<Attempt> {
+    fn begin(&mut self, worker: &mut Worker) -> Result<Attempt> {
         let Some(queued) = self.queue.pop_front() else { bail!("the worker started a test that nobody asked for") };
+        worker.pictures.begin(queued.test.clone());
         let worker = worker.engine.slot.number;
         self.tests_in_engine += 1;
         if queued.retries == 0 {

@@ -137,6 +137,7 @@ impl JobRun<'_> {
     }
 
     fn open(&mut self, worker: &mut Worker) -> Result<EngineState> {
+        worker.pictures.begin(self.stretch("(before_all)"));
         worker.send(&Command::Open { suite: self.job.suite, total: self.queue.len() })?;
         let (bell, keys) = match worker.next(self.hook_deadline())? {
             Ok(WorkerEvent::Opened { bell, keys }) => (bell, keys),
@@ -177,6 +178,7 @@ impl JobRun<'_> {
     }
 
     fn close(&mut self, worker: &mut Worker) -> Result<EngineState> {
+        worker.pictures.begin(self.stretch("(after_all)"));
         worker.send(&Command::Close)?;
         let deadline = self.hook_deadline();
         let silence = loop {
@@ -224,11 +226,16 @@ impl JobRun<'_> {
         Step { facts: worker.take_facts(), output, finish: None, mishap: Some(mishap) }
     }
 
-    /// Gives a stretch outside any test a result of its own, if something went wrong in it.
-    fn report_incident(&self, name: &str, step: Step) {
+    /// Stands for a stretch outside any test.
+    fn stretch(&self, name: &str) -> TestCase {
         let Job { host, suite, tests, .. } = self.job;
         let file = tests.first().map_or(*suite, |test| &test.file).into();
-        let result = self.context.judge.result(&TestCase { file, ..TestCase::named(host.language, suite, name) }, step);
+        TestCase { file, ..TestCase::named(host.language, suite, name) }
+    }
+
+    /// Gives a stretch outside any test a result of its own, if something went wrong in it.
+    fn report_incident(&self, name: &str, step: Step) {
+        let result = self.context.judge.result(&self.stretch(name), step);
         if result.is_red() {
             self.context.tell(Notice::Incident(result));
         } else {

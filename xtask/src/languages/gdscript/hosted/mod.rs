@@ -115,7 +115,9 @@ impl Frameworks {
         let host_for = |annotations| HostKind::for_test(&annotations, false, config).id(config);
         for test in &mut tests {
             let function = chain.iter().flat_map(|class| &class.class().functions).find(|it| it.name == test.key);
-            test.host = host_for(function.map_or_else(|| shared.clone(), |it| it.annotations.within(&shared)));
+            let annotations = function.map_or_else(|| shared.clone(), |it| it.annotations.within(&shared));
+            test.display = annotations.display;
+            test.host = host_for(annotations);
             test.hosted_by = Some(framework.name());
         }
         let classes = script.lineages.iter().flat_map(|lineage| &lineage.own);
