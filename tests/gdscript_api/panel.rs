@@ -64,3 +64,36 @@ fn the_panel_lists_runs_opens_watches_and_kills() {
     ];
     assert_eq!(said(&run), expected, "{run}");
 }
+
+const LEVEL_SUITE: &str = "extends GdTest
+func test_names():
+	assert_eq(\"wall\\ndoor\\nroof\", \"wall\\ngate\\nroof\")
+func test_looks():
+	var image := Image.create(8, 8, false, Image.FORMAT_RGB8)
+	await assert_screenshot(image, \"same\")
+	image.fill(Color.RED)
+	await assert_screenshot(image, \"same\")
+class describe_hero:
+	func test_heals():
+		var hp := 41
+		assert(hp == 41)
+";
+
+#[test]
+fn the_panel_shows_details_filters_and_stops_at_a_breakpoint() {
+    let project = Sandbox::copy_of("testdata/gdscript_api/panel");
+    install_driver(project.write("test/level.gd", LEVEL_SUITE), ".", "debugging.gd");
+    let home = tempfile::tempdir().unwrap();
+    let run = Run::of(editor(&project, ".", home.path()).env("GDEXTEST_BIN", env!("CARGO_BIN_EXE_gdextest")));
+    let expected = [
+        "diff | true true",
+        r#"pictures | ["Expected", "Actual", "Difference"]"#,
+        r#"filtered | ["res://test/level.gd", "test_names", "test_looks"]"#,
+        "shown | Failed: 2 failed",
+        "cursor | Passed: 1 passed",
+        "stopped | res://test/level.gd:2",
+        "continued | Passed: 1 passed | false",
+        "rival called | false",
+    ];
+    assert_eq!(said(&run), expected, "{run}");
+}

@@ -4,6 +4,12 @@ extends VBoxContainer
 
 @warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
 
+## The panel has something to show, and may be hidden.
+signal attention_wanted
+
+const GdtDebugger := preload("debugger.gd")
+const GdtDetails := preload("details.gd")
+const GdtScripts := preload("scripts.gd")
 const Invocation := preload("invocation.gd")
 const ResultsTree := preload("results_tree.gd")
 const LISTING_DELAY_SECONDS := 1.5
@@ -17,9 +23,12 @@ const STATUS_OF := {
 	"test_skip": "skipped",
 }
 
+var debugger := GdtDebugger.new()
 var _run := Invocation.new()
 var _listing := Invocation.new()
 var _results := ResultsTree.new()
+var _details := GdtDetails.new()
+var _filter := LineEdit.new()
 var _output := RichTextLabel.new()
 var _count := Label.new()
 var _tabs := TabContainer.new()
@@ -35,6 +44,9 @@ var _is_busy := false
 var _is_watching := false
 ## The last targets run as soon as the running call has ended.
 var _is_run_due := false
+var _is_debugging := false
+## Where the script editor's cursor was when the user last clicked a row.
+var _cursor_at_selection := ""
 
 
 func _init() -> void:
@@ -47,12 +59,21 @@ func _init() -> void:
 	_output.selection_enabled = true
 	_output.context_menu_enabled = true
 	_tabs.size_flags_vertical = SIZE_EXPAND_FILL
-	_tabs.add_child(_results)
+	_results.size_flags_horizontal = SIZE_EXPAND_FILL
+	_results.size_flags_stretch_ratio = 0.7
+	var split := HSplitContainer.new()
+	split.add_child(_results)
+	split.add_child(_details)
+	_tabs.add_child(split)
+	_tabs.set_tab_title(0, "Results")
 	_tabs.add_child(_output)
 	_after_change.one_shot = true
 	for child: Node in [_tabs, _run, _listing, _after_change]:
 		add_child(child)
 	_results.run_requested.connect(_start)
+	_results.selected_result_changed.connect(_details.show_result)
+	_results.item_selected.connect(func() -> void: _cursor_at_selection = GdtScripts.cursor())
+	_details.show_result({})
 	_run.event_received.connect(_on_event)
 	_run.line_printed.connect(_print)
 	_run.ended.connect(_on_run_ended)
@@ -69,11 +90,27 @@ func on_files_changed() -> void:
 	_after_change.start(LISTING_DELAY_SECONDS)
 
 
+func is_suite_open() -> bool:
+	var script := EditorInterface.get_script_editor().get_current_script()
+	return script and (_results.has_file(script.resource_path) or "\nfunc test_" in script.source_code)
+
+
+## Outside a test's function, the whole suite runs.
+func run_at_cursor(debugs: bool) -> void:
+	attention_wanted.emit()
+	if is_suite_open():
+		_start([_results.target_of(GdtScripts.open_path(), GdtScripts.function_at_cursor())], debugs)
+	else:
+		_show_problem("Put the cursor in a test")
+
+
 func _build_toolbar() -> void:
-	var toolbar := HBoxContainer.new()
+	var toolbar := HFlowContainer.new()
 	var actions := {
 		"Run All": _start.bind(PackedStringArray()),
 		"Run File": _run_file,
+		"Run at Cursor": run_at_cursor.bind(false),
+		"Debug": _debug,
 		"Re-run Failed": func() -> void: _start(_results.failed_targets()),
 		"Kill": _kill,
 		"Watch": _on_watch_toggled,
@@ -87,7 +124,18 @@ func _build_toolbar() -> void:
 		toolbar.add_child(button)
 		_buttons[label] = button
 	_buttons["Watch"].tooltip_text = "Repeat the last run whenever a source file changes"
+	_buttons["Debug"].tooltip_text = "Debug the selected row, or the test at the cursor if that has moved since"
+	_filter.name = "Filter"
+	_filter.placeholder_text = "Filter"
+	_filter.tooltip_text = "Show the tests whose id or status has all these words. Enter runs them"
+	_filter.clear_button_enabled = true
+	_filter.custom_minimum_size.x = 140 * EditorInterface.get_editor_scale()
+	_filter.text_changed.connect(_results.filter_by)
+	_filter.text_submitted.connect(_run_shown.unbind(1))
+	toolbar.add_child(_filter)
 	_count.name = "Count"
+	_count.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
+	_count.custom_minimum_size.x = 200 * EditorInterface.get_editor_scale()
 	_count.size_flags_horizontal = SIZE_EXPAND_FILL
 	_count.horizontal_alignment = HORIZONTAL_ALIGNMENT_RIGHT
 	toolbar.add_child(_count)
@@ -96,18 +144,34 @@ func _build_toolbar() -> void:
 
 ## The suite in the script editor, or else the file of the selected row.
 func _run_file() -> void:
-	var script := EditorInterface.get_script_editor().get_current_script()
-	var open := script.resource_path if script else ""
+	var open := GdtScripts.open_path()
 	var file := open if _results.has_file(open) or not _results.selected_file() else _results.selected_file()
 	if file:
 		_start([file])
 	else:
-		_count.text = "Open a suite, or select a row"
+		_show_problem("Open a suite, or select a row")
 
 
-func _start(targets: PackedStringArray) -> void:
+func _run_shown() -> void:
+	if _results.shown_targets():
+		_start(_results.shown_targets())
+
+
+func _debug() -> void:
+	var has_cursor_moved := is_suite_open() and GdtScripts.cursor() != _cursor_at_selection
+	if _results.selected_target() and not has_cursor_moved:
+		_start([_results.selected_target()], true)
+	else:
+		run_at_cursor(true)
+
+
+func _start(targets: PackedStringArray, debugs := false) -> void:
 	if _is_busy:
 		return
+	GdtScripts.save_before_running()
+	_is_debugging = debugs
+	if debugs:
+		_buttons["Watch"].button_pressed = false
 	_last_targets = targets
 	_is_run_due = true
 	_run.kill()
@@ -133,7 +197,7 @@ func _on_round_started() -> void:
 	_warnings.clear()
 	_show_warnings()
 	_results.begin_round(_last_targets)
-	_show_count("Running")
+	_show_count("Debugging" if _is_debugging else "Running")
 	_update_buttons()
 
 
@@ -175,6 +239,11 @@ func _on_round_ended(code: int) -> void:
 	_print(_count.text)
 	if code != 0 and _results.failed_targets().is_empty():
 		_tabs.current_tab = _output.get_index()
+	if _is_debugging:
+		_is_debugging = false
+		debugger.close()
+		attention_wanted.emit()
+	_results.select_first_failure()
 	_update_buttons()
 	_catch_up()
 
@@ -215,8 +284,15 @@ func _catch_up() -> void:
 	if _is_run_due and not _run.is_running():
 		_is_run_due = false
 		_is_watching = _buttons["Watch"].button_pressed
-		_results.clear_results(_last_targets)
 		var command := PackedStringArray(["test", "--watch"] if _is_watching else ["test"])
+		if _is_debugging:
+			var arguments := debugger.open()
+			if arguments.is_empty():
+				_is_debugging = false
+				_show_problem(debugger.problem)
+				return
+			command += arguments
+		_results.clear_results(_last_targets)
 		_print("$ " + _run.start(command + _last_targets), &"accent_color")
 		_on_round_started()
 	elif _is_listing_stale and is_visible_in_tree() and not _listing.is_running():
@@ -226,10 +302,15 @@ func _catch_up() -> void:
 
 
 func _update_buttons() -> void:
-	_buttons["Run All"].disabled = _is_busy
-	_buttons["Run File"].disabled = _is_busy
+	for label: String in ["Run All", "Run File", "Run at Cursor", "Debug"]:
+		_buttons[label].disabled = _is_busy
 	_buttons["Re-run Failed"].disabled = _is_busy or _results.failed_targets().is_empty()
 	_buttons["Kill"].disabled = not _is_busy
+
+
+func _show_problem(text: String) -> void:
+	_count.text = text
+	_count.add_theme_color_override(&"font_color", get_theme_color(&"warning_color", &"Editor"))
 
 
 func _show_count(state: String, color := &"font_color") -> void:

@@ -4,11 +4,14 @@ extends Tree
 
 @warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
 
-signal run_requested(targets: PackedStringArray)
+signal run_requested(targets: PackedStringArray, debugs: bool)
+## The event that ended the selected test, or for a file its worst one. Empty if there is none.
+signal selected_result_changed(result: Dictionary)
 
 enum Column { NAME, STATUS, TIME }
-enum MenuItem { RUN, OPEN }
+enum MenuItem { RUN, OPEN, DEBUG }
 
+const GdtScripts := preload("scripts.gd")
 ## From the worst to the best. A file shows the worst among its tests.
 const STATUSES: Array[String] = ["error", "failed", "running", "passed", "pending", "skipped", ""]
 const ICONS := {"error": &"StatusError", "failed": &"StatusError", "passed": &"StatusSuccess", "running": &"Play"}
@@ -19,6 +22,8 @@ var _tests: Dictionary[String, TreeItem] = {}
 var _stale_files: Dictionary[TreeItem, bool] = {}
 var _round_targets: PackedStringArray = []
 var _files_in_round: Dictionary[String, bool] = {}
+var _filter_words: PackedStringArray = []
+var _selected_result: Dictionary = {}
 var _menu := PopupMenu.new()
 
 
@@ -30,13 +35,15 @@ func _init() -> void:
 	auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
 	for column: int in [Column.STATUS, Column.TIME]:
 		set_column_expand(column, false)
-		set_column_custom_minimum_width(column, int(110 * EditorInterface.get_editor_scale()))
+		set_column_custom_minimum_width(column, int(80 * EditorInterface.get_editor_scale()))
 	create_item()
 	_menu.add_item("Run", MenuItem.RUN)
+	_menu.add_item("Debug", MenuItem.DEBUG)
 	_menu.add_item("Open", MenuItem.OPEN)
 	_menu.id_pressed.connect(_on_menu_item)
 	add_child(_menu)
 	item_activated.connect(_on_menu_item.bind(MenuItem.OPEN))
+	item_selected.connect(_update_selected_result)
 	item_mouse_selected.connect(_on_clicked)
 
 
@@ -45,7 +52,7 @@ func show_listing(listed: Array[Dictionary]) -> void:
 	var ids := {}
 	for test in listed:
 		ids[test["id"]] = true
-		_row(test)
+		_touch(_row(test).get_parent())
 	for id: String in _tests.keys():
 		var test: Dictionary = _tests[id].get_metadata(Column.NAME)
 		# A failure outside any test, such as a suite that does not load, is never listed.
@@ -73,10 +80,12 @@ func show_result(test: Dictionary, status: String, details: String) -> void:
 		_clear(row.get_parent().get_children(), _round_targets)
 	_paint(row, status, test.get("us", 0))
 	row.set_tooltip_text(Column.NAME, details)
+	if status != "running":
+		row.set_meta(&"result", test)
 	# A parametrised function is listed as one test, and reported as one for each case.
 	var function := _function_id(test)
 	if function != test["id"] and _tests.has(function):
-		_tests[function].visible = false
+		_tests[function].set_meta(&"has_cases", true)
 		_paint(_tests[function], "", 0)
 
 
@@ -100,6 +109,51 @@ func failed_targets() -> PackedStringArray:
 ## The target for the file of the selected row. Empty if there is none.
 func selected_file() -> String:
 	return _file_target(get_selected().get_metadata(Column.NAME)) if get_selected() else ""
+
+
+func selected_target() -> String:
+	return _target(get_selected()) if get_selected() else ""
+
+
+## The test that `function` of the suite `file` is, or else the whole suite.
+func target_of(file: String, function: String) -> String:
+	var rows: Array = _files[file].get_children() if _files.has(file) else []
+	for row: TreeItem in rows:
+		var id := _function_id(row.get_metadata(Column.NAME))
+		if id.ends_with("::" + function) or id.ends_with("/" + function):
+			return id
+	# It may be newer than the list.
+	return "%s::%s" % [file, function] if function.get_file().begins_with("test_") else file
+
+
+func shown_targets() -> PackedStringArray:
+	var targets := {}
+	for file: TreeItem in _files.values():
+		var tests := file.get_children().filter(
+			func(row: TreeItem) -> bool: return not row.get_meta(&"has_cases", false)
+		)
+		var shown := tests.filter(func(row: TreeItem) -> bool: return row.visible)
+		for row: TreeItem in [file] if shown.size() == tests.size() else shown:
+			targets[_target(row)] = true
+	return targets.keys()
+
+
+## Shows only the tests whose id or status has each word of `text`.
+func filter_by(text: String) -> void:
+	_filter_words = text.split(" ", false)
+	for file: TreeItem in _files.values():
+		_apply_filter(file)
+
+
+## Unless a failure is selected already.
+func select_first_failure() -> void:
+	var failed := _rows_with(["failed", "error"]).filter(func(row: TreeItem) -> bool: return row.visible)
+	if failed and get_selected() not in failed:
+		set_block_signals(true)
+		failed[0].select(Column.NAME)
+		set_block_signals(false)
+		scroll_to_item(failed[0])
+		_update_selected_result()
 
 
 func has_file(file: String) -> bool:
@@ -149,7 +203,7 @@ func _row(test: Dictionary) -> TreeItem:
 	if test["kind"] == "test":
 		row.set_meta(&"listed", true)
 	else:
-		row.visible = true
+		row.set_meta(&"has_cases", false)
 	return row
 
 
@@ -163,6 +217,7 @@ func _paint(row: TreeItem, status: String, us: int) -> void:
 	row.set_text(Column.TIME, "" if us == 0 else "%d µs" % us if us < 1000 else "%.2f ms" % (us / 1000.0))
 	row.set_metadata(Column.TIME, us)
 	if row.get_parent() != get_root():
+		row.set_meta(&"result", {})
 		_touch(row.get_parent())
 
 
@@ -180,12 +235,39 @@ func _update_files() -> void:
 			worst = mini(worst, STATUSES.find(row.get_text(Column.STATUS)))
 			us += row.get_metadata(Column.TIME) if row.get_text(Column.TIME) else 0
 		_paint(file, STATUSES[worst], us)
+		_apply_filter(file)
 	var touched := _stale_files.keys()
 	_stale_files.clear()
 	for file: TreeItem in touched:
 		if file.get_child_count() == 0:
 			_files.erase(file.get_metadata(Column.NAME)["file"])
 			file.free()
+	_update_selected_result()
+
+
+func _apply_filter(file: TreeItem) -> void:
+	var has_shown_test := false
+	for row in file.get_children():
+		var text: String = row.get_metadata(Column.NAME)["id"] + " " + row.get_text(Column.STATUS)
+		row.visible = not row.get_meta(&"has_cases", false) and Array(_filter_words).all(text.containsn)
+		has_shown_test = has_shown_test or row.visible
+	file.visible = has_shown_test
+
+
+func _update_selected_result() -> void:
+	var row := get_selected()
+	if row and row.get_parent() == get_root():
+		var status := row.get_text(Column.STATUS)
+		row = (
+			row
+			. get_children()
+			. filter(func(it: TreeItem) -> bool: return it.get_text(Column.STATUS) == status)
+			. pop_front()
+		)
+	var result: Dictionary = row.get_meta(&"result", {}) if row else {}
+	if not is_same(result, _selected_result):
+		_selected_result = result
+		selected_result_changed.emit(result)
 
 
 func _on_clicked(at: Vector2, button: int) -> void:
@@ -197,10 +279,7 @@ func _on_menu_item(item: int) -> void:
 	if get_selected() == null:
 		return
 	var test: Dictionary = get_selected().get_metadata(Column.NAME)
-	if item == MenuItem.RUN:
-		run_requested.emit(PackedStringArray([_target(get_selected())]))
-	elif test["language"] == "gdscript":
-		EditorInterface.set_main_screen_editor("Script")
-		EditorInterface.edit_script(load(test["file"]), maxi(test["line"], 1))
-	elif test["path"]:
-		OS.shell_open(test["path"])
+	if item == MenuItem.OPEN:
+		GdtScripts.open(test["file"], test["line"], test["path"] if test["path"] else "")
+	else:
+		run_requested.emit(PackedStringArray([selected_target()]), item == MenuItem.DEBUG)

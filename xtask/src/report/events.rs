@@ -11,7 +11,7 @@ use super::outcome::{Outcome, Report};
 use super::setup::{ProjectFolders, Setup};
 use super::{failure, files, text};
 use crate::model::events::Event;
-use crate::model::results::{Status, TestResult};
+use crate::model::results::{Failure, Status, TestResult};
 use crate::model::status::Message;
 use crate::model::test_case::{LanguageId, TestCase};
 
@@ -89,7 +89,14 @@ impl EventStream {
             Outcome::Pending => json!({"kind": "test_pending", "message": result.reason}),
             Outcome::Skip => json!({"kind": "test_skip", "message": result.reason}),
         };
+        let shown = |each: &Failure| {
+            joined(
+                failure::shown(each),
+                json!({"file": each.file, "line": each.line, "path": self.folders.path(&each.file)}),
+            )
+        };
         let common = json!({
+            "shown": result.failures.iter().map(shown).collect::<Vec<_>>(),
             "worker": result.worker,
             "us": result.duration().as_micros() as u64,
             "retries": result.retries,

@@ -1,6 +1,9 @@
 //! The text of one failure, for the console and the formats that carry plain text.
 
-use super::text::{location, reveal, shorten};
+use serde_json::{Value, json};
+
+use super::diff;
+use super::text::{location, reveal, reveal_lines, shorten};
 use crate::model::results::{Failure, Frame};
 
 const LONGEST_VALUE: usize = 400;
@@ -8,8 +11,7 @@ const LONGEST_VALUE: usize = 400;
 /// The message, followed by the compared values unless it shows them itself.
 pub fn message_with_values(failure: &Failure) -> String {
     let mut text = failure.message.trim_end().to_owned();
-    let shows =
-        |text: &str, value: &str| has_whole(text, value) || text.contains(&serde_json::json!(value).to_string());
+    let shows = |text: &str, value: &str| has_whole(text, value) || text.contains(&json!(value).to_string());
     if let (Some(expected), Some(actual)) = (&failure.expected, &failure.actual)
         && !(shows(&text, expected) && shows(&text, actual))
     {
@@ -48,4 +50,14 @@ pub fn frame(frame: &Frame) -> String {
 /// The failure's place and message, then its stack.
 pub fn with_stack(failure: &Failure) -> String {
     failure.stack.iter().fold(located(failure), |text, each| format!("{text}\n  {}", frame(each)))
+}
+
+/// In pieces, for the HTML page and the editor panel to lay out.
+pub fn shown(failure: &Failure) -> Value {
+    json!({
+        "place": location(&failure.file, failure.line),
+        "message": reveal_lines(&message_with_values(failure)),
+        "diff": diff::of(failure),
+        "stack": failure.stack.iter().map(frame).collect::<Vec<_>>(),
+    })
 }

@@ -14,9 +14,9 @@ use self::history::History;
 use super::outcome::{self, Outcome, Report};
 use super::rerun::Rerun;
 use super::setup::Setup;
-use super::{diff, failure, files, text};
+use super::{failure, files, text};
 use crate::model::embedded;
-use crate::model::results::{Failure, FileCoverage, Mark, Status, TestResult};
+use crate::model::results::{FileCoverage, Mark, Status, TestResult};
 use crate::model::status::{self, Message};
 
 #[derive(Default, Serialize)]
@@ -102,21 +102,12 @@ fn tests<'a>(report: &'a Report, rerun: &Rerun, page: &Utf8Path) -> Vec<Test<'a>
         worker: result.worker,
         marks: &result.marks,
         notes: std::iter::once(&result.reason).chain(&result.notes).filter(|note| !note.is_empty()).collect(),
-        failures: result.failures.iter().map(shown).collect(),
+        failures: result.failures.iter().map(failure::shown).collect(),
         output: text::uncolored(&result.output),
         attachments: result.attachments.iter().map(|attachment| attacher.describe(attachment)).collect(),
         rerun: if result.is_red() { rerun.command(result) } else { None },
     };
     report.results().map(test).collect()
-}
-
-fn shown(failure: &Failure) -> Json {
-    json!({
-        "place": text::location(&failure.file, failure.line),
-        "message": text::reveal_lines(&failure::message_with_values(failure)),
-        "diff": diff::of(failure),
-        "stack": failure.stack.iter().map(failure::frame).collect::<Vec<_>>(),
-    })
 }
 
 fn covered(file: &FileCoverage, root: &Utf8Path) -> Json {

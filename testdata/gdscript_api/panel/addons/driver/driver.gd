@@ -7,7 +7,7 @@ func _drive():
 	_say("listed")
 	await _run(_button("Run All").pressed.emit)
 	_say("all")
-	await _take_screenshots()
+	await _take_screenshot("all")
 	await _run(_button("Re-run Failed").pressed.emit)
 	_say("failed")
 	await _use_rows()

@@ -15,7 +15,7 @@ func _drive():
 	await _run(_toggle_watch)
 	await _run(_replace_in.bind("rust/src/health.rs", "before - amount", "before"))
 	_sum_up("rust edited")
-	await _take_screenshots()
+	await _take_screenshot("native")
 	await _run(_replace_in.bind("tests/sums.cpp", "{1, 2}", "{1, 2, typo}"))
 	print("driver: cpp broken | ", _count(), " | ", "typo" in _output())
 	await _run(_replace_in.bind("tests/sums.cpp", "typo", "0"))

@@ -39,13 +39,10 @@ func _is_listed(text):
 	return _row(text) != null
 
 
-func _take_screenshots():
-	if not OS.has_environment("SCREENSHOTS"):
-		return
-	for tab in [1, 0]:
-		tree.get_parent().current_tab = tab
+func _take_screenshot(title):
+	if OS.has_environment("SCREENSHOTS"):
 		await get_tree().create_timer(1).timeout
-		get_viewport().get_texture().get_image().save_png(OS.get_environment("SCREENSHOTS") + "/%d.png" % tab)
+		get_viewport().get_texture().get_image().save_png(OS.get_environment("SCREENSHOTS") + "/%s.png" % title)
 
 
 func _run(trigger):
