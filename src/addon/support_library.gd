@@ -8,6 +8,7 @@ extends RefCounted
 ## The same list as in the library's entry.c.
 enum GdtOperation {
 	WATCH_EXIT,
+	LISTEN,
 	SERVE,
 	END_EARLY,
 	NOTE_BACKGROUND,
@@ -55,11 +56,17 @@ func watch_exit() -> void:
 	_perform(GdtOperation.WATCH_EXIT)
 
 
+## A clone calls this before it can be paused in turn.
+func listen() -> void:
+	_perform(GdtOperation.LISTEN)
+
+
 ## Pauses the engine and serves clones. Returns in each clone, and in the original if it cannot be cloned.
-func serve() -> void:
+## `random_scripts` may have generators in static variables.
+func serve(random_scripts: Array) -> void:
 	if Engine.is_editor_hint():
 		_stop_editor_servers()
-	var generators := _random_generators()
+	var generators := _random_generators([] + _top_nodes() + random_scripts)
 	var is_clone := _perform(GdtOperation.SERVE) != 0
 	# Whatever would differ between two boots must differ between two clones.
 	if is_clone and not OS.has_environment(SEED_VARIABLE):
@@ -130,7 +137,7 @@ func _stop_editor_servers() -> void:
 
 ## The user's seed also holds when an autoload has called randomize().
 func _undo_randomize() -> void:
-	_reseed(_random_generators(), OS.get_environment(SEED_VARIABLE).to_int())
+	_reseed(_random_generators(_top_nodes()), OS.get_environment(SEED_VARIABLE).to_int())
 
 
 func _reseed(generators: Array[RandomNumberGenerator], new_seed: int) -> void:
@@ -145,12 +152,12 @@ func _was_chosen(random_seed: int) -> bool:
 	return absi(random_seed) < LARGEST_CHOSEN_SEED
 
 
-## The randomly seeded generators that autoloads keep in variables, directly or through other scripted objects.
-func _random_generators() -> Array[RandomNumberGenerator]:
+## The randomly seeded generators that `owners` keep in variables, directly or through other scripted objects.
+func _random_generators(owners: Array) -> Array[RandomNumberGenerator]:
 	var found: Array[RandomNumberGenerator] = []
 	var seen := {}
 	var pending := []
-	pending.append_array(_top_nodes())
+	pending.append_array(owners)
 	while not pending.is_empty():
 		var object: Variant = pending.pop_back()
 		if typeof(object) != TYPE_OBJECT or not is_instance_valid(object) or seen.has(object):
@@ -158,7 +165,7 @@ func _random_generators() -> Array[RandomNumberGenerator]:
 		seen[object] = true
 		if object is RandomNumberGenerator and not _was_chosen(object.seed):
 			found.append(object)
-		if object.get_script() is GDScript:
+		if object is GDScript or object.get_script() is GDScript:
 			pending.append_array(_members(object))
 	return found
 
@@ -167,7 +174,10 @@ func _members(object: Object) -> Array:
 	var members := []
 	if object is Node:
 		members.append_array(object.get_children())
-	for property: Dictionary in object.get_script().get_script_property_list():
+	# The properties of a script itself are its static variables.
+	var is_script: bool = object is GDScript
+	var properties: Array = object.get_property_list() if is_script else object.get_script().get_script_property_list()
+	for property: Dictionary in properties:
 		var may_be_object: bool = (
 			property.usage & PROPERTY_USAGE_SCRIPT_VARIABLE and property.type in [TYPE_NIL, TYPE_OBJECT]
 		)

@@ -21,11 +21,13 @@ const THREAD_GRACE_MSEC: int = 250
 const THREAD_WAIT_SEC: int = 5
 
 var _channel: GdtChannel = GdtChannel.new()
+var _options: Dictionary = JSON.parse_string(_channel.setup["options_json"])
 var _library: GdtSupportLibrary = GdtSupportLibrary.new()
 var _log: GdtErrorLog = GdtErrorLog.new(report)
 var _census: GdtCensus = GdtCensus.new()
 var _frames: GdtFrames
 var _provider: RefCounted
+var _preloading: RefCounted
 var _hooks: Array[RefCounted] = []
 ## One of the hooks, in an engine that has a window.
 var _window: RefCounted
@@ -121,7 +123,7 @@ func _boot() -> void:
 	var extensions: PackedStringArray = GDExtensionManager.get_loaded_extensions()
 	var listing: Variant = null
 	if _channel.setup["extensions"].all(func(path: String) -> bool: return path in extensions):
-		listing = await _attach_provider(JSON.parse_string(options_json()))
+		listing = await _attach_provider(_options)
 	_library.count_boot_once()
 	_library.note_background_threads()
 	_channel.ring({"event": "hello", "extensions": extensions, "listing": listing})
@@ -158,8 +160,14 @@ func _serve() -> void:
 		match command["op"]:
 			"pause":
 				_channel.close()
-				_library.serve()
+				_library.serve(_preloading.random_scripts if _preloading else [])
 				_channel.open()
+			"find_loaded":
+				var paths: Array = command["paths"]
+				var is_loaded: Callable = func(at: int) -> bool: return ResourceLoader.has_cached(paths[at])
+				_channel.ring({"event": "found", "indexes": range(paths.size()).filter(is_loaded)})
+			"preload":
+				_preload(command["paths"], command["parsed"])
 			"open":
 				_before_step("open", command["suite"])
 				var keys: Variant = await _provider.open(command["suite"], int(command["total"]))
@@ -181,6 +189,20 @@ func _serve() -> void:
 			"exit":
 				await _exit(command["is_thorough"])
 				return
+
+
+func _preload(paths: Array, parsed: Array) -> void:
+	_log.clear()
+	if _preloading == null:
+		_preloading = _own_script("preloading.gd").new()
+	var broken: Array = _preloading.load_all(paths, parsed, self)
+	_library.listen()
+	_channel.ring({"event": "preloaded", "broken": broken})
+
+
+## For the parts that few runs need, and that the others should not have to compile.
+func _own_script(file: String) -> GDScript:
+	return load((GdtChannel as GDScript).resource_path.get_base_dir().path_join(file))
 
 
 func _run(tests: Array, a_frame_apart: bool) -> void:
@@ -289,7 +311,7 @@ func _exit(is_thorough: bool) -> void:
 
 ## Unloading the scripts takes as long as a small suite. The one extension that is always there is the support library.
 func _has_nothing_to_unload() -> bool:
-	var ends_with_tree: bool = JSON.parse_string(options_json()).get("ends_with_tree", false)
+	var ends_with_tree: bool = "destructors" in _options and not _options["destructors"].any(ResourceLoader.has_cached)
 	return ends_with_tree and not _had_busy_thread and GDExtensionManager.get_loaded_extensions().size() == 1
 
 

@@ -32,6 +32,6 @@ static int shifted_clock_gettime(clockid_t clock, struct timespec *time) {
 
 bool clock_redirect(void) { return imports_redirect("clock_gettime", shifted_clock_gettime); }
 
-void clock_pause(void) { paused_at = real_ticks(); }
+void clock_pause(void) { paused_at = real_ticks() - lost_ns; }
 
 void clock_resume(int64_t skip_ns) { lost_ns = real_ticks() - paused_at - skip_ns; }

@@ -79,6 +79,8 @@ static bool apply_request(char *cursor, const char *end) {
 }
 
 void clone_start(int connection, char *request, size_t size) {
+    // The engine that this one is cloned from may be a clone itself.
+    close(tool);
     tool = connection;
     bool is_ready = copy_environment(size) && apply_request(request, request + size);
     if (is_ready) {

@@ -8,6 +8,7 @@
 // The same list as in support_library.gd.
 enum Operation {
     WATCH_EXIT,
+    LISTEN,
     SERVE,
     END_EARLY,
     NOTE_BACKGROUND,
@@ -84,6 +85,9 @@ static int64_t perform(int64_t operation, int64_t argument) {
 #ifdef CAN_CLONE
         // Only this build can tell when other extensions have been unloaded.
         return true;
+    case LISTEN:
+        server_listen();
+        break;
     case SERVE:
         return server_run();
     case NOTE_BACKGROUND:

@@ -64,6 +64,11 @@ void activity_hurry_joins(void);
 // Calls end_engine() once the engine has closed this many libraries.
 void unloading_end_after(int extensions);
 
+// heap.c
+
+// Call before the pause, on the main thread.
+void heap_fill_gaps(void);
+
 // imports.c
 
 // The engine calls `replacement` from now on. False if it does not import `name`.

@@ -29,6 +29,8 @@ static int clone_count;
 
 // Listening from the start lets the tool tell a library that did not load from an engine that is slow.
 void server_listen(void) {
+    if (listener >= 0)
+        return;
     const char *channel = getenv("GDEXTEST_CHANNEL");
     int directory = channel ? open(channel, O_PATH | O_CLOEXEC) : -1;
     if (directory < 0)
@@ -47,6 +49,7 @@ void server_listen(void) {
 static void close_server(void) {
     for (int index = 0; index < clone_count; index++)
         close(clones[index].connection);
+    clone_count = 0;
     close(child_signals);
     close(control);
     close(listener);
@@ -143,6 +146,7 @@ bool server_run(void) {
         return false;
     control = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
     clone_prepare();
+    heap_fill_gaps();
     fflush(NULL);
 
     // The project's signal handlers must not run while its threads are parked.

@@ -188,13 +188,17 @@ const char *threads_park(void) {
 
     // The handler stays for good, because a thread that blocks the signal may unblock it at any time.
     struct sigaction action;
-    if (sigaction(PARK_SIGNAL, NULL, &action) != 0 || action.sa_handler != SIG_DFL)
+    if (sigaction(PARK_SIGNAL, NULL, &action) != 0 ||
+        (action.sa_handler != SIG_DFL && action.sa_handler != on_park_signal))
         return "the project uses the signal that pauses threads";
     action = (struct sigaction){.sa_handler = on_park_signal, .sa_flags = SA_RESTART};
     sigfillset(&action.sa_mask);
     sigaction(PARK_SIGNAL, &action, NULL);
 
     int tasks = open("/proc/self/task", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    // In a clone, the table still lists the original's threads.
+    memset(threads, 0, (size_t)thread_count * sizeof *threads);
+    thread_count = 0;
     is_pausing = true;
     bool are_parked = tasks >= 0 && park_all(tasks);
     close(tasks);

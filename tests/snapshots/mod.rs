@@ -4,6 +4,7 @@
 mod coverage;
 mod crashes;
 mod fallback;
+mod preloading;
 mod pristine;
 mod soak;
 

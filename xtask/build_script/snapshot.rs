@@ -5,7 +5,8 @@ use std::io::{Error, Result};
 use std::path::Path;
 
 const CRASH_SOURCES: [&str; 2] = ["entry.c", "crash.c"];
-const CLONE_SOURCES: [&str; 10] = [
+const CLONE_SOURCES: &[&str] = &[
+    "heap.c",
     "paths.c",
     "counters.c",
     "server.c",

@@ -12,6 +12,7 @@ pub mod git;
 pub mod godot;
 pub mod interrupt;
 pub mod language;
+pub mod preloading;
 pub mod process;
 pub mod project;
 pub mod scratch;

@@ -2,8 +2,10 @@
 
 use camino::Utf8PathBuf;
 
+use super::preloading::Names;
 use super::settings::{DisplayMode, HostMode};
 use super::test_case::{HostId, TestCase};
+use std::sync::Arc;
 
 /// A staged Godot project, ready to boot, that runs the tests of one provider.
 #[derive(Clone, Debug)]
@@ -14,6 +16,7 @@ pub struct Host {
     pub top_dir: Utf8PathBuf,
     /// The user's Godot project, whose `writable` folders keep what tests write. None if nothing is kept.
     pub user_dir: Option<Utf8PathBuf>,
+    pub names: Arc<Names>,
     pub mode: HostMode,
     pub display: DisplayMode,
     /// In the order in which they load.

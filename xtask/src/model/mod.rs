@@ -16,6 +16,7 @@ pub mod options;
 pub mod paths;
 pub mod picture;
 pub mod plan;
+pub mod preloading;
 pub mod results;
 pub mod retry;
 pub mod select;

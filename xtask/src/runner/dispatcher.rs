@@ -54,7 +54,7 @@ fn run_jobs(pool: &Pool, plan: &Plan, history: &History, tally: &mut Tally) -> R
     for job in &mut jobs {
         job.serial_groups.extend(super::display::serial_group(pool.nursery(job).host));
     }
-    jobs.iter().for_each(|job| pool.nursery(job).expect_job());
+    jobs.iter().for_each(|job| pool.nursery(job).expect_job(job));
     let mut waiting: VecDeque<(usize, &Job)> = jobs.iter().enumerate().collect();
     pool.supervise(
         |running| {

@@ -8,6 +8,7 @@ mod debugger;
 mod dispatcher;
 mod display;
 mod external;
+mod family;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
 mod job;
@@ -16,8 +17,10 @@ mod memory;
 mod nursery;
 mod output;
 mod oversize;
+mod parent;
 mod pictures;
 mod pool;
+mod preloading;
 mod printed_errors;
 mod private_copy;
 mod protocol;

@@ -1,19 +1,22 @@
 //! Hands out pristine engines of one host: clones of a booted one where that is safe, otherwise fresh processes.
 
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::{Result, anyhow};
 
 use super::boot::{self, Hello};
-use super::cloning::PausedEngine;
 use super::context::{Context, Notice};
-use super::private_copy::{Copier, PrivateCopy};
-use super::protocol::Command;
-use super::running::{Running, home};
+use super::family::Family;
+use super::parent::{Parent, Pause};
+use super::preloading::Preloader;
 use super::worker::Worker;
+use crate::host::preloading;
 use crate::model::events::Event;
 use crate::model::host::Host;
+use crate::model::plan::Job;
+use crate::model::preloading::Graph;
 use crate::model::settings::{Clock, DisplayMode};
 use crate::model::test_case::TestCase;
 
@@ -27,22 +30,16 @@ pub struct Nursery<'a> {
     /// Engines that suites without isolation have left for the next such suite.
     used: Mutex<Vec<Worker<'a>>>,
     engines_still_needed: AtomicUsize,
+    /// How many pristine engines each script will be opened in. Sorted, so that the order of the jobs changes no plan.
+    expected_suites: Mutex<BTreeMap<String, usize>>,
+    graph: OnceLock<Option<(Arc<Graph>, Vec<usize>)>>,
 }
 
 struct FirstBoot<'a> {
     hello: Hello,
-    clones: Option<Clones<'a>>,
+    clones: Option<Family<'a>>,
     /// Without clones, the next engine boots while the last one works.
     boots_ahead: bool,
-}
-
-/// Fields drop in order: the original is killed before the end of its pause would wake it.
-struct Clones<'a> {
-    _original: Mutex<Worker<'a>>,
-    paused: PausedEngine,
-    /// The original's res://, and what makes the clones' copies of it.
-    _files: PrivateCopy<'a>,
-    copier: Copier<'a>,
 }
 
 impl<'a> Nursery<'a> {
@@ -55,6 +52,8 @@ impl<'a> Nursery<'a> {
             spares: Mutex::default(),
             used: Mutex::default(),
             engines_still_needed: AtomicUsize::new(0),
+            expected_suites: Mutex::default(),
+            graph: OnceLock::new(),
         }
     }
 
@@ -63,19 +62,50 @@ impl<'a> Nursery<'a> {
         Ok(&self.first_boot()?.hello.tests)
     }
 
-    pub fn expect_job(&self) {
+    /// Call for each job before the first one starts.
+    pub fn expect_job(&self, job: &Job) {
         self.engines_still_needed.fetch_add(1, Ordering::Relaxed);
+        if !job.shares_engine && job.suite.starts_with("res://") {
+            *self.expected_suites.lock().unwrap().entry(job.suite.into()).or_default() += 1;
+        }
     }
 
-    pub fn pristine_engine(&self) -> Result<Worker<'a>> {
+    /// Boots the engine that `suite` is cloned from, and has it load what it shares with others.
+    pub fn prepare(&self, suite: &str) -> Result<Option<&Parent<'a>>> {
+        // One thread reads the project while another boots the engine.
+        let graph = std::thread::scope(|scope| {
+            if self.first_boot.get().is_none() {
+                scope.spawn(|| self.first_boot().is_ok());
+            }
+            self.graph.get_or_init(|| self.read_graph())
+        });
+        let Some(family) = &self.first_boot()?.clones else { return Ok(None) };
+        if let Some((graph, engines)) = graph {
+            family.plan_once(self.context, |booted| Preloader::plan(self.context, graph.clone(), engines, booted));
+        }
+        Ok(Some(family.parent_of(self.context, suite)))
+    }
+
+    /// With the number of engines that each suite will get. None if no two have anything to share.
+    fn read_graph(&self) -> Option<(Arc<Graph>, Vec<usize>)> {
+        let expected = self.expected_suites.lock().unwrap();
+        let (suites, engines): (Vec<&str>, Vec<usize>) = expected.iter().map(|(it, count)| (&**it, count)).unzip();
+        if !self.context.config.snapshot || engines.iter().sum::<usize>() < 2 {
+            return None;
+        }
+        Some((Arc::new(preloading::read(&self.host.project_dir, &self.host.names, &suites)), engines))
+    }
+
+    pub fn pristine_engine(&self, suite: &str) -> Result<Worker<'a>> {
+        let parent = self.prepare(suite)?;
         let first_boot = self.first_boot()?;
         self.report_startup(&first_boot.hello);
         let count_down = |count: usize| Some(count.saturating_sub(1));
         let needed = self.engines_still_needed.fetch_update(Ordering::Relaxed, Ordering::Relaxed, count_down);
-        let Some(Clones { paused, copier, .. }) = &first_boot.clones else {
+        let Some(parent) = parent else {
             return self.fresh_engine(first_boot.boots_ahead && needed > Ok(1));
         };
-        Worker::start(self.context, |dir| Running::clone_from(self.context, dir, paused, copier)).or_else(|error| {
+        parent.clone_engine(self.context).or_else(|error| {
             self.explain_fresh_engines(&format!("{error:#}"));
             self.fresh_engine(false)
         })
@@ -84,7 +114,7 @@ impl<'a> Nursery<'a> {
     /// An engine that other suites may have used.
     pub fn any_engine(&self) -> Result<Worker<'a>> {
         let used = self.used.lock().unwrap().pop();
-        used.map_or_else(|| self.pristine_engine(), Ok)
+        used.map_or_else(|| self.pristine_engine(""), Ok)
     }
 
     pub fn give_back(&self, worker: Worker<'a>) {
@@ -137,18 +167,10 @@ impl<'a> Nursery<'a> {
                 self.explain_fresh_engines("clones cannot share a window");
             }
         } else if context.config.snapshot && context.support_manifest.is_some() {
-            worker.send(&Command::Pause)?;
-            let mut files = worker.engine.files.take().expect("the engine is not paused yet");
-            files.keep_changes()?;
-            match PausedEngine::connect(&worker.engine.dir, &home(&worker.engine.dir), &files.top) {
-                Ok(paused) => {
-                    worker.engine.slot.release();
-                    let copier = files.copier_for(paused.booted_files());
-                    let clones = Some(Clones { _original: Mutex::new(worker), paused, _files: files, copier });
-                    return Ok(FirstBoot { hello, clones, boots_ahead });
-                }
-                Err(refusal) => {
-                    worker.engine.files = Some(files);
+            match Parent::pause(worker)? {
+                Pause::Done(booted) => return Ok(FirstBoot { hello, clones: Some(Family::new(booted)), boots_ahead }),
+                Pause::Refused(refused, refusal) => {
+                    worker = refused;
                     boots_ahead &= !refusal.holds_resource;
                     self.explain_fresh_engines(&refusal.reason);
                 }

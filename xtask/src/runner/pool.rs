@@ -60,7 +60,8 @@ impl<'a> Pool<'a> {
     /// Boots every engine that `plan` would clone.
     pub fn boot(&self, plan: &Plan) -> Result<()> {
         let jobs = plan.jobs(self.context.config, &History::default());
-        jobs.iter().try_for_each(|job| self.nursery(job).list().map(drop))
+        jobs.iter().for_each(|job| self.nursery(job).expect_job(job));
+        jobs.iter().try_for_each(|job| self.nursery(job).prepare(job.suite).map(drop))
     }
 
     /// Runs `plan` quietly, one job at a time, until something fails.

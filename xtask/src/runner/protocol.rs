@@ -10,10 +10,26 @@ use crate::model::facts::{Fact, Finish};
 #[serde(tag = "op", rename_all = "lowercase")]
 pub enum Command<'a> {
     Pause,
-    Open { suite: &'a str, total: usize },
-    Run { tests: Vec<TestOrder<'a>>, a_frame_apart: bool },
+    #[serde(rename = "find_loaded")]
+    FindLoaded {
+        paths: Vec<&'a str>,
+    },
+    Preload {
+        paths: Vec<&'a str>,
+        parsed: Vec<&'a str>,
+    },
+    Open {
+        suite: &'a str,
+        total: usize,
+    },
+    Run {
+        tests: Vec<TestOrder<'a>>,
+        a_frame_apart: bool,
+    },
     Close,
-    Exit { is_thorough: bool },
+    Exit {
+        is_thorough: bool,
+    },
 }
 
 #[derive(Debug, Serialize)]
@@ -39,6 +55,13 @@ pub enum WorkerEvent {
         bell: u64,
         extensions: Vec<String>,
         listing: Option<String>,
+    },
+    Found {
+        indexes: Vec<usize>,
+    },
+    Preloaded {
+        bell: u64,
+        broken: Vec<String>,
     },
     Opened {
         bell: u64,

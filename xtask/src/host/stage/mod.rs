@@ -29,8 +29,10 @@ use super::project::Project;
 use crate::model::digest;
 use crate::model::host::{Extension, Host, Provider};
 use crate::model::paths::file_of;
+use crate::model::preloading::Names;
 use crate::model::settings::HostMode;
 use crate::model::test_case::HostId;
+use std::sync::Arc;
 
 const IMPORT_CACHE: &str = "import";
 
@@ -91,7 +93,10 @@ pub fn stage(project: &Project, engine: &Engine, request: &StageRequest, dir: &U
         view.set(file_of(path), Content::text(text));
     }
     whole.create(top, dir)?;
+    // Of two files with one name, the first counts.
+    let classes = classes.into_iter().rev().map(|class| (class.name, class.file)).collect();
     Ok(Host {
+        names: Arc::new(Names { classes, uids: uids.into_iter().rev().collect() }),
         id: request.id,
         project_dir: dir.join(inside).components().collect(),
         top_dir: dir.into(),

@@ -18,7 +18,7 @@ use crate::host::engine::Engine;
 use crate::host::godot::syntax::{Script, read_rewritable, read_source};
 use crate::host::godot::{res_path, resolve};
 use crate::host::language::{Build, Language, Staging};
-use crate::host::project::Project;
+use crate::host::project::{Project, SourceFile};
 use crate::host::stage::{Demand, Overlay, StageRequest, stage};
 use crate::model::census::Census;
 use crate::model::embedded;
@@ -175,8 +175,8 @@ struct ProviderOptions<'a> {
     ci: bool,
     /// How many clones will inherit what the provider compiles while the engine boots.
     suites: usize,
-    /// No script can run once the scene tree is freed, so an engine need not stay to unload them.
-    ends_with_tree: bool,
+    /// Unless one of these scripts is loaded, none can run once the scene tree is freed, so an engine need not unload them.
+    destructors: Vec<String>,
     /// Read by src/addon/main.gd.
     main_scene: bool,
     #[serde(flatten)]
@@ -196,17 +196,23 @@ impl<'a> ProviderOptions<'a> {
             update_snapshots: config.update_snapshots && !staging.is_for_mutants,
             ci: is_ci() || staging.is_for_mutants,
             suites: if staging.is_for_mutants { u16::MAX.into() } else { clones },
-            ends_with_tree: (suites.len() > 1 || clones > 1) && !has_destructors(staging.project),
+            destructors: scripts_with_destructors(staging.project),
             main_scene: kind.boots_main_scene,
             hosted,
         }
     }
 }
 
-/// Whether a script reacts to being freed. One that a static variable holds does so after the scene tree is gone.
-fn has_destructors(project: &Project) -> bool {
+/// Those that react to being freed. One that a static variable holds does so after the scene tree is gone.
+fn scripts_with_destructors(project: &Project) -> Vec<String> {
+    let Some(dir) = &project.godot_dir else { return Vec::new() };
     let scripts = project.source_files().par_iter().filter(|file| file.is_script());
-    scripts.filter_map(|file| read_source(&file.path).ok()).any(|source| source.contains("NOTIFICATION_PREDELETE"))
+    let has_one =
+        |file: &&SourceFile| read_source(&file.path).is_ok_and(|text| text.contains("NOTIFICATION_PREDELETE"));
+    // A hosted framework's own only free its records.
+    let is_of_tests =
+        |path: &String| !["gut", "gdUnit4"].iter().any(|it| path.starts_with(&format!("res://addons/{it}/")));
+    scripts.filter(has_one).filter_map(|file| res_path(&file.path, dir)).filter(is_of_tests).collect()
 }
 
 fn read_mutated(project: &Project, file: &str) -> Result<(String, String)> {

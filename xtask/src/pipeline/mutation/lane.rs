@@ -38,8 +38,11 @@ impl Lane<'_> {
 
             let mut stands_alone: HashMap<Subset, bool> = HashMap::new();
             work(&mut |mutant| {
-                let pool =
-                    if can_clone && !self.reach.may_run_at_boot(mutant.counted_line) { Some(pool) } else { None };
+                let pool = if can_clone && !self.reach.may_run_before_cloning(mutant.counted_line) {
+                    Some(pool)
+                } else {
+                    None
+                };
                 let covering = self.reach.tests_of(mutant.counted_line);
                 let everything = self.reach.tests_of(None);
                 // Tests may depend on their neighbours, so a kill counts only if the same tests pass on the original.

@@ -52,8 +52,13 @@ impl<'a> Reach<'a> {
     }
 
     /// Whether a change of this line may alter the engine's boot. `line` is None outside functions.
-    pub fn may_run_at_boot(&self, line: Option<u32>) -> bool {
+    fn may_run_at_boot(&self, line: Option<u32>) -> bool {
         line.is_none_or(|line| self.steps.iter().any(|step| step.suite.is_empty() && step.covers(line)))
+    }
+
+    /// Whether the engine that is cloned may have run this line: while it booted, or while it loaded what suites share.
+    pub fn may_run_before_cloning(&self, line: Option<u32>) -> bool {
+        line.is_none_or(|line| self.steps.iter().any(|step| step.key.is_empty() && step.covers(line)))
     }
 
     /// The tests that ran `line`, or whose suite or engine did on their behalf.

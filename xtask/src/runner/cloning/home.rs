@@ -39,6 +39,8 @@ impl DivertedHome {
         // The descriptor stays open across exec, so that the programs a test starts see the same files.
         request.open(DESCRIPTOR, libc::O_RDONLY | libc::O_DIRECTORY, 0, home.as_ref());
         copy_tree(self.home.as_booted.as_ref(), home.as_ref())?;
+        // An engine that is itself a clone has one already.
+        let _ = fs::remove_file(home.join(FILES_LINK));
         symlink(files, home.join(FILES_LINK))
     }
 }

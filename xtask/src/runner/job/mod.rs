@@ -55,7 +55,7 @@ struct JobRun<'a> {
     has_listed: bool,
     /// How many attempts the current engine has begun for this job.
     tests_in_engine: usize,
-    /// What a test leaves behind is the usual cause of a crash in the teardown.
+    /// An extension's object that a test leaves behind is the usual cause of a crash in the teardown.
     has_leaked: bool,
 }
 
@@ -80,12 +80,13 @@ enum EngineState {
 impl JobRun<'_> {
     fn run_queue(&mut self, nursery: &Nursery, shares_engine: bool) -> Result<()> {
         while !self.context.is_stopping() {
-            let mut worker = if shares_engine { nursery.any_engine()? } else { nursery.pristine_engine()? };
+            let mut worker =
+                if shares_engine { nursery.any_engine()? } else { nursery.pristine_engine(self.job.suite)? };
             match self.use_engine(&mut worker)? {
                 EngineState::Sound if shares_engine => nursery.give_back(worker),
                 EngineState::Sound => {
-                    let is_thorough =
-                        std::mem::take(&mut self.has_leaked) || self.job.tears_down && self.queue.is_empty();
+                    let may_crash = std::mem::take(&mut self.has_leaked) && !nursery.host.extensions.is_empty();
+                    let is_thorough = may_crash || self.job.tears_down && self.queue.is_empty();
                     shut_down(nursery, worker, self.job.suite, is_thorough)?;
                 }
                 EngineState::Lost => {}

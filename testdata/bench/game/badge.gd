@@ -1,0 +1,3 @@
+extends Node2D
+
+@export var shape: Shape2D

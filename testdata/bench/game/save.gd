@@ -1,0 +1,4 @@
+extends Node
+
+var difficulty := 2
+var slots: Array[Dictionary] = []

@@ -1,0 +1,50 @@
+//! An engine that is paused for good, so that others can be cloned from it.
+
+use std::sync::Mutex;
+
+use anyhow::Result;
+
+use super::cloning::{PausedEngine, Refusal};
+use super::context::Context;
+use super::private_copy::{Copier, PrivateCopy};
+use super::protocol::Command;
+use super::running::{Running, home};
+use super::worker::Worker;
+
+/// Fields drop in order: the engine is killed before the end of its pause would wake it.
+pub struct Parent<'a> {
+    _engine: Mutex<Worker<'a>>,
+    paused: PausedEngine,
+    /// Its res://, and what makes the clones' copies of it.
+    _files: PrivateCopy<'a>,
+    copier: Copier<'a>,
+}
+
+pub enum Pause<'a> {
+    Done(Parent<'a>),
+    /// The engine carries on.
+    Refused(Worker<'a>, Refusal),
+}
+
+impl<'a> Parent<'a> {
+    pub fn pause(mut worker: Worker<'a>) -> Result<Pause<'a>> {
+        worker.send(&Command::Pause)?;
+        let mut files = worker.engine.files.take().expect("the engine is not paused yet");
+        files.keep_changes()?;
+        match PausedEngine::connect(&worker.engine.dir, &home(&worker.engine.dir), &files.top) {
+            Ok(paused) => {
+                worker.engine.slot.release();
+                let copier = files.copier_for(paused.booted_files());
+                Ok(Pause::Done(Parent { _engine: Mutex::new(worker), paused, _files: files, copier }))
+            }
+            Err(refusal) => {
+                worker.engine.files = Some(files);
+                Ok(Pause::Refused(worker, refusal))
+            }
+        }
+    }
+
+    pub fn clone_engine(&self, context: &'a Context<'a>) -> Result<Worker<'a>> {
+        Worker::start(context, |dir| Running::clone_from(context, dir, &self.paused, &self.copier))
+    }
+}
