@@ -29,7 +29,7 @@ func load_all(paths: Array, parsed: Array, worker: Node) -> Array:
 
 
 ## To compile a script, the engine parses and analyses those that it names, even if they are compiled already. It drops
-## that work afterwards, unless a syntax tree refers to itself. So this has it analyse such a script, which names `paths`.
+## that work afterwards, unless a syntax tree refers to itself. So it gets such a script to analyse, naming `paths`.
 func _keep_parsed(paths: Array) -> void:
 	var keeper: String = OS.get_environment("GDEXTEST_CHANNEL").path_join("parsed.gd")
 	var lines: PackedStringArray = ["@abstract extends Object", "const ITSELF: GDScript = preload(%s)" % _quote(keeper)]

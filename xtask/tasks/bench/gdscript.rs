@@ -8,6 +8,7 @@ use super::workload::Workload;
 use super::{Bench, Target};
 
 const MOST_MEGABYTES: u64 = 100;
+pub const NEW_TEST: &str = "func test_NUMBER(): assert_true(true)";
 
 pub fn trivial(bench: &Bench, files: usize, tests: usize) -> Result<Workload> {
     Workload::scripts(bench, "GdTest", "trivial.gd", files, tests)
@@ -21,10 +22,10 @@ pub fn runs(bench: &mut Bench) -> Result<()> {
 
     let hundred_suites = trivial(bench, 100, 20)?;
     let two_thousand = hundred_suites.time(bench, MANY, "")?;
-    bench.row("100 suites of 20 tests, each suite isolated", two_thousand, Target::Boots(5.0));
+    bench.row("100 suites of 20 tests, each suite isolated", two_thousand, Target::Boots(4.5));
     bench.row("The same with `--no-snapshot`", hundred_suites.time(bench, 1, "--no-snapshot")?, Target::None);
     let isolated = trivial(bench, 5, 20)?.time(bench, MANY, "--isolation test")?;
-    bench.row("100 tests, `--isolation test`", isolated, Target::Boots(5.0));
+    bench.row("100 tests, `--isolation test`", isolated, Target::Boots(4.5));
 
     let timers = Workload::scripts(bench, "GdTest", "timer.gd", 20, 5)?;
     bench.row("20 suites of 5 tests that await 0.1 s", timers.time(bench, FEW, "")?, Target::Seconds(1.8));
@@ -35,6 +36,8 @@ pub fn runs(bench: &mut Bench) -> Result<()> {
     slow.write("project.godot", "config_version=5\n[autoload]\nSlow=\"*res://slow.gd\"\n")?;
     let target = Target::Derived(1.5 * bench.engine_boot(&slow, &[], 1)?, "1.5 of its boots".into());
     bench.row("61 suites, with an autoload that computes for 3 s", slow.time(bench, FEW, "")?, target);
+    let watch = timing::save_to_verdict(&mut slow.gdextest(bench, ""), || slow.edit("test/suite_0.gd", NEW_TEST))?;
+    bench.row("One of them edited, `--watch`", watch, Target::Seconds(0.15));
 
     let huge = trivial(bench, 1000, 20)?;
     let target = Target::Derived(12.0 * two_thousand, "12 times 100 suites".into());
@@ -62,11 +65,10 @@ pub fn features(bench: &mut Bench) -> Result<()> {
     for arguments in ["init --quiet", "add project.godot rules.gd test", commit].map(|line| line.split(' ')) {
         timing::time(&mut project.inside(cmd!(shell, "git {arguments...}")), 0)?;
     }
-    let new_test = "func test_NUMBER(): assert_true(true)";
-    project.edit("test/suite_0.gd", new_test)?;
+    project.edit("test/suite_0.gd", NEW_TEST)?;
     bench.row("One suite edited, `--changed-only`", project.time(bench, MANY, "--changed-only")?, Target::None);
     let watch =
-        timing::save_to_verdict(&mut project.gdextest(bench, ""), || project.edit("test/suite_0.gd", new_test))?;
+        timing::save_to_verdict(&mut project.gdextest(bench, ""), || project.edit("test/suite_0.gd", NEW_TEST))?;
     bench.row("One suite edited, `--watch`", watch, Target::Boots(3.0));
 
     // Each rule has five operators, and the tests let some of their mutants survive.

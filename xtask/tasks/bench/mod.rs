@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: times the release binary on generated projects, against the speed targets.
 
 mod commands;
+mod game;
 mod gdscript;
 mod native;
 mod timing;
@@ -16,6 +17,8 @@ use crate::tools::Tools;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Group {
+    Game,
+    Gdunit4,
     Gdscript,
     Features,
     Large,
@@ -38,6 +41,8 @@ pub fn run(tools: &Tools, groups: &[Group]) -> Result<()> {
         bench.boot = bench.engine_boot(&Workload::godot_project(&bench)?, &[], timing::MANY)?;
         bench.row("One boot", bench.boot, Target::None);
         match group {
+            Group::Game => game::runs(&mut bench)?,
+            Group::Gdunit4 => game::beside_gdunit4(&mut bench)?,
             Group::Gdscript => gdscript::runs(&mut bench)?,
             Group::Features => gdscript::features(&mut bench)?,
             Group::Large => gdscript::large_project(&mut bench)?,
@@ -94,10 +99,7 @@ impl Bench<'_> {
         if flags.is_empty() {
             command = command.arg("-s").arg(quit);
         }
-        let mut command = project.inside(command);
-        for variable in ["XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"] {
-            command.env(variable, project.outside("home"));
-        }
+        let mut command = project.engine(command);
         timing::median(runs, || timing::time(&mut command, 0))
     }
 }

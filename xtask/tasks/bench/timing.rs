@@ -15,7 +15,7 @@ pub fn median(runs: usize, mut measure: impl FnMut() -> Result<f64>) -> Result<f
     warm_median(runs, measure)
 }
 
-fn warm_median(runs: usize, mut measure: impl FnMut() -> Result<f64>) -> Result<f64> {
+pub fn warm_median(runs: usize, mut measure: impl FnMut() -> Result<f64>) -> Result<f64> {
     let mut times = (0..runs).map(|_| measure()).collect::<Result<Vec<_>>>()?;
     times.sort_by(f64::total_cmp);
     Ok(times[runs / 2])

@@ -74,6 +74,15 @@ impl Workload {
         command
     }
 
+    /// `command` starts an engine, which must leave the developer's own settings alone.
+    pub fn engine(&self, command: xshell::Cmd) -> Command {
+        let mut command = self.inside(command);
+        for variable in ["XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"] {
+            command.env(variable, self.outside("home"));
+        }
+        command
+    }
+
     pub fn gdextest(&self, bench: &Bench, arguments: &str) -> Command {
         self.inside(bench.tools.shell.cmd(&bench.binary).args(arguments.split_whitespace()))
     }
