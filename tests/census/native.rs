@@ -49,3 +49,58 @@ fn a_wide_pattern_stays_out_of_gdextests_own_checkout() {
     project.write("tools/runner/testdata/tests/a.cpp", suite("theirs"));
     project.run(&["doctor"]).says("**/*.c -> 1, **/*.cpp -> 1");
 }
+
+#[test]
+fn a_rust_test_is_seen_under_any_name_of_the_attribute() {
+    let project = Sandbox::new();
+    project.write("Cargo.toml", "[package]\nname = 'logic'\n[dependencies]\nengine-test = { package = 'gdextest' }\n");
+    let spellings = [
+        ("plain", "use gdextest::test;\n#[test]"),
+        ("renamed", "use gdextest::{TestContext, test as in_engine};\n#[in_engine(ignore)]"),
+        ("through_crate", "use gdextest as g;\n#[g::test]"),
+        ("rooted", "\n#[::gdextest::test]"),
+        ("dependency", "\n#[engine_test::test]"),
+        ("exported_again", "use crate::plain::test;\n#[test]"),
+        ("inherited", "use super::*;\n#[in_engine]"),
+    ];
+    for (name, start) in spellings {
+        project.write(format!("src/{name}.rs"), format!("{start}\nfn it() {{}}\n"));
+    }
+    let for_cargo = "use gdextest::test;\nconst A: &str = \"}\";\n#[cfg(test)]\nmod unit {\n    #[test]\n    fn a() {}\n    \
+                     #[tokio::test]\n    async fn b() {}\n}\n";
+    project.write("src/lib.rs", for_cargo);
+    let places = spellings.map(|(name, _)| format!("src/{name}.rs:2"));
+    leaves_out(&project.test(&[]), &places.each_ref().map(|place| (place.as_str(), "a module")));
+}
+
+#[test]
+fn no_spelling_of_another_frameworks_test_is_lost() {
+    let project = Sandbox::new();
+    let spellings = [
+        "GTEST_TEST(A, b) {}",
+        "TEMPLATE_LIST_TEST_CASE(\"a\", \"\", Types) {}",
+        "TEMPLATE_TEST_CASE_SIG(\"a\", \"\", ((int N), N), 1) {}",
+        "TEST_CASE_TEMPLATE_DEFINE(\"a\", T, id) {}",
+        "TEST_CASE\n(\"a\") {}",
+        "SPEC(opens) {}",
+    ];
+    let files: Vec<_> = (0..spellings.len()).map(|number| format!("tests/case{number}.h")).collect();
+    for (file, spelling) in files.iter().zip(spellings) {
+        project.write(file, format!("{spelling}\n"));
+    }
+    project.write("spec.h", "#include <gtest/gtest.h>\n#define SPEC(name) \\\n  TEST(Spec, name)\n");
+    project.write("tests/LICENSE", "").write("libs/json/LICENSE", "").write("libs/json/a.h", "TEST(A, b) {}\n");
+    let run = project.test(&[]);
+    leaves_out(run.says("passed over the tests in libs/json"), &Vec::from_iter(files.iter().map(|file| (&**file, ""))));
+}
+
+#[test]
+fn csharp_suites_that_need_an_engine_are_left_out() {
+    let project = Sandbox::godot_project();
+    project.write("Game.csproj", "").write("test/a.gd", "extends GdTest\nfunc test_it(): assert_true(true)\n");
+    project.write("test/DoorTest.cs", "using GdUnit4;\n[TestSuite]\npublic class DoorTest {}\n");
+    project.write("test/Plain.cs", "public class Plain {\n[Fact] void Adds() {}\n}\n");
+    project.write("addons/theirs/ATest.cs", "[TestSuite]\nclass ATest {}\n");
+    leaves_out(&project.test(&[]), &[("res://test/DoorTest.cs:2", "C#")]);
+    project.write(".gdextest.toml", "[gdextest.test]\nexclude = ['**/*.cs']\n").test(&[]).exits(0);
+}

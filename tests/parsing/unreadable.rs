@@ -15,9 +15,10 @@ fn a_suite_or_helper_that_only_the_engine_can_read_fails() {
         .write("used_support.gd", function("deep"))
         .write("unused_support.gd", function("deep"));
     let run = project.test(&[]);
-    run.exits(1).says("cannot parse res://test/a.gd:5").says("cannot parse res://used_support.gd:2");
+    run.exits(1).says("cannot parse test/a.gd:5").says("cannot parse used_support.gd:2");
     assert!(!run.to_string().contains("unused_support"), "{run}");
     project.test(&["test/a.gd"]).exits(1);
+    project.test(&["--no-rewrite"]).exits(1).says("cannot parse test/a.gd:5");
 }
 
 #[test]
@@ -28,5 +29,5 @@ fn coverage_and_mutation_fail_on_such_a_script() {
         .write("test/a.gd", "extends GdTest\nfunc test_it():\n\tassert_eq(load(\"res://game.gd\").deep(), 2)\n");
     project.test(&[]).exits(0);
     project.test(&["--coverage"]).exits(1).says("0/2  game.gd").says("in a simpler way");
-    project.run(&["--mutate", "game.gd"]).exits(1).says("gdextest cannot parse res://game.gd:2");
+    project.run(&["--mutate", "game.gd"]).exits(1).says("gdextest cannot parse game.gd:2");
 }

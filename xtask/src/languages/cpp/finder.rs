@@ -20,12 +20,18 @@ static NOISE: LazyLock<Regex> = LazyLock::new(|| {
     let noise = r#"//.*|/\*(?s:.*?)\*/|R"[[:word:]]*\((?s:.*?)\)[[:word:]]*"|#[ \t]*define(?:.*\\\r?\n)+.*"#;
     Regex::new(&format!(r#"{noise}|'\\?"'|"(?:[^"\\\n]|\\.)*""#)).expect("a valid pattern")
 });
-/// Captures the macro and its first two arguments, where those are names.
-static TEST_MACRO: LazyLock<Regex> = LazyLock::new(|| {
-    let names = r"GDEX_TEST\w*|(?:DOCTEST_|CATCH_|TEMPLATE_)?(?:TEST_CASE|SCENARIO)(?:_FIXTURE|_METHOD|_TEMPLATE)?|(?:TYPED_)?TEST(?:_[FP])?|BOOST_(?:AUTO|FIXTURE)_TEST_CASE";
-    Regex::new(&format!(r"(?-u)(?:^|[{{}};])[ \t]*({names})[ \t]*\(\s*(\w*)(?:\s*,\s*(\w+))?"))
-        .expect("a valid pattern")
-});
+/// The macros that define a test, of ours and of doctest, Catch2, GoogleTest and Boost.
+const TEST_MACROS: [&str; 5] = [
+    r"GDEX_TEST\w*",
+    r"(?:DOCTEST_|CATCH_)?(?:TEMPLATE_(?:PRODUCT_|LIST_)?)?(?:TEST_CASE|SCENARIO)(?:_FIXTURE|_METHOD|_CLASS|_PERSISTENT_FIXTURE|_TEMPLATE(?:_DEFINE)?)?(?:_SIG)?",
+    r"(?:CATCH_)?METHOD_AS_TEST_CASE",
+    r"(?:TYPED_|GTEST_)?TEST(?:_[FP])?",
+    r"BOOST_(?:AUTO|FIXTURE|DATA)_TEST_CASE(?:_TEMPLATE|_F)?",
+];
+static TEST_MACRO: LazyLock<Regex> = LazyLock::new(|| call_of(&[]));
+/// Captures the name and the body of a macro with parameters.
+static MACRO_DEFINITION: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"#[ \t]*define[ \t]+(\w+)\([^)]*\)((?:.*\\\r?\n)*.*)").expect("a valid pattern"));
 /// A test function, or a check in a program of its own.
 static PLAIN_TEST: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?-u)\b(?:(?:void|int|bool)\s+test_\w+|assert|RUN_TEST)\s*\(").expect("a valid pattern")
@@ -51,13 +57,36 @@ impl Definition {
     }
 }
 
+/// Matches a call of a test macro, or of one of `wrappers`. Captures it, and its first two arguments if those are names.
+fn call_of(wrappers: &[String]) -> Regex {
+    let names: Vec<&str> = TEST_MACROS.into_iter().chain(wrappers.iter().map(String::as_str)).collect();
+    let call = format!(r"(?-u)(?:^|[{{}};])[ \t]*({})[ \t]*(?:\(\s*(\w*)(?:\s*,\s*(\w+))?|\r?$)", names.join("|"));
+    Regex::new(&call).expect("a valid pattern")
+}
+
+/// The macros that the project defines in terms of another framework's, as in `#define SPEC(name) TEST(Spec, name)`.
+fn wrappers(project: &Project) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for (path, text) in files_with(project, &["TEST", "SCENARIO"])? {
+        let wraps_a_test = |definition: &regex::Captures| {
+            let mut calls = definition[2].lines().filter_map(|line| TEST_MACRO.captures(line));
+            calls.any(|call| !call[1].starts_with("GDEX_"))
+        };
+        if includes_hosted(&text) && !is_vendored(project, path, &text) {
+            names.extend(MACRO_DEFINITION.captures_iter(&text).filter(wraps_a_test).map(|found| found[1].to_owned()));
+        }
+    }
+    names.retain(|name| name.is_ascii());
+    Ok(names)
+}
+
 /// `source` without comments, strings and macro definitions, on the same lines.
 pub(super) fn code_of(source: &str) -> String {
     without(&NOISE, source)
 }
 
 /// The tests that `source` defines. One behind an `#if` of the user's own is left out of a build on purpose.
-fn definitions(source: &str) -> Vec<Definition> {
+fn definitions(source: &str, test_macro: &Regex) -> Vec<Definition> {
     let code = code_of(source);
     let lines: Vec<&str> = code.lines().collect();
     let written: Vec<&str> = source.lines().collect();
@@ -78,12 +107,13 @@ fn definitions(source: &str) -> Vec<Definition> {
             }
             continue;
         }
-        for call in TEST_MACRO.captures_iter(line) {
+        for call in test_macro.captures_iter(line) {
+            let first = call.get(2).map_or("", |name| name.as_str());
             let (macro_name, second) = (call[1].to_owned(), call.get(3).map(|name| name.as_str().to_owned()));
             let title = written.get(row).and_then(|line| line.split('"').nth(1));
             let (suite, name) = match (second, title) {
-                (Some(name), _) => (call[2].to_owned(), name),
-                (None, title) => (String::new(), title.unwrap_or(&call[2]).to_owned()),
+                (Some(name), _) => (first.to_owned(), name),
+                (None, title) => (String::new(), title.unwrap_or(first).to_owned()),
             };
             let definition = Definition { macro_name, suite, name, line: row as u32 + 1 };
             let is_active = match definition.is_ours() {
@@ -92,7 +122,9 @@ fn definitions(source: &str) -> Vec<Definition> {
             };
             // `TEST(flags, BIT);` is a statement, and no test.
             let is_statement = line.trim_end().ends_with(");") && !line.contains('{');
-            if is_active && !is_statement {
+            let has_arguments =
+                call.get(2).is_some() || lines.get(row + 1).is_some_and(|next| next.trim_start().starts_with('('));
+            if is_active && has_arguments && !is_statement {
                 found.push(definition);
             }
         }
@@ -140,7 +172,7 @@ pub(super) fn scattered_tests(project: &Project) -> Result<Scattered> {
         sources::is_source(path)
             && !is_in_tests
             && text.contains("GDEX_TEST")
-            && definitions(text).iter().any(Definition::is_ours)
+            && definitions(text, &TEST_MACRO).iter().any(Definition::is_ours)
     };
     let suites = files.iter().filter(is_stray).map(|(path, _)| path.to_path_buf()).collect();
     let has_hosted = files.iter().any(|(path, text)| includes_hosted(text) && !is_vendored(project, path, text));
@@ -155,9 +187,10 @@ fn includes_hosted(text: &str) -> bool {
 fn hosted_sources(project: &Project) -> Result<BTreeSet<Utf8PathBuf>> {
     let (is_no_test, is_excluded) = (project.exclusion_or_build_output()?, sources::exclusion(project)?);
     let (mut found, mut has_tests) = (BTreeSet::new(), false);
+    let wrappers = wrappers(project)?;
     for (path, text) in files_with(project, &["include"])? {
         let file = project.relative(path).as_str().replace('\\', "/");
-        let defines_tests = HOSTED_MACRO.is_match(&text);
+        let defines_tests = HOSTED_MACRO.is_match(&text) || wrappers.iter().any(|name| text.contains(name));
         let may_count = defines_tests || file.to_lowercase().contains("test") || includes_hosted(&text);
         if may_count && !is_no_test(&file) && !is_excluded(path) && !is_vendored(project, path, &text) {
             has_tests |= defines_tests;
@@ -171,9 +204,13 @@ fn hosted_sources(project: &Project) -> Result<BTreeSet<Utf8PathBuf>> {
 /// The files in `tests/` that the user's own list of sources leaves out are added to `passed_over`.
 pub fn find_tests(project: &Project, passed_over: &mut BTreeSet<Utf8PathBuf>) -> Result<Vec<Sighting>> {
     let mut sightings = Vec::new();
-    for (path, text) in files_with(project, &["TEST", "SCENARIO", "int main"])? {
+    let wrappers = wrappers(project)?;
+    let test_macro = if wrappers.is_empty() { TEST_MACRO.clone() } else { call_of(&wrappers) };
+    let words: Vec<&str> = wrappers.iter().map(String::as_str).chain(["TEST", "SCENARIO", "int main"]).collect();
+    for (path, text) in files_with(project, &words)? {
         let file = project.relative(path).as_str().replace('\\', "/");
-        let (ours, others): (Vec<_>, Vec<_>) = definitions(&text).into_iter().partition(Definition::is_ours);
+        let (ours, others): (Vec<_>, Vec<_>) =
+            definitions(&text, &test_macro).into_iter().partition(Definition::is_ours);
         if ours.is_empty()
             && others.is_empty()
             && is_in_test_folder(file.as_ref())
@@ -192,7 +229,11 @@ pub fn find_tests(project: &Project, passed_over: &mut BTreeSet<Utf8PathBuf>) ->
             let witnesses = ids.chain([Witness::File(file.clone())]).collect();
             sightings.push(sighting(&file, &ours, Framework::Gdextest, Obstacle::NotCompiled, witnesses));
         }
-        if !others.is_empty() && !is_vendored(project, path, &text) {
+        if let Some(library) = licensed_folder(project, path) {
+            if !others.is_empty() && !is_framework_file(path, &text) {
+                passed_over.insert(project.relative(library).into());
+            }
+        } else if !others.is_empty() && !is_framework_file(path, &text) {
             // The project may define such a macro in terms of ours.
             let mut witnesses: Vec<_> = others.iter().map(|test| Witness::Line(file.clone(), test.line)).collect();
             if ours.is_empty() {
@@ -245,22 +286,31 @@ fn is_deselected(project: &Project, path: &Utf8Path) -> Result<bool> {
 
 /// A framework's own file, or part of a library that was copied in with its licence.
 fn is_vendored(project: &Project, path: &Utf8Path, text: &str) -> bool {
+    is_framework_file(path, text) || licensed_folder(project, path).is_some()
+}
+
+/// The folder of the library that `path` belongs to. A test folder is none, whatever licence lies beside its framework.
+fn licensed_folder<'a>(project: &Project, path: &'a Utf8Path) -> Option<&'a Utf8Path> {
     let holds_project = |dir: &Utf8Path| project.godot_dirs.iter().chain([&project.root]).any(|it| it.starts_with(dir));
     let has_licence =
         |dir: &Utf8Path| ["LICENSE", "LICENSE.txt", "LICENSE.md", "COPYING"].iter().any(|name| dir.join(name).exists());
-    is_framework_file(path, text) || path.ancestors().skip(1).take_while(|dir| !holds_project(dir)).any(has_licence)
+    let is_test_folder =
+        |dir: &Utf8Path| is_in_test_folder(&Utf8Path::new(dir.file_name().unwrap_or_default()).join("any"));
+    let mut folders = path.ancestors().skip(1).take_while(|dir| !holds_project(dir));
+    folders.find(|dir| has_licence(dir) && !is_test_folder(dir))
 }
 
 #[cfg(test)]
 mod tests {
-    use super::definitions;
+    use super::{TEST_MACRO, definitions};
 
     #[test]
     fn only_live_definitions_are_tests() {
         let source = "#ifndef A_H\n#define A_H\n// GDEX_TEST(no, a) {}\nauto glob = \"*/*\";\nGDEX_TEST(yes, a) {}\n\
                       /*\nTEST(no, b) {}\n*/\n#define MINE(x) \\\n  GDEX_TEST(no, x)\n#ifdef _WIN32\nGDEX_TEST(no, c) {}\n\
                       #endif\n#if 0\nTEST_CASE(\"no\") {}\n#endif\nTEST(flags, BIT);\nTEST_CASE(\"a b\") {}\n#endif\n";
-        let found: Vec<_> = definitions(source).into_iter().map(|test| (test.suite, test.name, test.line)).collect();
+        let found: Vec<_> =
+            definitions(source, &TEST_MACRO).into_iter().map(|test| (test.suite, test.name, test.line)).collect();
         assert_eq!(found, [("yes".into(), "a".into(), 5), (String::new(), "a b".into(), 18)]);
     }
 }

@@ -9,7 +9,9 @@ use serde::Serialize;
 use super::coverage::{Instrumented, counted_files};
 use super::hosted::{GutSettings, HostedOptions, hosted_options};
 use super::hosts::{self, HostKind};
-use super::{HOST, SUITE_SUFFIXES, editor_host, external, finder, is_support, mutants, own_runners, rewrite};
+use super::{
+    HOST, SUITE_SUFFIXES, csharp, editor_host, external, finder, is_support, mutants, own_runners, rewrite, unreadable,
+};
 use crate::host::changes::Changes;
 use crate::host::config::is_ci;
 use crate::host::coverage::Coverage;
@@ -60,6 +62,7 @@ impl Language for Gdscript {
         census.external.extend(external::find(project)?);
         finder::find_tests(project, targets, census)?;
         own_runners::add_to_census(project, census)?;
+        csharp::add_to_census(project, census)?;
         for suite in census.suites.iter_mut().filter(|it| it.host.language == HOST.language && it.hosted_by.is_none()) {
             suite.is_support = is_support(&suite.path);
             (suite.bench_prefix, suite.disabled_prefix) = (Some("bench_"), Some("xtest_"));
@@ -140,7 +143,9 @@ fn stage_scripts(
     let kind = HostKind::of(id, &project.config);
     kind.warn_of_idle_settings(suites, &project.config);
     let hosted = hosted_options(project, suites)?;
-    if !options.no_rewrite {
+    if options.no_rewrite {
+        unreadable::add_tripwires(project, suites, &mut overlay);
+    } else {
         rewrite::rewrite_suites(project, suites, options.build.debug.is_some(), &mut overlay);
     }
     if kind.mode == HostMode::Editor {

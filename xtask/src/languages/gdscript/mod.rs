@@ -6,6 +6,7 @@ mod calls;
 mod candidates;
 mod checks;
 mod coverage;
+mod csharp;
 mod editor_host;
 mod external;
 mod finder;

@@ -6,14 +6,11 @@ use std::collections::BTreeMap;
 use camino::{Utf8Path, Utf8PathBuf};
 use rayon::prelude::*;
 
-use super::modules::{Guard, is_in, is_in_block_comment, line_at};
+use super::attributes::{Spellings, Tests};
+use super::modules::{Guard, is_in};
 use crate::host::project::Project;
 use crate::model::census::{Framework, Obstacle, Sighting, Witness};
 use crate::model::test_case::LanguageId;
-
-const OUR_ATTRIBUTES: [&str; 2] = ["#[gdextest::test", "#[cfg_attr(feature = \"gdextest\", gdextest::test"];
-/// Those of gd-rehearse and of godot-rust's own runner, which also need an engine.
-const OTHER_ATTRIBUTES: [&str; 2] = ["#[gditest", "#[itest"];
 
 type FileText<'a> = (&'a Utf8Path, String);
 
@@ -40,6 +37,7 @@ struct Package<'a> {
     name: String,
     /// The library's first file.
     root: Utf8PathBuf,
+    spellings: Spellings,
     sources: Vec<FileText<'a>>,
 }
 
@@ -49,7 +47,9 @@ impl<'a> Package<'a> {
         let manifest: toml::Table = toml::from_str(&manifest).unwrap_or_default();
         let text = |table: &str, key: &str| manifest.get(table)?.get(key)?.as_str();
         let name = text("package", "name").unwrap_or(dir.file_name().unwrap_or_default()).to_owned();
-        Package { project, dir, name, root: dir.join(text("lib", "path").unwrap_or("src/lib.rs")), sources }
+        let root = dir.join(text("lib", "path").unwrap_or("src/lib.rs"));
+        let spellings = Spellings::of(&manifest, sources.iter().map(|(_, source)| source.as_str()));
+        Package { project, dir, name, root, spellings, sources }
     }
 
     fn sightings(&self) -> Vec<Sighting> {
@@ -57,9 +57,8 @@ impl<'a> Package<'a> {
         let mut sightings = Vec::new();
         let mut compiled = Vec::new();
         for (file, source) in &self.sources {
-            let others = tests(source, &OTHER_ATTRIBUTES);
+            let Tests { ours, of_other_runners: others } = self.spellings.tests(source);
             sightings.extend(self.sighting(file, &others, Framework::HomeMade, Obstacle::OtherFramework));
-            let ours = tests(source, &OUR_ATTRIBUTES);
             if ours.is_empty() {
                 continue;
             }
@@ -108,16 +107,4 @@ impl<'a> Package<'a> {
         let mut code = lines.filter(|line| !line.trim_start().starts_with("//"));
         code.any(|line| mentions.iter().any(|mention| line.contains(mention)))
     }
-}
-
-/// The line and name of each function that has one of `attributes`.
-fn tests(source: &str, attributes: &[&str]) -> Vec<(u32, String)> {
-    let starts_its_line = |at: usize| source[..at].rsplit('\n').next().is_none_or(|before| before.trim().is_empty());
-    let name_after = |at: usize| {
-        let rest = source[at..].split_once("fn ").map_or("", |(_, rest)| rest);
-        rest.split(['(', '<']).next().unwrap_or_default().to_owned()
-    };
-    let offsets = attributes.iter().flat_map(|attribute| source.match_indices(attribute)).map(|(at, _)| at);
-    let offsets = offsets.filter(|at| starts_its_line(*at) && !is_in_block_comment(source, *at));
-    offsets.map(|at| (line_at(source, at), name_after(at))).collect()
 }

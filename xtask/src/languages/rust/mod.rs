@@ -1,5 +1,6 @@
 //! Builds Rust extensions with their tests.
 
+mod attributes;
 mod cargo;
 mod changes;
 mod crates;
