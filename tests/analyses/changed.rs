@@ -79,7 +79,7 @@ fn a_run_says_what_is_affected_and_is_green_when_nothing_is() {
     let run = project.test(&["--changed-only"]);
     assert!(run.exits(0).says("0 of 4 test files").results().is_empty());
 
-    project.write("game/sword.gd", "class_name Blade\n");
+    project.write("game/sword.gd", "class_name Sword\nbroken\n");
     commit(&project);
     project.test(&["--changed-only"]).exits(0).says("0 of 4 test files");
     project.test(&["--changed-since", "HEAD~"]).exits(1).says("2 of 4 test files");

@@ -110,3 +110,25 @@ fn an_ignored_file_that_is_gone_is_in_doubt() {
     commit(&project);
     project.run(&["list", "--changed-only"]).exits(0).says("2 of 3 test files");
 }
+
+#[test]
+#[ignore = "needs git"]
+fn a_class_or_uid_that_no_file_has_is_in_doubt() {
+    let project = Sandbox::godot_project();
+    project
+        .write("project.godot", "config_version=5\n[autoload]\nScore=\"*res://here.gd\"\n")
+        .write(".gitignore", "made/\n");
+    project.write("here.gd", "extends Node\nenum Mood { Calm }\n").write("here.gd.uid", "uid://here\n");
+    project
+        .write("native/door.h", "class Door : public Node {};\n")
+        .write("via.gd", "class_name Via extends made_base\n");
+    let gone = [("class", "Made.N"), ("capitals", "UI.N"), ("base", "Via.N"), ("uid", "load('uid://gone').N")];
+    for (name, code) in gone {
+        project.write(format!("test/{name}.gd"), suite(code));
+    }
+    let sound = "[Score, Node.PROCESS_MODE_ALWAYS, KEY_A, Door, Gdt, Own, load('uid://here'), 'Made', $Made] # Made";
+    project.write("test/sound.gd", suite(&format!("{sound}\n")) + "class Own: pass\n");
+    commit(&project);
+    let run = project.run(&["list", "--changed-only"]);
+    assert!(!run.exits(0).says("4 of 5 test files").stdout.contains("sound"), "{run}");
+}

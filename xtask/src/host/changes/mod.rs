@@ -5,6 +5,7 @@ mod ignored;
 mod loaders;
 mod references;
 mod scripts;
+mod unresolved;
 
 use std::collections::{BTreeSet, HashSet};
 

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::graph::{Graph, NamedText};
 use super::ignored::files_below;
 use super::references::{is_text, written_paths};
-use super::{Changes, Reach, is_engine_file, is_prose};
+use super::{Changes, Reach, is_engine_file, is_prose, unresolved};
 use crate::host::disk::real_path;
 use crate::host::git::Repository;
 use crate::host::godot::syntax::read_source;
@@ -72,6 +72,12 @@ pub fn reach(changes: &Changes) -> Result<Reach> {
     };
     let mut sources: Vec<NamedText> = files.into_par_iter().map(read).collect();
     let mut in_doubt = uncompared(repository, dir, real_paths, &sources)?;
+    sources.push((BOOT.into(), boot_text(project, dir, &changes.hook_scripts)?));
+    in_doubt.extend(unresolved::users(project, dir, &sources).into_iter().map(String::from));
+    let (_, boot) = sources.pop().expect("it was just added");
+    if in_doubt.iter().any(|file| file == BOOT) {
+        return Ok(Reach::Everything(dir.join("project.godot")));
+    }
     if changed.iter().any(|path| !path.starts_with(dir)) {
         in_doubt.push(OUTSIDE.into());
     }
@@ -81,7 +87,7 @@ pub fn reach(changes: &Changes) -> Result<Reach> {
     let is_hook = |text: &str| LOADING_HOOKS.iter().any(|base| text.contains(base));
     let hooks = sources.iter().filter(|(file, text)| file.ends_with(".gd") && is_hook(text)).map(|(file, _)| &**file);
     let at_boot: String = hooks.chain([RUST_CODE, NATIVE_CODE]).map(|file| format!("\"res://{file}\"\n")).collect();
-    sources.push((BOOT.into(), boot_text(project, dir, &changes.hook_scripts)? + &at_boot));
+    sources.push((BOOT.into(), boot + &at_boot));
     if has_native_code {
         sources.push((NATIVE_CODE.into(), repository.file_access_in_native_code()?));
     }

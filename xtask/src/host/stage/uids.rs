@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::Read;
 
+use camino::Utf8Path;
 use rayon::prelude::*;
 
 use super::tree::Tree;
@@ -29,6 +30,14 @@ pub(super) fn scan(tree: &Tree) -> Vec<(String, String)> {
         _ => None,
     };
     tree.files.par_iter().filter_map(uid_of).collect()
+}
+
+/// None for a file that is no binary resource.
+pub fn of_binary_file(path: &Utf8Path) -> Option<String> {
+    if !is_binary_resource(path.extension()?) {
+        return None;
+    }
+    of_binary(File::open(path).ok()?)
 }
 
 pub fn is_binary_resource(extension: &str) -> bool {
