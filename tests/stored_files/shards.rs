@@ -25,6 +25,11 @@ fn shards_of_different_sources_are_refused() {
         }
         project.write(file, original);
     }
+    let mut picture = vec![0; 100_000];
+    run_shard(project.write("hidden/.gdignore", "").write("hidden/map.png", &picture), 0, &[]);
+    picture[50_000] = 1;
+    run_shard(project.write("hidden/map.png", &picture), 1, &[]);
+    project.run(&["report", "s0.json", "s1.json"]).exits(2).says("different sources");
 }
 
 #[test]

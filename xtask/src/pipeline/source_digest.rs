@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Read};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use rayon::prelude::*;
@@ -22,8 +22,8 @@ const GAME_DATA: &[&[&str]] = &[&TABLES, &MEDIA, &["yaml", "yml", "po", "glsl", 
 /// What a compiler, the editor or a run writes.
 const PRODUCTS: &[&[&str]] =
     &[&SHARED_LIBRARIES, &OBJECT_CODE, &["exp", "pdb", "import", "uid", "translation", "gdsnap", "log", "tap", "pyc"]];
-/// Of a binary file only the size and this much of each end count, so that gigabytes of assets cost little.
-const SAMPLE_SIZE: u64 = 4096;
+/// A file is binary if this much of its start has a zero byte.
+const HEAD_SIZE: u64 = 4096;
 
 pub fn of(project: &Project) -> Digest {
     let (mut code, others): (BTreeSet<_>, BTreeSet<_>) = candidates(project).partition(|path| is_source(path));
@@ -93,20 +93,19 @@ fn is_named(project: &Project, path: &Utf8Path, quoted: &HashSet<String>) -> boo
         || path.ancestors().map_while(in_engine).any(|path| quoted.contains(&path))
 }
 
-/// Text without its carriage returns, or a sample of anything else.
+/// Text without its carriage returns, or the start and the digest of anything else, which may be huge.
 fn contents(path: &Utf8Path) -> io::Result<Vec<u8>> {
     let mut file = File::open(path)?;
-    let mut bytes = Vec::with_capacity(SAMPLE_SIZE as usize);
-    file.by_ref().take(SAMPLE_SIZE).read_to_end(&mut bytes)?;
-    let has_more = bytes.len() as u64 == SAMPLE_SIZE;
+    let mut bytes = Vec::with_capacity(HEAD_SIZE as usize);
+    file.by_ref().take(HEAD_SIZE).read_to_end(&mut bytes)?;
+    let has_more = bytes.len() as u64 == HEAD_SIZE;
     if !is_binary(&bytes) {
         if has_more {
             file.read_to_end(&mut bytes)?;
         }
         bytes.retain(|byte| *byte != b'\r');
     } else if has_more {
-        bytes.extend(file.seek(SeekFrom::End(-(SAMPLE_SIZE as i64)))?.to_le_bytes());
-        file.read_to_end(&mut bytes)?;
+        bytes.extend(digest::of_stream::<sha2::Sha256>(file)?.bytes());
     }
     Ok(bytes)
 }
