@@ -117,3 +117,24 @@ fn migrate_lists_hook_scripts_and_shows_the_outcomes_that_differ() {
     run.says("1 test(s) keep their outcome, and 1 differ").says("res://test/test_a.gd::test_hook: pass -> fail");
     assert!(project.read(".gdtest_rewrite/gut/test/test_a.gd").contains("res://hook.gd no longer runs"));
 }
+
+#[test]
+#[ignore = "needs GUT_ADDON"]
+fn a_deferred_error_that_no_later_test_gets_fails_the_suite() {
+    let project = project_with_addon("GUT_ADDON", "gut");
+    let defers = "\t(func(): push_error('too late')).call_deferred()\n";
+    let suites = [
+        ("last", format!("{PASSING}func test_last():\n{defers}\tpass_test('')\n")),
+        ("first", format!("{PASSING}func test_first():\n{defers}\tpass_test('')\nfunc test_next(): pass_test('')\n")),
+        ("slow", format!("{PASSING}func test_slow():\n\tawait wait_seconds(0.2)\n{defers}\tpass_test('')\n")),
+        ("hook", format!("{PASSING}func after_all():\n{defers}")),
+    ];
+    for (name, source) in &suites {
+        project.write(format!("test/test_{name}.gd"), source);
+    }
+    let run = project.test(&[]);
+    for (name, _) in &suites {
+        run.has(&format!("res://test/test_{name}.gd::(after_all)"), "fail", "too late");
+    }
+    project.write(".gutconfig.json", r#"{"failure_error_types": ["engine", "gut"]}"#).test(&[]).exits(0);
+}

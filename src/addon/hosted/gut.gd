@@ -89,13 +89,18 @@ func cancel() -> void:
 
 
 func close() -> void:
-	if _refusal:
+	if _refusal or _late_errors == null:
 		return
+	_late_errors.begin_step()
 	# GUT runs the hooks even of a class without tests.
 	for test_class: RefCounted in _test_classes.slice(1):
 		if test_class.tests.is_empty():
 			await _switch_to(test_class)
 	await _switch_to(null)
+	_late_errors.end_step()
+	await _worker._frames.skip(1)
+	for error: RefCounted in _late_errors.leftovers():
+		_held_facts.append(_findings.of_late_error(error))
 	_report(_held_facts)
 	_held_facts.clear()
 	if not _shares_engine:

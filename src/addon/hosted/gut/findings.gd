@@ -65,6 +65,17 @@ func between_tests() -> Array[Dictionary]:
 	return _overlooked(_claims.take())
 
 
+## For one of GUT's tracked errors, from a deferred call or a queued free that no later test waited for.
+func of_late_error(error: RefCounted) -> Dictionary:
+	var text: String = error.rationale if error.rationale else error.code
+	var message := "%s (after its test had ended; GUT would have blamed a later suite, or ignored this)" % text
+	for trace: ScriptBacktrace in error.backtrace:
+		for at in trace.get_frame_count():
+			if _is_in_project({"file": trace.get_frame_file(at)}):
+				return failure(message, trace.get_frame_file(at), trace.get_frame_line(at))
+	return failure(message, _suite, 1)
+
+
 ## A failure in the function `name`, at its first line unless `line` is positive.
 func failure_in(test_class: RefCounted, name: String, message: String, line: int) -> Dictionary:
 	var declaration := RegEx.create_from_string("\\bfunc\\s+%s\\s*\\(" % name)
