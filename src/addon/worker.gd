@@ -42,7 +42,7 @@ var _provisional_frame: int = -1
 
 
 func _init() -> void:
-	GdtMuting.unmute()
+	GdtMuting.intercept(GdtMuting, self)
 	OS.add_logger(_log)
 	_library.load_library(_channel.setup["support_library"])
 
@@ -57,6 +57,7 @@ func _ready() -> void:
 func _exit_tree() -> void:
 	_channel.send('{"event":"quitting"}')
 	if not _outlives_tree:
+		GdtMuting.stop_intercepting()
 		OS.remove_logger(_log)
 
 
@@ -119,7 +120,7 @@ func has_busy_thread() -> bool:
 func _boot() -> void:
 	# A whole frame, so that what the autoloads deferred has run, and a quit() of theirs has taken effect.
 	await _frames.skip(1)
-	GdtMuting.unmute()
+	GdtMuting.stop_intercepting()
 	var extensions: PackedStringArray = GDExtensionManager.get_loaded_extensions()
 	var listing: Variant = null
 	if _channel.setup["extensions"].all(func(path: String) -> bool: return path in extensions):
@@ -281,7 +282,7 @@ func _confirm_results(_tick: String) -> void:
 
 
 func _exit(is_thorough: bool) -> void:
-	GdtMuting.unmute()
+	GdtMuting.intercept(GdtMuting, self)
 	_thread_deadline = Time.get_ticks_msec() + THREAD_WAIT_SEC * 1000
 	await _frames.drain()
 	_had_busy_thread = _library.has_busy_thread(true)
@@ -341,6 +342,7 @@ func _stop_listening() -> void:
 			_channel.ring({"event": "still_busy", "seconds": THREAD_WAIT_SEC})
 			break
 		OS.delay_usec(250)
+	GdtMuting.stop_intercepting()
 	_provider.detach()
 	_provider = null
 	_hooks.clear()

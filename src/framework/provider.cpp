@@ -5,6 +5,7 @@
 #include "results.h"
 #include "session.h"
 
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 
@@ -45,7 +46,11 @@ public:
             finish();
         } else if (method == "finish") {
             ErrorLog::current = nullptr;
-            delete this;
+            // A thread that is still at work may yet use its test's context.
+            is_detached_ = worker_.call("has_busy_thread").to_bool();
+            if (!is_detached_) {
+                delete this;
+            }
         }
         return {};
     }
@@ -132,6 +137,11 @@ private:
     }
 
     void send_failure(const Failure &failure) {
+        if (is_detached_) {
+            // The worker is gone, so a crash is the one way left to fail the run.
+            std::fprintf(stderr, "%s:%d: %s\n", failure.file.c_str(), failure.line, failure.message.c_str());
+            std::abort();
+        }
         send("failure", failure_json(failure).json("crashed", failure.crashed ? "true" : "false"));
     }
 
@@ -141,6 +151,7 @@ private:
     EngineValue worker_;
     ListedTest stand_in_{{"", "", nullptr, nullptr, 0, "", 0}};
     int tool_budget_sec_ = 0;
+    std::atomic<bool> is_detached_ = false;
 };
 
 } // namespace

@@ -5,6 +5,7 @@
 #include <dirent.h>
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -15,11 +16,13 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { MAX_BACKGROUND = 1024 };
+enum { MAX_BACKGROUND = 1024, JOINED_THREAD_PATIENCE_MS = 50 };
 
 // Threads that never rest, whatever the tests do: the audio mixer, or an autoload's polling loop.
 static pid_t background[MAX_BACKGROUND];
 static int background_count;
+// At the last look, a thread was at work, and one of the engine's pool was.
+static bool was_busy, was_pool_busy;
 
 static void read_about(pid_t thread, const char *topic, char *text, size_t size) {
     char path[64];
@@ -115,6 +118,7 @@ void activity_rename_thread(pid_t old_id, pid_t new_id) {
 
 Activity activity_of_busiest(void) {
     Activity busiest = IDLE;
+    was_pool_busy = false;
     // Twice, because a thread may hand its work to one that was already looked at.
     for (int round = 0; round < 2 && busiest == IDLE; round++) {
         DIR *threads = opendir("/proc/self/task");
@@ -122,9 +126,27 @@ Activity activity_of_busiest(void) {
             Activity activity = find_background(thread) ? IDLE : activity_of(thread);
             if (activity > busiest)
                 busiest = activity;
+            was_pool_busy |= activity >= SLEEPING && is_in_engines_pool(thread);
         }
     }
+    was_busy = busiest >= SLEEPING;
     return busiest;
+}
+
+// An extension may keep a thread until it is unloaded, but no task of the pool, for which the engine waits before that.
+// The tool looks for this file in the channel directory: see xtask/src/runner/job/shutdown.rs.
+__attribute__((destructor)) void activity_confirm_end(void) {
+    if (!was_busy || was_pool_busy)
+        return;
+    // The kernel still lists a thread for a moment after it was joined.
+    for (int waited_ms = 0; activity_of_busiest() >= SLEEPING; waited_ms++) {
+        if (waited_ms == JOINED_THREAD_PATIENCE_MS)
+            return;
+        usleep(1000);
+    }
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/threads_ended", getenv("GDEXTEST_CHANNEL"));
+    close(open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
 }
 
 // The dummy audio driver sleeps for 93 ms between two looks at its exit flag. A signal interrupts that sleep, and the

@@ -151,6 +151,7 @@ static void initialize(void *userdata, int32_t level) {
 
 void end_engine(void) {
 #ifdef CAN_CLONE
+    activity_confirm_end();
     clone_end();
 #endif
     fflush(NULL);

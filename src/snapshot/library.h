@@ -35,6 +35,10 @@ void clone_prepare(void);
 void clone_start(int connection, char *request, size_t size);
 void clone_end(void);
 
+// held_files.c
+
+bool held_files_restore(char *step);
+
 // threads.c
 
 // Stops every other thread wherever it is. Null on success, or the reason why not. Until threads_release() or
@@ -56,6 +60,8 @@ void activity_note_background(void);
 // In a clone each thread has a new id.
 void activity_rename_thread(pid_t old_id, pid_t new_id);
 Activity activity_of_busiest(void);
+// Call as the engine ends. Tells the tool if the threads that outlasted the tests have been stopped since.
+void activity_confirm_end(void);
 // From now on, a thread that the engine joins is woken from its sleep.
 void activity_hurry_joins(void);
 

@@ -1,5 +1,5 @@
 use super::add_autoloads;
-use crate::support::Run;
+use crate::support::{Run, Sandbox};
 use crate::verdicts::{cpp_project, script_project};
 
 #[test]
@@ -70,12 +70,7 @@ static void nothing(void *data, int level) {}
 __attribute__((destructor)) static void unload(void) { if (getenv(\"ARMED\")) abort(); }
 struct Setup { int level; void *data; void (*begin)(void *, int), (*end)(void *, int); };
 char entry(void *find, void *library, struct Setup *setup) { *setup = (struct Setup){2, 0, nothing, nothing}; return 1; }";
-    Run::of(project.write("trap.txt", source).program("cc").args(["-shared", "-fPIC", "-xc", "trap.txt", "-otrap.so"]))
-        .exits(0);
-    project.write(
-        "trap.gdextension",
-        "[configuration]\nentry_symbol=\"entry\"\ncompatibility_minimum=\"4.5\"\n[libraries]\nlinux=\"res://trap.so\"\n",
-    );
+    add_extension(&project, source);
     project.test_both_ways(&["-j1"]).exits(1).passed("test_z").has("(shutdown)", "crashed", "after res://test/z.gd");
 }
 
@@ -95,4 +90,44 @@ GDEX_TEST(b, detaches) { std::thread([&ctx] { usleep(600'000); GDEX_FAIL("too la
     let run = project.test_both_ways(&[]);
     run.has("mutes", "fail", "print_error_messages").has("huge", "fail", ".right.").says("too late");
     assert!(run.json.to_string().len() < 100_000);
+}
+
+#[cfg(target_os = "linux")]
+fn add_extension(project: &Sandbox, source: &str) {
+    let flags = ["-shared", "-fPIC", "-pthread", "-Wl,-z,nodelete", "-xc", "trap.txt", "-otrap.so"];
+    Run::of(project.write("trap.txt", source).program("cc").args(flags)).exits(0);
+    project.write(
+        "trap.gdextension",
+        "[configuration]\nentry_symbol=\"entry\"\ncompatibility_minimum=\"4.5\"\n[libraries]\nlinux=\"res://trap.so\"\n",
+    );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_busy_thread_fails_the_run_unless_its_extension_stops_it() {
+    let signals =
+        |name: &str| format!("func test_it(): assert_eq(OS.execute('kill', ['-{name}', OS.get_process_id()]), 0)");
+    let on_pool =
+        "static func late(): OS.delay_msec(6000)\nfunc test_it(): assert_gt(WorkerThreadPool.add_task(late), 0)";
+    let (stopped, stray) = (signals("USR1"), signals("USR2"));
+    let project = script_project(&[("first", &stopped), ("stopped", &stopped), ("stray", &stray), ("pool", on_pool)]);
+    let source = "#include <pthread.h>
+#include <signal.h>
+#include <unistd.h>
+static pthread_t own, stray;
+static volatile int is_ending;
+static void *work(void *can_end) { while (!(can_end && is_ending)) usleep(10000); return 0; }
+static void start(int signal) { pthread_create(signal == SIGUSR1 ? &own : &stray, 0, work, signal == SIGUSR1 ? &own : 0); }
+static void begin(void *data, int level) { signal(SIGUSR1, start), signal(SIGUSR2, start); }
+static void end(void *data, int level) { is_ending = 1; if (own && level == 2) pthread_join(own, 0); }
+struct Setup { int level; void *data; void (*begin)(void *, int), (*end)(void *, int); };
+char entry(void *find, void *library, struct Setup *setup) { *setup = (struct Setup){2, 0, begin, end}; return 1; }";
+    add_extension(&project, source);
+    let run = project.test(&["-j4"]);
+    run.has("(shutdown)", "fail", "5 s after res://test/stray.gd").has(
+        "(shutdown)",
+        "fail",
+        "5 s after res://test/pool.gd",
+    );
+    assert_eq!(run.result("(shutdown)")["failures"].as_array().unwrap().len(), 2, "{run}");
 }

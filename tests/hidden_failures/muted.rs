@@ -18,6 +18,22 @@ fn no_setting_or_autoload_hides_an_error() {
 }
 
 #[test]
+fn an_autoload_hides_none_of_its_own_errors() {
+    let project = script_project(&[("a", "func test_passes(): assert_true(true)")]);
+    let in_each = |hook: &str| format!("func {hook}():\n\t{MUTE}\n\tnothing.in{hook}()\n");
+    let hides = format!("var nothing\n{}", ["_init", "_ready", "_exit_tree"].map(in_each).concat());
+    let means_it = format!(
+        "func _ready():\n\t{MUTE}\n\tassert(not Engine.print_error_messages)\n\tpush_error('meant')\n\t{UNMUTE}"
+    );
+    let gets_past = "func _ready(): Engine.set_print_error_messages(false)";
+    add_autoloads(&project, &[("Hides", &hides), ("MeansIt", &means_it), ("GetsPast", gets_past)]);
+    let run = project.test(&[]);
+    run.passed("test_passes").has("(startup)", "fail", "in_init").has("(startup)", "fail", "in_ready");
+    run.has("(startup)", "fail", "print_error_messages").has("(shutdown)", "fail", "in_exit_tree");
+    assert_eq!(run.result("(startup)")["failures"].as_array().unwrap().len(), 3, "{run}");
+}
+
+#[test]
 fn a_test_may_mute_errors_only_for_a_while() {
     let on_purpose =
         format!("func test_on_purpose():\n\t{MUTE}\n\tpush_error('meant')\n\t{UNMUTE}\n\tassert_true(true)\n");

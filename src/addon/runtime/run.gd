@@ -50,6 +50,9 @@ static func fail(message: String, details: Dictionary = {}, stack: Array = []) -
 	elif worker:
 		failures.append(fact["message"])
 		worker.report(fact)
+	elif options:
+		# The worker is gone, and the tool now reads errors from the output.
+		push_error(fact["message"])
 	return false
 
 

@@ -4,7 +4,6 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use crate::model::events::Event;
 use crate::model::facts::{EngineError, Fact};
 use crate::model::results::{Failure, FailureKind};
 use crate::model::verdict::Step;
@@ -14,6 +13,9 @@ use crate::runner::printed_errors;
 use crate::runner::protocol::{Command, WorkerEvent};
 use crate::runner::worker::{Silence, Worker};
 
+/// `src/snapshot/activity.c` leaves this if the extensions have stopped their threads.
+const THREADS_ENDED_FILE: &str = "threads_ended";
+
 /// `last_tests` names what the engine ran, for messages. Every engine unloads its scripts and extensions. With
 /// `is_thorough` it also frees its own tables, which is slow, and where what an extension left behind can crash it.
 pub fn shut_down(nursery: &Nursery, mut worker: Worker, last_tests: &str, is_thorough: bool) -> Result<()> {
@@ -21,6 +23,7 @@ pub fn shut_down(nursery: &Nursery, mut worker: Worker, last_tests: &str, is_tho
     worker.send(&Command::Exit { is_thorough })?;
     let deadline = Instant::now() + context.boot_timeout();
     let moment = format!("while shutting down after {last_tests}");
+    let mut busy_thread = None;
     let mishap = loop {
         break match worker.next(deadline)? {
             // An extension may keep a thread until it is unloaded. Scripts have had their last chance to stop theirs.
@@ -28,7 +31,7 @@ pub fn shut_down(nursery: &Nursery, mut worker: Worker, last_tests: &str, is_tho
                 Some(Failure::new(FailureKind::Timeout, still_busy(seconds, last_tests)))
             }
             Ok(WorkerEvent::StillBusy { seconds }) => {
-                context.say_once(Event::Warning, still_busy(seconds, last_tests));
+                busy_thread = Some(Failure::new(FailureKind::Timeout, still_busy(seconds, last_tests)));
                 continue;
             }
             Ok(_) => continue,
@@ -43,7 +46,10 @@ pub fn shut_down(nursery: &Nursery, mut worker: Worker, last_tests: &str, is_tho
             Err(Silence::Died(_) | Silence::Quit | Silence::Interrupted) => None,
         };
     };
-    let mishap = mishap.map(|mishap| Failure { stack: worker.engine.stack(), ..mishap });
+    let mut mishap = mishap.map(|mishap| Failure { stack: worker.engine.stack(), ..mishap });
+    if mishap.is_none() && !worker.engine.dir.join(THREADS_ENDED_FILE).exists() {
+        mishap = busy_thread;
+    }
 
     let mut facts = worker.take_facts();
     facts.retain(|fact| if let Fact::Error(error) = fact { is_projects_fault(error) } else { true });
