@@ -69,6 +69,10 @@ static bool apply_request(char *cursor, const char *end) {
             if (!open_as(&cursor))
                 return false;
             break;
+        case 'h':
+            if (!held_files_restore(take_field(&cursor)))
+                return false;
+            break;
         case 'd':
             if (chdir(take_field(&cursor)) != 0)
                 return false;

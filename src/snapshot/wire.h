@@ -1,5 +1,5 @@
 // What the engine and the tool say on the socket `snapshot` in the channel directory. The tool's side is
-// xtask/src/snapshot/wire.rs.
+// xtask/src/runner/cloning/wire.rs.
 //
 // The first connection controls the pause. The engine sends a text, which is empty once it is paused and otherwise
 // says why it cannot be. A byte from the tool ends the pause; if the connection closes instead, the tool has died.
@@ -7,6 +7,7 @@
 // Each later connection asks for a clone with one text: fields that end in NUL, in groups that start with a letter.
 //   e NAME=value                      set this variable
 //   o descriptor flags offset path    open this file as that descriptor
+//   h step                            restore a lock or a mapping, as held_files.c describes
 //   d path                            make this the working directory
 // The answers are numbers: the clone's process id (or a negated errno), then its wait status.
 //

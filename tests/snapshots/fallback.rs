@@ -28,15 +28,15 @@ fn steps_aside_for_extension(flag: &str, reason: &str) {
 }
 
 #[test]
-fn a_file_open_for_writing() {
-    let project = project_with_autoload("var log_file := FileAccess.open(\"user://game.log\", FileAccess.WRITE)\n");
-    steps_aside(&project, "game.log open for writing");
+fn a_file_open_for_writing_that_all_engines_would_share() {
+    let script = "var log_file := FileAccess.open(OS.get_environment('SANDBOX') + '/../game.log', FileAccess.WRITE)\n";
+    steps_aside(&project_with_autoload(script), "game.log open for writing");
 }
 
 #[test]
 fn a_listening_socket() {
     let script = "var server := TCPServer.new()\nfunc _ready():\n\tserver.listen(0, \"127.0.0.1\")\n";
-    steps_aside(&project_with_autoload(script), "a socket (TCP port ");
+    steps_aside(&project_with_autoload(script), "the booted engine holds a socket (TCP port ");
 }
 
 #[test]

@@ -4,6 +4,7 @@
 mod coverage;
 mod crashes;
 mod fallback;
+mod kept_on;
 mod preloading;
 mod pristine;
 mod soak;

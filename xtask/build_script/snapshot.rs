@@ -6,7 +6,9 @@ use std::path::Path;
 
 const CRASH_SOURCES: [&str; 2] = ["entry.c", "crash.c"];
 const CLONE_SOURCES: &[&str] = &[
+    "buses.c",
     "heap.c",
+    "held_files.c",
     "paths.c",
     "counters.c",
     "server.c",

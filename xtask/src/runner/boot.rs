@@ -6,6 +6,7 @@ use anyhow::{Context as _, Result, anyhow, bail};
 use serde::Serialize;
 use serde_json::json;
 
+use super::cloning::buses;
 use super::context::Context;
 use super::printed_errors;
 use super::protocol::WorkerEvent;
@@ -23,6 +24,7 @@ const OUTPUT_TAIL_LINES: usize = 20;
 
 /// Returns at once; the engine boots in the background until [`handshake`].
 pub fn launch<'a>(context: &'a Context, host: &Host, clock: Clock) -> Result<Worker<'a>> {
+    let host = &buses::hidden_from(host);
     Worker::start(context, |dir| {
         std::fs::write(dir.join("setup.json"), setup(context, host, clock).to_string())
             .with_context(|| format!("cannot write to {dir}"))?;

@@ -1,10 +1,16 @@
 //! Checks, through `/proc`, that a paused engine holds nothing that its clones would share.
 
+mod held_files;
+mod memory;
+
 use std::fs;
 use std::os::fd::RawFd;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use self::held_files::HeldFiles;
+pub use self::memory::Mapping;
+use super::home::{self, PrivateFolders};
 use super::wire::Request;
 use super::{Refusal, libraries};
 
@@ -18,56 +24,41 @@ impl From<std::io::Error> for Refusal {
     }
 }
 
+/// Nothing tells whether the project, an extension or the engine itself has made it.
 fn holds(what: impl std::fmt::Display) -> Refusal {
-    Refusal { reason: format!("the project holds {what} after booting"), holds_resource: true }
+    Refusal { reason: format!("the booted engine holds {what}"), holds_resource: true }
 }
 
 /// What each clone of the process `pid` must do to share nothing with the others.
-pub fn inspect(pid: u32) -> Result<Request, Refusal> {
+pub fn inspect(pid: u32, folders: &PrivateFolders) -> Result<Request, Refusal> {
     let process = PathBuf::from(format!("/proc/{pid}"));
-    let mut request = Request::default();
+    let mut files = HeldFiles::new(pid, folders);
     let maps = read_text(&process.join("maps"))?;
     let mappings: Vec<_> = maps.lines().filter_map(Mapping::parse).collect();
     check_children(&process)?;
     // A runtime such as .NET holds files too, but is the better explanation.
-    libraries::inspect(&process, &mappings)?;
+    let has_extensions = libraries::inspect(&process, &mappings)?;
     for entry in fs::read_dir(process.join("fd"))? {
         let number = entry?.file_name().to_string_lossy().parse().expect("descriptors are numbers");
-        check_descriptor(&process, number, &mut request)?;
+        check_descriptor(&process, number, &mut files)?;
     }
-    if let Some(mapping) = mappings.iter().find(|mapping| mapping.is_shared_and_writable) {
-        return Err(holds(format_args!("shared memory ({})", mapping.path)));
+    for mapping in mappings.iter().filter(|mapping| mapping.is_shared) {
+        files.add_mapping(mapping)?;
     }
     if fs::read(process.join("timers")).is_ok_and(|timers| !timers.is_empty()) {
-        return Err(Refusal::because("the project has started a POSIX timer, which a clone would lose"));
+        return Err(Refusal::because("the booted engine has a POSIX timer, which a clone would lose"));
     }
     if fs::read_link(process.join("ns/pid"))? != fs::read_link("/proc/self/ns/pid")? {
         return Err(Refusal::because("the engine runs in a sandbox with its own process ids"));
     }
-    Ok(request)
+    if has_extensions {
+        files.update_remembered_inodes(&mappings)?;
+    }
+    Ok(files.into_request())
 }
 
 fn read_text(path: &Path) -> std::io::Result<String> {
     Ok(String::from_utf8_lossy(&fs::read(path)?).into_owned())
-}
-
-/// A line of `/proc/<pid>/maps`.
-pub struct Mapping<'a> {
-    pub is_executable: bool,
-    is_shared_and_writable: bool,
-    pub path: &'a str,
-}
-
-impl Mapping<'_> {
-    fn parse(line: &str) -> Option<Mapping<'_>> {
-        let mut fields = line.splitn(6, ' ');
-        let mode = fields.nth(1)?;
-        Some(Mapping {
-            is_executable: mode.contains('x'),
-            is_shared_and_writable: mode.contains('s') && mode.contains('w'),
-            path: fields.nth(3).unwrap_or_default().trim_start(),
-        })
-    }
 }
 
 fn check_children(process: &Path) -> Result<(), Refusal> {
@@ -80,14 +71,15 @@ fn check_children(process: &Path) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn check_descriptor(process: &Path, number: RawFd, request: &mut Request) -> Result<(), Refusal> {
+fn check_descriptor(process: &Path, number: RawFd, files: &mut HeldFiles) -> Result<(), Refusal> {
     let link = process.join(format!("fd/{number}"));
     let target = fs::read_link(&link)?;
     let name = target.to_string_lossy();
     // Fresh engines also share whatever they inherit from the tool, such as the pipe of a jobserver.
     let is_inherited = || fs::read_link(format!("/proc/self/fd/{number}")).is_ok_and(|ours| ours == target);
-    if number <= libc::STDERR_FILENO || HARMLESS_DEVICES.iter().any(|device| name.starts_with(device)) || is_inherited()
-    {
+    // Each clone is given these anew.
+    let is_replaced = number <= libc::STDERR_FILENO || number == home::DESCRIPTOR;
+    if is_replaced || HARMLESS_DEVICES.iter().any(|device| name.starts_with(device)) || is_inherited() {
         return Ok(());
     }
     if let Some(inode) = name.strip_prefix("socket:[").and_then(|rest| rest.strip_suffix(']')) {
@@ -99,7 +91,7 @@ fn check_descriptor(process: &Path, number: RawFd, request: &mut Request) -> Res
         "anon_inode:[signalfd]" if field(&info, "sigmask:") == Some("0000000000010000") => Ok(()),
         "anon_inode:inotify" if watches_only_devices(&info) => Ok(()),
         _ if name.starts_with("pipe:") => Err(holds("a pipe")),
-        _ => reopen_file(number, &target, &fs::metadata(link)?, &info, request),
+        _ => files.add(number, &target, &fs::metadata(link)?, &info),
     }
 }
 
@@ -112,32 +104,6 @@ fn watches_only_devices(info: &str) -> bool {
     let devices = ["/dev", "/dev/input"].map(|dir| fs::metadata(dir).map(|dir| format!(" ino:{:x} ", dir.ino())));
     let is_device_watch = |line: &str| devices.iter().flatten().any(|inode| line.contains(inode));
     info.lines().filter(|line| line.starts_with("inotify ")).all(is_device_watch)
-}
-
-/// A file that is only read is opened again by each clone, which so gets an offset of its own.
-fn reopen_file(
-    number: RawFd,
-    path: &Path,
-    metadata: &fs::Metadata,
-    info: &str,
-    request: &mut Request,
-) -> Result<(), Refusal> {
-    let flags = field(info, "flags:").and_then(|octal| i32::from_str_radix(octal, 8).ok()).unwrap_or(libc::O_RDWR);
-    let offset = field(info, "pos:").and_then(|offset| offset.parse().ok()).unwrap_or_default();
-    let can_seek = metadata.is_file() || (metadata.is_dir() && offset == 0);
-    let objection = if !path.is_absolute() || !can_seek {
-        "open"
-    } else if flags & libc::O_ACCMODE != libc::O_RDONLY {
-        "open for writing"
-    } else if field(info, "lock:").is_some() {
-        "locked"
-    } else if metadata.nlink() == 0 {
-        "open"
-    } else {
-        request.open(number, flags & !(libc::O_NOFOLLOW | libc::O_CREAT | libc::O_TRUNC), offset, path);
-        return Ok(());
-    };
-    Err(holds(format_args!("{} {objection}", path.display())))
 }
 
 /// The engine's own sockets are the one that serves clones, and those on which udev announces devices.

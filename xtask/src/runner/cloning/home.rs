@@ -7,16 +7,39 @@ use std::fs;
 use std::io::Result;
 use std::os::fd::RawFd;
 use std::os::unix::fs::symlink;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::wire::Request;
 
 /// Far above the descriptors in use, and below the usual limit of 1024.
-const DESCRIPTOR: RawFd = 1000;
+pub const DESCRIPTOR: RawFd = 1000;
 /// A link in each clone's home, to its copy of the project.
 const FILES_LINK: &str = "files";
+
+/// The folders of one engine of which each of its clones gets a copy.
+pub struct PrivateFolders {
+    home: PathBuf,
+    files: PathBuf,
+}
+
+impl PrivateFolders {
+    /// Call before they are diverted.
+    pub fn new(home: &Utf8Path, files: &Utf8Path) -> PrivateFolders {
+        let real = |dir: &Utf8Path| dir.canonicalize().unwrap_or_else(|_| dir.into());
+        PrivateFolders { home: real(home), files: real(files) }
+    }
+
+    /// Where any clone finds its copy of the file at the real path `path`, if it gets one.
+    pub fn path_in_clone(&self, path: &Path) -> Option<PathBuf> {
+        let own_home = PathBuf::from(format!("/proc/self/fd/{DESCRIPTOR}"));
+        match path.strip_prefix(&self.home) {
+            Ok(inside) => Some(own_home.join(inside)),
+            Err(_) => Some(own_home.join(FILES_LINK).join(path.strip_prefix(&self.files).ok()?)),
+        }
+    }
+}
 
 /// Dropping this gives the original its folders back.
 pub struct DivertedHome {

@@ -34,7 +34,8 @@ const THREAD_ID_USERS: [&str; 9] = [
     "pthread_mutexattr_setprotocol",
 ];
 
-pub fn inspect(process: &Path, mappings: &[Mapping]) -> Result<(), Refusal> {
+/// Returns whether the engine has any library besides the system's and our own.
+pub fn inspect(process: &Path, mappings: &[Mapping]) -> Result<bool, Refusal> {
     let code: BTreeSet<_> =
         mappings.iter().filter(|mapping| mapping.is_executable).map(|mapping| mapping.path).collect();
     for path in &code {
@@ -45,6 +46,7 @@ pub fn inspect(process: &Path, mappings: &[Mapping]) -> Result<(), Refusal> {
     let engine = std::fs::read_link(process.join("exe"))?;
     let system_dir =
         code.iter().find(|path| file_name(path).starts_with("libc.")).and_then(|libc| Path::new(libc).parent());
+    let mut has_extensions = false;
     for &path in &code {
         let is_system = system_dir.is_some_and(|dir| Path::new(path).starts_with(dir));
         if is_system || !path.starts_with('/') {
@@ -55,8 +57,9 @@ pub fn inspect(process: &Path, mappings: &[Mapping]) -> Result<(), Refusal> {
         let data = unsafe { memmap2::Mmap::map(&file) }?;
         let Ok(binary) = object::File::parse(&*data) else { continue };
         inspect_symbols(&binary, file_name(path), Path::new(path) == engine)?;
+        has_extensions |= Path::new(path) != engine && !file_name(path).contains("gdextest_snapshot");
     }
-    Ok(())
+    Ok(has_extensions)
 }
 
 fn inspect_symbols(binary: &object::File, name: &str, is_engine: bool) -> Result<(), Refusal> {

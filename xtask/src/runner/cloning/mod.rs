@@ -2,6 +2,7 @@
 
 #[cfg(can_clone)]
 mod audit;
+pub mod buses;
 #[cfg(can_clone)]
 mod home;
 #[cfg(can_clone)]

@@ -12,7 +12,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use camino::Utf8Path;
 
-use super::home::DivertedHome;
+use super::home::{DivertedHome, PrivateFolders};
 use super::wire::{Connection, Request};
 use super::{Refusal, Wait, audit};
 
@@ -48,7 +48,7 @@ impl PausedEngine {
         let channel = File::open(channel).map_err(not_listening)?;
         let control = Control(Connection::open(&channel).map_err(not_listening)?);
         let pid = await_pause(&control.0)?;
-        let every_request = audit::inspect(pid)?;
+        let every_request = audit::inspect(pid, &PrivateFolders::new(home, files))?;
         let home = DivertedHome::new(home, files)
             .map_err(|error| Refusal::because(format!("cannot set {home} aside: {error}")))?;
         Ok(PausedEngine { pause: Arc::new(Pause { home, _control: control }), channel, every_request })

@@ -22,6 +22,12 @@ impl Request {
         self.0.push(0);
     }
 
+    /// One of the steps that `src/snapshot/held_files.c` lists.
+    pub fn restore(&mut self, step: char, descriptor: RawFd, arguments: &[u64]) {
+        let arguments: String = arguments.iter().map(|number| format!(" {}", number.cast_signed())).collect();
+        self.0.extend(format!("h\0{step}{descriptor}{arguments}\0").bytes());
+    }
+
     pub fn enter(&mut self, dir: &str) {
         self.0.extend(format!("d\0{dir}\0").bytes());
     }
