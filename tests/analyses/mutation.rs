@@ -28,7 +28,7 @@ fn fates(run: &Run) -> Vec<String> {
 #[test]
 fn each_mutant_meets_the_tests_that_reach_it() {
     let project = Sandbox::godot_project();
-    project.write("rules.gd", RULES.replace('\n', "\r\n")).write("log/.keep", "").write(
+    project.write("rules.gd", RULES.replace('\n', "\r\n")).write(
         "test/rules.gd",
         "extends GdTest
 func test_adult():
@@ -40,9 +40,10 @@ func test_greet():
 func test_count():
 	assert_eq(Rules.count_to(3), 3)
 func test_unrelated():
-	FileAccess.open(OS.get_environment(\"SANDBOX\") + \"/log/%d\" % randi(), FileAccess.WRITE)
+	FileAccess.open(OS.get_environment(\"SANDBOX\") + \"/../log/%d\" % randi(), FileAccess.WRITE)
 ",
     );
+    std::fs::create_dir(project.root.join("../log")).unwrap();
     let before = project.files();
     let run = project.test(&["--mutate", "rules.gd"]);
     run.exits(1).says("5/7 mutants killed, a score of 71.4%; 1 more did not compile");
@@ -58,9 +59,8 @@ func test_unrelated():
         "15 true survived: no test runs this line",
     ];
     assert_eq!(fates(&run), expected, "{run}");
-    let mut after = project.files();
-    let unrelated_runs = after.extract_if(.., |path, _| !before.contains_key(path)).count();
-    assert_eq!((after, unrelated_runs), (before, 2), "only the baseline and the constant's control run it");
+    let unrelated_runs = project.root.join("../log").read_dir().unwrap().count();
+    assert_eq!((project.files(), unrelated_runs), (before, 2), "only the baseline and the constant's control run it");
 }
 
 #[test]

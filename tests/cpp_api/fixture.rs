@@ -44,8 +44,8 @@ fn project_with_addon() -> Sandbox {
 }
 
 fn test(sandbox: &Sandbox, config: &str, arguments: &[&str]) -> Run {
-    sandbox.write(".gdextest.toml", config).write("events", "").test_with(arguments, |command| {
-        command.env("EVENTS", sandbox.root.join("events"));
+    sandbox.write(".gdextest.toml", config).write("../events", "").test_with(arguments, |command| {
+        command.env("EVENTS", sandbox.root.join("../events"));
     })
 }
 
@@ -58,7 +58,7 @@ fn assets_are_private_copies_and_get_imported() {
     let sandbox = project();
     sandbox.write("art/dot.svg", r#"<svg xmlns="http://www.w3.org/2000/svg" width="4" height="4"/>"#);
     let config = "[gdextest.fixture]\nassets = [\"data/**\", \"art\", \"nothing/*\"]\n";
-    let before = sandbox.write(".gdextest.toml", config).write("events", "").files();
+    let before = sandbox.write(".gdextest.toml", config).write("../events", "").files();
     test(&sandbox, config, &["assets", "imported"]).exits(0).passed("are_copies").passed("image_loads");
     assert_eq!(sandbox.files(), before);
 }
@@ -68,7 +68,7 @@ fn either_key_of_the_consumer_extension_derives_the_other() {
     let sandbox = project_with_addon();
     let loads_once = |config: &str, suite: &str| {
         test(&sandbox, config, &[suite, "--no-snapshot"]).exits(0);
-        assert_eq!(sandbox.read("events").matches("extension up 2").count(), 1, "{config}");
+        assert_eq!(sandbox.read("../events").matches("extension up 2").count(), 1, "{config}");
     };
     loads_once(&consumer("manifest", MANIFEST), "consumer");
     loads_once(&consumer("library", LIBRARY), "consumer");
@@ -110,7 +110,7 @@ fn a_kept_fixture_stands_alone_and_forgets_its_last_configuration() {
     assert!(sandbox.root.join(KEPT).join("addons/consumer/bin/a.framework/a").is_symlink());
     std::fs::remove_dir_all(sandbox.root.join("game")).unwrap();
     let flags = ["--gdextest-run", "--gdextest-filter=consumer"];
-    run_by_hand(&sandbox, KEPT, &[], &flags, &[("EVENTS", "events")]).exits(0).passed("is_loaded");
+    run_by_hand(&sandbox, KEPT, &[], &flags, &[("EVENTS", "../events")]).exits(0).passed("is_loaded");
 
     let editor = test(&sandbox, RENAMED_EDITOR, &["host", "consumer", "--keep-fixture"]);
     editor.exits(1).passed("is_the_editor").has("is_loaded", "fail", "");

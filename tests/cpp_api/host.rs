@@ -6,8 +6,8 @@ use crate::support::{Run, Sandbox, checkout};
 const HOST: &str = "testdata/cpp_api/host";
 
 fn test(sandbox: &Sandbox, fault: &str, arguments: &[&str]) -> Run {
-    sandbox.write("events", "").test_with(arguments, |command| {
-        command.env("EVENTS", sandbox.root.join("events")).env("FAULT", fault);
+    sandbox.write("../events", "").test_with(arguments, |command| {
+        command.env("EVENTS", sandbox.root.join("../events")).env("FAULT", fault);
     })
 }
 
@@ -21,7 +21,7 @@ fn whole_life() -> Vec<String> {
 #[test]
 fn hooks_run_in_order_with_and_without_the_tool() {
     let sandbox = Sandbox::copy_of(HOST);
-    let events = || sandbox.read("events").lines().map(String::from).collect::<Vec<_>>();
+    let events = || sandbox.read("../events").lines().map(String::from).collect::<Vec<_>>();
     // The extension is compiled in, so its manifest must not load it again, nor need its library.
     let manifest = "[configuration]\nentry_symbol=\"door_init\"\n[libraries]\ndebug=\"unbuilt.so\"\n";
     let config =
@@ -37,7 +37,7 @@ fn hooks_run_in_order_with_and_without_the_tool() {
     assert_eq!([count("extension down 0"), count("static destructor")], [count("shutdown"); 2]);
 
     test(&sandbox, "test", &["life", "--keep-fixture"]).exits(1);
-    let path = sandbox.write("events", "").root.join("events");
+    let path = sandbox.write("../events", "").root.join("../events");
     let flags = ["--gdextest-run", "--gdextest-filter=life"];
     let by_hand = |fault| {
         run_by_hand(

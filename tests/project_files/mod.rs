@@ -125,3 +125,57 @@ fn a_mutant_deletes_nothing_even_in_a_writable_folder() {
     project.run(&["--mutate", "cache.gd"]).exits(0).says("1/1");
     assert_eq!(project.read("data/level.txt"), "level");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_write_by_the_real_path_is_refused_and_fails_its_test() {
+    let project = Sandbox::godot_project();
+    project.write("data/a.txt", "a").write("../shared/b.txt", "b").write("target/CACHEDIR.TAG", "");
+    std::os::unix::fs::symlink("../shared", project.root.join("linked")).unwrap();
+    project.write(".gdextest.toml", "[gdextest.test]\nwritable = ['kept']\n").write(
+        "test/a.gd",
+        r#"extends GdTest
+var real := OS.get_environment("SANDBOX")
+func shell(line): return OS.execute("sh", ["-c", line.replace("REAL", "'%s'" % real)])
+func test_reads():
+	assert_eq(FileAccess.get_file_as_string(real + "/data/a.txt"), "a")
+	assert_eq(DirAccess.make_dir_recursive_absolute(real + "/data"), OK)
+	assert_eq(shell("rm -f REAL/data/missing"), 0)
+func test_overwrites(): FileAccess.open(real + "/data/a.txt", FileAccess.WRITE)
+func test_creates(): DirAccess.make_dir_absolute(real + "/fresh")
+func test_writes_elsewhere():
+	assert_eq(shell("mkdir -p REAL/kept REAL/target/tmp && touch REAL/kept/new REAL/../beside"), 0)
+	assert_snapshot(1)
+func test_deletes(): DirAccess.remove_absolute(real + "/data/a.txt")
+func test_moves_the_project(): DirAccess.rename_absolute(real, real + " moved")
+func test_follows_a_link(): shell("echo new >> REAL/linked/b.txt")
+func test_resolves_a_descriptor(): shell("exec 7< data/a.txt; echo new > /proc/self/fd/7")
+"#,
+    );
+    let before = project.files();
+    let run = project.test_both_ways(&[]);
+    run.passed("test_reads").passed("test_writes_elsewhere").has("test_creates", "fail", "refused to change fresh");
+    for test in ["test_overwrites", "test_deletes", "test_resolves_a_descriptor"] {
+        run.has(test, "fail", "refused to change data/a.txt in your project");
+    }
+    run.has("test_moves_the_project", "fail", "refused").has("test_follows_a_link", "fail", "shared/b.txt");
+    let mut after = project.files();
+    assert!(
+        ["kept/new", "test/__snapshots__/a/0.gdsnap"]
+            .iter()
+            .all(|new| after.remove(std::path::Path::new(new)).is_some())
+    );
+    assert!(after == before && project.read("../shared/b.txt") == "b", "{run}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_mutant_reaches_no_writable_folder_by_its_real_path() {
+    let project = Sandbox::godot_project();
+    project.write("data/level.txt", "level").write(".gdextest.toml", "[gdextest.test]\nwritable = ['data']\n");
+    let clear = "static func clear():\n\tif false:\n\t\tDirAccess.remove_absolute(OS.get_environment('SANDBOX').path_join('data/level.txt'))\n";
+    project.write("cache.gd", clear);
+    project.write("test/a.gd", "extends GdTest\nfunc test_it():\n\tpreload('res://cache.gd').clear()\n\tpass_test()\n");
+    project.run(&["--mutate", "cache.gd"]).exits(0).says("1/1");
+    assert_eq!(project.read("data/level.txt"), "level");
+}

@@ -82,7 +82,7 @@ func test_waits():
 \tOS.delay_msec(600000)
 ";
     write_suites(&project, 2, suite);
-    let ids = project.root.join("ids");
+    let ids = project.root.join("../ids");
     let mut command = project.command(&["test", "-j", "1"]);
     let mut tool = command.env("IDS", &ids).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     let ids = wait_until(|| std::fs::read_to_string(&ids).ok().filter(|ids| !ids.is_empty()));

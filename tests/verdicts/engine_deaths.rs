@@ -122,8 +122,8 @@ fn a_quit_that_does_not_happen_again_is_still_red() {
         "once",
         "func test_a(): assert_true(true)
 func test_b():
-\tif not FileAccess.file_exists(OS.get_environment('SANDBOX') + '/test/mark'):
-\t\tFileAccess.open(OS.get_environment('SANDBOX') + '/test/mark', FileAccess.WRITE)
+\tif not FileAccess.file_exists(OS.get_environment('SANDBOX') + '/../mark'):
+\t\tFileAccess.open(OS.get_environment('SANDBOX') + '/../mark', FileAccess.WRITE)
 \t\tEngine.get_main_loop().quit()",
     )]);
     project.test(&[]).exits(1).has("(between tests)", "crashed", "one of these tests: test_a, test_b");

@@ -8,10 +8,10 @@ use crate::support::Sandbox;
 const STUCK: &str = "func test_done(): assert_true(true)
 func test_stuck():
 \tvar child = OS.create_process('/bin/sleep', ['600'])
-\tvar file = FileAccess.open(OS.get_environment('SANDBOX') + '/test/pids.part', FileAccess.WRITE)
+\tvar file = FileAccess.open(OS.get_environment('SANDBOX') + '/../pids.part', FileAccess.WRITE)
 \tfile.store_string('%d %d' % [OS.get_process_id(), child])
 \tfile.close()
-\tDirAccess.rename_absolute(OS.get_environment('SANDBOX') + '/test/pids.part', OS.get_environment('SANDBOX') + '/test/pids')
+\tDirAccess.rename_absolute(OS.get_environment('SANDBOX') + '/../pids.part', OS.get_environment('SANDBOX') + '/../pids')
 \twhile true: OS.delay_msec(10)
 func test_never(): assert_true(true)";
 
@@ -21,8 +21,8 @@ fn start_stuck_run(project: &Sandbox, arguments: &[&str]) -> (Child, Vec<String>
     std::fs::create_dir_all(&temporary).unwrap();
     let mut command = project.command(&[&["--json", "out.json", "--junit", "out.xml"], arguments].concat());
     let tool = command.env("TMPDIR", temporary).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-    eventually("the test is stuck", || project.exists("test/pids"));
-    (tool, project.read("test/pids").split(' ').map(String::from).collect())
+    eventually("the test is stuck", || project.exists("../pids"));
+    (tool, project.read("../pids").split(' ').map(String::from).collect())
 }
 
 fn signal(pid: u32, signal: i32) {

@@ -86,16 +86,16 @@ fn waiting_suites_overlap_unless_told_not_to() {
     let meeting = |count: usize| {
         format!(
             "func test_meets():
-\tFileAccess.open(OS.get_environment('SANDBOX') + '/test/slots/' + OS.get_environment('GDEXTEST_SLOT'), FileAccess.WRITE)
-\tawait wait_until(func(): return DirAccess.get_files_at(OS.get_environment('SANDBOX') + '/test/slots').size() >= {count}, 20000)
+\tFileAccess.open(OS.get_environment('SANDBOX') + '/../slots/' + OS.get_environment('GDEXTEST_SLOT'), FileAccess.WRITE)
+\tawait wait_until(func(): return DirAccess.get_files_at(OS.get_environment('SANDBOX') + '/../slots').size() >= {count}, 20000)
 \tassert_true(true)"
         )
     };
     let body = meeting(3);
     let project = script_project(&[("a", &body), ("b", &body), ("c", &body)]);
-    std::fs::create_dir(project.root.join("test/slots")).unwrap();
+    std::fs::create_dir(project.root.join("../slots")).unwrap();
     project.test(&["-j3"]).exits(0);
-    assert!(["0", "1", "2"].iter().all(|slot| project.exists(&format!("test/slots/{slot}"))));
+    assert!(["0", "1", "2"].iter().all(|slot| project.exists(&format!("../slots/{slot}"))));
 
     let nap = "func test_naps():\n\tawait Engine.get_main_loop().create_timer(0.4).timeout\n\tassert_true(true)";
     let project = script_project(&[("a", &format!("## @serial port\n{nap}")), ("b", nap), ("c", nap)]);

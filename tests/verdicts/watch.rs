@@ -93,14 +93,14 @@ fn a_change_of_data_or_of_a_base_suite_reaches_the_tests_that_use_it() {
 #[test]
 fn a_save_cancels_the_stale_round() {
     let stuck = "func test_stuck():
-\tFileAccess.open(OS.get_environment('SANDBOX') + '/test/pid', FileAccess.WRITE).store_line(str(OS.get_process_id()))
+\tFileAccess.open(OS.get_environment('SANDBOX') + '/../pid', FileAccess.WRITE).store_line(str(OS.get_process_id()))
 \twhile true: OS.delay_msec(10)";
     let project = script_project(&[("a", stuck), ("b", "func test_b(): assert_true(true)")]);
     let mut watching = Watching::start(&project);
-    eventually("the test is stuck", || project.exists("test/pid") && project.read("test/pid").ends_with('\n'));
+    eventually("the test is stuck", || project.exists("../pid") && project.read("../pid").ends_with('\n'));
     save_atomically(&project, "test/a.gd", "extends GdTest\nfunc test_freed(): assert_true(true)");
     assert_round(watching.round(), &["test_freed", "2 passed"], &["timed out"]);
-    eventually("the stale engine is gone", || !is_alive(&project.read("test/pid")));
+    eventually("the stale engine is gone", || !is_alive(&project.read("../pid")));
 }
 
 #[test]
@@ -110,6 +110,7 @@ fn a_test_that_writes_a_source_file_does_not_loop() {
 \tOS.delay_msec(1500)
 \tassert_true(true)";
     let project = script_project(&[("a", writes)]);
+    project.write(".gdextest.toml", "[gdextest.test]\nwritable = ['test']\n");
     assert_round(Watching::start(&project).round(), &["no longer restarts", "1 passed"], &[]);
 }
 

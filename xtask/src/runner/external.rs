@@ -7,6 +7,7 @@ use regex::{Regex, RegexBuilder};
 
 use super::context::{Context, Notice};
 use super::printed_errors;
+use super::private_copy::refused_writes;
 use super::running::Running;
 use crate::host::interrupt;
 use crate::host::process::Death;
@@ -60,7 +61,8 @@ pub fn run(context: &Context, host: &Host, job: &Job) -> Result<()> {
         context.tell(Notice::Result(TestResult { worker, ..result_of(check, test) }));
     }
     // A script error ends only its function, so the suite's own count may have missed it.
-    let facts = printed_errors::from_scripts(&output).into_iter().map(Fact::Error).collect();
+    let mut facts: Vec<_> = printed_errors::from_scripts(&output).into_iter().map(Fact::Error).collect();
+    facts.extend(refused_writes::take(&engine.dir, u64::MAX));
     context.tell(Notice::Result(TestResult {
         duration_ms: duration.as_millis() as u64,
         duration_us: duration.as_micros() as u64,

@@ -9,6 +9,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use super::context::Context;
 use super::pictures::Pictures;
+use super::private_copy::refused_writes;
 use super::protocol::{self, Command, Message, WorkerEvent};
 use super::running::Running;
 use super::{memory, oversize};
@@ -33,6 +34,7 @@ pub struct Worker<'a> {
     commands: File,
     events: BufReader<File>,
     line: Vec<u8>,
+    bytes_read: u64,
     facts: Vec<Fact>,
     failures: usize,
     is_quitting: bool,
@@ -63,6 +65,7 @@ impl<'a> Worker<'a> {
             commands,
             events,
             line: Vec::new(),
+            bytes_read: 0,
             facts: Vec::new(),
             failures: 0,
             is_quitting: false,
@@ -89,9 +92,14 @@ impl<'a> Worker<'a> {
             let death = self.engine.death();
             self.events.read_until(b'\n', &mut self.line)?;
             if self.line.ends_with(b"\n") {
+                let line_start = self.bytes_read;
+                self.bytes_read += self.line.len() as u64;
                 match protocol::parse(&std::mem::take(&mut self.line))? {
                     Message::Event(WorkerEvent::Quitting) => self.is_quitting = true,
-                    Message::Event(event) => return Ok(Ok(event)),
+                    Message::Event(event) => {
+                        self.facts.extend(refused_writes::take(&self.engine.dir, line_start));
+                        return Ok(Ok(event));
+                    }
                     Message::Fact(fact) => self.keep(fact),
                     Message::Capture(capture) => self.pictures.receive(&self.engine.dir, capture)?,
                 }
@@ -107,6 +115,7 @@ impl<'a> Worker<'a> {
                 // The caller ends the engine.
                 return Ok(Err(Silence::Died(KILLED)));
             } else if let Some(death) = death {
+                self.facts.extend(refused_writes::take(&self.engine.dir, u64::MAX));
                 let has_quit = self.is_quitting && !death.is_crash();
                 return Ok(Err(if has_quit { Silence::Quit } else { Silence::Died(death) }));
             } else if interrupt::requested() {

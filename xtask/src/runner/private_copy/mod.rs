@@ -11,6 +11,7 @@ mod lazy;
 #[path = "lazy/unsupported.rs"]
 mod lazy;
 mod mirror;
+pub mod refused_writes;
 
 use std::fs::File;
 use std::sync::{Arc, Mutex};
@@ -40,6 +41,7 @@ enum Method<'a> {
     /// `unchanged` holds the copies that engines have left as they found them.
     Lazy {
         scratch: &'a Scratch,
+        user_files: Arc<lazy::UserFiles>,
         unchanged: Arc<Mutex<Vec<Utf8PathBuf>>>,
     },
     Mirror {
@@ -56,10 +58,14 @@ pub struct PrivateCopy<'a> {
 }
 
 impl<'a> Copier<'a> {
-    pub fn new(project: &Project, host: &Host, scratch: &'a Scratch) -> Result<Copier<'a>> {
+    pub fn new(project: &Project, host: &Host, scratch: &'a Scratch, is_for_mutants: bool) -> Result<Copier<'a>> {
         let config = &project.config.test;
         let method = if config.copy_on_write && lazy::is_available() {
-            Method::Lazy { scratch, unchanged: Arc::default() }
+            Method::Lazy {
+                scratch,
+                user_files: Arc::new(lazy::UserFiles::of(project, is_for_mutants)?),
+                unchanged: Arc::default(),
+            }
         } else {
             let name = crate::model::digest::short(format!("{:?} {:?}", host.id.language, host.user_dir));
             Method::Mirror { store: project.build_dir()?.join(MIRRORS_FOLDER).join(name) }
@@ -80,7 +86,7 @@ impl<'a> Copier<'a> {
 
     fn create(&self) -> Result<(Utf8PathBuf, Option<File>)> {
         match &self.method {
-            Method::Lazy { scratch, unchanged } => {
+            Method::Lazy { scratch, unchanged, .. } => {
                 if let Some(top) = unchanged.lock().unwrap().pop() {
                     return Ok((top, None));
                 }
@@ -107,8 +113,8 @@ impl<'a> PrivateCopy<'a> {
 
     /// Calls `start`, which starts an engine on this copy. Its clones and child processes are covered too.
     pub fn guard<T: Send>(&self, start: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-        match self.copier.method {
-            Method::Lazy { .. } => lazy::supervise(start),
+        match &self.copier.method {
+            Method::Lazy { user_files, .. } => lazy::supervise(user_files.clone(), start),
             Method::Mirror { .. } => start(),
         }
     }

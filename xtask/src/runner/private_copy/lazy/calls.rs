@@ -2,7 +2,7 @@
 
 use libc::{O_CREAT, O_DIRECTORY, O_NOFOLLOW, O_RDWR, O_TRUNC, O_WRONLY, c_long};
 
-use super::stand_ins::Use::{self, Change, ChangeEntry, Inspect, Overwrite, ReadLink};
+use super::stand_ins::Use::{self, Change, Create, Inspect, Move, Overwrite, ReadLink, Remove, Replace};
 
 const WRITES: i32 = O_WRONLY | O_RDWR | O_CREAT | O_TRUNC;
 /// An open folder counts, since a path may later start from it.
@@ -35,16 +35,17 @@ pub enum Purpose {
     Entry(Use),
     /// The argument after the path holds the flags of `open`.
     Open,
+    /// It points to a structure that starts with them.
+    OpenWithStructure,
 }
 
 impl PathArgument {
-    /// What is done with the path's last part, and whether a link there is followed.
-    pub fn purpose_with(self, arguments: &[u64]) -> (Use, bool) {
+    /// What is done with the path's last part, and whether a link there is followed. `flags` are those of an `open`.
+    pub fn purpose_with(self, flags: i32) -> (Use, bool) {
         match self.purpose {
             Purpose::Target(purpose) => (purpose, true),
             Purpose::Entry(purpose) => (purpose, false),
-            Purpose::Open => {
-                let flags = arguments[self.text + 1] as i32;
+            Purpose::Open | Purpose::OpenWithStructure => {
                 let purpose = if flags & O_TRUNC != 0 && flags & libc::O_EXCL == 0 {
                     Overwrite
                 } else if flags & WRITES != 0 {
@@ -71,7 +72,7 @@ const fn always(number: c_long, paths: &'static [PathArgument]) -> Call {
     Call { number, only_with: None, paths }
 }
 
-use Purpose::{Entry, Open, Target};
+use Purpose::{Entry, Open, OpenWithStructure, Target};
 
 const EVERYWHERE: &[Call] = &[
     Call { number: libc::SYS_openat, only_with: Some((2, NOTABLE_OPENS)), paths: &[at(0, Open)] },
@@ -83,15 +84,15 @@ const EVERYWHERE: &[Call] = &[
     Call { number: libc::SYS_statx, only_with: Some((2, libc::AT_SYMLINK_NOFOLLOW)), paths: &[at(0, Entry(Inspect))] },
     always(libc::SYS_readlinkat, &[at(0, Entry(ReadLink))]),
     always(libc::SYS_chdir, &[path(0, Target(Inspect))]),
-    always(libc::SYS_mkdirat, &[at(0, Entry(ChangeEntry))]),
-    always(libc::SYS_mknodat, &[at(0, Entry(ChangeEntry))]),
-    always(libc::SYS_unlinkat, &[at(0, Entry(ChangeEntry))]),
-    always(libc::SYS_symlinkat, &[at(1, Entry(ChangeEntry))]),
-    always(libc::SYS_linkat, &[at(0, Target(Change)), at(2, Entry(ChangeEntry))]),
-    always(SYS_RENAMEAT, &[at(0, Entry(Change)), at(2, Entry(ChangeEntry))]),
-    always(libc::SYS_renameat2, &[at(0, Entry(Change)), at(2, Entry(ChangeEntry))]),
+    always(libc::SYS_mkdirat, &[at(0, Entry(Create))]),
+    always(libc::SYS_mknodat, &[at(0, Entry(Create))]),
+    always(libc::SYS_unlinkat, &[at(0, Entry(Remove))]),
+    always(libc::SYS_symlinkat, &[at(1, Entry(Create))]),
+    always(libc::SYS_linkat, &[at(0, Target(Change)), at(2, Entry(Create))]),
+    always(SYS_RENAMEAT, &[at(0, Entry(Move)), at(2, Entry(Replace))]),
+    always(libc::SYS_renameat2, &[at(0, Entry(Move)), at(2, Entry(Replace))]),
     // Its flags are in a structure, which the kernel's filter cannot read.
-    always(libc::SYS_openat2, &[at(0, Target(Change))]),
+    always(libc::SYS_openat2, &[at(0, OpenWithStructure)]),
     always(libc::SYS_truncate, &[path(0, Target(Change))]),
     always(libc::SYS_fchmodat, &[at(0, Target(Change))]),
     always(SYS_FCHMODAT2, &[at(0, Target(Change))]),
@@ -114,13 +115,13 @@ const OLDER: &[Call] = &[
     always(libc::SYS_creat, &[path(0, Target(Overwrite))]),
     always(libc::SYS_lstat, &[path(0, Entry(Inspect))]),
     always(libc::SYS_readlink, &[path(0, Entry(ReadLink))]),
-    always(libc::SYS_mkdir, &[path(0, Entry(ChangeEntry))]),
-    always(libc::SYS_mknod, &[path(0, Entry(ChangeEntry))]),
-    always(libc::SYS_rmdir, &[path(0, Entry(ChangeEntry))]),
-    always(libc::SYS_unlink, &[path(0, Entry(ChangeEntry))]),
-    always(libc::SYS_symlink, &[path(1, Entry(ChangeEntry))]),
-    always(libc::SYS_link, &[path(0, Entry(Change)), path(1, Entry(ChangeEntry))]),
-    always(libc::SYS_rename, &[path(0, Entry(Change)), path(1, Entry(ChangeEntry))]),
+    always(libc::SYS_mkdir, &[path(0, Entry(Create))]),
+    always(libc::SYS_mknod, &[path(0, Entry(Create))]),
+    always(libc::SYS_rmdir, &[path(0, Entry(Remove))]),
+    always(libc::SYS_unlink, &[path(0, Entry(Remove))]),
+    always(libc::SYS_symlink, &[path(1, Entry(Create))]),
+    always(libc::SYS_link, &[path(0, Entry(Change)), path(1, Entry(Create))]),
+    always(libc::SYS_rename, &[path(0, Entry(Move)), path(1, Entry(Replace))]),
     always(libc::SYS_chmod, &[path(0, Target(Change))]),
     always(libc::SYS_chown, &[path(0, Target(Change))]),
     always(libc::SYS_lchown, &[path(0, Entry(Change))]),

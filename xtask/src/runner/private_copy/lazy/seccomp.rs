@@ -8,12 +8,14 @@ use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
-use std::sync::{LazyLock, mpsc};
+use std::sync::{Arc, LazyLock, mpsc};
 
 use anyhow::{Context, Result};
 use libc::{seccomp_data, seccomp_notif, seccomp_notif_resp, sock_filter};
 
-use super::{calls, stand_ins};
+use super::calls::{self, Purpose};
+use super::{UserFiles, stand_ins};
+use crate::runner::private_copy::refused_writes;
 
 /// The first to let a held call go on and to say when no process is left.
 const OLDEST_KERNEL: [u32; 2] = [5, 8];
@@ -37,12 +39,12 @@ pub fn is_available() -> bool {
 }
 
 /// Calls `start` on a thread of its own. The processes that it starts inherit that thread's filter.
-pub fn supervise<T: Send>(start: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+pub fn supervise<T: Send>(user_files: Arc<UserFiles>, start: impl FnOnce() -> Result<T> + Send) -> Result<T> {
     // A daemon that a test starts must stay our descendant, or Yama would hide its paths from us.
     // SAFETY: this request takes no pointer.
     unsafe { libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1) };
     let (send_listener, listener) = mpsc::channel();
-    std::thread::spawn(move || listener.recv().map(answer_calls));
+    std::thread::spawn(move || listener.recv().map(|listener| answer_calls(listener, &user_files)));
     let start_filtered = move || {
         let listener = filter_this_thread().context("cannot watch the engine's writes; set `copy_on_write = false`")?;
         send_listener.send(listener)?;
@@ -93,7 +95,7 @@ fn filter() -> Vec<sock_filter> {
 }
 
 /// Returns when the last process with the filter has ended.
-fn answer_calls(listener: OwnedFd) {
+fn answer_calls(listener: OwnedFd, user_files: &UserFiles) {
     let fd = listener.as_raw_fd();
     // SAFETY: each request gets a pointer to the structure that it is defined with, and zero is valid for all fields.
     unsafe {
@@ -109,7 +111,7 @@ fn answer_calls(listener: OwnedFd) {
                 continue;
             }
             let mut answer = seccomp_notif_resp { id: held.id, ..zeroed() };
-            match prepare_paths(&held) {
+            match prepare_paths(&held, user_files) {
                 Ok(()) => answer.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
                 // The call fails, as with a full disk, rather than reach the user's file.
                 Err(error) => answer.error = -error.raw_os_error().unwrap_or(libc::EIO),
@@ -119,7 +121,7 @@ fn answer_calls(listener: OwnedFd) {
     }
 }
 
-fn prepare_paths(held: &seccomp_notif) -> io::Result<()> {
+fn prepare_paths(held: &seccomp_notif, user_files: &UserFiles) -> io::Result<()> {
     let (pid, arguments) = (held.pid, &held.data.args);
     let paths = calls::all().filter(|call| call.number == libc::c_long::from(held.data.nr)).flat_map(|call| call.paths);
     for argument in paths {
@@ -129,8 +131,17 @@ fn prepare_paths(held: &seccomp_notif) -> io::Result<()> {
             None | Some(libc::AT_FDCWD) => format!("/proc/{pid}/cwd"),
             Some(folder) => format!("/proc/{pid}/fd/{folder}"),
         };
-        let (purpose, follows_link) = argument.purpose_with(arguments);
-        stand_ins::prepare(pid, &Path::new(&start).join(path), purpose, follows_link)?;
+        let mut flags = arguments[argument.text + 1].to_ne_bytes();
+        if let Purpose::OpenWithStructure = argument.purpose {
+            let address = arguments[argument.text + 1];
+            memory_of(pid)?.read_exact_at(&mut flags, address)?;
+        }
+        let (purpose, follows_link) = argument.purpose_with(u64::from_ne_bytes(flags) as i32);
+        let destination = stand_ins::prepare(pid, &Path::new(&start).join(path), purpose, follows_link)?;
+        if let Some(file) = user_files.harmed_by(&destination, purpose) {
+            refused_writes::record(pid, file);
+            return Err(io::Error::from_raw_os_error(libc::EROFS));
+        }
     }
     Ok(())
 }
@@ -138,7 +149,11 @@ fn prepare_paths(held: &seccomp_notif) -> io::Result<()> {
 fn read_path(pid: u32, address: u64) -> io::Result<Option<PathBuf>> {
     let mut bytes = [0; libc::PATH_MAX as usize];
     // The read ends early where the process's memory does. If the address is bad, the kernel will say so itself.
-    let length = File::open(format!("/proc/{pid}/mem"))?.read_at(&mut bytes, address).unwrap_or(0);
+    let length = memory_of(pid)?.read_at(&mut bytes, address).unwrap_or(0);
     let text = CStr::from_bytes_until_nul(&bytes[..length]).unwrap_or_default().to_bytes();
     Ok(if text.is_empty() { None } else { Some(OsStr::from_bytes(text).into()) })
+}
+
+fn memory_of(pid: u32) -> io::Result<File> {
+    File::open(format!("/proc/{pid}/mem"))
 }

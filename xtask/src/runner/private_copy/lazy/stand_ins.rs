@@ -24,11 +24,30 @@ pub enum Use {
     Inspect,
     /// Ask where it leads, as `realpath` does for each part of a path.
     ReadLink,
-    /// Create or delete the entry, without regard to a file's contents.
-    ChangeEntry,
+    /// Make the entry, unless it exists.
+    Create,
+    Remove,
+    /// Give it another name.
+    Move,
+    /// Move something else to its name.
+    Replace,
     /// Open it for writing and discard its contents.
     Overwrite,
     Change,
+}
+
+impl Use {
+    pub fn changes_something(self) -> bool {
+        !matches!(self, Use::Inspect | Use::ReadLink)
+    }
+}
+
+/// Where a path leads.
+pub struct Destination {
+    /// Has no link in it, except perhaps at its end.
+    pub path: PathBuf,
+    /// The links that were followed on the way.
+    pub links: Vec<PathBuf>,
 }
 
 /// Makes a copy of `source` in the empty `dir`, and returns its top folder.
@@ -46,9 +65,9 @@ pub fn has_changed(top: &Utf8Path) -> bool {
 }
 
 /// Follows the absolute `path` as the kernel would for the process `pid`, and makes real what stands in on the way.
-pub fn prepare(pid: u32, path: &Path, last_use: Use, follows_last_link: bool) -> io::Result<()> {
+pub fn prepare(pid: u32, path: &Path, last_use: Use, follows_last_link: bool) -> io::Result<Destination> {
     let backwards = |path: &Path| path.iter().rev().map(OsString::from).collect::<Vec<_>>();
-    let (mut here, mut ahead, mut links) = (PathBuf::new(), backwards(path), 0);
+    let (mut here, mut ahead, mut links) = (PathBuf::new(), backwards(path), Vec::new());
     while let Some(name) = ahead.pop() {
         if name == ".." {
             here.pop();
@@ -65,13 +84,16 @@ pub fn prepare(pid: u32, path: &Path, last_use: Use, follows_last_link: bool) ->
                 return Err(io::Error::from_raw_os_error(libc::EINVAL));
             }
             make_real(&here, &target, if ahead.is_empty() { last_use } else { Use::Inspect })?;
-        } else if (follows_last_link || !ahead.is_empty()) && links < MOST_LINKS {
-            links += 1;
+        } else if (follows_last_link || !ahead.is_empty()) && links.len() < MOST_LINKS {
+            links.push(here.clone());
             here.pop();
             ahead.extend(backwards(&target));
         }
     }
-    if matches!(last_use, Use::Inspect | Use::ReadLink) { Ok(()) } else { note_change(&here) }
+    if last_use.changes_something() {
+        note_change(&here)?;
+    }
+    Ok(Destination { path: here, links })
 }
 
 fn make_real(stand_in: &Path, source: &Path, purpose: Use) -> io::Result<()> {
@@ -84,7 +106,7 @@ fn make_real(stand_in: &Path, source: &Path, purpose: Use) -> io::Result<()> {
         fill_with_stand_ins(source, &draft)?;
         return replace_with_folder(stand_in, &draft);
     }
-    if !original.is_file() || purpose == Use::ChangeEntry {
+    if !original.is_file() || matches!(purpose, Use::Create | Use::Remove | Use::Replace) {
         return Ok(());
     }
     if purpose == Use::Overwrite {
