@@ -165,6 +165,8 @@ private:
 
     detail::Connection *connection_ = nullptr;
     Emission *emission_ = nullptr;
+    /// Frames left in which the test may still force a headless engine to draw. Negative for any other wait.
+    int frames_to_draw_ = -1;
 };
 
 } // namespace gdextest

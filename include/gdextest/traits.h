@@ -16,6 +16,7 @@ struct Traits {
     int64_t timeout_ms = 0;
     std::string isolation;
     std::string clock;
+    std::string display;
     std::string serial;
 };
 
@@ -35,6 +36,9 @@ Traits isolate_suite();
 Traits isolate_none();
 Traits fixed_clock();
 Traits real_clock();
+/// An engine with a window, for screenshots.
+Traits windowed();
+Traits headless();
 
 } // namespace traits
 } // namespace gdextest
@@ -45,6 +49,7 @@ Traits real_clock();
         using ::gdextest::TAG_UNIT, ::gdextest::TAG_INTEGRATION, ::gdextest::TAG_ASYNC, ::gdextest::TAG_SLOW,          \
             ::gdextest::TAG_FLAKY, ::gdextest::traits::tag, ::gdextest::traits::timeout_ms,                            \
             ::gdextest::traits::serial, ::gdextest::traits::isolate_test, ::gdextest::traits::isolate_suite,           \
-            ::gdextest::traits::isolate_none, ::gdextest::traits::fixed_clock, ::gdextest::traits::real_clock;         \
+            ::gdextest::traits::isolate_none, ::gdextest::traits::fixed_clock, ::gdextest::traits::real_clock,         \
+            ::gdextest::traits::windowed, ::gdextest::traits::headless;                                                \
         return (expression);                                                                                           \
     }

@@ -117,6 +117,11 @@ SignalAwaiter::SignalAwaiter(TestContext &ctx, void *object, const char *signal,
         obstacle_ = native_object ? "names no signal of the object" : "was given a null object";
         return;
     }
+    if (c_interface::call_object(native_object, "is_class", {"RenderingServer"}).to_bool() &&
+        std::string(signal).starts_with("frame_") &&
+        EngineValue::singleton("DisplayServer").call("get_name").to_string() == "headless") {
+        frames_to_draw_ = 2;
+    }
     // The callable owns the emission, because a call under way may outlive this awaiter.
     const auto emission = std::make_shared<Emission>();
     emission_ = emission.get();
@@ -135,6 +140,8 @@ bool SignalAwaiter::is_ready() const { return emission_ && emission_->is_complet
 bool SignalAwaiter::is_over(const detail::Tick &tick) {
     if (!is_ready() && !connection_->object()) {
         obstacle_ = "can never resolve: the object was freed";
+    } else if (!is_ready() && !tick.is_physics && frames_to_draw_ > 0 && --frames_to_draw_ == 0) {
+        obstacle_ = "needs a window, but this test is headless: give it or its suite the trait `windowed()`";
     }
     return !tick.is_physics && is_ready();
 }

@@ -11,7 +11,18 @@ using Convert = void (*)(void *to, const void *from);
 using Destroy = void (*)(void *value);
 using VirtualMethod = void (*)(void *instance, const void *const *arguments, void *result);
 
-enum Type : int { Nil = 0, Bool = 1, Int = 2, Float = 3, Text = 4, Name = 21, Instance = 24, Call = 25 };
+enum Type : int {
+    Nil = 0,
+    Bool = 1,
+    Int = 2,
+    Float = 3,
+    Text = 4,
+    IntVector2 = 6,
+    IntRect2 = 8,
+    Name = 21,
+    Instance = 24,
+    Call = 25
+};
 enum Level : int { Core, Servers, Scene, Editor };
 
 struct Initialization {

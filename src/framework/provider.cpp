@@ -88,7 +88,7 @@ private:
             item.text("file", test.file).number("line", test.line).json("tags", tags_json(test));
             item.json("async", test.async_fn ? "true" : "false").text_if_any("isolation", test.traits.isolation);
             item.text_if_any("clock", test.traits.clock).text_if_any("serial", test.traits.serial);
-            item.text_if_any("skip", test.skip);
+            item.text_if_any("display", test.traits.display).text_if_any("skip", test.skip);
             if (test.traits.timeout_ms > 0) {
                 item.number("timeout_ms", test.traits.timeout_ms);
             }

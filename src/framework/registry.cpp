@@ -34,7 +34,7 @@ Traits operator|(Traits left, const Traits &right) {
     left.built_in_tags |= right.built_in_tags;
     left.tags.insert(left.tags.end(), right.tags.begin(), right.tags.end());
     left.timeout_ms = right.timeout_ms > 0 ? right.timeout_ms : left.timeout_ms;
-    for (const auto member : {&Traits::isolation, &Traits::clock, &Traits::serial}) {
+    for (const auto member : {&Traits::isolation, &Traits::clock, &Traits::display, &Traits::serial}) {
         if (!(right.*member).empty()) {
             left.*member = right.*member;
         }
@@ -57,6 +57,10 @@ Traits traits::isolate_none() { return with(&Traits::isolation, "none"); }
 Traits traits::fixed_clock() { return with(&Traits::clock, "fixed"); }
 
 Traits traits::real_clock() { return with(&Traits::clock, "real"); }
+
+Traits traits::windowed() { return with(&Traits::display, "windowed"); }
+
+Traits traits::headless() { return with(&Traits::display, "headless"); }
 
 TestRegistry &TestRegistry::instance() {
     static TestRegistry registry;

@@ -3,6 +3,7 @@
 mod corpus;
 mod fixture;
 mod godot_cpp;
+mod helpers;
 mod host;
 mod hosted;
 mod standalone;

@@ -1,6 +1,7 @@
 //! Rust tests inside the engine, and the Cargo side of `scaffold` and `doctor`.
 
 mod coverage;
+mod helpers;
 #[cfg(target_os = "linux")]
 mod hidden_failures;
 mod scaffold;

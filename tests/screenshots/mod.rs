@@ -1,5 +1,7 @@
 //! Screenshots, and suites that have a window.
 
+mod native;
+
 use std::process::Command;
 
 use crate::support::{Run, Sandbox};

@@ -29,6 +29,8 @@ static func failure(message: String, stack: Array) -> Dictionary:
 
 ## A stack that points at `function` in the running suite, for failures that no line of it raised.
 static func definition_of(function: String) -> Array:
+	if Run.native_caller:
+		return [Run.native_caller]
 	var declaring: GDScript = load(Run.suite) if Run.suite else null
 	var pattern := RegEx.create_from_string(r"(?m)^[ \t]*(static )?func +%s *\(" % function)
 	while declaring:

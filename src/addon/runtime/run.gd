@@ -7,6 +7,10 @@ const ADDON: String = "res://addons/gdextest/"
 
 static var worker: Node
 static var options: Dictionary = {}
+## Where the addon is. The project that hosts C++ tests has no copy of it.
+static var folder: String = ADDON
+## The `source` and `line` of the C++ or Rust code that called a helper. No GDScript stack shows those.
+static var native_caller: Dictionary = {}
 static var suite: String = ""
 static var test: String = ""
 static var assertions: int = 0
@@ -129,7 +133,7 @@ static func orphan_count() -> int:
 ## A script of this folder, compiled on first use so that a plain suite does not pay for it.
 static func module(name: StringName) -> Variant:
 	if not _modules.has(name):
-		_modules[name] = keep(load.bind("%sruntime/%s.gd" % [ADDON, name]))
+		_modules[name] = keep(load.bind("%sruntime/%s.gd" % [folder, name]))
 	return _modules[name]
 
 

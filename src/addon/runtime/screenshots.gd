@@ -14,6 +14,7 @@ const OPTIONS := {
 	"max_pixels": "a whole number of at least 0",
 }
 const NEEDS_WINDOW := "%s needs a window, but this suite is headless: put `## @display windowed` at the top of its file"
+const LEFT_THE_TREE := "the node left the tree before its screenshot was taken"
 ## Containers sort their children in one frame, and text wraps to the new sizes in the next.
 const LAYOUT_FRAMES := 2
 
@@ -94,23 +95,34 @@ static func _check(held: Array, name: String, options: Dictionary, stack: Array)
 	var failure := _refusal(held, options)
 	if failure:
 		return _record(failure, stack)
+	var is_test_over := _watch_test()
 	if held[0] is not Node:
 		if held[0] is ViewportTexture:
 			await Run.tree().process_frame
 			GdtPixels.draw()
-		return _record(_compare(GdtPixels.of(held[0]), null, name, options), stack)
+		return not is_test_over.call() and _record(_compare(GdtPixels.of(held[0]), null, name, options), stack)
 	var undo := _resize(held[0].get_viewport(), options["size"]) if options.has("size") else Callable()
-	if not await settle(held):
-		failure = "the node left the tree before its screenshot was taken"
-	elif options.has("size") and held[0].get_viewport().size != Vector2i(options["size"]):
-		failure = "the viewport is %s and not %s: its container or the window manager sets its size"
-		failure %= [held[0].get_viewport().size, options["size"]]
-	else:
-		failure = _compare(capture(held[0].get_viewport()), held[0], name, options)
-	var matches := _record(failure, stack)
+	var is_in_tree: bool = await settle(held)
+	var matches := false
+	if not is_test_over.call():
+		matches = _record(_compare_node(held[0], name, options) if is_in_tree else LEFT_THE_TREE, stack)
 	if undo.is_valid():
 		undo.call_deferred()
 	return matches
+
+
+static func _compare_node(node: Node, name: String, options: Dictionary) -> String:
+	var viewport := node.get_viewport()
+	if options.has("size") and viewport.size != Vector2i(options["size"]):
+		var failure := "the viewport is %s and not %s: its container or the window manager sets its size"
+		return failure % [viewport.size, options["size"]]
+	return _compare(capture(viewport), node, name, options)
+
+
+## Gives a function that tells whether the running test has ended. What it began must not be judged in the next test.
+static func _watch_test() -> Callable:
+	var token: Array = Run.state.get_or_add("screenshot_token", [])
+	return func() -> bool: return not is_same(Run.state.get("screenshot_token"), token)
 
 
 static func _refusal(held: Array, options: Dictionary) -> String:

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
+use godot::classes::Engine;
 use godot::obj::Bounds;
 use godot::obj::bounds::MemManual;
 use godot::prelude::*;
@@ -11,6 +12,8 @@ use godot::prelude::*;
 use crate::signals::SignalRecorder;
 use crate::wait::{Frames, Wait};
 use crate::worker::{Place, worker};
+
+const NEEDS_WINDOW: &str = "it needs a window, but this test is headless: give it the option `display = \"windowed\"`";
 
 /// A test's handle on the engine. Take it as the first parameter; a clone refers to the same test.
 ///
@@ -130,7 +133,11 @@ impl TestContext {
     #[track_caller]
     pub fn signal<T: Inherits<Object>>(&self, object: &Gd<T>, signal: &str) -> Wait<'static, Vec<Variant>> {
         let (recorder, id) = (self.record(object, signal), object.instance_id());
+        // The test may still force a headless engine to draw.
+        let last_frame = if needs_missing_window(object, signal) { self.frames.count() + 2 } else { u64::MAX };
+        let frames = Rc::clone(&self.frames);
         self.frames.wait(format!("signal({signal:?})"), move || match recorder.emissions().into_iter().next() {
+            None if frames.count() >= last_frame => Err(NEEDS_WINDOW),
             None if !is_alive(id) => Err("its object was freed"),
             first => Ok(first),
         })
@@ -234,6 +241,14 @@ impl Expectation {
     fn new(text: &str) -> Expectation {
         Expectation { text: text.into(), place: Place::of_caller(), is_settled: false }
     }
+}
+
+/// Whether `signal` announces a drawn frame, in an engine that draws none.
+fn needs_missing_window<T: Inherits<Object>>(object: &Gd<T>, signal: &str) -> bool {
+    let is_headless = |mut display: Gd<Object>| display.call("get_name", &[]).to_string() == "headless";
+    signal.starts_with("frame_")
+        && object.upcast_ref::<Object>().get_class() == "RenderingServer"
+        && Engine::singleton().get_singleton("DisplayServer").is_some_and(is_headless)
 }
 
 fn is_alive(id: InstanceId) -> bool {

@@ -104,6 +104,7 @@ fn describe(test: &Test) -> VarDictionary {
         ("skip", options.ignore),
         ("isolation", options.isolation),
         ("clock", options.clock),
+        ("display", options.display),
         ("serial", options.serial),
     ];
     for (field, text) in texts {

@@ -34,6 +34,7 @@ pub struct Options {
     pub tags: Option<&'static [&'static str]>,
     pub isolation: Option<&'static str>,
     pub clock: Option<&'static str>,
+    pub display: Option<&'static str>,
     pub serial: Option<&'static str>,
 }
 
@@ -45,6 +46,7 @@ impl Options {
         tags: None,
         isolation: None,
         clock: None,
+        display: None,
         serial: None,
     };
 }

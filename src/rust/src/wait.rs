@@ -90,6 +90,11 @@ impl Frames {
         self.wakers.take().into_iter().for_each(Waker::wake);
     }
 
+    /// How many process frames have passed.
+    pub fn count(&self) -> u64 {
+        self.process.get()
+    }
+
     /// The test is over, so the waits that it still holds are not its fault.
     pub fn give_up(&self) {
         self.has_given_up.set(true);

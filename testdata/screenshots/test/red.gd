@@ -29,7 +29,7 @@ func test_second_with_the_name() -> void:
 
 
 func test_without_await() -> void:
-	assert_screenshot(_fill(Color.RED), "forgotten")
+	assert_screenshot(_fill(Color.RED).get_viewport(), "forgotten")
 
 
 ## @timeout 3000

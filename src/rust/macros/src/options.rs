@@ -7,13 +7,14 @@ use crate::function::split_at_commas;
 use crate::{Misuse, misuse};
 
 /// Each option's name, and how to write it.
-const USAGE: [(&str, &str); 7] = [
+const USAGE: [(&str, &str); 8] = [
     ("ignore", r#"`ignore` or `ignore = "why"`"#),
     ("should_panic", r#"`should_panic` or `should_panic(expected = "text")`"#),
     ("timeout_ms", "a positive number, as in `timeout_ms = 500`"),
     ("tags", r#"a list of strings, as in `tags = ["slow"]`"#),
     ("isolation", r#"`isolation = "test"`, "suite" or "none""#),
     ("clock", r#"`clock = "real"` or "fixed""#),
+    ("display", r#"`display = "windowed"` or "headless""#),
     ("serial", r#"`serial` or `serial = "group"`"#),
 ];
 
@@ -61,6 +62,7 @@ fn value_of(name: &str, rest: &[TokenTree]) -> Option<TokenStream> {
         ("timeout_ms", _) => text.replace('_', "").parse::<u32>().is_ok_and(|limit| limit > 0),
         ("isolation", _) => [r#""test""#, r#""suite""#, r#""none""#].contains(&&*text),
         ("clock", _) => [r#""real""#, r#""fixed""#].contains(&&*text),
+        ("display", _) => [r#""windowed""#, r#""headless""#].contains(&&*text),
         ("tags", TokenTree::Group(list)) if list.delimiter() == Delimiter::Bracket => {
             let are_strings =
                 split_at_commas(list.stream()).iter().all(|tag| matches!(&tag[..], [tag] if is_string(tag)));

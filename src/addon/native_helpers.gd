@@ -1,0 +1,107 @@
+@tool
+extends RefCounted
+## Lets a C++ or Rust test call the functions of [GdTest], and those of the objects that they return.
+
+@warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
+
+const Run := preload("runtime/run.gd")
+const GdtFunctions := preload("gd_test.gd")
+const NO_SNAPSHOTS := "`assert_snapshot` stores its file beside a GDScript suite, so only those can call it"
+
+var _functions := GdtFunctions.new()
+var _is_in_use := false
+
+
+## One call of a helper. The test asks it whether it has ended.
+class GdtCall:
+	## Why the call was impossible. The test ends with this message.
+	var problem := ""
+	var value: Variant
+	var _place: Dictionary
+	var _has_ended := false
+
+	func _init(file: String, line: int) -> void:
+		_place = {"source": file, "line": line}
+
+	## The test may have made other calls meanwhile, so this one takes the blame again for what fails from here.
+	func has_ended() -> bool:
+		Run.native_caller = _place
+		return _has_ended
+
+	func begin(function: Callable, arguments: Array, may_wait: bool) -> void:
+		Run.native_caller = _place
+		var returned := Run.attempt(function, arguments)
+		if returned.is_empty():
+			var misfit := "`%s` cannot be called with the arguments %s: check their number and types"
+			problem = misfit % [function.get_method(), Run.module(&"describe").code(arguments)]
+			return
+		var result: Variant = returned[0]
+		if Run.class_of(result) == "GDScriptFunctionState":
+			result = Signal(result, &"completed")
+		if result is not Signal:
+			_end(result)
+		elif may_wait:
+			result.connect(_end, CONNECT_ONE_SHOT)
+		else:
+			problem = "`%s` waits, so the test must await it: use `await_call`" % function.get_method()
+
+	func _end(result: Variant = null) -> void:
+		value = result
+		_has_ended = true
+
+
+## `target` is an object that a helper returned, or null for [GdTest] itself.
+func invoke(target: Variant, method: String, arguments: Array, may_wait: bool, file: String, line: int) -> GdtCall:
+	if not _is_in_use:
+		_begin_test()
+	var made := GdtCall.new(file, line)
+	if typeof(target) == TYPE_NIL:
+		target = _functions
+	# Native code has no `preload`, so a path stands for its scene.
+	var names_scene: bool = method == "scene_runner" and arguments.size() == 1 and arguments[0] is String
+	if names_scene and not ResourceLoader.exists(arguments[0], "PackedScene"):
+		made.problem = "there is no scene at %s" % arguments[0]
+	elif not is_instance_valid(target):
+		made.problem = "`%s` was called on something that is no living object" % method
+	elif not target.has_method(method):
+		made.problem = "there is no helper called `%s`" % method
+	elif method == "assert_snapshot":
+		made.problem = NO_SNAPSHOTS
+	else:
+		made.begin(Callable(target, method), [load(arguments[0])] if names_scene else arguments, may_wait)
+	return made
+
+
+## Ends the waits that are due, so that the test resumes in the same frame as a GDScript test would.
+func settle(tick: String) -> void:
+	if Run.waits and tick == "process":
+		Run.module(&"clock").settle(false)
+
+
+func end_test() -> void:
+	if not _is_in_use:
+		return
+	_is_in_use = false
+	# C++ and Rust themselves report a wait that the test forgot.
+	Run.waits.clear()
+	Run.clean_up_to(0)
+	Run.state.clear()
+	if Run.skipped:
+		Run.worker.report(Run.skipped)
+	if Run.assertions:
+		Run.worker.report({"fact": "assertions", "count": Run.assertions})
+
+
+func detach() -> void:
+	while Run.exit_hooks:
+		Run.exit_hooks.pop_back().call()
+	Run.worker = null
+
+
+func _begin_test() -> void:
+	_is_in_use = true
+	Run.assertions = 0
+	Run.failures.clear()
+	Run.skipped = {}
+	Run.heap_at_start = OS.get_static_memory_usage()
+	Run.orphans_at_start = Run.orphan_count()
