@@ -9,6 +9,7 @@ const TIME_LIMIT_SETTING: String = "rendering/limits/time/time_rollover_secs"
 
 var _report: Callable
 var _repeats_frames: bool
+var _has_own_display: bool = OS.has_environment("GDEXTEST_OWN_DISPLAY")
 var _frames_drawn_before: int = 0
 var _kept_frame: int = -1
 ## Each step has a file of its own, since the tool may read it while the next step runs.
@@ -18,9 +19,10 @@ var _steps: int = 0
 func _init(report: Callable, options: Dictionary) -> void:
 	_report = report
 	_repeats_frames = options["clock"] == "fixed"
-	if _repeats_frames:
+	if _repeats_frames or _has_own_display:
 		# The real pointer would hover over whatever opens below it.
 		DisplayServer.window_set_flag(DisplayServer.WINDOW_FLAG_MOUSE_PASSTHROUGH, true)
+		(Engine.get_main_loop() as SceneTree).root.window_input.connect(_follow_simulated_mouse)
 
 
 ## A test then draws the same, whichever tests ran before it.
@@ -28,6 +30,8 @@ func before(step: String, _subject: String) -> void:
 	_steps += 1
 	_kept_frame = -1
 	_frames_drawn_before = Engine.get_frames_drawn()
+	if _has_own_display and step != "close":
+		DisplayServer.warp_mouse(Vector2i.ZERO)
 	if step == "test" and _repeats_frames:
 		seed(OS.get_environment("GDEXTEST_SEED").to_int())
 		_restart_shader_time()
@@ -46,6 +50,12 @@ func keep_frame() -> void:
 	var image: Image = GdtPixels.of((Engine.get_main_loop() as SceneTree).root.get_texture())
 	if image:
 		_report.call({"fact": "last_frame", "pixels": GdtPixels.send(image, "frame-%d" % _steps)})
+
+
+# With a window, `get_global_mouse_position()` asks the system where the pointer is, whatever events said.
+func _follow_simulated_mouse(event: InputEvent) -> void:
+	if event is InputEventMouse:
+		DisplayServer.warp_mouse((event as InputEventMouse).position)
 
 
 # `TIME` has no setter, but each drawn frame wraps it around at this limit.

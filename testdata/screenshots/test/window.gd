@@ -72,6 +72,20 @@ func test_image_as_a_snapshot() -> void:
 	assert_snapshot(box.get_viewport().get_texture().get_image(), "image")
 
 
+func test_pointer() -> void:
+	var box := _box(Vector2.ZERO)
+	assert_eq([box.get_global_mouse_position(), DisplayServer.screen_get_size()], [Vector2.ZERO, Vector2i(1920, 1080)])
+	watch_signal(box, &"gui_input")
+	SceneRunner.new(box).simulate_mouse_move(Vector2(15, 5))
+	await wait_process_frames(3)
+	assert_eq(box.get_global_mouse_position(), Vector2(15, 5))
+	assert_signal_emit_count(box, &"gui_input", 1)
+
+
+func test_window_larger_than_the_screen() -> void:
+	await assert_screenshot(_box(Vector2.ZERO).get_window(), "large", {size = Vector2i(2000, 40)})
+
+
 func test_misuse() -> void:
 	var box := _box(Vector2.ZERO)
 	for misuse: Array in [

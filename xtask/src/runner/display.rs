@@ -10,8 +10,8 @@ use crate::host::project::user_cache_dir;
 use crate::model::host::Host;
 use crate::model::settings::DisplayMode;
 
-/// Xvfb puts its pointer in the middle, which at this size is outside a window in the top left corner.
-const SCREEN: &str = "4096x2304x24";
+/// The commonest monitor, since some projects choose their scale by its size. A window may be larger.
+const SCREEN: &str = "1920x1080x24";
 
 /// An Xvfb for one engine. Engines that shared one would take the focus and the pointer from each other.
 pub struct VirtualDisplay(Child);
@@ -57,6 +57,8 @@ pub fn provide(engine: &mut Command, dir: &Utf8Path) -> Result<Option<VirtualDis
         bail!("Xvfb did not start:\n{}", std::fs::read_to_string(log).unwrap_or_default().trim());
     }
     engine.env("DISPLAY", format!(":{}", number.trim())).env("XAUTHORITY", authority);
+    // Nobody else uses its pointer, so the worker may put that where it likes.
+    engine.env("GDEXTEST_OWN_DISPLAY", "1");
     engine.args(["--display-driver", "x11", "--position", "0,0"]);
     Ok(Some(display))
 }
