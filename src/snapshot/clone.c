@@ -73,6 +73,10 @@ static bool apply_request(char *cursor, const char *end) {
             if (!held_files_restore(take_field(&cursor)))
                 return false;
             break;
+        case 'l':
+            if (!listeners_renew((int)take_number(&cursor)))
+                return false;
+            break;
         case 'd':
             if (chdir(take_field(&cursor)) != 0)
                 return false;

@@ -39,6 +39,13 @@ void clone_end(void);
 
 bool held_files_restore(char *step);
 
+// listeners.c
+
+// Call before the pause.
+void listeners_prepare(void);
+// In a clone, replaces the listening socket `file`. Allocates nothing.
+bool listeners_renew(int file);
+
 // threads.c
 
 // Stops every other thread wherever it is. Null on success, or the reason why not. Until threads_release() or

@@ -146,6 +146,7 @@ bool server_run(void) {
         return false;
     control = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
     clone_prepare();
+    listeners_prepare();
     heap_fill_gaps();
     fflush(NULL);
 

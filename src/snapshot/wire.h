@@ -8,6 +8,7 @@
 //   e NAME=value                      set this variable
 //   o descriptor flags offset path    open this file as that descriptor
 //   h step                            restore a lock or a mapping, as held_files.c describes
+//   l descriptor                      start this TCP server again
 //   d path                            make this the working directory
 // The answers are numbers: the clone's process id (or a negated errno), then its wait status.
 //

@@ -1,9 +1,22 @@
 //! What a desktop or an ordinary autoload leaves open does not stop cloning.
 
-use super::{project_with_autoload, write_suites};
+use super::write_suites;
 use crate::support::{Run, Sandbox, checkout};
 
-const IN_A_CLONE: &str = "extends GdTest\nfunc test_it():\n\tassert_ne(Boot.pid, OS.get_process_id(), 'not a clone')\n";
+/// A clone of the booted engine loads `shared.gd`, and the suites run in clones of that one.
+const IN_A_CLONE: &str = "extends GdTest
+const Shared = preload('res://shared.gd')
+func test_it():
+\tassert_ne(Boot.pid, OS.get_process_id(), 'not a clone')
+\tassert_not_has([Boot.pid, OS.get_process_id()], Shared.loader, 'not a clone of a clone')
+";
+
+fn project_with_autoload(script: &str) -> Sandbox {
+    let project = super::project_with_autoload(script);
+    project.write("shared.gd", format!("static var loader := Boot.loader()\n# {}\n", "-".repeat(50_000)));
+    project.write("boot.gd", project.read("boot.gd") + "func loader() -> int: return OS.get_process_id()\n");
+    project
+}
 
 #[track_caller]
 fn passes_with_both_kinds_of_copy(project: &Sandbox) {
@@ -74,4 +87,36 @@ fn databases_that_an_extension_keeps_open() {
         write_suites(&project, 3, &[IN_A_CLONE, is_locked, &signal("USR1", "ROWS"), checks].concat());
         passes_with_both_kinds_of_copy(&project);
     }
+}
+
+#[test]
+fn each_suite_reaches_its_own_copy_of_a_server() {
+    // Below the ports that the system hands out.
+    let is_free = |port: &u16| std::net::TcpListener::bind(("127.0.0.1", *port)).is_ok();
+    let port = std::iter::repeat_with(|| fastrand::u16(20_000..30_000)).find(is_free).unwrap();
+    let project = project_with_autoload(&format!(
+        "const PORT = {port}
+var server := TCPServer.new()
+func _ready(): assert(server.listen(PORT, '127.0.0.1') == OK)
+func _process(_delta):
+\tif server.is_connection_available(): server.take_connection().put_32(OS.get_process_id())
+"
+    ));
+    let checks = "\tvar met := OS.get_environment('SANDBOX') + '/../met/'
+\tDirAccess.make_dir_recursive_absolute(met + str(OS.get_process_id()))
+\tawait wait_until(func(): return DirAccess.get_directories_at(met).size() >= 3, 30000)
+\tvar client := StreamPeerTCP.new()
+\tclient.connect_to_host('127.0.0.1', Boot.PORT)
+\twhile client.get_status() == StreamPeerTCP.STATUS_CONNECTING: client.poll()
+\tawait wait_until(func(): return client.get_available_bytes() >= 4, 30000)
+\tassert_eq(client.get_32(), OS.get_process_id())
+";
+    write_suites(&project, 3, &[IN_A_CLONE, checks].concat());
+    project.test(&["-j3"]).exits(0);
+    let has_the_port = "\tassert_eq(Boot.server.get_local_port(), Boot.PORT)
+\tBoot.server.stop()
+\tassert_eq(Boot.server.listen(Boot.PORT, '127.0.0.1'), OK)
+";
+    write_suites(&project, 3, &[IN_A_CLONE, has_the_port].concat());
+    project.test(&["-j1"]).exits(0);
 }

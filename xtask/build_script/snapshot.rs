@@ -9,6 +9,7 @@ const CLONE_SOURCES: &[&str] = &[
     "buses.c",
     "heap.c",
     "held_files.c",
+    "listeners.c",
     "paths.c",
     "counters.c",
     "server.c",

@@ -2,6 +2,7 @@
 
 mod held_files;
 mod memory;
+mod sockets;
 
 use std::fs;
 use std::os::fd::RawFd;
@@ -32,6 +33,7 @@ fn holds(what: impl std::fmt::Display) -> Refusal {
 /// What each clone of the process `pid` must do to share nothing with the others.
 pub fn inspect(pid: u32, folders: &PrivateFolders) -> Result<Request, Refusal> {
     let process = PathBuf::from(format!("/proc/{pid}"));
+    let mut request = Request::default();
     let mut files = HeldFiles::new(pid, folders);
     let maps = read_text(&process.join("maps"))?;
     let mappings: Vec<_> = maps.lines().filter_map(Mapping::parse).collect();
@@ -40,7 +42,7 @@ pub fn inspect(pid: u32, folders: &PrivateFolders) -> Result<Request, Refusal> {
     let has_extensions = libraries::inspect(&process, &mappings)?;
     for entry in fs::read_dir(process.join("fd"))? {
         let number = entry?.file_name().to_string_lossy().parse().expect("descriptors are numbers");
-        check_descriptor(&process, number, &mut files)?;
+        check_descriptor(&process, number, &mut files, &mut request)?;
     }
     for mapping in mappings.iter().filter(|mapping| mapping.is_shared) {
         files.add_mapping(mapping)?;
@@ -54,7 +56,8 @@ pub fn inspect(pid: u32, folders: &PrivateFolders) -> Result<Request, Refusal> {
     if has_extensions {
         files.update_remembered_inodes(&mappings)?;
     }
-    Ok(files.into_request())
+    request.append(&files.into_request());
+    Ok(request)
 }
 
 fn read_text(path: &Path) -> std::io::Result<String> {
@@ -71,7 +74,12 @@ fn check_children(process: &Path) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn check_descriptor(process: &Path, number: RawFd, files: &mut HeldFiles) -> Result<(), Refusal> {
+fn check_descriptor(
+    process: &Path,
+    number: RawFd,
+    files: &mut HeldFiles,
+    request: &mut Request,
+) -> Result<(), Refusal> {
     let link = process.join(format!("fd/{number}"));
     let target = fs::read_link(&link)?;
     let name = target.to_string_lossy();
@@ -83,7 +91,7 @@ fn check_descriptor(process: &Path, number: RawFd, files: &mut HeldFiles) -> Res
         return Ok(());
     }
     if let Some(inode) = name.strip_prefix("socket:[").and_then(|rest| rest.strip_suffix(']')) {
-        return check_socket(process, inode);
+        return sockets::check(process, number, inode, request);
     }
     let info = read_text(&process.join(format!("fdinfo/{number}")))?;
     match &*name {
@@ -104,23 +112,4 @@ fn watches_only_devices(info: &str) -> bool {
     let devices = ["/dev", "/dev/input"].map(|dir| fs::metadata(dir).map(|dir| format!(" ino:{:x} ", dir.ino())));
     let is_device_watch = |line: &str| devices.iter().flatten().any(|inode| line.contains(inode));
     info.lines().filter(|line| line.starts_with("inotify ")).all(is_device_watch)
-}
-
-/// The engine's own sockets are the one that serves clones, and those on which udev announces devices.
-fn check_socket(process: &Path, inode: &str) -> Result<(), Refusal> {
-    let row = |table: &str, inode_column: usize| {
-        let text = read_text(&process.join("net").join(table)).ok()?;
-        let mut rows = text.lines().map(|line| line.split_whitespace().map(str::to_owned).collect::<Vec<_>>());
-        rows.find(|row| row.get(inode_column).is_some_and(|cell| cell == inode))
-    };
-    let is_udev = || row("netlink", 9).is_some_and(|row| row[1] == libc::NETLINK_KOBJECT_UEVENT.to_string());
-    let is_ours = || row("unix", 6).is_some_and(|row| row.get(7).is_some_and(|path| path.ends_with("/snapshot")));
-    if is_udev() || is_ours() {
-        return Ok(());
-    }
-    let port = ["tcp", "tcp6", "udp", "udp6"].iter().find_map(|table| {
-        let port = u16::from_str_radix(row(table, 9)?[1].rsplit(':').next()?, 16).ok()?;
-        Some(format!(" ({} port {port})", table.trim_end_matches('6').to_uppercase()))
-    });
-    Err(holds(format_args!("a socket{}", port.unwrap_or_default())))
 }

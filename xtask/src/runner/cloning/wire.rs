@@ -28,6 +28,10 @@ impl Request {
         self.0.extend(format!("h\0{step}{descriptor}{arguments}\0").bytes());
     }
 
+    pub fn listen_anew(&mut self, descriptor: RawFd) {
+        self.0.extend(format!("l\0{descriptor}\0").bytes());
+    }
+
     pub fn enter(&mut self, dir: &str) {
         self.0.extend(format!("d\0{dir}\0").bytes());
     }
