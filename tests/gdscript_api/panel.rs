@@ -57,7 +57,7 @@ fn the_panel_lists_runs_opens_watches_and_kills() {
         format!("file | Failed: 1 failed, 3 passed | {rows}"),
         format!("row | Passed: 2 passed | {rows}"),
         "output | true true".to_owned(),
-        format!("watched | Passed: 1 passed | {rows}, res://test/added.gd passed, test_added passed"),
+        format!("watched | Failed: 1 passed | {rows}, res://test/added.gd passed, test_added passed"),
         "killed | Stopped | false".to_owned(),
         "missing program | Did not finish | false".to_owned(),
         "found | , /home/.cargo/bin, /on path, /extern/gdextest, /bin".to_owned(),

@@ -9,6 +9,7 @@ mod marks;
 mod planted_faults;
 mod selection;
 pub mod watch;
+mod watch_keeps_engines;
 
 use std::time::{Duration, Instant};
 

@@ -51,8 +51,8 @@ func start(arguments: PackedStringArray) -> String:
 	_events_read = 0
 	var all := arguments + PackedStringArray(["--project-path", project, "--godot-exe", OS.get_executable_path()])
 	all.append_array(["--no-auto-import", "--reporter", "json"])
-	# Each round of a watch would empty the folder, so its events come on stdout.
-	if "--watch" not in arguments:
+	# Each round would empty the folder, so their events come on stdout.
+	if "--watch" not in arguments and "--on-request" not in arguments:
 		all.append_array(["--output-dir", _events.get_current_dir()])
 	if FileAccess.file_exists(program):
 		_process_info = OS.execute_with_pipe(program, all, false)
@@ -63,6 +63,13 @@ func start(arguments: PackedStringArray) -> String:
 		ended.emit.call_deferred(-1)
 	var quote := func(word: String) -> String: return '"%s"' % word if " " in word else word
 	return " ".join(([program] + Array(all)).map(quote))
+
+
+## Has a tool that was started with `--on-request` run `targets`.
+func request(targets: PackedStringArray) -> void:
+	if is_running():
+		_process_info["stdio"].store_line(JSON.stringify(targets))
+		_process_info["stdio"].flush()
 
 
 ## The tool gets the chance to stop its engines and to remove its files.

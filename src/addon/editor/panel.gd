@@ -42,6 +42,8 @@ var _is_listing_stale := true
 ## Tests are being built or run. A watch is also alive between its rounds.
 var _is_busy := false
 var _is_watching := false
+## The tool waits for the next run, and keeps its engines for it.
+var _takes_requests := false
 ## The last targets run as soon as the running call has ended.
 var _is_run_due := false
 var _is_debugging := false
@@ -174,13 +176,17 @@ func _start(targets: PackedStringArray, debugs := false) -> void:
 		_buttons["Watch"].button_pressed = false
 	_last_targets = targets
 	_is_run_due = true
-	_run.kill()
 	_catch_up()
 
 
 func _kill() -> void:
 	_buttons["Watch"].button_pressed = false
 	_is_run_due = false
+	_end_tool()
+
+
+func _end_tool() -> void:
+	_takes_requests = false
 	_run.kill()
 
 
@@ -205,7 +211,7 @@ func _on_event(event: Dictionary) -> void:
 	if event["kind"] == "round_start":
 		_on_round_started()
 	elif event["kind"] == "round_end":
-		_is_listing_stale = true
+		_is_listing_stale = _is_listing_stale or _is_watching
 		_on_round_ended(event["code"])
 	elif event["kind"] == "message" and event["level"] != "note":
 		_warnings.append(event["text"])
@@ -214,7 +220,8 @@ func _on_event(event: Dictionary) -> void:
 		_print(event["line"])
 	elif event["kind"] == "worker_crashed":
 		_print("Engine %s crashed" % str(event["worker"]).trim_suffix(".0"), &"error_color")
-	if not STATUS_OF.has(event["kind"]):
+	# The rows of the failures that were not rerun are still there.
+	if not STATUS_OF.has(event["kind"]) or event["id"] == "gdextest.not_rerun":
 		return
 	var status: String = STATUS_OF[event["kind"]]
 	var details: String = "\n".join(event.get("failures", [event.get("message") if event.get("message") else ""]))
@@ -252,6 +259,7 @@ func _on_run_ended(code: int) -> void:
 	if _is_watching and not _is_run_due:
 		_buttons["Watch"].button_pressed = false
 	_is_watching = false
+	_takes_requests = false
 	if _is_busy:
 		_on_round_ended(code)
 	else:
@@ -281,24 +289,40 @@ func _on_changes_settled() -> void:
 func _catch_up() -> void:
 	if _is_busy or not is_inside_tree():
 		return
-	if _is_run_due and not _run.is_running():
-		_is_run_due = false
-		_is_watching = _buttons["Watch"].button_pressed
-		var command := PackedStringArray(["test", "--watch"] if _is_watching else ["test"])
-		if _is_debugging:
-			var arguments := debugger.open()
-			if arguments.is_empty():
-				_is_debugging = false
-				_show_problem(debugger.problem)
-				return
-			command += arguments
-		_results.clear_results(_last_targets)
-		_print("$ " + _run.start(command + _last_targets), &"accent_color")
-		_on_round_started()
+	if _is_run_due:
+		_start_run()
 	elif _is_listing_stale and is_visible_in_tree() and not _listing.is_running():
 		_is_listing_stale = false
 		_listed = []
 		_listing.start(["test", "--list"])
+
+
+func _start_run() -> void:
+	var is_plain := not _is_debugging and not _buttons["Watch"].button_pressed
+	if _run.is_running() and not (is_plain and _takes_requests):
+		# Its end leads back here.
+		_end_tool()
+		return
+	_is_run_due = false
+	_is_watching = _buttons["Watch"].button_pressed
+	var command := PackedStringArray(["test", "--watch"] if _is_watching else ["test"])
+	if _is_debugging:
+		var arguments := debugger.open()
+		if arguments.is_empty():
+			_is_debugging = false
+			_show_problem(debugger.problem)
+			return
+		command += arguments
+	_results.clear_results(_last_targets)
+	if not is_plain:
+		_print("$ " + _run.start(command + _last_targets), &"accent_color")
+	else:
+		if not _takes_requests:
+			_run.start(["test", "--on-request"])
+			_takes_requests = true
+		_print("$ " + " ".join(["gdextest", "test"] + Array(_last_targets)), &"accent_color")
+		_run.request(_last_targets)
+	_on_round_started()
 
 
 func _update_buttons() -> void:

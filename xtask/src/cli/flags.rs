@@ -51,6 +51,9 @@ pub struct TestFlags {
     /// Run again whenever a source file changes
     #[arg(long, conflicts_with_all = ["mutate", "archive", "list", "debug"])]
     pub watch: bool,
+    /// For the editor panel: run once for each line of stdin, a JSON array of targets, and keep the engines in between
+    #[arg(long, hide = true, conflicts_with_all = ["watch", "mutate", "archive", "list", "debug"])]
+    pub on_request: bool,
     /// After a failure, leave the C++ fixture in `fixture.directory`
     #[arg(long)]
     pub keep_fixture: bool,

@@ -26,12 +26,5 @@ pub fn main(arguments: Vec<OsString>) -> ExitCode {
         return if is_same { ExitCode::SUCCESS } else { ExitCode::FAILURE };
     }
     status::SINK.get_or_init(|| messages::show);
-    let exit = commands::dispatch(parse::parse(arguments)).unwrap_or_else(|error| {
-        let exit = Exit::of(&error);
-        if exit != Exit::Interrupted {
-            status::error(format_args!("{error:#}"));
-        }
-        exit
-    });
-    ExitCode::from(exit as u8)
+    ExitCode::from(Exit::announce(commands::dispatch(parse::parse(arguments))) as u8)
 }

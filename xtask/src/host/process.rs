@@ -15,9 +15,13 @@ pub struct ProcessTree {
 impl ProcessTree {
     /// Starts `command` with no stdin. The child is for waiting; the tree is for killing.
     pub fn spawn(command: &mut Command) -> Result<(ProcessTree, std::process::Child)> {
+        ProcessTree::spawn_with_input(command, Stdio::null())
+    }
+
+    pub fn spawn_with_input(command: &mut Command, input: Stdio) -> Result<(ProcessTree, std::process::Child)> {
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(command, 0);
-        let child = command.stdin(Stdio::null()).spawn();
+        let child = command.stdin(input).spawn();
         let child = child.with_context(|| format!("cannot start {}", command.get_program().display()))?;
         let tree = ProcessTree::led_by(child.id());
         #[cfg(windows)]

@@ -21,6 +21,17 @@ impl Exit {
             _ => Exit::Error,
         }
     }
+
+    /// Tells the user of an error.
+    pub fn announce(outcome: anyhow::Result<Exit>) -> Exit {
+        outcome.unwrap_or_else(|error| {
+            let exit = Exit::of(&error);
+            if exit != Exit::Interrupted {
+                super::status::error(format_args!("{error:#}"));
+            }
+            exit
+        })
+    }
 }
 
 /// No test ran, and why.

@@ -34,6 +34,8 @@ pub struct TestOptions {
     pub mutate: Option<String>,
     pub archive: Option<Utf8PathBuf>,
     pub watch: bool,
+    /// The rounds of `watch` start when stdin asks for them, not when files change.
+    pub on_request: bool,
     pub remote_debug: Option<String>,
     /// Each is `FILE:LINE`.
     pub breakpoints: Vec<String>,

@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use super::archive::{self, Packed};
 use super::builds::Builds;
 use super::impact::Impact;
-use super::{census, history, targets, watch};
+use super::{census, history, targets};
 use crate::host::language::Languages;
 use crate::host::project::Project;
 use crate::model::options::{BuildOptions, ProjectOptions, TestOptions};
@@ -40,6 +40,7 @@ pub fn find_candidates(
         exclude_tags: project.config.test.exclude_tags.clone(),
         bench: options.bench,
         again: None,
+        edited: None,
     };
     let paths: Vec<_> = selector.targets.iter().filter_map(Target::path).map(ToOwned::to_owned).collect();
     let mut census = census::take(languages, project, &paths, &options.build)?;
@@ -54,9 +55,6 @@ pub fn find_candidates(
     census.sightings.retain(|sighting| options.mutate.is_none() || sighting.file.starts_with("res://"));
     if options.failed {
         selector.again = Some(Again::failures(&history::load(project).failed));
-    } else if options.watch && !options.coverage {
-        // Not under coverage, which is a figure of the whole selection.
-        selector.again = watch::edited_suites(project, &census.suites, &selector).map(Again::suites);
     }
     let mut division = options.division.clone();
     if let Some(path) = &options.balance {

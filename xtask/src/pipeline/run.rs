@@ -1,5 +1,6 @@
 //! `gdextest test`: find, build, stage, list, select, run, and conclude.
 
+use std::collections::BTreeSet;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -31,9 +32,22 @@ use crate::runner::{self, Context, Debugger, Pool};
 
 pub fn test(languages: Languages, place: &ProjectOptions, options: &TestOptions) -> Result<Exit> {
     Reporters::clear_stale(&options.report)?;
-    if options.watch && !watch::is_round() {
-        return watch::run(&Project::find(place)?, &options.report);
+    if options.watch {
+        return watch::run(languages, place, options);
     }
+    let wanted = |_: &Project, it: &mut Candidates| it.wanted_suites().iter().map(|it| it.path.clone()).collect();
+    prepare(languages, place, options, wanted, |run| run.execute_and_then(|outcome, _| outcome))
+}
+
+/// Finds, builds and stages the tests, and hands them to `work`. `choose` names the suites to stage, and may narrow the
+/// selection to some of them.
+pub(super) fn prepare(
+    languages: Languages,
+    place: &ProjectOptions,
+    options: &TestOptions,
+    choose: impl FnOnce(&Project, &mut Candidates) -> BTreeSet<String>,
+    work: impl FnOnce(&Run) -> Result<Exit>,
+) -> Result<Exit> {
     let (project, packed) = preparation::open(place, options)?;
     let project = &project;
     messages::open_stream(&reports::setup(project, &options.report))?;
@@ -43,8 +57,10 @@ pub fn test(languages: Languages, place: &ProjectOptions, options: &TestOptions)
         files::make_room(&project.root.join(LCOV_FILE), Kind::Lcov)?;
         coverage = Some(Coverage::new(project, options.min_coverage)?);
     }
-    let candidates = &preparation::find_candidates(languages, project, options, packed.as_ref())?;
+    let mut candidates = preparation::find_candidates(languages, project, options, packed.as_ref())?;
     let scripted = candidates.selected_languages();
+    let staged = choose(project, &mut candidates);
+    let candidates = &candidates;
     let (mut builds, listing) =
         preparation::build(languages, project, options, candidates, packed, !scripted.is_empty())?;
     let running = [listing, scripted].concat();
@@ -59,36 +75,62 @@ pub fn test(languages: Languages, place: &ProjectOptions, options: &TestOptions)
         scratch: &scratch,
         coverage: coverage.as_ref(),
         all_suites: &candidates.census.suites,
-        selected_suites: &candidates.wanted_suites(),
+        selected_suites: &Vec::from_iter(candidates.census.suites.iter().filter(|suite| staged.contains(&suite.path))),
         extensions: &extensions,
         running: &running,
         is_for_mutants: false,
     };
-    let outcome = builds
-        .stage(staging)
-        .and_then(|(engine, hosts)| Run { staging, candidates, builds: &builds, engine: &engine }.execute(&hosts));
-    if options.keep_fixture && !matches!(outcome, Ok(Exit::Green)) {
-        builds.iter().try_for_each(|(_, build)| build.keep_fixture(project))?;
-    }
+    let outcome = match builds.stage(staging) {
+        Ok((engine, hosts)) => work(&Run { staging, candidates, builds: &builds, engine: &engine, hosts: &hosts }),
+        Err(error) => keep_fixture_if_failed(staging, &builds, Err(error)),
+    };
     if interrupt::requested() { Err(Interrupted.into()) } else { outcome }
 }
 
-struct Run<'a> {
-    staging: &'a Staging<'a>,
+fn keep_fixture_if_failed(staging: &Staging, builds: &Builds, outcome: Result<Exit>) -> Result<Exit> {
+    if staging.options.keep_fixture && !matches!(outcome, Ok(Exit::Green)) {
+        builds.iter().try_for_each(|(_, build)| build.keep_fixture(staging.project))?;
+    }
+    outcome
+}
+
+pub(super) struct Run<'a> {
+    pub staging: &'a Staging<'a>,
+    pub engine: &'a Engine,
+    pub hosts: &'a [Host],
     candidates: &'a Candidates,
     builds: &'a Builds<'a>,
-    engine: &'a Engine,
 }
 
 impl Run<'_> {
-    fn execute(&self, hosts: &[Host]) -> Result<Exit> {
-        let (Staging { project, options, scratch, .. }, candidates) = (*self.staging, self.candidates);
-        let config = &project.config.test;
-        let no_capture = options.report.no_capture || candidates.is_single_test();
-        let mut reporters = reports::open(project, &ReportOptions { no_capture, ..options.report.clone() })?;
+    /// Runs the tests in new engines, which `then` gets along with the outcome.
+    pub fn execute_and_then(&self, then: impl FnOnce(Result<Exit>, &mut Pool) -> Result<Exit>) -> Result<Exit> {
+        let Staging { project, options, scratch, selected_suites, .. } = *self.staging;
+        let reporters = self.open_reporters()?;
         interrupt::listen();
-        let (context, notices) = Context::new(project, config, self.engine, scratch, reporters.wants_output())?;
-        let pool = Pool::new(&context, notices, hosts);
+        let (mut context, notices) =
+            Context::new(project, &project.config.test, self.engine, scratch, reporters.wants_output())?;
+        if options.watch {
+            context.editable_suites = selected_suites.iter().map(|suite| suite.path.as_str()).collect();
+        }
+        let mut pool = Pool::new(&context, notices, self.hosts);
+        then(keep_fixture_if_failed(self.staging, self.builds, self.run_tests(&pool, reporters)), &mut pool)
+    }
+
+    /// Runs the tests in the engines of an earlier round.
+    pub fn execute(&self, pool: &Pool) -> Result<Exit> {
+        keep_fixture_if_failed(self.staging, self.builds, self.run_tests(pool, self.open_reporters()?))
+    }
+
+    fn open_reporters(&self) -> Result<Reporters> {
+        let options = &self.staging.options.report;
+        let no_capture = options.no_capture || self.candidates.is_single_test();
+        reports::open(self.staging.project, &ReportOptions { no_capture, ..options.clone() })
+    }
+
+    fn run_tests(&self, pool: &Pool, mut reporters: Reporters) -> Result<Exit> {
+        let (Staging { project, options, scratch, .. }, candidates) = (*self.staging, self.candidates);
+        let (config, hosts) = (&project.config.test, self.hosts);
         let listed = &pool.list(|event| reporters.event(event))?;
 
         let impact = Impact::of(project, options, self.builds, listed)?;
@@ -111,7 +153,7 @@ impl Run<'_> {
                     reporters.event(event)
                 })
             }
-            None => runner::execute(&pool, &plan, &history, &mut |event| reporters.event(event)),
+            None => runner::execute(pool, &plan, &history, &mut |event| reporters.event(event)),
         };
         let record = RunRecord { shard: blank.shard, sources: blank.sources, ..record };
 

@@ -45,6 +45,11 @@ pub fn open_stream(setup: &Setup) -> Result<()> {
     std::mem::take(&mut journal.messages).into_iter().try_for_each(|message| journal.add(message))
 }
 
+/// For a process that goes on to another run.
+pub fn forget() {
+    *journal() = Journal { messages: Vec::new(), stream: None };
+}
+
 impl Journal {
     pub fn add(&mut self, Message { level, text }: Message) -> Result<()> {
         let message = Message { level, text: text::uncolored(&text) };

@@ -35,8 +35,11 @@ pub struct Context<'a> {
     pub seed: u64,
     /// No picture is then stored.
     pub is_for_mutants: bool,
+    /// Those that later rounds may replace, unless a paused engine has loaded them.
+    pub editable_suites: Vec<&'a str>,
+    pub(super) loaded_suites: Mutex<HashSet<String>>,
     pub(super) album: Album,
-    pub(super) started: Instant,
+    started: Mutex<Instant>,
     pub(super) judge: Judge<'a>,
     pub(super) support_manifest: Option<Utf8PathBuf>,
     pub(super) bell: String,
@@ -83,7 +86,9 @@ impl<'a> Context<'a> {
             seed: config.seed.unwrap_or_else(|| fastrand::u32(..).into()),
             is_for_mutants: false,
             album: Album::default(),
-            started: Instant::now(),
+            started: Mutex::new(Instant::now()),
+            editable_suites: Vec::new(),
+            loaded_suites: Mutex::default(),
             judge: Judge {
                 root: &project.root,
                 // With the engine's own separator, since it is looked for in the engine's stacks.
@@ -109,6 +114,18 @@ impl<'a> Context<'a> {
             crate::host::interrupt::leave_to_debugger();
         }
         self.debugger = Some(debugger);
+    }
+
+    /// Forgets the last round of `--watch`.
+    pub(super) fn begin_round(&self) {
+        *self.started.lock().unwrap() = Instant::now();
+        self.notes.lock().unwrap().clear();
+        self.album.begin_round();
+        self.resume();
+    }
+
+    pub(super) fn started(&self) -> Instant {
+        *self.started.lock().unwrap()
     }
 
     pub(super) fn timeout(&self, test: &TestCase) -> Duration {

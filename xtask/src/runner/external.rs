@@ -66,7 +66,7 @@ pub fn run(context: &Context, host: &Host, job: &Job) -> Result<()> {
     context.tell(Notice::Result(TestResult {
         duration_ms: duration.as_millis() as u64,
         duration_us: duration.as_micros() as u64,
-        started_us: started.duration_since(context.started).as_micros() as u64,
+        started_us: started.duration_since(context.started()).as_micros() as u64,
         worker,
         ..context.judge.result(test, Step { facts, output, mishap, finish: None })
     }));

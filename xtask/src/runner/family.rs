@@ -1,17 +1,17 @@
 //! A booted engine that is paused, and its paused clones, each of which has loaded what some suites share.
 
-use std::sync::OnceLock;
-
-use anyhow::Result;
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::context::Context;
 use super::parent::{Parent, Pause};
 use super::preloading::Preloader;
-use super::worker::Worker;
+use crate::model::preloading::{FileId, Graph};
 
 pub struct Family<'a> {
     /// Before `booted`, so that they end first.
     descendants: OnceLock<Descendants<'a>>,
+    /// They wait here between the rounds of `--watch`.
+    unplanned: Mutex<Descendants<'a>>,
     booted: Parent<'a>,
 }
 
@@ -24,28 +24,34 @@ struct Descendants<'a> {
 
 impl<'a> Family<'a> {
     pub fn new(booted: Parent<'a>) -> Family<'a> {
-        Family { descendants: OnceLock::new(), booted }
+        Family { descendants: OnceLock::new(), unplanned: Mutex::default(), booted }
     }
 
-    /// Only the first call counts. `plan` gets a clone of the booted engine.
-    pub fn plan_once(&self, context: &'a Context<'a>, plan: impl FnOnce(&mut Worker) -> Result<Preloader>) {
+    /// Only the first call of a round counts.
+    pub fn plan_once(&self, context: &'a Context<'a>, graph: &Arc<Graph>, suites: &[(FileId, usize)]) {
         self.descendants.get_or_init(|| {
+            let mut descendants = std::mem::take(&mut *self.unplanned.lock().unwrap());
             // Whatever goes wrong here also goes wrong for the first suite, which reports it.
-            let preloader = self.booted.clone_engine(context).and_then(|mut it| plan(&mut it)).unwrap_or_default();
-            Descendants { parents: preloader.preloads.all.iter().map(|_| OnceLock::new()).collect(), preloader }
+            let _ = descendants.preloader.plan(context, graph.clone(), suites, || self.booted.clone_engine(context));
+            descendants.parents.resize_with(descendants.preloader.preloads.all.len(), OnceLock::new);
+            descendants
         });
+    }
+
+    pub fn end_round(&mut self) {
+        if let Some(descendants) = self.descendants.take() {
+            *self.unplanned.get_mut().unwrap() = descendants;
+        }
     }
 
     /// The engine to clone for `suite`.
     pub fn parent_of(&self, context: &'a Context<'a>, suite: &str) -> &Parent<'a> {
         let Some(descendants) = self.descendants.get() else { return &self.booted };
         let preloads = &descendants.preloader.preloads;
-        let deepest = preloads.of_suite.get(suite).copied();
-        let line: Vec<usize> = std::iter::successors(deepest, |&index| preloads.all[index].parent).collect();
         let mut parent = &self.booted;
-        for &index in line.iter().rev() {
+        for index in preloads.line_to(preloads.of_suite.get(suite).copied()) {
             let load = || descendants.preloader.load(context, &preloads.all[index], || parent.clone_engine(context));
-            let make = || match Parent::pause(load().ok()??) {
+            let make = || match Parent::pause(context, load().ok()??) {
                 Ok(Pause::Done(child)) => Some(child),
                 Ok(Pause::Refused(..)) | Err(_) => None,
             };

@@ -10,13 +10,12 @@ use super::boot::{self, Hello};
 use super::context::{Context, Notice};
 use super::family::Family;
 use super::parent::{Parent, Pause};
-use super::preloading::Preloader;
 use super::worker::Worker;
-use crate::host::preloading;
+use crate::host::preloading::Reader;
 use crate::model::events::Event;
 use crate::model::host::Host;
 use crate::model::plan::Job;
-use crate::model::preloading::Graph;
+use crate::model::preloading::{FileId, Graph};
 use crate::model::settings::{Clock, DisplayMode};
 use crate::model::test_case::TestCase;
 
@@ -32,8 +31,14 @@ pub struct Nursery<'a> {
     engines_still_needed: AtomicUsize,
     /// How many pristine engines each script will be opened in. Sorted, so that the order of the jobs changes no plan.
     expected_suites: Mutex<BTreeMap<String, usize>>,
-    graph: OnceLock<Option<(Arc<Graph>, Vec<usize>)>>,
+    reader: Mutex<Reader>,
+    graph: OnceLock<Option<SuiteGraph>>,
+    /// An earlier round of `--watch` has used this nursery.
+    pub is_kept: bool,
 }
+
+/// With the number of engines that each suite will get.
+type SuiteGraph = (Arc<Graph>, Vec<(FileId, usize)>);
 
 struct FirstBoot<'a> {
     hello: Hello,
@@ -53,7 +58,9 @@ impl<'a> Nursery<'a> {
             used: Mutex::default(),
             engines_still_needed: AtomicUsize::new(0),
             expected_suites: Mutex::default(),
+            reader: Mutex::default(),
             graph: OnceLock::new(),
+            is_kept: false,
         }
     }
 
@@ -80,20 +87,42 @@ impl<'a> Nursery<'a> {
             self.graph.get_or_init(|| self.read_graph())
         });
         let Some(family) = &self.first_boot()?.clones else { return Ok(None) };
-        if let Some((graph, engines)) = graph {
-            family.plan_once(self.context, |booted| Preloader::plan(self.context, graph.clone(), engines, booted));
+        if let Some((graph, suites)) = graph {
+            family.plan_once(self.context, graph, suites);
         }
         Ok(Some(family.parent_of(self.context, suite)))
     }
 
-    /// With the number of engines that each suite will get. None if no two have anything to share.
-    fn read_graph(&self) -> Option<(Arc<Graph>, Vec<usize>)> {
+    /// None if no two engines have anything to share.
+    fn read_graph(&self) -> Option<SuiteGraph> {
         let expected = self.expected_suites.lock().unwrap();
-        let (suites, engines): (Vec<&str>, Vec<usize>) = expected.iter().map(|(it, count)| (&**it, count)).unzip();
+        let (suites, mut engines): (Vec<&str>, Vec<usize>) = expected.iter().map(|(it, count)| (&**it, count)).unzip();
+        // A suite that runs alone in a watch is the one being worked on, so it will run again.
+        if engines == [1] && !self.context.editable_suites.is_empty() {
+            engines = vec![2];
+        }
         if !self.context.config.snapshot || engines.iter().sum::<usize>() < 2 {
             return None;
         }
-        Some((Arc::new(preloading::read(&self.host.project_dir, &self.host.names, &suites)), engines))
+        let (graph, ids) = self.reader.lock().unwrap().read(&self.host.project_dir, &self.host.names, &suites);
+        Some((Arc::new(graph), ids.into_iter().zip(engines).collect()))
+    }
+
+    pub fn has_paused_engine(&self) -> bool {
+        matches!(self.first_boot.get(), Some(Ok(FirstBoot { clones: Some(_), .. })))
+    }
+
+    pub fn end_round(&mut self) {
+        (self.spares, self.used, self.engines_still_needed, self.expected_suites, self.graph) = Default::default();
+        self.is_kept = true;
+        match self.first_boot.get_mut() {
+            Some(Ok(FirstBoot { clones: Some(family), .. })) => family.end_round(),
+            _ => self.first_boot = OnceLock::new(),
+        }
+    }
+
+    pub fn note_edits(&mut self, suites: &[String]) {
+        self.reader.get_mut().unwrap().note_edits(suites);
     }
 
     pub fn pristine_engine(&self, suite: &str) -> Result<Worker<'a>> {
@@ -167,7 +196,7 @@ impl<'a> Nursery<'a> {
                 self.explain_fresh_engines("clones cannot share a window");
             }
         } else if context.config.snapshot && context.support_manifest.is_some() {
-            match Parent::pause(worker)? {
+            match Parent::pause(context, worker)? {
                 Pause::Done(booted) => return Ok(FirstBoot { hello, clones: Some(Family::new(booted)), boots_ahead }),
                 Pause::Refused(refused, refusal) => {
                     worker = refused;

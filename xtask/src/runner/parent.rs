@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::cloning::{PausedEngine, Refusal};
 use super::context::Context;
+use super::preloading::find_loaded;
 use super::private_copy::{Copier, PrivateCopy};
 use super::protocol::Command;
 use super::running::{Running, home};
@@ -27,7 +28,12 @@ pub enum Pause<'a> {
 }
 
 impl<'a> Parent<'a> {
-    pub fn pause(mut worker: Worker<'a>) -> Result<Pause<'a>> {
+    pub fn pause(context: &'a Context<'a>, mut worker: Worker<'a>) -> Result<Pause<'a>> {
+        let suites = &context.editable_suites;
+        if !suites.is_empty() {
+            let loaded = find_loaded(context, suites.clone(), &mut worker)?;
+            context.loaded_suites.lock().unwrap().extend(loaded.into_iter().map(|index| suites[index].to_owned()));
+        }
         worker.send(&Command::Pause)?;
         let mut files = worker.engine.files.take().expect("the engine is not paused yet");
         files.keep_changes()?;

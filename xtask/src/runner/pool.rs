@@ -10,6 +10,7 @@ use indexmap::IndexMap;
 use super::context::{Context, Notice};
 use super::job;
 use super::nursery::Nursery;
+use super::private_copy::is_lazy;
 use crate::model::events::Event;
 use crate::model::history::History;
 use crate::model::host::Host;
@@ -62,6 +63,27 @@ impl<'a> Pool<'a> {
         let jobs = plan.jobs(self.context.config, &History::default());
         jobs.iter().for_each(|job| self.nursery(job).expect_job(job));
         jobs.iter().try_for_each(|job| self.nursery(job).prepare(job.suite).map(drop))
+    }
+
+    /// Whether there is a paused engine whose next clones will see an edit of the staged project.
+    pub fn is_worth_keeping(&self) -> bool {
+        is_lazy(self.context.project) && self.nurseries.values().any(Nursery::has_paused_engine)
+    }
+
+    pub fn can_take_edits(&self, suites: &[String]) -> bool {
+        let loaded = self.context.loaded_suites.lock().unwrap();
+        suites.iter().all(|suite| !loaded.contains(suite))
+    }
+
+    /// Leaves only the paused engines.
+    pub fn end_round(&mut self) {
+        self.nurseries.values_mut().for_each(Nursery::end_round);
+    }
+
+    pub fn begin_round(&mut self, edited_suites: &[String]) {
+        self.notices.try_iter().for_each(drop);
+        self.context.begin_round();
+        self.nurseries.values_mut().for_each(|nursery| nursery.note_edits(edited_suites));
     }
 
     /// Runs `plan` quietly, one job at a time, until something fails.

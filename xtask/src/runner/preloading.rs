@@ -1,5 +1,6 @@
 //! Has engines load what several suites share, so that it is compiled once. `model::preloading` decides what that is.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Result, bail};
@@ -11,7 +12,6 @@ use super::worker::Worker;
 use crate::model::facts::Fact;
 use crate::model::preloading::{Effect, FileId, Graph, Preload, Preloads};
 use crate::model::test_case::TestCase;
-use std::sync::Arc;
 
 /// Each attempt finds more of the files that cannot be loaded.
 const MOST_ATTEMPTS: usize = 3;
@@ -24,11 +24,26 @@ pub struct Preloader {
 }
 
 impl Preloader {
-    /// `suites` are the first files of `graph`, each with its number of engines. `booted` is an engine that has run nothing.
-    pub fn plan(context: &Context, graph: Arc<Graph>, suites: &[usize], booted: &mut Worker) -> Result<Preloader> {
-        let booted = loaded_files(context, &graph, booted)?;
-        let suites: Vec<_> = suites.iter().copied().enumerate().collect();
-        Ok(Preloader { preloads: Preloads::plan(&graph, &suites, &booted), graph, booted })
+    /// Plans for `suites`, each with its number of engines. `graph` has all files of the last one, under the same ids.
+    /// `start` gives an engine that has run nothing.
+    pub fn plan<'a>(
+        &mut self,
+        context: &Context,
+        graph: Arc<Graph>,
+        suites: &[(FileId, usize)],
+        start: impl FnOnce() -> Result<Worker<'a>>,
+    ) -> Result<()> {
+        self.preloads.of_suite.clear();
+        let known = self.booted.len();
+        if graph.files.len() > known {
+            let paths = graph.files[known..].iter().map(|file| file.path.as_str()).collect();
+            let loaded = find_loaded(context, paths, &mut start()?)?;
+            self.booted.grow(graph.files.len());
+            self.booted.extend(loaded.into_iter().map(|index| known + index));
+        }
+        self.preloads.plan(&graph, suites, &self.booted);
+        self.graph = graph;
+        Ok(())
     }
 
     /// An engine from `start` that has loaded `preload`, without the files that raise errors: those must fail the
@@ -88,13 +103,11 @@ impl Preloader {
     }
 }
 
-/// Those files of `graph` that the engine has loaded.
-fn loaded_files(context: &Context, graph: &Graph, worker: &mut Worker) -> Result<FixedBitSet> {
-    worker.send(&Command::FindLoaded { paths: graph.files.iter().map(|file| file.path.as_str()).collect() })?;
-    let Ok(WorkerEvent::Found { indexes }) = worker.next(Instant::now() + context.boot_timeout())? else {
-        bail!("the worker did not say what it has loaded");
-    };
-    let mut loaded = graph.no_files();
-    loaded.extend(indexes);
-    Ok(loaded)
+/// The indexes of those `paths` that the engine has loaded.
+pub fn find_loaded(context: &Context, paths: Vec<&str>, worker: &mut Worker) -> Result<Vec<usize>> {
+    worker.send(&Command::FindLoaded { paths })?;
+    match worker.next(Instant::now() + context.boot_timeout())? {
+        Ok(WorkerEvent::Found { indexes }) => Ok(indexes),
+        _ => bail!("the worker did not say what it has loaded"),
+    }
 }

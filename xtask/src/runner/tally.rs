@@ -75,7 +75,7 @@ impl<'a, 's> Tally<'a, 's> {
 
     pub fn into_record(mut self) -> (RunRecord, Result<()>) {
         let outcome = self.shutdown.take().map_or(Ok(()), |shutdown| self.hear(Notice::Incident(shutdown)));
-        let duration = self.context.started.elapsed();
+        let duration = self.context.started().elapsed();
         let in_tests = Duration::from_micros(self.results.iter().map(|result| result.duration_us).sum());
         let mut hints = Vec::new();
         if duration > SHORTEST_RUN_WORTH_A_HINT && self.waited > in_tests.max(duration) / 2 {

@@ -57,8 +57,8 @@ pub fn features(bench: &mut Bench) -> Result<()> {
     let target = Target::Derived(2.0 * plain, "twice that".into());
     bench.row("The same with `--coverage`", project.time(bench, MANY, "--coverage")?, target);
     bench.row("The same with `--html-report`", project.time(bench, MANY, "--html-report")?, Target::None);
-    let as_panel = project.time(bench, FEW, "--output-dir ../events")?;
-    bench.row("The same as the editor panel runs it, `--output-dir`", as_panel, Target::None);
+    let as_panel = project.time(bench, FEW, "--reporter json")?;
+    bench.row("The same as the editor panel runs it, `--reporter json`", as_panel, Target::None);
 
     let shell = &bench.tools.shell;
     let commit = "-c user.name=bench -c user.email=bench@example.invalid commit --quiet --message bench";

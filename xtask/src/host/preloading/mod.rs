@@ -38,27 +38,42 @@ struct Reading {
     watches: Vec<String>,
 }
 
-/// The files that `suites` reach. They come first, in the same order.
-pub fn read(project_dir: &Utf8Path, names: &Names, suites: &[&str]) -> Graph {
-    let mut readings: IndexMap<String, Reading> = IndexMap::new();
-    let mut pending: IndexSet<String> = suites.iter().map(|suite| file_of(suite).to_owned()).collect();
-    // The suites and their bases. What other scripts load later is too uncertain to be worth loading ahead.
-    let mut test_files: HashSet<String> = pending.iter().cloned().collect();
-    while !pending.is_empty() {
-        let files = Vec::from_iter(pending.drain(..));
-        let found: Vec<_> = files.par_iter().map(|file| read_file(project_dir, names, file)).collect();
-        let first_new = readings.len();
-        readings.extend(files.into_iter().zip(found));
-        for (file, reading) in &readings[first_new..] {
-            pending.extend(reading.needs.iter().map(|(file, _)| file.clone()));
-            if test_files.contains(file) {
-                test_files.extend(reading.base.clone());
-                pending.extend(reading.loads_later.iter().cloned());
-            }
-        }
-        pending.retain(|file| !readings.contains_key(file));
+/// Reads each file once, so that a file keeps its id from one graph to the next.
+#[derive(Default)]
+pub struct Reader {
+    readings: IndexMap<String, Reading>,
+    edited: IndexSet<String>,
+}
+
+impl Reader {
+    pub fn note_edits(&mut self, suites: &[String]) {
+        let files = suites.iter().map(|suite| file_of(suite).to_owned());
+        self.edited.extend(files.filter(|file| self.readings.contains_key(file)));
     }
-    Graph { files: (0..readings.len()).map(|id| link(&readings, id, id < suites.len())).collect() }
+
+    /// The files that `suites` and those of earlier calls reach, and the ids of `suites`.
+    pub fn read(&mut self, project_dir: &Utf8Path, names: &Names, suites: &[&str]) -> (Graph, Vec<FileId>) {
+        let readings = &mut self.readings;
+        let suites: IndexSet<String> = suites.iter().map(|suite| file_of(suite).to_owned()).collect();
+        // The suites and their bases. What other scripts load later is too uncertain to be worth loading ahead.
+        let mut test_files: HashSet<String> = suites.iter().cloned().collect();
+        let mut pending = &suites | &std::mem::take(&mut self.edited);
+        while !pending.is_empty() {
+            let files = Vec::from_iter(pending.drain(..));
+            let found: Vec<_> = files.par_iter().map(|file| read_file(project_dir, names, file)).collect();
+            for (file, reading) in files.into_iter().zip(found) {
+                pending.extend(reading.needs.iter().map(|(file, _)| file.clone()));
+                if test_files.contains(&file) {
+                    test_files.extend(reading.base.clone());
+                    pending.extend(reading.loads_later.iter().cloned());
+                }
+                readings.insert(file, reading);
+            }
+            pending.retain(|file| !readings.contains_key(file));
+        }
+        let files = readings.keys().enumerate().map(|(id, file)| link(readings, id, suites.contains(file))).collect();
+        (Graph { files }, suites.iter().filter_map(|suite| readings.get_index_of(suite)).collect())
+    }
 }
 
 fn read_file(project_dir: &Utf8Path, names: &Names, file: &str) -> Reading {

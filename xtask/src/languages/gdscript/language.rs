@@ -148,6 +148,9 @@ fn stage_scripts(
     } else {
         rewrite::rewrite_suites(project, suites, options.build.debug.is_some(), &mut overlay);
     }
+    if options.watch {
+        own_files(project, suites, &mut overlay);
+    }
     if kind.mode == HostMode::Editor {
         editor_host::add_to(&mut overlay, project, suites)?;
     }
@@ -168,6 +171,17 @@ fn stage_scripts(
     let mut host = stage(project, engine, &request, &staging.scratch.directory("gdscript")?)?;
     (host.mode, host.display) = (kind.mode, kind.display);
     Ok(host)
+}
+
+/// Makes each suite a file of the staged project's own, so that a later round can replace it whether or not it then
+/// needs rewriting.
+fn own_files(project: &Project, suites: &[&Suite], overlay: &mut Overlay) {
+    let Some(dir) = &project.godot_dir else { return };
+    for suite in suites.iter().filter(|suite| suite.hosted_by.is_none()) {
+        if !overlay.contains_key(&suite.path) {
+            overlay.extend(read_rewritable(&dir.join(file_of(&suite.path))).map(|text| (suite.path.clone(), text)));
+        }
+    }
 }
 
 /// What src/addon/provider.gd and its modules read.

@@ -1,7 +1,7 @@
 //! Plans a tree of paused engines. Each is a clone of its parent that has loaded some more files, and a suite is cloned
 //! from the deepest one whose files it cannot tell from those that it would have loaded itself.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use fixedbitset::FixedBitSet;
 
@@ -11,6 +11,8 @@ use super::{Effect, FileId, Graph};
 const COST_OF_A_PAUSE: usize = 40_000;
 /// Each level adds a link to every path of a clone.
 const MOST_LEVELS: usize = 4;
+/// Each is a process that lives as long as the run.
+const MOST_PRELOADS: usize = 64;
 
 #[derive(Default)]
 pub struct Preloads {
@@ -56,12 +58,13 @@ struct Planner<'a> {
     running_code: FixedBitSet,
     /// Each clone compiles its own suite, so that an edited suite needs no new engine.
     suite_files: FixedBitSet,
-    preloads: Preloads,
+    preloads: &'a mut Preloads,
 }
 
 impl Preloads {
-    /// `suites` come with the number of engines that will open them. `booted` is what the boot has loaded.
-    pub fn plan(graph: &Graph, suites: &[(FileId, usize)], booted: &FixedBitSet) -> Preloads {
+    /// Adds to the tree what `suites` need. They come with the number of engines that will open them. `booted` is what
+    /// the boot has loaded.
+    pub fn plan(&mut self, graph: &Graph, suites: &[(FileId, usize)], booted: &FixedBitSet) {
         let ids = || 0..graph.files.len();
         let files_where = |holds: &dyn Fn(FileId) -> bool| {
             let mut files = graph.no_files();
@@ -76,13 +79,30 @@ impl Preloads {
             counted: files_where(&|id| graph.files[id].effect == Effect::Counted),
             running_code: files_where(&|id| graph.files[id].effect == Effect::RunsCode),
             suite_files: graph.no_files(),
-            preloads: Preloads::default(),
+            preloads: self,
         };
         planner.suite_files.extend(suites.iter().map(|(file, _)| *file));
         let suites: Vec<Suite> = suites.iter().map(|&(file, engines)| planner.suite(file, engines)).collect();
         let booted = State { loaded: booted.clone(), parsed: graph.no_files() };
-        planner.serve(suites.iter().collect(), booted, None, 0);
-        planner.preloads
+        let mut groups: BTreeMap<Option<usize>, Vec<&Suite>> = BTreeMap::new();
+        for suite in &suites {
+            groups.entry(planner.best_existing(suite, &booted.loaded)).or_default().push(suite);
+        }
+        for (start, group) in groups {
+            let (mut state, line) = (booted.clone(), planner.preloads.line_to(start));
+            for preload in line.iter().map(|&index| &planner.preloads.all[index]) {
+                preload.files.iter().for_each(|&file| state.loaded.union_with(&planner.certain[file]));
+                state.parsed.extend(preload.parsed.iter().copied());
+            }
+            planner.serve(group, state, start, line.len());
+        }
+    }
+
+    /// The indexes of `last` and of its ancestors, oldest first.
+    pub fn line_to(&self, last: Option<usize>) -> Vec<usize> {
+        let mut line: Vec<usize> = std::iter::successors(last, |&index| self.all[index].parent).collect();
+        line.reverse();
+        line
     }
 }
 
@@ -99,23 +119,58 @@ impl Planner<'_> {
         Suite { file, engines, wanted, watched }
     }
 
+    /// Among the preloads of earlier rounds that `suite` cannot notice, the one that has the most of what it wants.
+    fn best_existing(&self, suite: &Suite, booted: &FixedBitSet) -> Option<usize> {
+        let mut states: Vec<Option<FixedBitSet>> = Vec::new();
+        for preload in &self.preloads.all {
+            let start = preload.parent.map_or(Some(booted), |parent| states[parent].as_ref());
+            states.push(start.and_then(|loaded| self.load_unnoticed(suite, &preload.files, loaded.clone())));
+        }
+        let saving =
+            |loaded: &FixedBitSet| loaded.intersection(&suite.wanted).map(|id| self.graph.files[id].cost).sum();
+        let usable = states.iter().enumerate().filter_map(|(index, state)| Some((saving(state.as_ref()?), index)));
+        usable.max().map(|(_, index): (usize, usize)| index)
+    }
+
+    /// What is loaded after `files`. None if `suite` could tell that one of them was.
+    fn load_unnoticed(&self, suite: &Suite, files: &[FileId], mut loaded: FixedBitSet) -> Option<FixedBitSet> {
+        let mut allowed = self.allowed_by_all(&[suite], &loaded);
+        for &file in files {
+            if !allowed[file] && !loaded[file] {
+                return None;
+            }
+            let runs_code = self.adds_any(file, &self.running_code, &loaded);
+            loaded.union_with(&self.certain[file]);
+            if runs_code {
+                allowed = self.allowed_by_all(&[suite], &loaded);
+            }
+        }
+        Some(loaded)
+    }
+
     /// Loads what all `suites` can share below `parent`, and then what groups of them can.
     fn serve(&mut self, mut suites: Vec<&Suite>, mut state: State, mut parent: Option<usize>, mut level: usize) {
         let mut shared = state.clone();
         let (files, saving) = self.load_for_all(&suites, &mut shared.loaded);
         let (parsed, further_saving) = self.parse_for_all(&suites, &mut shared);
-        if saving + further_saving >= COST_OF_A_PAUSE {
+        if saving + further_saving >= COST_OF_A_PAUSE && self.has_room(level) {
             self.preloads.all.push(Preload { parent, files, parsed });
             (state, parent, level) = (shared, Some(self.preloads.all.len() - 1), level + 1);
-            let paths = suites.iter().map(|suite| self.graph.files[suite.file].path.clone());
-            self.preloads.of_suite.extend(paths.map(|path| (path, self.preloads.all.len() - 1)));
         }
-        while level < MOST_LEVELS
+        if let Some(parent) = parent {
+            let paths = suites.iter().map(|suite| self.graph.files[suite.file].path.clone());
+            self.preloads.of_suite.extend(paths.map(|path| (path, parent)));
+        }
+        while self.has_room(level)
             && let Some(group) = self.best_group(&suites, &state.loaded)
         {
             suites.retain(|suite| group.iter().all(|member| member.file != suite.file));
             self.serve(group, state.clone(), parent, level);
         }
+    }
+
+    fn has_room(&self, level: usize) -> bool {
+        level < MOST_LEVELS && self.preloads.all.len() < MOST_PRELOADS
     }
 
     /// Adds to `loaded` what several of `suites` want and none minds. Also gives the cost that this saves.
@@ -262,12 +317,14 @@ mod tests {
         let graph = Graph { files: entries.iter().map(to_file).collect() };
         let suites: Vec<_> =
             (0..entries.len()).filter(|&id| entries[id][0].starts_with('s')).map(|id| (id, 1)).collect();
-        let preloads = Preloads::plan(&graph, &suites, &graph.no_files());
+        let mut preloads = Preloads::default();
+        preloads.plan(&graph, &suites, &graph.no_files());
         let of_suite = |(suite, _): &(FileId, usize)| {
-            let last = preloads.of_suite.get(&graph.files[*suite].path).map(|&index| &preloads.all[index]);
-            let mut line: Vec<_> = std::iter::successors(last, |it| Some(&preloads.all[it.parent?])).collect();
-            line.reverse();
-            line.iter().flat_map(|it| &it.files).map(|&id| name(entries[id][0])).collect::<String>()
+            let line = preloads.line_to(preloads.of_suite.get(&graph.files[*suite].path).copied());
+            line.iter()
+                .flat_map(|&index| &preloads.all[index].files)
+                .map(|&id| name(entries[id][0]))
+                .collect::<String>()
         };
         suites.iter().map(of_suite).collect::<Vec<_>>().join("|")
     }

@@ -45,6 +45,11 @@ impl Candidates {
         if forbids_focus && !focused.is_empty() {
             missed.push(TestResult::own_failure("focus", focused.join("\n")));
         }
+        if let Some(edited) = &self.selector.edited {
+            let tests = self.all(listed).filter(|test| self.selector.asks_for(test));
+            let files = self.census.suites.iter().map(|suite| &*suite.path);
+            missed.extend(edited.standing_failures(tests, files.filter(|path| self.selector.asks_for_file(path))));
+        }
         missed
     }
 

@@ -25,7 +25,7 @@ fn is_selected(sighting: &Sighting, selector: &Selector) -> bool {
     let tags = if sighting.framework == Framework::Gdextest { selector.include_tags.clone() } else { Vec::new() };
     let accepts = |(suite, name): &(String, String)| {
         let test = TestCase::named(sighting.language, suite, name);
-        selector.accepts(&TestCase { file: sighting.file.clone(), tags: tags.clone(), ..test })
+        selector.asks_for(&TestCase { file: sighting.file.clone(), tags: tags.clone(), ..test })
     };
     match sighting.tests.as_slice() {
         [] => accepts(&(sighting.file.clone(), String::new())),

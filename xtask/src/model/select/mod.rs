@@ -1,6 +1,7 @@
 //! Decides which tests run, and in which order.
 
 mod candidates;
+mod edited;
 mod filter;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
@@ -11,6 +12,7 @@ mod target;
 use std::collections::{BTreeSet, HashSet};
 
 pub use self::candidates::{Candidates, Selection};
+pub use self::edited::Edited;
 pub use self::filter::Filter;
 pub use self::order::{Division, shuffle};
 pub use self::target::{Target, TargetKind, parent_id, suite_of_incident};
@@ -28,6 +30,7 @@ pub struct Selector {
     pub exclude_tags: Vec<String>,
     pub bench: bool,
     pub again: Option<Again>,
+    pub edited: Option<Edited>,
 }
 
 /// The only tests that are worth running again.
@@ -38,10 +41,6 @@ pub struct Again {
 }
 
 impl Again {
-    pub fn suites(suites: HashSet<String>) -> Again {
-        Again { ids: HashSet::new(), suites }
-    }
-
     /// A failure outside any test brings back its whole suite.
     pub fn failures(ids: &BTreeSet<String>) -> Again {
         let suites = ids.iter().filter_map(|id| suite_of_incident(id)).map(String::from).collect();
@@ -56,6 +55,15 @@ impl Again {
 
 impl Selector {
     pub fn accepts(&self, test: &TestCase) -> bool {
+        self.is_in_round(&test.suite) && self.asks_for(test)
+    }
+
+    fn is_in_round(&self, suite: &str) -> bool {
+        self.edited.as_ref().is_none_or(|edited| edited.has_suite(suite))
+    }
+
+    /// Also a test that this round of `--watch` passes over.
+    fn asks_for(&self, test: &TestCase) -> bool {
         let has_any = |tags: &[String]| tags.iter().any(|tag| test.tags.contains(tag));
         (self.targets.is_empty() || self.targets.iter().any(|target| target.names(test)))
             && test.bench == self.bench
@@ -67,6 +75,10 @@ impl Selector {
 
     /// Whether a file is worth loading although discovery found no selected test in it: it may be too broken to read.
     pub fn covers_file(&self, path: &str) -> bool {
+        self.is_in_round(path) && self.asks_for_file(path)
+    }
+
+    fn asks_for_file(&self, path: &str) -> bool {
         match self.targets.as_slice() {
             [] => !self.filter.has_positives() && self.again.as_ref().is_none_or(|again| again.has_suite(path)),
             targets => targets.iter().any(|target| target.touches_file(path)),

@@ -34,7 +34,8 @@ impl Lane<'_> {
             pool.boot(&self.reach.plan(&self.reach.tests_of(None)))?;
             // In a clone the script is reloaded, so first check that the tests survive a reload of the original.
             let unchanged = format!("{}\n", self.mutation.source);
-            let can_clone = self.first_failure(Some(pool), &unchanged, &self.reach.users())?.is_none();
+            let can_clone =
+                pool.is_worth_keeping() && self.first_failure(Some(pool), &unchanged, &self.reach.users())?.is_none();
 
             let mut stands_alone: HashMap<Subset, bool> = HashMap::new();
             work(&mut |mutant| {

@@ -16,6 +16,7 @@ use crate::host::disk::{create_parent, real_path};
 use crate::host::project::Project;
 use crate::model::digest::Digest;
 use crate::model::file_kinds::{has_suffix, is_source};
+use crate::model::options::ReportOptions;
 use crate::model::status;
 
 /// Only kinds of file that a run never writes, or each round would start the next.
@@ -26,7 +27,10 @@ const ASSETS: [&str; 17] = [
 /// Reports and logs look the same, so these count only if git tracks them.
 const DATA: [&str; 7] = ["json", "cfg", "ini", "xml", "yaml", "yml", "txt"];
 /// Long enough for an editor to finish one save.
-const SETTLE: Duration = Duration::from_millis(30);
+const SETTLE: Duration = Duration::from_millis(20);
+
+/// A file's time of change and its size.
+pub type Stamp = (SystemTime, u64);
 
 pub struct WatchedFiles {
     root: Utf8PathBuf,
@@ -36,13 +40,13 @@ pub struct WatchedFiles {
     watcher: RecommendedWatcher,
     wakes: Receiver<()>,
     folders: HashSet<Utf8PathBuf>,
-    stamps: HashMap<Utf8PathBuf, (SystemTime, u64)>,
+    stamps: HashMap<Utf8PathBuf, Stamp>,
     /// Of the files that have changed before, so that writing the same bytes again is no change.
     digests: HashMap<Utf8PathBuf, Option<Digest>>,
 }
 
 impl WatchedFiles {
-    pub fn watch<'a>(project: &Project, reports: impl Iterator<Item = &'a Utf8Path>) -> Result<WatchedFiles> {
+    pub fn watch(project: &Project, options: &ReportOptions) -> Result<WatchedFiles> {
         let (wake, wakes) = mpsc::sync_channel(1);
         let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
             // Listing the folders is itself an access.
@@ -52,9 +56,7 @@ impl WatchedFiles {
         });
         let watcher = watcher.context("cannot watch files")?;
         let (root, build_dir) = (project.root.clone(), project.build_dir()?);
-        let reports =
-            reports.map(|path| Ok(real_path(create_parent(path)?)?.join(path.file_name().unwrap_or_default())));
-        let reports = reports.collect::<Result<_>>()?;
+        let reports = report_files(options)?;
         let (folders, stamps, digests) = (HashSet::new(), HashMap::new(), HashMap::new());
         let mut files = WatchedFiles { root, build_dir, reports, watcher, wakes, folders, stamps, digests };
         files.stamps = files.list();
@@ -95,27 +97,19 @@ impl WatchedFiles {
     }
 
     /// Also starts watching each new folder, before it is read.
-    fn list(&mut self) -> HashMap<Utf8PathBuf, (SystemTime, u64)> {
-        let build_dir = self.build_dir.clone();
-        let is_wanted = move |entry: &ignore::DirEntry| {
-            let is_hidden = entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
-            !entry.file_type().is_some_and(|kind| kind.is_dir())
-                || !(is_hidden || entry.path() == build_dir || entry.path().join("CACHEDIR.TAG").exists())
-        };
-        let mut walk = ignore::WalkBuilder::new(&self.root);
-        walk.hidden(false).parents(false).require_git(false).follow_links(true).filter_entry(is_wanted);
+    fn list(&mut self) -> HashMap<Utf8PathBuf, Stamp> {
+        let walk = walk_project(&self.root, self.build_dir.clone());
         let (mut stamps, mut folders) = (HashMap::new(), HashSet::new());
         for entry in walk.build().flatten() {
-            let (Ok(metadata), Ok(path)) = (entry.metadata(), Utf8PathBuf::try_from(entry.into_path())) else {
-                continue;
-            };
-            if metadata.is_dir() {
+            let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
+            let Ok(path) = Utf8PathBuf::try_from(entry.into_path()) else { continue };
+            if is_folder {
                 if !self.folders.contains(&path) {
                     self.watch_folder(&path);
                 }
                 folders.insert(path);
             } else if is_input(&path) && !self.reports.contains(&path) {
-                stamps.insert(path, (metadata.modified().unwrap_or(SystemTime::UNIX_EPOCH), metadata.len()));
+                stamps.extend(stamp_of(&path).map(|stamp| (path, stamp)));
             }
         }
         self.folders = folders;
@@ -129,6 +123,30 @@ impl WatchedFiles {
             status::warning(format_args!("cannot watch {folder}: {error}"));
         }
     }
+}
+
+/// Leaves out hidden folders, build folders and what git ignores.
+pub fn walk_project(root: &Utf8Path, build_dir: Utf8PathBuf) -> ignore::WalkBuilder {
+    let is_wanted = move |entry: &ignore::DirEntry| {
+        let is_hidden = entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
+        !entry.file_type().is_some_and(|kind| kind.is_dir())
+            || !(is_hidden || entry.path() == build_dir || entry.path().join("CACHEDIR.TAG").exists())
+    };
+    let mut walk = ignore::WalkBuilder::new(root);
+    walk.hidden(false).parents(false).require_git(false).follow_links(true).filter_entry(is_wanted);
+    walk
+}
+
+/// The files and folders that each round writes.
+pub fn report_files(options: &ReportOptions) -> Result<Vec<Utf8PathBuf>> {
+    let paths = [&options.json, &options.junit, &options.html_report, &options.raw_log, &options.output_dir];
+    let resolve = |path: &Utf8PathBuf| Ok(real_path(create_parent(path)?)?.join(path.file_name().unwrap_or_default()));
+    paths.into_iter().flatten().map(resolve).collect()
+}
+
+pub fn stamp_of(file: &Utf8Path) -> Option<Stamp> {
+    let metadata = file.metadata().ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
 }
 
 fn is_input(path: &Utf8Path) -> bool {

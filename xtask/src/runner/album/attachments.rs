@@ -19,7 +19,7 @@ const LONGEST_NAME: usize = 60;
 #[derive(Default)]
 pub struct Attachments {
     /// This run's folder, once it is needed, and how many sets of pictures it holds.
-    folder: Mutex<Option<(Utf8PathBuf, usize)>>,
+    pub(super) folder: Mutex<Option<(Utf8PathBuf, usize)>>,
 }
 
 impl Attachments {

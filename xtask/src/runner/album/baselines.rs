@@ -17,7 +17,7 @@ use crate::model::picture::{Leeway, Picture};
 #[derive(Default)]
 pub struct Baselines {
     /// Those that a test of this run has matched or stored, with that test's id. Replacing one would break that test.
-    confirmed: Mutex<HashMap<Utf8PathBuf, String>>,
+    pub(super) confirmed: Mutex<HashMap<Utf8PathBuf, String>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -10,3 +10,10 @@ pub struct Album {
     pub baselines: baselines::Baselines,
     pub attachments: attachments::Attachments,
 }
+
+impl Album {
+    pub fn begin_round(&self) {
+        self.baselines.confirmed.lock().unwrap().clear();
+        *self.attachments.folder.lock().unwrap() = None;
+    }
+}

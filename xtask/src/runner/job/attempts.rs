@@ -134,7 +134,7 @@ impl JobRun<'_> {
         let Attempt { queued, started, worker } = attempt;
         let duration_us = queued.spent_us + us;
         // The tool hears of a start a little late, but of an end at once.
-        let ended = Instant::now().min(*started + Duration::from_micros(us)).duration_since(self.context.started);
+        let ended = Instant::now().min(*started + Duration::from_micros(us)).duration_since(self.context.started());
         let mut result = TestResult {
             duration_us,
             duration_ms: duration_us / 1000,

@@ -85,8 +85,11 @@ impl JobRun<'_> {
             match self.use_engine(&mut worker)? {
                 EngineState::Sound if shares_engine => nursery.give_back(worker),
                 EngineState::Sound => {
-                    let may_crash = std::mem::take(&mut self.has_leaked) && !nursery.host.extensions.is_empty();
-                    let is_thorough = may_crash || self.job.tears_down && self.queue.is_empty();
+                    let has_extensions = !nursery.host.extensions.is_empty();
+                    let may_crash = std::mem::take(&mut self.has_leaked) && has_extensions;
+                    // Without extensions the teardown runs nothing that an edit of a suite could have changed.
+                    let is_due = self.job.tears_down && self.queue.is_empty() && (has_extensions || !nursery.is_kept);
+                    let is_thorough = may_crash || is_due;
                     shut_down(nursery, worker, self.job.suite, is_thorough)?;
                 }
                 EngineState::Lost => {}

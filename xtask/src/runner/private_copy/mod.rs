@@ -57,10 +57,15 @@ pub struct PrivateCopy<'a> {
     _lock: Option<File>,
 }
 
+/// Such a copy shows a later change of its source.
+pub fn is_lazy(project: &Project) -> bool {
+    project.config.test.copy_on_write && lazy::is_available()
+}
+
 impl<'a> Copier<'a> {
     pub fn new(project: &Project, host: &Host, scratch: &'a Scratch, is_for_mutants: bool) -> Result<Copier<'a>> {
         let config = &project.config.test;
-        let method = if config.copy_on_write && lazy::is_available() {
+        let method = if is_lazy(project) {
             Method::Lazy {
                 scratch,
                 user_files: Arc::new(lazy::UserFiles::of(project, is_for_mutants)?),
