@@ -15,6 +15,8 @@ import SCons.Node.FS
 # They differ from shell to shell, and a script that copies the whole environment reads them too.
 NOISY_VARIABLES = ("_", "OLDPWD", "PWD", "SHLVL")
 SHELL = ("cmd", "/c") if os.name == "nt" else ("sh", "-c")
+# Python has no audit event for these. On Windows, those of `os.path` ask the system without calling `os.stat`.
+FILE_TESTS = ((os, ("stat", "lstat", "access")), (os.path, ("exists", "lexists", "isfile", "isdir", "islink")))
 SCONS_DIR = os.path.dirname(SCons.__file__)
 # A second copy of SCons or Python would be found through PATH, which the tool watches.
 UNWATCHED_DIRS = (SCONS_DIR, sysconfig.get_path("stdlib"), os.path.dirname(__file__), "/dev", "/proc", "/sys")
@@ -51,23 +53,28 @@ class Watcher:
         self.unrepeatable: str | None = None
         self.is_watching = True
         sys.addaudithook(self.audit)
-        stat, get_variable = os.stat, type(os.environ).__getitem__
-
-        def watched_stat(path: Any, *arguments: Any, **keywords: Any) -> Any:
-            if self.is_watching and not is_housekeeping():
-                self.add("kind", path)
-            return stat(path, *arguments, **keywords)
+        for module, names in FILE_TESTS:
+            for name in names:
+                setattr(module, name, self.watched_file_test(getattr(module, name)))
+        get_variable = type(os.environ).__getitem__
 
         def watched_variable(environ: Any, name: Any) -> Any:
             if self.is_watching and isinstance(name, str) and name not in NOISY_VARIABLES:
                 self.inputs.add(("variable", name))
             return get_variable(environ, name)
 
-        for supported in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
-            if stat in supported:
-                supported.add(watched_stat)
-        os.stat = watched_stat
         type(os.environ).__getitem__ = watched_variable  # type: ignore[method-assign]
+
+    def watched_file_test(self, file_test: Any) -> Any:
+        def watched(*arguments: Any, **keywords: Any) -> Any:
+            if self.is_watching and not is_housekeeping():
+                self.add("kind", arguments[0] if arguments else keywords.get("path", keywords.get("s")))
+            return file_test(*arguments, **keywords)
+
+        for supported in (os.supports_dir_fd, os.supports_effective_ids, os.supports_fd, os.supports_follow_symlinks):
+            if file_test in supported:
+                supported.add(watched)
+        return watched
 
     def stop(self) -> None:
         self.is_watching = False

@@ -1,12 +1,8 @@
 //! What a build depends on without naming it: the answers of programs, and libraries that the linker finds.
 
 use super::cmake::HEAD;
-use super::{answer_project, answer_source, answers, builds_nothing};
-use crate::support::{Run, Sandbox};
-
-fn shell(project: &Sandbox, line: &str) {
-    Run::of(project.program("sh").args(["-ec", line])).exits(0);
-}
+use super::{answer_project, answer_source, answers, builds_nothing, shell};
+use crate::support::Sandbox;
 
 /// A project in a git repository, whose answer is the define `VALUE`.
 fn tagged_project() -> Sandbox {
@@ -102,4 +98,19 @@ fn a_project_whose_name_begins_like_the_cache_is_watched() {
     };
     run("42").exits(0);
     run("43").exits(1).has("answer.works", "fail", "43");
+}
+
+#[test]
+fn every_way_to_test_for_a_file_is_watched() {
+    let project = answer_project();
+    // As on Windows from Python 3.12, this does not call `os.stat`.
+    let exists = "import os\nos.path.exists = lambda path, access=os.access: access(path, os.F_OK)\n";
+    let count = "os.path.exists('a') + os.path.lexists('b') + os.access('c', os.R_OK)";
+    let script = format!("import os\nSharedLibrary('x', 'answer.c', CPPDEFINES={{'VALUE': 42 + {count}}})\n");
+    project.write("site_scons/site_init.py", exists).write("SConstruct", script);
+    answers(project.write("answer.c", answer_source("VALUE")), 42);
+    builds_nothing(&project);
+    for (file, value) in [("a", 43), ("b", 44), ("c", 45)] {
+        answers(project.write(file, ""), value);
+    }
 }

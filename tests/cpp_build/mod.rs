@@ -4,8 +4,12 @@ mod cmake;
 mod godot_cpp;
 mod hidden_inputs;
 mod incremental;
+#[cfg(target_os = "linux")]
+mod macos;
 mod plain;
 mod scons;
+#[cfg(target_os = "linux")]
+mod windows;
 mod wiring;
 
 use std::process::Command;
@@ -54,6 +58,32 @@ fn steps(run: &Run) -> Vec<&str> {
 #[track_caller]
 fn builds_nothing(project: &Sandbox) {
     assert_eq!(steps(project.run(&["build", "--explain"]).exits(0)), [""; 0]);
+}
+
+/// Runs a line of a POSIX shell in the project.
+#[track_caller]
+fn shell(project: &Sandbox, line: &str) -> Run {
+    let run = Run::of(project.program("sh").args(["-ec", line]));
+    run.exits(0);
+    run
+}
+
+/// A project with an extension that needs no C library, so that Clang can build it for any platform.
+fn freestanding_project() -> Sandbox {
+    let project = Sandbox::copy_of("testdata/cpp_build/c_extension");
+    let source = "#include \"value.h\"\nint helper(void);\n\
+        EXPORT unsigned char answer_init(void *a, void *b, GDExtensionInitialization *c) { return helper() + VALUE; }\n";
+    let header = "#ifdef _WIN32\n#define EXPORT __declspec(dllexport)\n#else\n#define EXPORT\n#endif\n\
+        typedef int GDExtensionInitialization;\n#define VALUE 42\n";
+    project.write("src/extension.c", source).write("src/value.h", header);
+    project
+}
+
+/// The library that `gdextest build` made, or that `gdextest test` made and this machine's engine cannot load.
+#[track_caller]
+fn built_library(project: &Sandbox, run: &Run) -> std::path::PathBuf {
+    let named = regex::Regex::new("(?:test library ->|the fresh build) ([^,\n]+)").unwrap();
+    project.root.join(&named.captures(&run.stderr).unwrap_or_else(|| panic!("no library in {run}"))[1])
 }
 
 fn scons(project: &Sandbox, arguments: &[&str]) -> Command {

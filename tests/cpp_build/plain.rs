@@ -107,6 +107,33 @@ fn clang_a_launcher_and_release_flags_take_effect() {
     project.test(&[]).exits(2).says("undefined symbol: answer");
 }
 
+#[cfg(unix)]
+#[test]
+#[ignore = "needs sccache"]
+fn an_object_from_sccache_still_follows_its_headers() {
+    let project = Sandbox::copy_of("testdata/cpp_build/c_extension");
+    let source = project.read("src/extension.c").replace("\"42\"", "VALUE");
+    project.write("src/extension.c", format!("#include \"value.h\"\n{source}"));
+    let state = tempfile::tempdir().unwrap();
+    let variables = [
+        ("GDEXTEST_LAUNCHER", "sccache".into()),
+        ("SCCACHE_DIR", state.path().join("cache")),
+        ("SCCACHE_SERVER_UDS", state.path().join("socket")),
+        // In case the test fails before it stops the server.
+        ("SCCACHE_IDLE_TIMEOUT", "120".into()),
+    ];
+    let with_value = |value: &str| {
+        project.write("src/value.h", format!("#define VALUE \"{value}\"\n"));
+        project.test_with(&[], |command| _ = command.envs(variables.clone()))
+    };
+    with_value("42").exits(0);
+    project.run(&["clean"]).exits(0);
+    with_value("42").exits(0);
+    with_value("43").exits(1).has("test_the_extension_is_fresh", "fail", "43");
+    let statistics = crate::support::Run::of(project.program("sccache").arg("--stop-server").envs(variables));
+    assert!(regex::Regex::new("Cache hits +1\n").unwrap().is_match(&statistics.stdout), "{statistics}");
+}
+
 #[test]
 fn a_c_extension_is_built_for_gdscript_suites() {
     let project = Sandbox::copy_of("testdata/cpp_build/c_extension");

@@ -74,7 +74,9 @@ fn perform(tools: &Tools, check: Check) -> Result<()> {
         }
         Check::Gdformat => gdtoolkit("gdformat")?.arg("--check").args(files(&["*.gd"])?).run()?,
         Check::Gdlint => gdtoolkit("gdlint")?.args(files(&["*.gd"])?).run()?,
-        Check::Shellcheck => cmd!(shell, "shellcheck gdextest .ci/run").args(files(&["xtask/*.sh"])?).quiet().run()?,
+        Check::Shellcheck => {
+            cmd!(shell, "shellcheck gdextest .ci/run .ci/macos-sdk").args(files(&["xtask/*.sh"])?).quiet().run()?
+        }
         Check::Platforms => platforms::check(tools)?,
         Check::Api => api_floor::check(tools)?,
     }

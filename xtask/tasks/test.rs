@@ -30,7 +30,7 @@ fn unrunnable_tests(tools: &Tools) -> Result<BTreeMap<String, Vec<String>>> {
         "GODOT_CPP" => tools.godot_cpp().is_none(),
         addon if ADDONS.contains(&addon) => tools.shell.var_os(addon).is_none(),
         "rustc's LLVM tools" => !can_cover_rust(tools),
-        "CATCH2_PREFIX" => tools.shell.var_os("CATCH2_PREFIX").is_none(),
+        variable @ ("CATCH2_PREFIX" | "MACOS_SDK") => tools.shell.var_os(variable).is_none(),
         header if header.ends_with(".h") || header.ends_with(".hpp") => {
             let preprocess = xshell::cmd!(tools.shell, "c++ -xc++ -E -").stdin(format!("#include <{header}>\n"));
             preprocess.quiet().ignore_stdout().ignore_stderr().run().is_err()

@@ -2,7 +2,8 @@
 
 use anyhow::{Context, Result};
 use camino::Utf8Path;
-use object::{BinaryFormat, File, NameOrOrdinal, Object, ReadCache};
+use object::read::macho::{FatArch, MachOFatFile32, MachOFatFile64};
+use object::{Architecture, BinaryFormat, File, FileKind, NameOrOrdinal, Object, ReadCache, ReadCacheRange, ReadRef};
 
 pub fn exports(path: &Utf8Path) -> Result<Vec<String>> {
     with_file(path, |file| {
@@ -19,11 +20,29 @@ pub fn exports(path: &Utf8Path) -> Result<Vec<String>> {
 /// Reads only the parts that `read` asks for, because debug information makes libraries large.
 pub fn with_file<T>(
     path: &Utf8Path,
-    read: impl for<'a> FnOnce(&File<'a, &'a ReadCache<std::fs::File>>) -> Result<T>,
+    read: impl for<'a> FnOnce(&File<'a, ReadCacheRange<'a, std::fs::File>>) -> Result<T>,
 ) -> Result<T> {
     let cache = ReadCache::new(std::fs::File::open(path).with_context(|| format!("cannot open {path}"))?);
-    let parse_and_read = || read(&File::parse(&cache)?);
+    let parse_and_read = || {
+        let (offset, size) = own_architecture(&cache)?;
+        read(&File::parse(cache.range(offset, size))?)
+    };
     parse_and_read().with_context(|| format!("cannot read the symbols of {path}"))
+}
+
+/// The offset and size of the part that this machine runs. That is the whole file, unless it is a universal one of
+/// macOS, which holds a file for each processor.
+pub fn own_architecture<'a>(data: impl ReadRef<'a>) -> Result<(u64, u64)> {
+    fn among(parts: &[impl FatArch]) -> Result<(u64, u64)> {
+        let own = if cfg!(target_arch = "aarch64") { Architecture::Aarch64 } else { Architecture::X86_64 };
+        let part = parts.iter().find(|part| part.architecture() == own);
+        part.map(FatArch::file_range).context("it has no code for this machine's processor")
+    }
+    match FileKind::parse(data) {
+        Ok(FileKind::MachOFat32) => among(MachOFatFile32::parse(data)?.arches()),
+        Ok(FileKind::MachOFat64) => among(MachOFatFile64::parse(data)?.arches()),
+        _ => Ok((0, data.len().ok().context("its size is unknown")?)),
+    }
 }
 
 pub fn plain_name(format: BinaryFormat, name: &[u8]) -> String {

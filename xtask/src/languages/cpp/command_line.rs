@@ -16,6 +16,10 @@ pub fn compile(
     output: &Utf8Path,
 ) -> Vec<String> {
     let mut words = flags.words(compiler.platform.dialect, root);
+    if compiler.is_clang_cl {
+        // It would warn of each flag of MSVC's that it has no use for.
+        words.push("-Qunused-arguments".into());
+    }
     match compiler.family {
         Family::Msvc => words.push(format!("/Fo{output}")),
         Family::Gcc | Family::Clang => words.extend(["-o".into(), output.to_string()]),
@@ -31,6 +35,9 @@ pub fn link(
     output: &Utf8Path,
 ) -> Vec<String> {
     let mut words = Vec::from_iter(objects);
+    if library.compiler.is_clang_cl {
+        words.push("-fuse-ld=lld".into());
+    }
     match library.compiler.family {
         Family::Msvc => words.extend(["/nologo".into(), "/LD".into(), format!("/Fe{output}"), "/link".into()]),
         Family::Gcc | Family::Clang => words.extend(["-o".into(), output.to_string()]),
@@ -44,10 +51,13 @@ pub fn link(
 }
 
 /// The library is not where the project's build puts it, so it must be told where the shared ones among `files` are.
-pub fn run_time_dirs(library: &Library, files: &[Utf8PathBuf]) -> Vec<Utf8PathBuf> {
+pub fn run_time_dirs(root: &Utf8Path, library: &Library, files: &[Utf8PathBuf]) -> Vec<Utf8PathBuf> {
     let is_shared = |name: &str| [".so", ".dylib", ".dll"].iter().any(|suffix| name.contains(suffix));
     let shared = files.iter().filter(|file| file.file_name().is_some_and(is_shared));
     let mut dirs: Vec<_> = shared.filter_map(|file| Some(file.parent()?.to_owned())).collect();
+    // Those of macOS's frameworks.
+    let words = library.link_flags.iter().chain(&library.libraries);
+    dirs.extend(words.filter_map(|word| word.strip_prefix("-F")).map(|dir| paths::absolute(root, dir)));
     if !dirs.is_empty() {
         dirs.push(library.origin.clone());
     }

@@ -5,6 +5,9 @@ use camino::{Utf8Path, Utf8PathBuf};
 use super::dialect::{Dialect, MSVC, Platform, STRIPPING};
 use super::paths;
 
+const MSVC_FLAGS_THAT_ARE_READ: [&str; 12] =
+    ["I", "D", "U", "std:", "external:", "EH", "O", "Z", "F", "GL", "MP", "WX"];
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Flags {
     /// Absolute, like the other directories.
@@ -66,6 +69,7 @@ impl Flags {
     pub fn adapt(mut self, platform: &Platform, optimisation: Optimisation, is_cxx: bool) -> Flags {
         let dialect = platform.dialect;
         self.other.retain(|flag| !starts_with_any(flag, dialect.unwanted));
+        keep_one_architecture(&mut self.other);
         self.defines.retain(|define| macro_name(define) != "_HAS_EXCEPTIONS");
         if optimisation == Optimisation::Quick {
             self.other.retain(|flag| !starts_with_any(flag, dialect.optimisation));
@@ -124,10 +128,26 @@ impl Flags {
 /// A project's link flags without those that lose symbols or need objects of another kind.
 pub fn adapt_link(words: &[String], platform: &Platform) -> Vec<String> {
     let is_unwanted = |word: &str| {
-        STRIPPING.contains(&word) || platform.link.contains(&word) || starts_with_any(word, platform.dialect.unwanted)
+        // CMake makes a bundle of a MODULE library on macOS, and one file cannot be both that and a dylib.
+        let names_the_kind = platform.link.contains(&word) || word == "-bundle";
+        names_the_kind || STRIPPING.contains(&word) || starts_with_any(word, platform.dialect.unwanted)
     };
     let own = words.iter().map(String::as_str).filter(|word| !is_unwanted(word));
-    platform.link.iter().copied().chain(own).map(String::from).collect()
+    let mut flags = platform.link.iter().copied().chain(own).map(String::from).collect();
+    keep_one_architecture(&mut flags);
+    flags
+}
+
+/// godot-cpp builds for both of Apple's processors by default. The engine runs on this machine's, and Clang makes no
+/// precompiled header for two.
+fn keep_one_architecture(flags: &mut Vec<String>) {
+    let own = if std::env::consts::ARCH == "aarch64" { "arm64" } else { std::env::consts::ARCH };
+    if !flags.windows(2).any(|pair| pair == ["-arch", own]) {
+        return;
+    }
+    while let Some(index) = flags.windows(2).position(|pair| pair[0] == "-arch" && pair[1] != own) {
+        flags.drain(index..index + 2);
+    }
 }
 
 pub fn macro_name(define: &str) -> &str {
@@ -148,9 +168,7 @@ fn respell(word: &str, dialect: &Dialect) -> String {
         _ if *dialect != MSVC => word.to_owned(),
         Some(rest) if rest.starts_with("isystem") => rest.replacen("isystem", MSVC.system_include, 1),
         Some(rest) if rest.starts_with("include") => rest.replacen("include", MSVC.forced_include, 1),
-        Some(rest) if starts_with_any(rest, &["I", "D", "U", "std:", "external:", "EH", "O", "Z"]) => {
-            format!("/{rest}")
-        }
+        Some(rest) if starts_with_any(rest, &MSVC_FLAGS_THAT_ARE_READ) => format!("/{rest}"),
         _ => word.to_owned(),
     }
 }

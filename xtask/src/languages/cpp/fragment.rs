@@ -53,7 +53,7 @@ pub fn generate(project: &Project, arguments: &[String]) -> Result<String> {
     let output = paths::absolute(root, &tests.exports.apply(project).config.output.directory).join(&library.file_name);
     let inputs = objects.iter().map(|object| paths::argument(root, object));
     let libraries = command_line::library_candidates(root, library);
-    let link = command_line::link(library, inputs, &command_line::run_time_dirs(library, &libraries), &output);
+    let link = command_line::link(library, inputs, &command_line::run_time_dirs(root, library, &libraries), &output);
     let data = json!({
         "root": root,
         "environment": description.environment,

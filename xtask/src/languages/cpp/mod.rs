@@ -35,6 +35,7 @@ mod store;
 mod symbols;
 mod toolchain;
 mod units;
+mod visual_studio;
 
 use std::sync::Mutex;
 

@@ -8,6 +8,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use super::context::Context;
 use super::dialect::{self, Platform};
+use super::visual_studio;
 use crate::host::disk::real_path;
 use crate::model::digest::{self, Digest};
 
@@ -33,6 +34,8 @@ pub struct Compiler {
     pub words: Vec<String>,
     pub environment: Environment,
     pub family: Family,
+    /// Clang, taking MSVC's flags.
+    pub is_clang_cl: bool,
     pub platform: &'static Platform,
     pub identity: Digest,
 }
@@ -44,12 +47,18 @@ impl Compiler {
             _ => (None, words),
         };
         let [name, rest @ ..] = words else { bail!("the build names no compiler") };
+        let is_clang_cl = stem(name).starts_with("clang-cl");
+        let is_msvc = is_clang_cl || stem(name) == "cl";
+        let mut environment = environment.clone();
+        if is_msvc && !environment.contains_key("INCLUDE") {
+            environment.extend(visual_studio::find().map(|found| found.environment).unwrap_or_default());
+        }
+        let environment = &environment;
         let programs = find_all(context, name, environment);
         let Some(program) = programs.first() else {
             bail!("the compiler `{name}` was not found; install it, or name another in the project's build or in CXX");
         };
         let words: Vec<String> = std::iter::once(program.to_string()).chain(rest.iter().cloned()).collect();
-        let is_msvc = ["cl", "clang-cl"].contains(&stem(name).as_str());
         let version_flags: &[&str] = if is_msvc { &[] } else { &["-v"] };
         let (_, version) = run(command(&words, environment, context.root()).args(version_flags))?;
         let (family, platform) = classify(is_msvc, &version);
@@ -59,7 +68,7 @@ impl Compiler {
         let identity = digest::of_value((&words, version, binaries, search));
         let configured = context.ledger.variable("GDEXTEST_LAUNCHER").or(context.project.config.build.launcher.clone());
         let launcher = configured.or(own_launcher.cloned());
-        Ok(Compiler { launcher, words, environment: environment.clone(), family, platform, identity })
+        Ok(Compiler { launcher, words, environment: environment.clone(), family, is_clang_cl, platform, identity })
     }
 
     pub fn compile_command(&self, dir: &Utf8Path) -> Command {
@@ -85,6 +94,7 @@ fn classify(is_msvc: bool, version: &str) -> (Family, &'static Platform) {
     let target = version.lines().find_map(|line| line.strip_prefix("Target: ")).unwrap_or(std::env::consts::OS);
     let platform = match target {
         _ if target.contains("apple") || target == "macos" => &dialect::MACOS,
+        _ if target.contains("windows-msvc") => &dialect::WINDOWS_CLANG,
         _ if target.contains("mingw") || target.contains("windows") => &dialect::MINGW,
         _ => &dialect::ELF,
     };
@@ -107,7 +117,7 @@ pub fn find_all(context: &Context, name: &str, environment: &Environment) -> Vec
 
 pub fn command(words: &[String], environment: &Environment, dir: &Utf8Path) -> Command {
     let mut command = Command::new(&words[0]);
-    // Compilers take the directory for their debug information from PWD. MSVC's notes are read in English.
+    // Compilers take the directory for their debug information from PWD. MSVC's messages are read in English.
     command.args(&words[1..]).current_dir(dir).env("PWD", dir).env("VSLANG", "1033").envs(environment);
     command.stdin(Stdio::null());
     command
@@ -136,6 +146,9 @@ mod tests {
         assert_eq!(classify(false, apple), (Family::Clang, &dialect::MACOS));
         assert_eq!(classify(false, "Target: x86_64-w64-mingw32\ngcc version 12"), (Family::Gcc, &dialect::MINGW));
         assert_eq!(classify(false, "Target: x86_64-linux-gnu\ngcc version 12"), (Family::Gcc, &dialect::ELF));
+        let on_windows = |target: &str| classify(false, &format!("clang version 19\nTarget: x86_64-{target}")).1;
+        assert_eq!(on_windows("w64-windows-gnu"), &dialect::MINGW);
+        assert_eq!(on_windows("pc-windows-msvc"), &dialect::WINDOWS_CLANG);
         assert_eq!(classify(true, ""), (Family::Msvc, &dialect::WINDOWS));
     }
 }

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use anyhow::{Context as _, Result, bail};
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::link_inputs;
 use super::schedule::Object;
+use super::{dlls, link_inputs};
 use crate::host::disk::{self, create_parent, write_atomically};
 use crate::host::stamp;
 use crate::languages::cpp::context::Context;
@@ -26,7 +26,7 @@ const REPORT_FLAG: &str = "--dependency-file";
 pub fn link(context: &Context, library: &Library, objects: &[Object], store: &Store) -> Result<Utf8PathBuf> {
     let ledger = &context.ledger;
     let files = link_inputs::named(context, library);
-    let search_dirs = command_line::run_time_dirs(library, &files);
+    let search_dirs = command_line::run_time_dirs(context.root(), library, &files);
     let files = [files, link_inputs::on_search_path(context, library)].concat();
     let digests: Vec<_> = objects.iter().map(|object| &object.digest).collect();
     let names = (&library.file_name, &library.entry_symbol, &search_dirs);
@@ -72,7 +72,7 @@ pub fn link(context: &Context, library: &Library, objects: &[Object], store: &St
     Ok(output)
 }
 
-/// Links into `scratch` and checks the result. Returns the files besides `objects` that the linker says it read.
+/// Links into `scratch` and checks the result. Returns the files besides `objects` that the result depends on.
 fn run_linker(
     context: &Context,
     library: &Library,
@@ -83,7 +83,8 @@ fn run_linker(
     let (root, compiler) = (context.root(), &library.compiler);
     let (output, list) = (scratch.join(PRODUCTS).join(&library.file_name), scratch.join("objects.rsp"));
     create_parent(&output)?;
-    std::fs::write(&list, response_file(objects.iter().map(|object| paths::argument(root, &object.path))))?;
+    let arguments = objects.iter().map(|object| paths::argument(root, &object.path));
+    std::fs::write(&list, response_file(arguments, compiler.family))?;
     let has_own_linker = library.link_flags.iter().any(|flag| flag.starts_with("-fuse-ld"));
     let linker = if has_own_linker { None } else { compiler.fastest_linker(context) };
     let report = scratch.join("inputs.d");
@@ -105,11 +106,12 @@ fn run_linker(
         let undefined = symbols::explain_failed_link(context, library, &named, &messages)?;
         bail!("{} does not link:\n{}{undefined}", library.file_name, messages.trim_end());
     }
+    let dll_candidates = dlls::copy_beside(context, library, &output)?;
     symbols::check(context, library, &output, &named, search_dirs)?;
     let objects: HashSet<_> = objects.iter().map(|object| &object.path).collect();
     let mut reported = link_inputs::reported(root, &std::fs::read_to_string(&report).unwrap_or_default());
     reported.retain(|file| !objects.contains(file));
-    Ok(reported)
+    Ok([reported, dll_candidates].concat())
 }
 
 /// The sanitizers' libraries that an engine must have loaded before it loads `library`.
@@ -129,6 +131,11 @@ pub fn sanitizer_runtimes(context: &Context, library: &Library) -> Result<Vec<Ut
 }
 
 /// Every compiler reads quoted paths with forward slashes alike.
-fn response_file(paths: impl Iterator<Item = String>) -> String {
-    paths.map(|path| format!("\"{}\"\n", path.replace('\\', "/").replace('"', "\\\""))).collect()
+fn response_file(paths: impl Iterator<Item = String>, family: Family) -> Vec<u8> {
+    let text: String = paths.map(|path| format!("\"{}\"\n", path.replace('\\', "/").replace('"', "\\\""))).collect();
+    if family != Family::Msvc {
+        return text.into_bytes();
+    }
+    // Without a byte order mark, MSVC would read it in the system's code page.
+    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
 }

@@ -2,6 +2,8 @@
 
 mod classes;
 mod compile;
+mod dlls;
+mod header_list;
 mod link;
 mod link_inputs;
 mod schedule;

@@ -9,6 +9,7 @@ use crate::languages::cpp::context::Context;
 use crate::languages::cpp::ledger::Ledger;
 use crate::languages::cpp::scanner::Scanner;
 use crate::languages::cpp::toolchain::{self, Environment};
+use crate::languages::cpp::visual_studio::{self, VisualStudio};
 use crate::languages::cpp::{flags, sources};
 
 const OWN_SOURCES: &str = "src/**";
@@ -54,13 +55,12 @@ pub fn describe(context: &Context) -> Result<Description> {
 fn find_compilers(context: &Context) -> Result<(Vec<String>, Vec<String>, Environment)> {
     let named = |name: &str| context.ledger.variable(name).map(|line| flags::split(&line)).transpose();
     let (named_c, named_cxx) = (named("CC")?, named("CXX")?);
-    if cfg!(windows)
-        && named_cxx.is_none()
-        && let Some(cl) = cc::windows_registry::find_tool(std::env::consts::ARCH, "cl.exe")
+    if named_cxx.is_none()
+        && let Some(VisualStudio { compiler, environment }) = visual_studio::find()
     {
-        let text = |text: &std::ffi::OsStr| text.to_string_lossy().into_owned();
-        let words = vec![text(cl.path().as_os_str())];
-        return Ok((words.clone(), words, cl.get_envs().map(|(name, value)| (text(name), text(value))).collect()));
+        // Godot takes text for UTF-8, and MSVC would take it for the system's code page.
+        let words = vec![compiler, "/utf-8".into()];
+        return Ok((words.clone(), words, environment));
     }
     let environment = Environment::new();
     let is_installed = |name: &str| !toolchain::find_all(context, name, &environment).is_empty();
@@ -68,7 +68,7 @@ fn find_compilers(context: &Context) -> Result<(Vec<String>, Vec<String>, Enviro
         .or_else(|| COMPILERS.iter().find(|(_, cxx)| is_installed(cxx)).map(|(_, cxx)| vec![cxx.to_string()]))
         .context("no C++ compiler was found; install GCC, Clang or Visual Studio, or name one in CXX")?;
     let partner = |word: &String| {
-        let known = COMPILERS.iter().rev().find(|(_, cxx)| word.contains(cxx));
+        let known = COMPILERS.iter().rev().find(|(_, cxx)| word.contains(cxx) && !word.starts_with('-'));
         known.and_then(|(c, cxx)| word.rsplit_once(cxx).map(|(before, after)| format!("{before}{c}{after}")))
     };
     let c = named_c.unwrap_or_else(|| cxx.iter().map(|word| partner(word).unwrap_or(word.clone())).collect());

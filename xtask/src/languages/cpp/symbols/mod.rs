@@ -28,6 +28,11 @@ pub fn wanted_classes(file: &Utf8Path) -> Result<Vec<String>> {
     Ok(classes.into_iter().map(String::from).collect())
 }
 
+/// The names of the libraries that `file` loads.
+pub fn dependencies(file: &Utf8Path) -> Result<Vec<String>> {
+    Ok(read::linkage(file)?.dependencies)
+}
+
 /// Fails unless the linked `file` exports its entry and finds every symbol in the libraries that it names.
 pub fn check(
     context: &Context,

@@ -6,7 +6,7 @@ use object::read::archive::ArchiveFile;
 use object::read::elf::{ElfFile, FileHeader};
 use object::{BinaryFormat, File, Object, ObjectSymbol, ReadRef, SymbolFlags};
 
-use crate::host::binary::{plain_name, with_file};
+use crate::host::binary::{own_architecture, plain_name, with_file};
 
 /// What a library asks of the loader.
 #[derive(Default)]
@@ -26,9 +26,11 @@ pub struct Import {
 /// The symbols that an object, or the members of an archive, use without defining them.
 pub fn undefined_in_objects(path: &Utf8Path) -> Result<Vec<String>> {
     let bytes = std::fs::read(path).with_context(|| format!("cannot read {path}"))?;
-    let objects: Vec<&[u8]> = match ArchiveFile::parse(&*bytes) {
-        Ok(archive) => archive.members().filter_map(|member| member.ok()?.data(&*bytes).ok()).collect(),
-        Err(_) => vec![&bytes],
+    let (offset, size) = own_architecture(&*bytes).with_context(|| format!("cannot read the symbols of {path}"))?;
+    let bytes = bytes.as_slice().read_bytes_at(offset, size).ok().with_context(|| format!("{path} is cut short"))?;
+    let objects: Vec<&[u8]> = match ArchiveFile::parse(bytes) {
+        Ok(archive) => archive.members().filter_map(|member| member.ok()?.data(bytes).ok()).collect(),
+        Err(_) => vec![bytes],
     };
     let mut symbols = Vec::new();
     // An import library or an archive of bitcode has members of other kinds.
@@ -60,8 +62,8 @@ pub fn linkage(path: &Utf8Path) -> Result<Linkage> {
             for import in file.imports()? {
                 let import = import?;
                 let library = String::from_utf8_lossy(import.library()).into_owned();
-                let object::NameOrOrdinal::Name(name) = import.name() else { continue };
                 linkage.dependencies.push(library.clone());
+                let object::NameOrOrdinal::Name(name) = import.name() else { continue };
                 linkage.imports.push(Import { symbol: plain_name(file.format(), name), library: Some(library) });
             }
             Ok(linkage)

@@ -69,3 +69,20 @@ fn a_mach_o_library_lacks_what_it_left_to_dynamic_lookup() {
         .unwrap();
     assert_lacks(&path.join("user.dylib"), &["absent"]);
 }
+
+#[test]
+#[ignore = "needs clang++ and llvm-ar and llvm-lipo"]
+fn a_universal_archive_or_library_is_read_for_this_processor() {
+    let (shell, _dir, path) = objects("arm64-apple-macos12");
+    let (_, _other_dir, intel) = objects("x86_64-apple-macos12");
+    cmd!(shell, "llvm-ar rc arm.a user.o").quiet().run().unwrap();
+    cmd!(shell, "llvm-ar rc intel.a {intel}/user.o").quiet().run().unwrap();
+    cmd!(shell, "llvm-lipo -create arm.a intel.a -output both.a").quiet().run().unwrap();
+    assert_eq!(wanted_classes(&path.join("both.a")).unwrap(), ["Node"]);
+
+    let flags = &["-fuse-ld=lld", "-mlinker-version=600", "-nostdlib", "-dynamiclib", "-Wl,-undefined,dynamic_lookup"];
+    cmd!(shell, "clang++ --target=arm64-apple-macos12 {flags...} user.o -o arm").quiet().run().unwrap();
+    cmd!(shell, "clang++ --target=x86_64-apple-macos12 {flags...} {intel}/user.o -o intel").quiet().run().unwrap();
+    cmd!(shell, "llvm-lipo -create arm intel -output both.dylib").quiet().run().unwrap();
+    assert_lacks(&path.join("both.dylib"), &["_ZN5godot4Node10queue_freeEv", "absent", "present"]);
+}

@@ -12,6 +12,7 @@ use crate::host::disk;
 use crate::languages::cpp::context::Context;
 use crate::languages::cpp::ledger::Aspect;
 use crate::languages::cpp::toolchain::{self, Environment};
+use crate::languages::cpp::visual_studio;
 
 const QUERIES: [&str; 3] = ["codemodel-v2", "cmakeFiles-v1", "toolchains-v1"];
 const VARIABLES: [&str; 8] =
@@ -28,10 +29,13 @@ pub(super) fn ask(context: &Context, request: &Request, _: &Utf8Path, scratch: &
     let has_ninja = !toolchain::find_all(context, "ninja", &Environment::new()).is_empty();
     let mut command = cmake(context)?;
     command.args(["-S", ".", "-B", dir.as_str(), "-DCMAKE_UNITY_BUILD=OFF", "-DCMAKE_OPTIMIZE_DEPENDENCIES=ON"]);
-    command.arg(if context.options.release { "-DCMAKE_BUILD_TYPE=Release" } else { "-DCMAKE_BUILD_TYPE=Debug" });
+    let build_type = build_type(context);
+    command.arg(format!("-DCMAKE_BUILD_TYPE={build_type}"));
     if has_ninja {
         command.arg("-GNinja");
     }
+    // The generators of Visual Studio and Xcode read this instead.
+    command.env("CMAKE_CONFIGURATION_TYPES", build_type);
     command.args(request.arguments.iter().map(|setting| format!("-D{setting}")));
     command.args(["--trace-expand", "--trace-format=json-v1", &format!("--trace-redirect={trace_file}")]);
     toolchain::run_or(&mut command, "CMake failed on the project (its settings come from `args` in [gdextest.build])")?;
@@ -54,11 +58,16 @@ pub(super) fn build_prerequisites(context: &Context, targets: &[String]) -> Resu
         return Ok(());
     }
     let mut command = cmake(context)?;
-    command.args(["--build", build_dir(context).as_str(), "--parallel", "--target"]).args(targets);
+    command.args(["--build", build_dir(context).as_str(), "--config", build_type(context), "--parallel"]);
+    command.arg("--target").args(targets);
     toolchain::run_or(&mut command, &format!("CMake cannot build {}", targets.join(", ")))?;
     context.ledger.forget();
     context.ledger.mark_unrepeatable();
     Ok(())
+}
+
+fn build_type(context: &Context) -> &'static str {
+    if context.options.release { "Release" } else { "Debug" }
 }
 
 fn build_dir(context: &Context) -> Utf8PathBuf {
@@ -66,9 +75,11 @@ fn build_dir(context: &Context) -> Utf8PathBuf {
 }
 
 fn cmake(context: &Context) -> Result<std::process::Command> {
-    let found = toolchain::find_all(context, "cmake", &Environment::new()).into_iter().next();
+    // Visual Studio's own generator would find MSVC without this, but Ninja would not.
+    let environment = visual_studio::find().map(|found| found.environment).unwrap_or_default();
+    let found = toolchain::find_all(context, "cmake", &environment).into_iter().next();
     let program = found.context("this project has a CMakeLists.txt, but `cmake` is not on PATH; install it")?;
-    let mut command = toolchain::command(&[program.into_string()], &Environment::new(), context.root());
+    let mut command = toolchain::command(&[program.into_string()], &environment, context.root());
     command.env("PYTHONDONTWRITEBYTECODE", "1");
     Ok(command)
 }
