@@ -52,7 +52,7 @@ impl<'a> Family<'a> {
         for index in preloads.line_to(preloads.of_suite.get(suite).copied()) {
             let load = || descendants.preloader.load(context, &preloads.all[index], || parent.clone_engine(context));
             let make = || match Parent::pause(context, load().ok()??) {
-                Ok(Pause::Done(child)) => Some(child),
+                Ok(Pause::Done(child)) => Some(*child),
                 Ok(Pause::Refused(..)) | Err(_) => None,
             };
             match descendants.parents[index].get_or_init(make) {

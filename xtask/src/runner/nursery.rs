@@ -197,9 +197,9 @@ impl<'a> Nursery<'a> {
             }
         } else if context.config.snapshot && context.support_manifest.is_some() {
             match Parent::pause(context, worker)? {
-                Pause::Done(booted) => return Ok(FirstBoot { hello, clones: Some(Family::new(booted)), boots_ahead }),
+                Pause::Done(booted) => return Ok(FirstBoot { hello, clones: Some(Family::new(*booted)), boots_ahead }),
                 Pause::Refused(refused, refusal) => {
-                    worker = refused;
+                    worker = *refused;
                     boots_ahead &= !refusal.holds_resource;
                     self.explain_fresh_engines(&refusal.reason);
                 }

@@ -22,9 +22,9 @@ pub struct Parent<'a> {
 }
 
 pub enum Pause<'a> {
-    Done(Parent<'a>),
+    Done(Box<Parent<'a>>),
     /// The engine carries on.
-    Refused(Worker<'a>, Refusal),
+    Refused(Box<Worker<'a>>, Refusal),
 }
 
 impl<'a> Parent<'a> {
@@ -41,11 +41,11 @@ impl<'a> Parent<'a> {
             Ok(paused) => {
                 worker.engine.slot.release();
                 let copier = files.copier_for(paused.booted_files());
-                Ok(Pause::Done(Parent { _engine: Mutex::new(worker), paused, _files: files, copier }))
+                Ok(Pause::Done(Box::new(Parent { _engine: Mutex::new(worker), paused, _files: files, copier })))
             }
             Err(refusal) => {
                 worker.engine.files = Some(files);
-                Ok(Pause::Refused(worker, refusal))
+                Ok(Pause::Refused(Box::new(worker), refusal))
             }
         }
     }
