@@ -90,6 +90,7 @@ fn the_panel_shows_details_filters_and_stops_at_a_breakpoint() {
         r#"pictures | ["Expected", "Actual", "Difference"]"#,
         r#"filtered | ["res://test/level.gd", "test_names", "test_looks"]"#,
         "shown | Failed: 2 failed",
+        "updated | PNG",
         "cursor | Passed: 1 passed",
         "stopped | res://test/level.gd:2",
         "continued | Passed: 1 passed | false",

@@ -36,6 +36,8 @@ fn a_headless_suite_is_told_of_the_annotation_and_can_compare_images() {
     run.has("test_drawn_frame", "fail", "headless.gd:9 a wait for a drawn frame needs a window");
     run.passed("test_forced_frame").has("test_image", "fail", "dot.png is missing, and CI creates none");
     assert_eq!(attachments(&run, "test_image")[0].0, "dot (actual)");
+    let run = test(&project, &["--filter", "test_drawn_frame|test_image_of_the_window"], &[]);
+    run.has("test_image_of_the_window", "fail", "needs a window");
     assert!(!project.exists("test/__snapshots__"));
 
     let image = "test/headless.gd::test_image";

@@ -47,6 +47,8 @@ var _takes_requests := false
 ## The last targets run as soon as the running call has ended.
 var _is_run_due := false
 var _is_debugging := false
+## The run that is due stores what it finds. No later one does.
+var _updates_snapshots := false
 ## Where the script editor's cursor was when the user last clicked a row.
 var _cursor_at_selection := ""
 
@@ -62,7 +64,6 @@ func _init() -> void:
 	_output.context_menu_enabled = true
 	_tabs.size_flags_vertical = SIZE_EXPAND_FILL
 	_results.size_flags_horizontal = SIZE_EXPAND_FILL
-	_results.size_flags_stretch_ratio = 0.7
 	var split := HSplitContainer.new()
 	split.add_child(_results)
 	split.add_child(_details)
@@ -73,6 +74,7 @@ func _init() -> void:
 	for child: Node in [_tabs, _run, _listing, _after_change]:
 		add_child(child)
 	_results.run_requested.connect(_start)
+	_results.snapshot_update_requested.connect(_start.bind(false, true))
 	_results.selected_result_changed.connect(_details.show_result)
 	_results.item_selected.connect(func() -> void: _cursor_at_selection = GdtScripts.cursor())
 	_details.show_result({})
@@ -167,12 +169,13 @@ func _debug() -> void:
 		run_at_cursor(true)
 
 
-func _start(targets: PackedStringArray, debugs := false) -> void:
+func _start(targets: PackedStringArray, debugs := false, updates_snapshots := false) -> void:
 	if _is_busy:
 		return
 	GdtScripts.save_before_running()
 	_is_debugging = debugs
-	if debugs:
+	_updates_snapshots = updates_snapshots
+	if debugs or updates_snapshots:
 		_buttons["Watch"].button_pressed = false
 	_last_targets = targets
 	_is_run_due = true
@@ -191,6 +194,7 @@ func _end_tool() -> void:
 
 
 func _on_watch_toggled() -> void:
+	_updates_snapshots = false
 	_is_run_due = _buttons["Watch"].button_pressed
 	if _is_watching:
 		_run.kill()
@@ -298,7 +302,7 @@ func _catch_up() -> void:
 
 
 func _start_run() -> void:
-	var is_plain := not _is_debugging and not _buttons["Watch"].button_pressed
+	var is_plain := not _is_debugging and not _updates_snapshots and not _buttons["Watch"].button_pressed
 	if _run.is_running() and not (is_plain and _takes_requests):
 		# Its end leads back here.
 		_end_tool()
@@ -306,6 +310,8 @@ func _start_run() -> void:
 	_is_run_due = false
 	_is_watching = _buttons["Watch"].button_pressed
 	var command := PackedStringArray(["test", "--watch"] if _is_watching else ["test"])
+	if _updates_snapshots:
+		command.append("--update-snapshots")
 	if _is_debugging:
 		var arguments := debugger.open()
 		if arguments.is_empty():

@@ -5,11 +5,12 @@ extends Tree
 @warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
 
 signal run_requested(targets: PackedStringArray, debugs: bool)
+signal snapshot_update_requested(targets: PackedStringArray)
 ## The event that ended the selected test, or for a file its worst one. Empty if there is none.
 signal selected_result_changed(result: Dictionary)
 
 enum Column { NAME, STATUS, TIME }
-enum MenuItem { RUN, OPEN, DEBUG }
+enum MenuItem { RUN, OPEN, DEBUG, UPDATE_SNAPSHOTS }
 
 const GdtScripts := preload("scripts.gd")
 ## From the worst to the best. A file shows the worst among its tests.
@@ -35,11 +36,12 @@ func _init() -> void:
 	auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
 	for column: int in [Column.STATUS, Column.TIME]:
 		set_column_expand(column, false)
-		set_column_custom_minimum_width(column, int(80 * EditorInterface.get_editor_scale()))
+		set_column_custom_minimum_width(column, int(70 * EditorInterface.get_editor_scale()))
 	create_item()
 	_menu.add_item("Run", MenuItem.RUN)
 	_menu.add_item("Debug", MenuItem.DEBUG)
 	_menu.add_item("Open", MenuItem.OPEN)
+	_menu.add_item("Update Snapshots", MenuItem.UPDATE_SNAPSHOTS)
 	_menu.id_pressed.connect(_on_menu_item)
 	add_child(_menu)
 	item_activated.connect(_on_menu_item.bind(MenuItem.OPEN))
@@ -165,6 +167,14 @@ static func _function_id(test: Dictionary) -> String:
 	return test["id"].trim_suffix(title) + title.get_slice("[", 0)
 
 
+static func _duration(us: int) -> String:
+	if us < 1000:
+		return "%d µs" % us
+	if us < 1000000:
+		return "%d ms" % (us / 1000.0)
+	return "%.1f s" % (us / 1000000.0)
+
+
 static func _file_target(test: Dictionary) -> String:
 	return test["file"] if test["language"] == "gdscript" or not test["path"] else test["path"]
 
@@ -214,7 +224,7 @@ func _paint(row: TreeItem, status: String, us: int) -> void:
 		Column.NAME, theme_source.get_icon(ICONS.get(status, &"StatusWarning"), &"EditorIcons") if status else null
 	)
 	row.set_custom_color(Column.STATUS, theme_source.get_color(COLORS.get(status, &"warning_color"), &"Editor"))
-	row.set_text(Column.TIME, "" if us == 0 else "%d µs" % us if us < 1000 else "%.2f ms" % (us / 1000.0))
+	row.set_text(Column.TIME, _duration(us) if us else "")
 	row.set_metadata(Column.TIME, us)
 	if row.get_parent() != get_root():
 		row.set_meta(&"result", {})
@@ -281,5 +291,7 @@ func _on_menu_item(item: int) -> void:
 	var test: Dictionary = get_selected().get_metadata(Column.NAME)
 	if item == MenuItem.OPEN:
 		GdtScripts.open(test["file"], test["line"], test["path"] if test["path"] else "")
+	elif item == MenuItem.UPDATE_SNAPSHOTS:
+		snapshot_update_requested.emit(PackedStringArray([selected_target()]))
 	else:
 		run_requested.emit(PackedStringArray([selected_target()]), item == MenuItem.DEBUG)

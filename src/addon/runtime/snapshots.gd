@@ -13,8 +13,10 @@ static var _first_use: Dictionary[String, Dictionary] = {}
 
 
 static func check(actual: Variant, name: String, script_path: String) -> bool:
-	if not Run.worker:
+	if not Run.worker or Run.is_void:
 		return true
+	if actual == null and Run.worker.errors().any(_is_missing_frame):
+		return Run.fail(Run.module(&"screenshots").needs_window("the image of a viewport"))
 	var earlier_calls: int = Run.state.get("snapshots", 0)
 	Run.state["snapshots"] = earlier_calls + 1
 	var key := name if name else str(earlier_calls)
@@ -32,6 +34,11 @@ static func check(actual: Variant, name: String, script_path: String) -> bool:
 	if first["test"] != Run.test and first["text"] != text:
 		return Run.fail("%s also uses the snapshot res://%s: give each snapshot its own name" % [first["test"], path])
 	return _compare(text, path)
+
+
+## What a headless engine says as it gives null for a viewport's image.
+static func _is_missing_frame(error: Dictionary) -> bool:
+	return error["function"].ends_with("texture_2d_get") and "dummy" in error["file"]
 
 
 static func _fits_png(value: Variant) -> bool:

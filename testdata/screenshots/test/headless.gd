@@ -20,3 +20,7 @@ func test_image() -> void:
 	var image := Image.create(4, 4, false, Image.FORMAT_RGB8)
 	image.set_pixel(OS.get_environment("SHIFT").to_int(), 0, Color.WHITE)
 	await assert_screenshot(image, "dot")
+
+
+func test_image_of_the_window() -> void:
+	assert_snapshot(add_child_autofree(Node.new()).get_viewport().get_texture().get_image())

@@ -111,7 +111,8 @@ impl Pretty {
             self.write_failure(script.victims[0], &Failure { stack: Vec::new(), ..(*mistake).clone() }, out)?;
         }
         write_omission(script.mistakes.len(), MOST_FAILURES_OF_A_TEST, "more error", out)?;
-        let ids: Vec<_> = script.victims.iter().map(|result| result.id()).collect();
+        let mut ids: Vec<_> = script.victims.iter().map(|result| result.id()).collect();
+        ids.sort();
         let ids: Vec<_> = ids.iter().map(String::as_str).collect();
         writeln!(out, "  {DIM}fails:{DIM:#} {}", reveal(&wording::first_few(&ids, MOST_VICTIMS)))
     }

@@ -13,6 +13,7 @@ func _drive():
 	await _run(_button("Run All").pressed.emit)
 	await _look_at_details()
 	await _filter()
+	await _update_snapshots()
 	await _debug()
 	print("driver: rival called | ", rival.is_connection_available())
 
@@ -33,6 +34,14 @@ func _filter():
 	await _run(filter.text_submitted.emit.bind(""))
 	print("driver: shown | ", _count())
 	filter.text_changed.emit("")
+
+
+func _update_snapshots():
+	const STORED := "res://test/__snapshots__/level/same.png"
+	FileAccess.open(STORED, FileAccess.WRITE).store_string("outdated")
+	_row("test_looks").select(0)
+	await _run(tree.find_children("*", "PopupMenu", false, false)[-1].id_pressed.emit.bind(3))
+	print("driver: updated | ", FileAccess.get_file_as_bytes(STORED).slice(1, 4).get_string_from_ascii())
 
 
 func _debug():
