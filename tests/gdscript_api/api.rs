@@ -158,7 +158,10 @@ fn an_extension_class_can_be_doubled() {
 fn the_example_is_green_and_shows_its_benchmark() {
     let project = Sandbox::copy_of("examples/gdscript");
     let before = project.files();
-    assert_eq!(project.test(&["--deny", "risky,leaky,skipped"]).exits(0).results().len(), 9);
+    assert_eq!(
+        project.test(&["--deny", "risky,leaky,skipped", "--exclude-tag", "screenshot"]).exits(0).results().len(),
+        9
+    );
     project.run(&["--bench"]).exits(0).says("bench_for_streak").says("median");
     assert_eq!(project.files(), before);
 }

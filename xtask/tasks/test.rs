@@ -62,6 +62,11 @@ pub fn examples(tools: &Tools, names: &[String]) -> Result<()> {
     let names = tools.folders("examples", names)?;
     prepare(tools)?;
     let _shared_target = share_rust_target(tools);
+    let mut leave_out: &[&str] = &[];
+    if !tools.can_open_windows() {
+        eprintln!("xtask: not run, for lack of a display or Xvfb: the screenshots");
+        leave_out = &["--exclude-tag", "screenshot"];
+    }
     let mut summary = Vec::new();
     for name in &names {
         let verdict = if tools.godot_cpp().is_none() && needs_godot_cpp(tools, name)? {
@@ -69,7 +74,7 @@ pub fn examples(tools: &Tools, names: &[String]) -> Result<()> {
         } else {
             eprintln!("xtask: examples/{name}");
             let _inside = tools.shell.push_dir(format!("examples/{name}"));
-            let outcome = tools.gdextest()?.arg("test").run();
+            let outcome = tools.gdextest()?.arg("test").args(leave_out).run();
             if outcome.is_ok() { "passed" } else { "failed" }
         };
         summary.push((name, verdict));

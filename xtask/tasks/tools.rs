@@ -88,6 +88,12 @@ impl Tools {
         Ok(if chosen.is_empty() { known } else { chosen.to_vec() })
     }
 
+    /// Whether a windowed suite can run: on a desktop, or in the Xvfb that the tool then starts.
+    pub fn can_open_windows(&self) -> bool {
+        let has_display = ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| self.shell.var_os(name).is_some());
+        !cfg!(target_os = "linux") || has_display || self.find("Xvfb").is_some()
+    }
+
     pub fn godot_cpp(&self) -> Option<PathBuf> {
         std::path::absolute(self.shell.var_os("GODOT_CPP")?).ok()
     }

@@ -5,6 +5,7 @@ mod game;
 mod gdscript;
 mod native;
 mod timing;
+mod windowed;
 mod workload;
 
 use std::path::PathBuf;
@@ -21,6 +22,7 @@ pub enum Group {
     Gdunit4,
     Gdscript,
     Features,
+    Windowed,
     Large,
     Cpp,
     GodotCpp,
@@ -45,6 +47,8 @@ pub fn run(tools: &Tools, groups: &[Group]) -> Result<()> {
             Group::Gdunit4 => game::beside_gdunit4(&mut bench)?,
             Group::Gdscript => gdscript::runs(&mut bench)?,
             Group::Features => gdscript::features(&mut bench)?,
+            Group::Windowed if !tools.can_open_windows() => eprintln!("xtask: not run without Xvfb: windowed"),
+            Group::Windowed => windowed::runs(&mut bench)?,
             Group::Large => gdscript::large_project(&mut bench)?,
             Group::Cpp => native::plain_cpp(&mut bench)?,
             Group::GodotCpp if tools.godot_cpp().is_none() => eprintln!("xtask: not run without GODOT_CPP: godot-cpp"),
