@@ -179,3 +179,21 @@ fn a_mutant_reaches_no_writable_folder_by_its_real_path() {
     project.run(&["--mutate", "cache.gd"]).exits(0).says("1/1");
     assert_eq!(project.read("data/level.txt"), "level");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_program_can_delete_a_whole_folder_of_the_copy() {
+    let project = Sandbox::godot_project();
+    project.write("data/deep/er/a.txt", "a").write("levels/one/a.txt", "a").write(
+        "test/a.gd",
+        "extends GdTest
+func test_it():
+\tassert_ne(DirAccess.remove_absolute('res://levels/one'), OK, 'it is not empty')
+\tassert_eq(OS.execute('rm', ['-r', ProjectSettings.globalize_path('res://data')]), 0)
+\tassert_false(DirAccess.dir_exists_absolute('res://data'))
+",
+    );
+    let before = project.files();
+    project.test_both_ways(&[]).exits(0);
+    assert!(project.files() == before);
+}

@@ -13,8 +13,9 @@ use std::sync::{Arc, LazyLock, mpsc};
 use anyhow::{Context, Result};
 use libc::{seccomp_data, seccomp_notif, seccomp_notif_resp, sock_filter};
 
+use super::UserFiles;
 use super::calls::{self, Purpose};
-use super::{UserFiles, stand_ins};
+use super::stand_ins::{self, Use};
 use crate::runner::private_copy::refused_writes;
 
 /// The first to let a held call go on and to say when no process is left.
@@ -127,7 +128,8 @@ fn prepare_paths(held: &seccomp_notif, user_files: &UserFiles) -> io::Result<()>
     for argument in paths {
         // With no path, the call is about a file that is open already.
         let Some(path) = read_path(pid, arguments[argument.text])? else { continue };
-        let start = match argument.folder.map(|index| arguments[index] as i32) {
+        let folder = argument.folder.map(|index| arguments[index] as i32);
+        let start = match folder {
             None | Some(libc::AT_FDCWD) => format!("/proc/{pid}/cwd"),
             Some(folder) => format!("/proc/{pid}/fd/{folder}"),
         };
@@ -136,10 +138,17 @@ fn prepare_paths(held: &seccomp_notif, user_files: &UserFiles) -> io::Result<()>
             let address = arguments[argument.text + 1];
             memory_of(pid)?.read_exact_at(&mut flags, address)?;
         }
-        let (purpose, follows_link) = argument.purpose_with(u64::from_ne_bytes(flags) as i32);
+        let flags = u64::from_ne_bytes(flags) as i32;
+        let (mut purpose, follows_link) = argument.purpose_with(flags);
+        if purpose == Use::Remove && folder.is_some_and(|it| it != libc::AT_FDCWD) && flags & libc::AT_REMOVEDIR == 0 {
+            purpose = Use::RemoveListed;
+        }
         let destination = stand_ins::prepare(pid, &Path::new(&start).join(path), purpose, follows_link)?;
         if let Some(file) = user_files.harmed_by(&destination, purpose) {
-            refused_writes::record(pid, file);
+            // `git status` only wants to refresh its cache, and does without.
+            if !destination.path.ends_with(".git/index.lock") {
+                refused_writes::record(pid, file);
+            }
             return Err(io::Error::from_raw_os_error(libc::EROFS));
         }
     }

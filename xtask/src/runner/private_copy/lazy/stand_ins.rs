@@ -27,6 +27,9 @@ pub enum Use {
     /// Make the entry, unless it exists.
     Create,
     Remove,
+    /// Remove an entry of an open folder as a file. A listing shows a stand-in as a link, so `rm -r` does this even to
+    /// one for a folder, and means all that it holds.
+    RemoveListed,
     /// Give it another name.
     Move,
     /// Move something else to its name.
@@ -97,6 +100,9 @@ pub fn prepare(pid: u32, path: &Path, last_use: Use, follows_last_link: bool) ->
 }
 
 fn make_real(stand_in: &Path, source: &Path, purpose: Use) -> io::Result<()> {
+    if purpose == Use::RemoveListed {
+        return Ok(());
+    }
     let Ok(original) = source.metadata() else {
         // Writing through a dangling link would create its target.
         return fs::remove_file(stand_in).and_then(|()| note_change(stand_in));

@@ -81,7 +81,7 @@ fn fails_anyway(path: &Path, purpose: Use) -> bool {
     let exists = path.symlink_metadata().is_ok();
     match purpose {
         Use::Create => exists,
-        Use::Remove | Use::Move => !exists,
+        Use::Remove | Use::RemoveListed | Use::Move => !exists,
         _ => false,
     }
 }
