@@ -233,7 +233,9 @@ func _set_in_body(is_in_body: bool) -> void:
 
 
 func _call_test(instance: Variant, name: String, arguments: Array) -> void:
-	await instance.callv(name, arguments)
+	# Home-made runners take that for the verdict, and a suite may have come from one.
+	if is_same(await instance.callv(name, arguments), false) and not (Run.failures or Run.skipped):
+		Run.fail("%s returned false" % name)
 
 
 ## The suite hooks of a `describe_` class run around its own tests, not around those of the whole file.

@@ -7,9 +7,12 @@ fn suites_run_wherever_they_are() {
     let mut red = vec![
         ("Tests/a.gd", FAILING),
         ("npcs/vendor/test/a.gd", FAILING),
+        ("shop/tests/hidden_from_exports.gd", FAILING),
         ("spec/a.gd", FAILING),
+        ("spec/broken_line.gd", "extends GdTest\nfunc \\\n\ttest_it(): fail()\n"),
         ("spec/heir.gd", "extends \"../lib/contract.gd\"\n"),
         ("test/addons/a.gd", FAILING),
+        ("tests/answers.gd", "extends GdTest\nfunc test_it(): return 1 == 2\n"),
         ("tests/helped.gd", "func test_it(): preload(\"../lib/kit.gd\").assert_sorted([2, 1])\n"),
         ("tests/node.gd", "extends Node\nfunc test_it(): Gdt.assert_eq(1, 2)\n"),
         ("tests/own_check.gd", "func test_it(): check(false)\nfunc check(ok): if not ok: push_error(\"no\")\n"),
@@ -22,6 +25,7 @@ fn suites_run_wherever_they_are() {
     project.write("lib/contract.gd", FAILING).write("tests/fake_server.gd", "func test_connection(): return true\n");
     project.write("net.gd", "extends Node\n## @tag not ours\nfunc test_connection(): return true\n");
     project.write("lib/kit.gd", "static func assert_sorted(list): Gdt.assert_lt(list[0], list[1])\n");
+    project.write("shop/tests/.gdignore", "");
     project.write("levels/test_level.gd", "extends Node\nfunc _ready(): pass\n");
     for foreign in ["addons/theirs/test/a.gd", "extern/x/test/a.gd", "module/test/a.gd", "attic/test/a.gd"] {
         project.write(foreign, FAILING);
@@ -68,13 +72,16 @@ fn what_cannot_run_or_be_judged_is_left_out() {
         ("tests/moved.gd", "extends \"gone.gd\"\nfunc test_it(): assert_eq(1, 2)\n", "gone.gd"),
         ("test/inner.gd", "extends GdTest\nclass TestX extends GdTest:\n\tfunc test_it(): fail()\n", "class TestX"),
         ("test/camel.gd", "extends GdTest\nfunc testBad(): assert_eq(1, 2)\n", "testBad()"),
+        ("test/spec.gd", "extends GdTest\nfunc it_jumps(): fail()\nfunc smoke_test(): fail()\n", "it_jumps()"),
+        ("test/counts.gd", "var bad = 0\nfunc test_it():\n\tif 1 != 2: bad += 1\n", "compares values"),
+        ("test/by_autoload.gd", "func test_it(): Tally.check(false)\n", "check()"),
         ("test/lonely.gd", "@abstract\nextends GdTest\nfunc test_it(): fail()\n", "no suite extends"),
         ("test/upper.GD", FAILING, "rename"),
     ];
     for (file, source, _) in cases {
         project.write(file, source.replace('\n', "\r\n"));
     }
-    project.write("test/good.gd", PASSING);
+    project.write("test/good.gd", format!("{PASSING}func unused(other): other.smoke_test()\n"));
     project.write("lib/own.gd", home_made).write("test/kit.gd", home_made);
     project.write(".gdtest_rewrite/gut/test/done.gd", PASSING);
     let run = project.test(&[]);

@@ -130,7 +130,10 @@ impl Walk<'_> {
         if is_gdextest || dir == self.build_dir || TOOL_MARKERS.iter().any(|marker| has(marker)) {
             return false;
         }
-        if has(".gdignore") || has("project.godot") {
+        // Projects hide their test folder from the editor to keep it out of exports.
+        let is_games_test_folder =
+            dir.file_name().is_some_and(is_test_folder) && godot_dir.is_some_and(|game| dir.starts_with(game));
+        if has(".gdignore") && !is_games_test_folder || has("project.godot") {
             here.apart_folder.get_or_insert_with(|| dir.clone());
         }
         if here.foreign_folder.is_none() && self.is_foreign(&dir, has) {

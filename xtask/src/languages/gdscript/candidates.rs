@@ -17,7 +17,7 @@ use crate::host::project::{Project, SourceFile, is_in_test_folder, survey_target
 use crate::model::paths::{file_of, globs};
 
 static TEST_FUNCTION: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?-u)func[ \t]+(?:[fx]?[tT]est|bench_)").expect("a valid pattern"));
+    LazyLock::new(|| Regex::new(r"(?-u)func[\s\\]+(?:[fx]?[tT]est|bench_)").expect("a valid pattern"));
 static TEST_API: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"assert_|expect_|Gdt|Test").expect("a valid pattern"));
 static TEST_FILE_NAME: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?-u)^[tT]est[_A-Z]|(?:[_.]tests?|[a-z0-9]Tests?|[_.]spec)\.(?i:gd)$").expect("a valid pattern")

@@ -20,6 +20,7 @@ static CALL: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u)(\.?)(\w+)[ \t]*\
 static KEEPS_SCORE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?i-u)(fail|error)\w*(\s*\+=|\.append|\.push_back|\s*=\s*true)|\b_?(passed|ok|success)\s*=\s*false")
 });
+static COMPARES: LazyLock<Regex> = LazyLock::new(|| pattern(r"[=!<>]=| [<>] |(?-u:\b)if not "));
 static RETURNS_A_VALUE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u:\b)return[ \t]+[^ \t\r\n]"));
 
 const CHECK_WORDS: [&str; 12] =
@@ -55,13 +56,17 @@ pub fn checks(own: &[&Body], helpers: &Helpers, has_our_base: bool) -> Checks {
     if has_our_base || own.iter().any(|body| Role::of(&body.name).is_some() && !reader.is_silent(body)) {
         return Checks::Seen;
     }
-    // With no check in sight, any function of the tests' own may be one.
+    // With no check in sight, any function of the tests' own may be one, and so may any comparison.
     for test in tests() {
         let code = code_of(test);
-        if let Some((_, name)) =
-            calls(&code).find(|(is_on_another, name)| !reader.callees(*is_on_another, name).is_empty())
-        {
+        let may_check = |(is_on_another, name): &(bool, &str)| {
+            is_named_as_check(name) || !reader.callees(*is_on_another, name).is_empty()
+        };
+        if let Some((_, name)) = calls(&code).find(may_check) {
             return Checks::Unseen(test.line, format!("has no check but perhaps {name}()"));
+        }
+        if COMPARES.is_match(&code) {
+            return Checks::Unseen(test.line, "compares values without an assertion".into());
         }
     }
     Checks::Absent

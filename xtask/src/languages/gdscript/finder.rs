@@ -107,7 +107,7 @@ pub fn find_tests(project: &Project, targets: &[Utf8PathBuf], census: &mut Censu
                 }
                 Some(_) => {}
                 None => {
-                    census.sightings.extend(script.strays(&inherited));
+                    census.sightings.extend(script.strays(&inherited, &scripts));
                     census.suites.push(Suite::new(script.located.clone(), &mut inside, &project.config)?);
                 }
             },
@@ -131,6 +131,11 @@ fn bodies(lineage: &Lineage) -> Vec<&Body> {
 fn is_named_like_test(name: &str) -> bool {
     let rest = name.strip_prefix("test").or(name.strip_prefix("Test"));
     rest.is_some_and(|rest| !rest.starts_with(char::is_lowercase))
+}
+
+/// As in `jump_test`, `it_jumps` and `should_jump`.
+fn is_named_like_spec(name: &str) -> bool {
+    name.ends_with("_test") && !name.starts_with('_') || name.starts_with("it_") || name.starts_with("should_")
 }
 
 impl Script {
@@ -264,13 +269,13 @@ impl Script {
     }
 
     /// The tests in a running suite that the engine will not call.
-    fn strays(&self, inherited: &HashSet<String>) -> Vec<Sighting> {
+    fn strays(&self, inherited: &HashSet<String>, scripts: &[Script]) -> Vec<Sighting> {
         let mut strays = Vec::new();
         for lineage in &self.lineages {
             let (located, class) = (&lineage.own[0], lineage.own[0].class());
             let is_named_as_group = class.name.starts_with("describe_");
             if located.nesting.is_empty() || is_named_as_group && located.nesting.len() == 1 {
-                for body in class.bodies.iter().filter(|body| self.is_misnamed_test(body)) {
+                for body in class.bodies.iter().filter(|body| self.is_misnamed_test(body, scripts)) {
                     let obstacle = Obstacle::MisnamedFunction(body.name.clone());
                     strays.push(self.sighting(Framework::Gdextest, obstacle, body.line, vec![body.name.clone()]));
                 }
@@ -287,11 +292,17 @@ impl Script {
         strays
     }
 
-    fn is_misnamed_test(&self, body: &Body) -> bool {
-        let is_called = || self.candidate.source.matches(&format!("{}(", body.name)).count() > 1;
+    fn is_misnamed_test(&self, body: &Body, scripts: &[Script]) -> bool {
+        let name = &body.name;
+        let is_called = || self.candidate.source.matches(&format!("{name}(")).count() > 1;
         let takes_nothing = body.text.split_once('(').is_some_and(|(_, rest)| rest.trim_start().starts_with(')'));
-        let is_misnamed = is_named_like_test(&body.name) && !body.name.starts_with("test_");
-        is_misnamed && takes_nothing && has_assertion(body) && !is_called()
+        // A helper may have such a name too, and then some script uses it.
+        let is_used = |script: &Script| {
+            let source = &script.candidate.source;
+            source.matches(name.as_str()).count() > source.matches(&format!("func {name}")).count()
+        };
+        let is_misnamed = is_named_like_test(name) || is_named_like_spec(name) && !scripts.iter().any(is_used);
+        Role::of(name).is_none() && is_misnamed && takes_nothing && has_assertion(body) && !is_called()
     }
 
     fn migrated_copy(&self, project: &Project, framework: Framework, scripts: &[Script]) -> Option<String> {
