@@ -35,10 +35,15 @@ fn use_the_tooling(project: &Sandbox, base: &str, check: &str) {
     commit(project);
     assert!(!project.run(&["list", "--changed-only"]).exits(0).stdout.contains("test_shuts"));
     project.write("door.gd", "const SHUTS = true\n");
-    project.test(&["--changed-only"]).exits(0).passed("test_shuts");
+    project.test(&["--changed-only"]).exits(0).passed("test_shuts").says("1 of 2 test files");
+    let addon_script = if base == "GutTest" { "addons/gut/utils.gd" } else { "addons/gdUnit4/src/core/GdObjects.gd" };
+    project.write(addon_script, project.read(addon_script) + "\n");
+    project.run(&["list", "--changed-only"]).exits(0).says("2 of 2 test files");
 
     let mut watching = Watching::of(&mut project.command(&["--watch"]));
     assert_round(watching.round(), &["test_shines", "PASSED"], &[]);
+    project.write("test/test_door.gd", project.read("test/test_door.gd") + "\n");
+    assert_round(watching.round(), &["test_shuts", "PASSED"], &["test_shines"]);
     project.write("door.gd", "const SHUTS = false\n");
     assert_round(watching.round(), &["test_shuts", "FAILED"], &[]);
     drop(watching);

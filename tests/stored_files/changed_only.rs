@@ -132,3 +132,29 @@ fn a_class_or_uid_that_no_file_has_is_in_doubt() {
     let run = project.run(&["list", "--changed-only"]);
     assert!(!run.exits(0).says("4 of 5 test files").stdout.contains("sound"), "{run}");
 }
+
+#[test]
+#[ignore = "needs git"]
+fn the_main_scene_counts_for_the_suites_that_boot_it() {
+    let project = Sandbox::new();
+    project.write("project.godot", "config_version=5\n[application]\nrun/main_scene=\"res://main.tscn\"\n");
+    project.write("main.tscn", "[gd_scene format=3]\n").write("test/plain.gd", suite("1"));
+    project.write("test/marked.gd", format!("## @main_scene\n{}", suite("1")));
+    commit(&project);
+    project.write("main.tscn", "[gd_scene format=3]\n\n");
+    let mut list = project.command(&["list", "--changed-only"]);
+    Run::of(&mut list).exits(0).says("1 of 2 test files").says("marked.gd");
+    Run::of(list.env("GDEXTEST_MAIN_SCENE", "true")).exits(0).says("2 of 2 test files");
+}
+
+#[test]
+#[ignore = "needs git"]
+fn the_script_that_makes_every_suite_run_is_named() {
+    let project = Sandbox::new();
+    project.write("project.godot", "config_version=5\n[autoload]\nGame=\"*res://game.gd\"\n");
+    project.write("game.gd", "extends Node\nvar saves: Saves\n").write("test/a.gd", suite("1"));
+    let loads = "func read(path): return load(path)\n";
+    project.write("an_editor_tool.gd", loads).write("saves.gd", format!("class_name Saves\n{loads}"));
+    commit(&project);
+    project.write("level.tres", "").run(&["list", "--changed-only"]).exits(0).says("res://saves.gd may read any file");
+}

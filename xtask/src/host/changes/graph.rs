@@ -18,7 +18,8 @@ pub struct Graph<'a> {
 
 impl<'a> Graph<'a> {
     /// `earlier` has the changed files as they were, since a name that one has lost still leads to it.
-    pub fn new(sources: &'a [NamedText], earlier: &'a [NamedText]) -> Graph<'a> {
+    /// A file in one of `closed_folders` uses all the others there, and nothing else.
+    pub fn new(sources: &'a [NamedText], earlier: &'a [NamedText], closed_folders: &[&str]) -> Graph<'a> {
         let declared: Vec<_> =
             sources.par_iter().chain(earlier).map(|(file, text)| (owner(file), declared_names(file, text))).collect();
         let mut names: HashMap<&str, Vec<String>> = HashMap::new();
@@ -26,10 +27,11 @@ impl<'a> Graph<'a> {
             names.entry(file).or_default().extend(own);
         }
         let all_names: HashSet<&str> = names.values().flatten().map(String::as_str).collect();
-        let references: Vec<_> = sources
-            .par_iter()
-            .map(|(file, text)| (file, References::of(file, text, |name| all_names.contains(name))))
-            .collect();
+        let references_of = |file: &str, text| match closed_folders.iter().find(|folder| file.starts_with(**folder)) {
+            Some(folder) => References { prefixes: [folder.to_lowercase()].into(), ..References::default() },
+            None => References::of(file, text, |name| all_names.contains(name)),
+        };
+        let references: Vec<_> = sources.par_iter().map(|(file, text)| (file, references_of(file, text))).collect();
 
         let mut graph = Graph { names, users_by_name: HashMap::new(), users_by_prefix: HashMap::new() };
         for (file, References { names, prefixes }) in references {
@@ -41,17 +43,31 @@ impl<'a> Graph<'a> {
 
     /// `changed`, and every file that reaches one of them.
     pub fn affected(&self, changed: &[&'a str]) -> HashSet<&'a str> {
+        self.affected_except_through(HashSet::new(), changed)
+    }
+
+    /// A file that may read any other, and that `user` reaches by name.
+    pub fn reader_of_anything(&self, user: &str) -> Option<&'a str> {
+        let is_reached = |file: &&'a str| self.affected_except_through([""].into(), &[file]).contains(user);
+        self.users_by_prefix.get("")?.par_iter().copied().find_first(is_reached)
+    }
+
+    /// Does not follow the references by the prefixes in `seen_prefixes`.
+    fn affected_except_through<'s>(
+        &'s self,
+        mut seen_prefixes: HashSet<&'s str>,
+        changed: &[&'a str],
+    ) -> HashSet<&'a str> {
         let mut affected = HashSet::new();
         // A removed `.uid` file is the only sign that its script's uid has gone.
         let mut pending: Vec<&str> = changed.iter().flat_map(|file| [file, owner(file)]).collect();
-        let mut seen_prefixes = HashSet::new();
         while let Some(file) = pending.pop() {
             if !affected.insert(file) {
                 continue;
             }
             let path = file.to_lowercase();
             let prefixes = (0..=path.len()).filter_map(|end| self.users_by_prefix.get_key_value(path.get(..end)?));
-            pending.extend(prefixes.filter(|(prefix, _)| seen_prefixes.insert(*prefix)).flat_map(|(_, users)| users));
+            pending.extend(prefixes.filter(|(prefix, _)| seen_prefixes.insert(prefix)).flat_map(|(_, users)| users));
             let names = self.names.get(file).into_iter().flatten();
             pending.extend(names.filter_map(|name| self.users_by_name.get(name)).flatten());
         }
@@ -149,7 +165,7 @@ mod tests {
                 _ => sources.iter_mut().filter(|source| is_victim(source)).for_each(|(_, text)| *text += "\n"),
             }
             let changed: Vec<&str> = earlier.iter().map(|(file, _)| file.as_str()).collect();
-            let affected = Graph::new(&sources, &earlier).affected(&changed);
+            let affected = Graph::new(&sources, &earlier, &[]).affected(&changed);
 
             let mut users = HashSet::from([victim]);
             while let Some(user) =

@@ -14,7 +14,7 @@ const SCRIPT_CALLS: [&str; 6] = [
     r"resource_as_\w+",
 ];
 /// What runs or reads things that no argument shows.
-const SCRIPT_ESCAPES: [&str; 7] = [
+const SCRIPT_ESCAPES: [&str; 10] = [
     r"\b(?:get_global_class_list|ResourceUID|class_call_static)\b",
     r"\b(?:Expression|source_code|str_to_var|bytes_to_var_with_objects|load_resource_pack)\b",
     r"\b(?:change_dir|XMLParser|ZIPReader|VideoStreamTheora|System\.IO)\b",
@@ -22,8 +22,12 @@ const SCRIPT_ESCAPES: [&str; 7] = [
     // A class that reads files, called by a method's name or passed on.
     r#"\b(?:FileAccess|DirAccess|ResourceLoader)(?:\.call|["'])|\bResourceLoader\s*(?:[^.\s\w]|$)"#,
     r"(?:[(,=]\s*)(?:FileAccess|DirAccess)\s*(?:[,)]|$)",
-    // In migrated suites these take a path as well as an object.
+    // In GUT and gdUnit4 these take a path as well as an object. One that is written out counts like any other.
     r#"\b(?:\w*double|mock|spy|stub|scene_runner)\(\s*(?:\w*(?i:path)\w*\s*[,)]|\w+\s*[+%])"#,
+    r"\b(?:get_setting|resource_path|scene_file_path)(?s:.*)\b(?:mock|spy|scene_runner)\(\s*[a-z_A-Z]+\s*[,)]",
+    r"\b(?:mock|spy|scene_runner)\((?:.*|\s*\w+\s*[,)](?s:.*))\b(?:get_setting|resource_path|scene_file_path)",
+    // The parts of those frameworks that load files.
+    r"\b(?:Gut(?:Utils|Main)|GdObjects|GdUnit(?:FileAccess|\w+(?:Impl|Scanner|Builder)))\b|\bgut\.(?:add_|get_doubler)",
 ];
 const NATIVE_CALLS: [&str; 3] = [
     r"(?:FileAccess|DirAccess|GFile|File|fs|filesystem)::[a-z]\w*",
@@ -171,6 +175,10 @@ mod tests {
             "Callable(ResourceLoader, name)",
             "config.load_encrypted_pass(path, word)",
             "assert_file(path)",
+            "scene_runner(ProjectSettings.get_setting(key))",
+            "var main = ProjectSettings.get_setting(key)\nscene_runner(main)",
+            "func a(): mock(other)\nvar other = get_script().resource_path.replace(a, b)",
+            "GutUtils.get_file_as_text(a)",
             "GD.Load<Node>(path)",
         ] {
             assert_eq!(paths_read_by_script(text), None, "{text}");

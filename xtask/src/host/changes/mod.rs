@@ -39,6 +39,8 @@ pub struct Changes<'a> {
     /// A test framework's settings, relative to the Godot project, and the scripts that it runs around every suite.
     pub settings_files: Vec<&'static str>,
     pub hook_scripts: Vec<String>,
+    /// The addons of test frameworks, each with a final slash. They load only what a suite gives them.
+    pub framework_folders: Vec<&'static str>,
     repository: Repository,
     in_project: Option<Reach>,
 }
@@ -69,6 +71,7 @@ impl<'a> Changes<'a> {
             has_unlisted_sources: false,
             settings_files: Vec::new(),
             hook_scripts: Vec::new(),
+            framework_folders: Vec::new(),
             repository,
             in_project: None,
         })

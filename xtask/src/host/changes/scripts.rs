@@ -13,11 +13,12 @@ use super::{Changes, Reach, is_engine_file, is_prose, unresolved};
 use crate::host::disk::real_path;
 use crate::host::git::Repository;
 use crate::host::godot::syntax::read_source;
-use crate::host::godot::{ConfigFile, quote, res_path, resolve_path};
+use crate::host::godot::{ConfigFile, Value, quote, res_path, resolve_path};
 use crate::host::project::Project;
 use crate::host::stage::is_runner_file;
 use crate::model::file_kinds::PROJECT_SETTINGS;
 use crate::model::paths::file_of;
+use crate::model::status;
 
 /// Stands in the graph for the engine's start, which every test goes through.
 const BOOT: &str = "<boot>";
@@ -27,6 +28,7 @@ const RUST_CODE: &str = "<libraries>.rs";
 const NATIVE_CODE: &str = "<libraries>.cpp";
 /// Stands for the files outside the project, which only a computed path can reach.
 const OUTSIDE: &str = "<outside>";
+const MAIN_SCENE_KEY: &str = "run/main_scene";
 /// Scripts that extend these decide what loading any file gives.
 const LOADING_HOOKS: [&str; 3] =
     ["extends ResourceFormatLoader", "extends EditorImportPlugin", "extends EditorSceneFormatImporter"];
@@ -71,13 +73,18 @@ pub fn reach(changes: &Changes) -> Result<Reach> {
         (file, text)
     };
     let mut sources: Vec<NamedText> = files.into_par_iter().map(read).collect();
-    let mut in_doubt = uncompared(repository, dir, real_paths, &sources)?;
-    sources.push((BOOT.into(), boot_text(project, dir, &changes.hook_scripts)?));
-    in_doubt.extend(unresolved::users(project, dir, &sources).into_iter().map(String::from));
-    let (_, boot) = sources.pop().expect("it was just added");
+    let settings = ConfigFile::read(&dir.join("project.godot"))?;
+    add_main_scene(&settings, &mut sources);
+    sources.push((BOOT.into(), boot_text(project, settings, &changes.hook_scripts)));
+    let is_projects_own = |file: &str| !changes.framework_folders.iter().any(|folder| file.starts_with(folder));
+    let with_unknown_names = unresolved::users(project, dir, &sources).into_iter().map(String::from);
+    let mut in_doubt: Vec<String> = with_unknown_names.filter(|file| is_projects_own(file)).collect();
     if in_doubt.iter().any(|file| file == BOOT) {
         return Ok(Reach::Everything(dir.join("project.godot")));
     }
+    let (_, boot) = sources.pop().expect("it was added last");
+    let own_sources: Vec<_> = sources.iter().filter(|(file, _)| is_projects_own(file)).collect();
+    in_doubt.extend(uncompared(repository, dir, real_paths, &own_sources)?);
     if changed.iter().any(|path| !path.starts_with(dir)) {
         in_doubt.push(OUTSIDE.into());
     }
@@ -98,10 +105,15 @@ pub fn reach(changes: &Changes) -> Result<Reach> {
         .map(|(file, real)| (file.clone(), repository.earlier_text(real)))
         .collect();
 
-    let graph = Graph::new(&sources, &earlier);
+    let graph = Graph::new(&sources, &earlier, &changes.framework_folders);
     let names: Vec<&str> = touched.iter().map(|(file, _)| file).chain(&in_doubt).map(String::as_str).collect();
     let affected = graph.affected(&names);
     if affected.contains(BOOT) {
+        if let Some(reader) = graph.reader_of_anything(BOOT).filter(|file| file.ends_with(".gd")) {
+            status::note(format_args!(
+                "any change may affect every suite, because res://{reader} may read any file, and the boot reaches it"
+            ));
+        }
         let cause = names.par_iter().find_first(|file| graph.affected(&[file]).contains(BOOT));
         return Ok(Reach::Everything(dir.join(cause.unwrap_or(&""))));
     }
@@ -129,7 +141,7 @@ fn uncompared(
     repository: &Repository,
     dir: &Utf8Path,
     real_paths: Vec<(String, Utf8PathBuf)>,
-    sources: &[NamedText],
+    sources: &[&NamedText],
 ) -> Result<Vec<String>> {
     let by_file = sources.par_iter().flat_map_iter(|(file, text)| {
         // A scene is full of strings with dots, and its paths are never relative.
@@ -154,14 +166,24 @@ fn name_in(dir: &Utf8Path, path: &Utf8Path) -> Option<String> {
 }
 
 /// Names what every engine loads: autoloads, translations, the theme, the run's own plugins and the like.
-fn boot_text(project: &Project, dir: &Utf8Path, hooks: &[String]) -> Result<String> {
-    let mut settings = ConfigFile::read(&dir.join("project.godot"))?;
+fn boot_text(project: &Project, mut settings: ConfigFile, hooks: &[String]) -> String {
+    let test = &project.config.test;
     settings.remove_section("editor_plugins");
-    for key in ["run/main_scene", "config/icon", "config/name", "config/description"] {
+    for key in ["config/icon", "config/name", "config/description"] {
         settings.remove("application", key);
     }
-    let test = &project.config.test;
+    if !test.main_scene {
+        settings.remove("application", MAIN_SCENE_KEY);
+    }
     let scripts = test.plugins.iter().chain(&test.harness).chain(hooks);
     let scripts: Vec<_> = scripts.map(|path| quote(path)).collect();
-    Ok(format!("{settings}\n{}\n", scripts.join("\n")))
+    format!("{settings}\n{}\n", scripts.join("\n"))
+}
+
+/// Has the suites that boot with the main scene name it.
+fn add_main_scene(settings: &ConfigFile, sources: &mut [NamedText]) {
+    let Some(Value::String(scene)) = settings.get("application", MAIN_SCENE_KEY) else { return };
+    for (_, text) in sources.iter_mut().filter(|(file, text)| file.ends_with(".gd") && text.contains("@main_scene")) {
+        *text += &format!("\n# {}\n", quote(scene));
+    }
 }

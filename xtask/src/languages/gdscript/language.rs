@@ -10,7 +10,8 @@ use super::coverage::{Instrumented, counted_files};
 use super::hosted::{GutSettings, HostedOptions, hosted_options};
 use super::hosts::{self, HostKind};
 use super::{
-    HOST, SUITE_SUFFIXES, csharp, editor_host, external, finder, is_support, mutants, own_runners, rewrite, unreadable,
+    HOST, SUITE_SUFFIXES, TEST_FRAMEWORKS, csharp, editor_host, external, finder, is_support, mutants, own_runners,
+    rewrite, unreadable,
 };
 use crate::host::changes::Changes;
 use crate::host::config::is_ci;
@@ -115,6 +116,7 @@ impl Build for Scripts {
     fn claim_changes(&self, changes: &mut Changes) {
         let gut = GutSettings::read(changes.project).unwrap_or_default();
         changes.settings_files.extend(GutSettings::FILES);
+        changes.framework_folders.extend(TEST_FRAMEWORKS);
         changes.hook_scripts.extend(gut.hook_scripts().map(|(_, path)| path.to_owned()));
     }
 
