@@ -5,6 +5,7 @@ mod census;
 mod cpp_api;
 mod cpp_build;
 mod debugging;
+mod games;
 mod gdscript_api;
 mod gdscript_project;
 mod hidden_failures;

@@ -1,52 +1,77 @@
 @tool
 extends RefCounted
-## Counts the objects that one test leaves behind.
+## Notices that a test may have left something behind. What that is, only leaks.gd finds out, which costs more.
 
-@warning_ignore_start("unsafe_call_argument", "unsafe_method_access")
+@warning_ignore_start("unsafe_call_argument", "unsafe_method_access", "return_value_discarded")
+
+const GdtSupportLibrary = preload("support_library.gd")
 
 ## An instance id holds a slot in its low bits, and above them a number that rises with each new object.
 const SLOT_BITS: int = 24
 const BIRTH_MASK: int = (1 << 39) - 1
 
-var _before: Vector3i
+var _library: GdtSupportLibrary
+## A number from before the running test.
 var _began: int
-var _excused: Vector3i
+var _objects: int
+var _orphans: int
+var _leaks: GDScript
+## Null unless the project's code makes RIDs.
+var _rids: RefCounted
+
+
+func _init(library: GdtSupportLibrary, rid_makers: Array) -> void:
+	_library = library
+	if rid_makers:
+		_rids = _load("rids.gd").new(rid_makers)
 
 
 func begin() -> void:
-	_excused = Vector3i.ZERO
-	_began = _birth(RefCounted.new())
-	_before = _count()
+	if _rids:
+		_rids.begin()
+	_began = _birth(RefCounted.new().get_instance_id())
+	_objects = _count(Performance.OBJECT_COUNT)
+	_orphans = _count(Performance.OBJECT_ORPHAN_NODE_COUNT)
 
 
-func excuse(objects: int, resources: int) -> void:
-	_excused += Vector3i(0, objects, resources)
+func has_changed() -> bool:
+	return _count(Performance.OBJECT_COUNT) != _objects or has_orphans() or _rids != null and _rids.were_made()
 
 
-## Orphan nodes, objects other than cached resources, and cached resources.
-func growth() -> Vector3i:
-	return _count() - _before - _excused
+func has_orphans() -> bool:
+	return _count(Performance.OBJECT_ORPHAN_NODE_COUNT) != _orphans
 
 
-## The same, without the physics spaces that the engine makes for the first body of each kind.
-func leaks(root: Viewport) -> Vector3i:
-	var left: Vector3i = growth()
-	var ended: int = _birth(RefCounted.new())
-	for kind: String in ["2d", "3d"]:
-		var world: Resource = root.get("world_" + kind)
-		if left.y > 0 and world != null and not ProjectSettings.get_setting("physics/%s/run_on_separate_thread" % kind):
-			var space: Object = world.get("direct_space_state")
-			if space != null and _birth(space) > _began and _birth(space) < ended:
-				left.y -= 1
-	return left
+## For the `leaks` fact. `strays` are nodes that the test left in the tree.
+func leaks(suite: String, strays: Array, skips_objects: bool) -> Array:
+	if not has_changed():
+		return []
+	var has_more_objects: bool = _count(Performance.OBJECT_COUNT) > _objects
+	var is_new: Callable = func(id: int) -> bool: return _birth(id) > _began
+	var orphans: Array = Node.get_orphan_node_ids().filter(is_new) if has_orphans() else []
+	orphans.sort()
+	# A thread may be halfway through making one of its objects.
+	var listed: Variant = null if _library.has_busy_thread(false) else _library.objects_born_after(_began)
+	var survivors: Array = orphans if listed == null else listed
+	if _leaks == null:
+		_leaks = _load("leaks.gd")
+	_leaks.keep_unreferenced(survivors)
+	var found: Array = _leaks.of_nodes(orphans, strays)
+	if not skips_objects:
+		found += _leaks.of_objects(survivors, suite)
+	# A RID may belong to a new object, so it is only known to be lost if all of those are known.
+	if _rids and (listed != null or not has_more_objects):
+		found += _rids.leaks(survivors)
+	return found
 
 
-func _birth(object: Object) -> int:
-	return (object.get_instance_id() >> SLOT_BITS) & BIRTH_MASK
+func _birth(id: int) -> int:
+	return (id >> SLOT_BITS) & BIRTH_MASK
 
 
-func _count() -> Vector3i:
-	var orphans: int = int(Performance.get_monitor(Performance.OBJECT_ORPHAN_NODE_COUNT))
-	var resources: int = int(Performance.get_monitor(Performance.OBJECT_RESOURCE_COUNT))
-	var objects: int = int(Performance.get_monitor(Performance.OBJECT_COUNT))
-	return Vector3i(orphans, objects - resources, resources)
+func _count(monitor: Performance.Monitor) -> int:
+	return int(Performance.get_monitor(monitor))
+
+
+func _load(file: String) -> GDScript:
+	return load((GdtSupportLibrary as GDScript).resource_path.get_base_dir().path_join(file))

@@ -38,3 +38,10 @@ func skip(count: int) -> void:
 		OS.low_processor_usage_mode_sleep_usec = sleep_usec
 	if Engine.max_fps == 0:
 		Engine.max_fps = max_fps
+
+
+## Moves on to the process frame after the next physics step.
+func pass_physics_step() -> void:
+	while await ticked != "physics":
+		pass
+	await skip(1)

@@ -209,8 +209,13 @@ static func gen_choice(choices: Array) -> RefCounted:
 
 
 ## Has `mean_ms`, `median_ms`, `p95_ms`, `p99_ms`, `min_ms` and `max_ms`.
-static func bench(callable: Callable, iterations := 100) -> Dictionary:
-	return _GDT_RUN.module(&"bench").measure(callable, iterations)
+static func bench(callable: Callable, iterations := 100, label := "") -> Dictionary:
+	return _GDT_RUN.module(&"bench").measure(callable, iterations, label)
+
+
+## The same for a `callable` that awaits. The time that it waits counts.
+static func bench_async(callable: Callable, iterations := 10, label := "") -> Signal:
+	return _GDT_RUN.module(&"bench").measure_async(callable, iterations, label)
 
 
 static func assert_completes_in(result_or_callable: Variant, max_ms: float, msg := "") -> bool:

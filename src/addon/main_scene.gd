@@ -14,5 +14,14 @@ static func add_to(tree: SceneTree) -> void:
 	if scene == null:
 		push_error("the main scene %s does not load" % path)
 		return
+	if DisplayServer.get_name() == "headless":
+		size_window(tree.root)
 	tree.root.add_child(scene)
 	tree.current_scene = scene
+
+
+## A headless window is tiny. It would squeeze the controls, and ignore a pointer outside it.
+static func size_window(root: Window) -> void:
+	var width: int = ProjectSettings.get_setting("display/window/size/viewport_width")
+	var height: int = ProjectSettings.get_setting("display/window/size/viewport_height")
+	root.size = Vector2i(width, height)

@@ -57,7 +57,6 @@ func invoke(target: Variant, method: String, arguments: Array, may_wait: bool, f
 	var made := GdtCall.new(file, line)
 	if typeof(target) == TYPE_NIL:
 		target = _functions
-	# Native code has no `preload`, so a path stands for its scene.
 	var names_scene: bool = method == "scene_runner" and arguments.size() == 1 and arguments[0] is String
 	if names_scene and not ResourceLoader.exists(arguments[0], "PackedScene"):
 		made.problem = "there is no scene at %s" % arguments[0]
@@ -68,7 +67,7 @@ func invoke(target: Variant, method: String, arguments: Array, may_wait: bool, f
 	elif method == "assert_snapshot":
 		made.problem = NO_SNAPSHOTS
 	else:
-		made.begin(Callable(target, method), [load(arguments[0])] if names_scene else arguments, may_wait)
+		made.begin(Callable(target, method), arguments, may_wait)
 	return made
 
 

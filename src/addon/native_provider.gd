@@ -94,5 +94,5 @@ func _load_helpers() -> RefCounted:
 		run.options = _options.merged(
 			{"needs_window": "%s needs a window, but this test is headless: " + WINDOW_MARKS[_options["provider"]]}
 		)
-		_helpers = run.keep(func() -> RefCounted: return load(folder + "native_helpers.gd").new())
+		_helpers = load(folder + "native_helpers.gd").new()
 	return _helpers

@@ -64,6 +64,7 @@ func open(suite: String, total: int) -> Variant:
 
 func start(key: String) -> bool:
 	if _adapter:
+		Run.worker.leave_to_framework()
 		return _adapter.start(key)
 	_running = true
 	# Not awaited: the test goes on by itself, and `poll` tells when it has ended.
@@ -242,10 +243,9 @@ func _call_test(instance: Variant, name: String, arguments: Array) -> void:
 func _enter_inner(group: GdtGroup) -> void:
 	if group == _entered_inner:
 		return
-	var objects := Run.object_count()
 	if _entered_inner:
 		await _entered_inner.leave()
 	_entered_inner = group
 	if group:
 		await group.enter()
-	Run.excuse_objects(Run.object_count() - objects)
+	Run.worker.keep_set_up()

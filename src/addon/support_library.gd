@@ -17,7 +17,9 @@ enum GdtOperation {
 	LOCATE_SEED,
 	CURRENT_SEED,
 	RESET_COUNTERS,
-	DISCARD_PROFILES
+	DISCARD_PROFILES,
+	LIST_OBJECTS,
+	NEXT_OBJECT
 }
 ## The same list as in the library's library.h.
 enum GdtActivity { IDLE, MAY_WAKE, SLEEPING, RUNNING }
@@ -82,6 +84,21 @@ func note_background_threads() -> void:
 func has_busy_thread(counts_waits_that_may_end: bool) -> bool:
 	var least: int = GdtActivity.MAY_WAKE if counts_waits_that_may_end else GdtActivity.SLEEPING
 	return _perform(GdtOperation.BUSIEST_THREAD) >= least
+
+
+## The ids of the objects whose number is above `birth`, as census.gd reckons it. Null on a platform that cannot tell.
+func objects_born_after(birth: int) -> Variant:
+	var newest := RefCounted.new()
+	if not _perform(GdtOperation.LIST_OBJECTS, newest.get_instance_id()):
+		return null
+	var ids := [_perform(GdtOperation.NEXT_OBJECT, birth)]
+	while ids[-1] != 0:
+		ids.append(_perform(GdtOperation.NEXT_OBJECT, birth))
+	ids.pop_back()
+	ids.erase(newest.get_instance_id())
+	# Oldest slot first.
+	ids.reverse()
+	return ids
 
 
 ## Has the engine end once every script and extension is unloaded, before it frees what is only its own. False if it

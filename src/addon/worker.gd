@@ -12,6 +12,7 @@ const GdtErrorLog = preload("error_log.gd")
 const GdtFrames = preload("frames.gd")
 const GdtMuting = preload("muting.gd")
 const GdtNativeProvider = preload("native_provider.gd")
+const GdtRestorer = preload("restorer.gd")
 const GdtSupportLibrary = preload("support_library.gd")
 
 ## How long a custom adapter may take to start the run.
@@ -19,12 +20,18 @@ const PROVIDER_WAIT_MSEC: int = 10000
 ## How long threads that outlive the tests get to end: before the autoloads exit, which may stop them, and in all.
 const THREAD_GRACE_MSEC: int = 250
 const THREAD_WAIT_SEC: int = 5
+## A scene that arrives after its test may ask for another one, and so on.
+const MOST_SETTLING_FRAMES: int = 8
 
 var _channel: GdtChannel = GdtChannel.new()
 var _options: Dictionary = JSON.parse_string(_channel.setup["options_json"])
 var _library: GdtSupportLibrary = GdtSupportLibrary.new()
 var _log: GdtErrorLog = GdtErrorLog.new(report)
-var _census: GdtCensus = GdtCensus.new()
+var _census: GdtCensus
+var _restorer: GdtRestorer
+var _suite: String
+## Another framework runs the current test.
+var _is_hosted: bool = false
 var _frames: GdtFrames
 var _provider: RefCounted
 var _preloading: RefCounted
@@ -101,9 +108,20 @@ func claim_errors(since: int, text: String) -> int:
 	return claimed
 
 
-## Objects that a provider made for itself during a test are not that test's leak.
-func excuse_objects(count: int, resources: int = 0) -> void:
-	_census.excuse(count, resources)
+## What exists by now was set up for several tests. It stays after this one, and is not its leak.
+func keep_set_up() -> void:
+	_restorer.begin()
+	_census.begin()
+
+
+## The same for one child of the root.
+func keep_node(node: Node) -> void:
+	_restorer.keep(node)
+
+
+## The framework that runs this test has its own rules for what the next one finds, and keeps records of each.
+func leave_to_framework() -> void:
+	_is_hosted = true
 
 
 ## Call when a test or hook has returned. A script error may be what ended it, and no logger would have heard that.
@@ -143,6 +161,8 @@ func _attach_provider(options: Dictionary) -> Variant:
 				return null
 			await _frames.skip(1)
 		_provider = native
+	_census = GdtCensus.new(_library, _channel.setup["rid_makers"])
+	_restorer = GdtRestorer.new(get_tree(), options.get("main_scene", false), provider_name.ends_with(".gd"))
 	_provider.attach(self, options)
 	if OS.has_environment("GDEXTEST_DEBUG_SERVER"):
 		_load_own("debug_server.gd").join(OS.get_environment("GDEXTEST_DEBUG_SERVER"), report)
@@ -170,7 +190,8 @@ func _serve() -> void:
 			"preload":
 				_preload(command["paths"], command["parsed"])
 			"open":
-				_before_step("open", command["suite"])
+				_suite = command["suite"]
+				_before_step("open", _suite)
 				var keys: Variant = await _provider.open(command["suite"], int(command["total"]))
 				_after_step()
 				fail_if_muted()
@@ -207,7 +228,7 @@ func _own_script(file: String) -> GDScript:
 
 
 func _run(tests: Array, a_frame_apart: bool) -> void:
-	# A coroutine keeps its first suspension alive, which must not count as the first test's leak.
+	# A coroutine keeps its first suspension alive, which would make the first test's count of objects differ.
 	await _frames.drain()
 	for test: Dictionary in tests:
 		if test["async"] or a_frame_apart:
@@ -215,13 +236,15 @@ func _run(tests: Array, a_frame_apart: bool) -> void:
 			await _frames.skip(2)
 		await _frames.drain()
 		_before_step("test", test["key"])
-		_census.begin()
+		_is_hosted = false
+		keep_set_up()
 		_channel.send('{"event":"started"}')
 		var started: int = Time.get_ticks_usec()
 		var is_running: bool = _provider.start(test["key"])
 		var suspended: int = Time.get_ticks_usec()
 		while is_running and Time.get_ticks_usec() - started < test["timeout_ms"] * 1000:
 			is_running = _provider.poll(await _frames.ticked)
+			_restorer.note_frame()
 		var ended: int = Time.get_ticks_usec()
 		if is_running:
 			if _window:
@@ -230,12 +253,9 @@ func _run(tests: Array, a_frame_apart: bool) -> void:
 		_after_step()
 		await _frames.drain()
 		fail_if_muted()
-		var left: Vector3i = _census.growth()
-		if left.x > 0 or left.y > 0 or Engine.is_in_physics_frame():
-			# Queued frees happen when the frame ends.
-			await _frames.skip(1)
-			await _frames.drain()
-			left = _census.leaks(get_tree().root)
+		if not is_running:
+			await _tidy_up()
+		var needs_new_engine: bool = not _is_hosted and _restorer.needs_new_engine()
 		_provisional_frame = Engine.get_process_frames()
 		var finished: Dictionary = {
 			"event": "finished",
@@ -244,13 +264,33 @@ func _run(tests: Array, a_frame_apart: bool) -> void:
 			"cancelled": is_running,
 			"needs_decision": _needs_decision,
 			"failed_off_thread": _failed_off_thread,
-			"orphans": left.x,
-			"objects": left.y,
-			"resources": left.z,
+			"needs_new_engine": needs_new_engine,
 		}
 		_channel.ring(finished)
-		if _needs_decision or is_running:
+		if _needs_decision or is_running or needs_new_engine:
 			return
+
+
+## Undoes what the test changed, and reports what it lost.
+func _tidy_up() -> void:
+	var has_freed: bool = _restore()
+	if not (has_freed or _restorer.had_input or _census.has_changed() or Engine.is_in_physics_frame()):
+		return
+	# Queued frees happen when the frame ends. A new scene may take one frame more, and is an orphan till then.
+	for frame: int in MOST_SETTLING_FRAMES:
+		await _frames.skip(1)
+		await _frames.drain()
+		if not _restore() and (frame > 0 or not _census.has_orphans()):
+			break
+	if _restorer.had_input and not _is_hosted:
+		await _frames.pass_physics_step()
+	var leaks: Array = _census.leaks(_suite, [] if _is_hosted else _restorer.strays(), _is_hosted)
+	if leaks:
+		report({"fact": "leaks", "leaks": leaks})
+
+
+func _restore() -> bool:
+	return not _is_hosted and _restorer.restore()
 
 
 func _before_step(step: String, subject: String) -> void:

@@ -17,7 +17,9 @@ enum Operation {
     LOCATE_SEED,
     CURRENT_SEED,
     RESET_COUNTERS,
-    DISCARD_PROFILES
+    DISCARD_PROFILES,
+    LIST_OBJECTS,
+    NEXT_OBJECT
 };
 
 // The little of the GDExtension C interface that this file uses.
@@ -107,6 +109,10 @@ static int64_t perform(int64_t operation, int64_t argument) {
         break;
     case CURRENT_SEED:
         return (int64_t)random_current_seed();
+    case LIST_OBJECTS:
+        return objects_list((uint64_t)argument);
+    case NEXT_OBJECT:
+        return (int64_t)objects_next((uint64_t)argument);
 #endif
     }
     return 0;

@@ -102,6 +102,13 @@ bool counters_reset(bool write_first);
 // What Rust libraries count from now on is written nowhere.
 void counters_discard_profiles(void);
 
+// objects.c
+
+// Takes a list of the engine's objects, given the id of one that was just made. False if it cannot.
+bool objects_list(uint64_t newest_id);
+// The id of the next object in that list that is younger than `born_after`, or zero.
+uint64_t objects_next(uint64_t born_after);
+
 // paths.c
 
 void paths_trust_private_copy(void);

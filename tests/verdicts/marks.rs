@@ -26,18 +26,6 @@ func test_skipped(): skip('why')
 func xtest_never(): fail()";
 
 #[test]
-fn the_first_physics_body_is_no_leak_and_hides_none() {
-    let bodies = "func test_2d(): assert_not_null(add_child_autofree(Area2D.new()))
-func test_3d():
-\tassert_not_null(add_child_autofree(StaticBody3D.new()))
-\tObject.new()
-func test_later(): assert_not_null(Object.new())";
-    let run = script_project(&[("bodies", bodies)]).test_both_ways(&[]);
-    let notes = ["test_2d", "test_3d", "test_later"].map(|name| run.exits(0).result(name)["notes"].clone());
-    assert_eq!(notes, [json!(null), json!(["1 object remains"]), json!(["1 object remains"])]);
-}
-
-#[test]
 fn marks_are_shown_and_pass_unless_denied() {
     let project = script_project(&[("marked", MARKED)]);
     let run = project.test_both_ways(&[]);

@@ -20,6 +20,7 @@ const CLONE_SOURCES: &[&str] = &[
     "unloading.c",
     "clock.c",
     "random.c",
+    "objects.c",
 ];
 
 /// Writes the file `support_library`, which is empty for a target that has none.

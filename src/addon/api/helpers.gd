@@ -28,8 +28,14 @@ static func instantiate_scene(packed: PackedScene) -> Node:
 	return add_child_autofree(packed.instantiate())
 
 
-static func scene_runner(packed: PackedScene) -> _GDT_SCENE_RUNNER:
-	return _GDT_SCENE_RUNNER.new(instantiate_scene(packed))
+## `scene` is a packed scene or its path, and becomes the current scene. Without one, the runner drives the main scene.
+static func scene_runner(scene: Variant = null) -> _GDT_SCENE_RUNNER:
+	return _GDT_SCENE_RUNNER.new(_GDT_RUN.module(&"scene_flow").root_of(scene))
+
+
+## The running `EditorPlugin` of `res://addons/<folder>`, in a suite that has `## @host editor`.
+static func find_editor_plugin(folder: String) -> Node:
+	return _GDT_RUN.module(&"editor_plugins").find(folder)
 
 
 ## This test's container for spawned nodes.

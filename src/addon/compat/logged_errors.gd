@@ -80,7 +80,7 @@ static func kind_of(error: Dictionary) -> String:
 
 static func _listen(hear: Callable) -> void:
 	if Run.worker:
-		var listener: GdtListener = Run.keep(GdtListener.new)
+		var listener: GdtListener = GdtListener.new()
 		listener.hear = hear
 		OS.add_logger(listener)
 		Run.on_end(OS.remove_logger.bind(listener))

@@ -34,7 +34,8 @@ static func _suite_node() -> Node:
 		_stand_in.free()
 	if not is_instance_valid(_stand_in):
 		_stand_in_suite = Run.suite
-		_stand_in = Run.keep(Node.new)
+		_stand_in = Node.new()
+		Run.worker.keep_node(_stand_in)
 		Run.tree().root.add_child(_stand_in, true)
 	return _stand_in
 

@@ -12,8 +12,6 @@ const GdtLogFile := preload("gd_unit/log_file.gd")
 const GdtOutcome := preload("gd_unit/outcome.gd")
 const GdtSession := preload("gd_unit/session.gd")
 const GdtSuiteRun := preload("gd_unit/suite_run.gd")
-## gdUnit4 keeps its records of each test until the suite ends, so only orphan nodes tell of a leak.
-const ALL_OBJECTS := 1 << 24
 ## A smaller run is faster if it compiles only what it uses.
 const MANY_SUITES := 4
 
@@ -126,5 +124,4 @@ func finish() -> void:
 func _run_test(test: Object) -> void:
 	_outcome.begin_test(test)
 	_outcome.report_test(await _run.run(test))
-	_worker.excuse_objects(ALL_OBJECTS)
 	_is_running = false

@@ -10,8 +10,6 @@ const GdtDriver := preload("gut/driver.gd")
 const GdtErrorClaims := preload("error_claims.gd")
 const GdtFindings := preload("gut/findings.gd")
 const GdtLateErrors := preload("gut/late_errors.gd")
-## GUT keeps records of its own for each test, which cannot be told from objects that the test leaks.
-const ALL_OBJECTS := 1 << 24
 
 var _worker: Node
 var _shares_engine: bool
@@ -150,7 +148,6 @@ func _switch_to(test_class: RefCounted) -> void:
 
 # A script error ends only the function that it is in, so this one does nothing that could raise one.
 func _run(key: String) -> void:
-	_worker.excuse_objects(ALL_OBJECTS)
 	_late_errors.begin_step()
 	var facts: Variant = await _facts_of(key)
 	_late_errors.end_step()

@@ -19,7 +19,7 @@ static var _node: Node
 static func ensure_running() -> void:
 	if is_instance_valid(_node):
 		return
-	_node = Run.keep(Run.module(&"clock").new)
+	_node = Run.module(&"clock").new()
 	if Run.worker:
 		Run.worker.add_child(_node, false, INTERNAL_MODE_BACK)
 	else:

@@ -48,7 +48,7 @@ static func replace_autoload(name: String) -> Node:
 	if source == null:
 		return null
 	if not was_doubled:
-		_install_in_place(real, Run.keep(GdtState.new.bind(source, true)))
+		_install_in_place(real, GdtState.new(source, true))
 	var state := GdtState.new(source, false)
 	var mock: Node = ClassDB.instantiate(real.get_class())
 	Run.on_end(_restore_autoload.bind([real, mock], name, real.get_meta(GdtSource.META)))
@@ -93,8 +93,8 @@ static func source_for(key: Array, write: Callable) -> GdtSource:
 			return refuse("cannot double %s, which is not GDScript", key[0])
 		if key[0] is GDScript and Lookup.locate(key[0]).is_empty():
 			return refuse("cannot find the file of the inner class %s: reach it by a preload or a class_name", key[0])
-		_sources[key] = Run.keep(write)
-		Run.keep(_sources[key].compile)
+		_sources[key] = write.call()
+		_sources[key].compile()
 	return _sources[key] if _sources[key].compiled else refuse("cannot double %s", key[0])
 
 
@@ -159,7 +159,7 @@ static func _copy(real: Object, auto_free: bool) -> Object:
 	if source == null:
 		return null
 	var path := "%sspy_%x.gd" % [Run.ADDON, source.get_instance_id()]
-	Run.keep(source.compiled.take_over_path.bind(path))
+	source.compiled.take_over_path(path)
 	var state := GdtState.new(source, true)
 	if source.constructor and GdtSource.accepts_count(source.constructor, 0):
 		state.init_arguments = []

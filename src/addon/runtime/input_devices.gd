@@ -1,13 +1,11 @@
 extends RefCounted
-## A keyboard, a mouse and a touch screen whose events take the engine's own path, and arrive at once.
+## A keyboard, a mouse, a touch screen and gamepads whose events take the engine's own path, and arrive at once.
 
 @warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
 
 const Run := preload("run.gd")
+const MainScene := preload("../main_scene.gd")
 const Wait := preload("wait.gd")
-
-static var _last_frame := -1
-static var _events_in_last_frame := 0
 
 ## For each thing that is held down, the event that releases it.
 var _releases: Dictionary[Array, InputEvent] = {}
@@ -20,12 +18,8 @@ func _init() -> void:
 	Run.on_end(_release_all.bind(_releases))
 	var root := Run.tree().root
 	if DisplayServer.get_name() == "headless":
-		# A headless window is tiny, and ignores a pointer outside it.
 		Run.on_end(root.set_size.bind(root.size))
-		root.size = Vector2i(
-			ProjectSettings.get_setting("display/window/size/viewport_width"),
-			ProjectSettings.get_setting("display/window/size/viewport_height")
-		)
+		MainScene.size_window(root)
 
 
 func _notification(what: int) -> void:
@@ -34,7 +28,6 @@ func _notification(what: int) -> void:
 
 
 static func send(event: InputEvent) -> void:
-	_excuse_event()
 	Input.parse_input_event(event)
 	Input.flush_buffered_events()
 
@@ -77,11 +70,7 @@ func move_mouse(position: Vector2) -> void:
 	event.screen_relative = event.relative
 	event.button_mask = Input.get_mouse_button_mask()
 	_point(event, position)
-	var objects := Run.object_count()
 	send(event)
-	# Hovering starts a tooltip timer, which the tree keeps until it runs out.
-	if Run.tree().root.gui_get_hovered_control() and Run.object_count() > objects:
-		Run.excuse_objects(1)
 
 
 func move_mouse_by(offset: Vector2) -> void:
@@ -129,14 +118,20 @@ func drag(index: int, position: Vector2) -> void:
 	send(event)
 
 
-## A debug engine keeps the events of one frame until it is sent one in a later frame. They are not the test's leak.
-static func _excuse_event() -> void:
-	if _last_frame != Engine.get_process_frames():
-		Run.excuse_objects(-_events_in_last_frame)
-		_last_frame = Engine.get_process_frames()
-		_events_in_last_frame = 0
-	_events_in_last_frame += 1
-	Run.excuse_objects(1)
+func joy_button(button: JoyButton, device: int, pressed: bool) -> void:
+	var event := InputEventJoypadButton.new()
+	event.device = device
+	event.button_index = button
+	_switch(["joy_button", device, button], event, pressed)
+
+
+func joy_axis(axis: JoyAxis, value: float, device: int) -> void:
+	var event := InputEventJoypadMotion.new()
+	event.device = device
+	event.axis = axis
+	_releases[["joy_axis", device, axis]] = event.duplicate()
+	event.axis_value = clampf(value, -1.0, 1.0)
+	send(event)
 
 
 ## Pointer events wait for the next physics step to pick bodies, which by then would be those of another test.

@@ -16,7 +16,7 @@ var _started_us := NOT_STARTED
 
 func _init(scripts: Array[GDScript], total: int) -> void:
 	for script in scripts:
-		var plugin: Variant = Run.keep(script.new)
+		var plugin: Variant = script.new()
 		if plugin is GdtApi.GdtReporter:
 			_reporters.append(plugin)
 		else:

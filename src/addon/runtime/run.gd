@@ -30,7 +30,6 @@ static var waits: Array[RefCounted] = []
 ## What to do before the engine ends.
 static var exit_hooks: Array[Callable] = []
 static var _cleanups: Array[Callable] = []
-static var _excused: int = 0
 static var _modules: Dictionary = {}
 
 
@@ -133,32 +132,8 @@ static func orphan_count() -> int:
 ## A script of this folder, compiled on first use so that a plain suite does not pay for it.
 static func module(name: StringName) -> Variant:
 	if not _modules.has(name):
-		_modules[name] = keep(load.bind("%sruntime/%s.gd" % [folder, name]))
+		_modules[name] = load("%sruntime/%s.gd" % [folder, name])
 	return _modules[name]
-
-
-## Returns what `make` makes, which lives as long as the engine and is no leak of the running test.
-static func keep(make: Callable) -> Variant:
-	var before: int = object_count()
-	var resources: int = _resource_count()
-	var made: Variant = make.call()
-	excuse_objects(object_count() - before, _resource_count() - resources)
-	return made
-
-
-## As the worker counts them for leaks: without cached resources, and without those already excused.
-static func object_count() -> int:
-	return int(Performance.get_monitor(Performance.OBJECT_COUNT)) - _resource_count() - _excused
-
-
-static func excuse_objects(added: int, resources: int = 0) -> void:
-	_excused += added
-	if worker:
-		worker.excuse_objects(added, resources)
-
-
-static func _resource_count() -> int:
-	return int(Performance.get_monitor(Performance.OBJECT_RESOURCE_COUNT))
 
 
 ## Calls a user's function, and fails at `stack`, or else here, if it does not fit the arguments or awaits.

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::leaks::Leak;
 use super::results::{Attachment, Frame};
 use super::timings::Samples;
 
@@ -16,10 +17,9 @@ pub struct Finish {
     /// One of those came from another thread than the main one.
     #[serde(default)]
     pub failed_off_thread: bool,
-    /// By how much each count grew.
-    pub orphans: i64,
-    pub objects: i64,
-    pub resources: i64,
+    /// The test changed what the worker cannot put back, such as the main scene.
+    #[serde(default)]
+    pub needs_new_engine: bool,
 }
 
 #[derive(Debug, PartialEq, Deserialize)]
@@ -42,6 +42,9 @@ pub enum Fact {
         message: String,
     },
     Timings(Samples),
+    Leaks {
+        leaks: Vec<Leak>,
+    },
     /// The framework that runs the test needed a retry of its own.
     Flaky,
     /// Sent during the boot: the provider cannot run any test.

@@ -11,6 +11,7 @@ pub mod facts;
 pub mod file_kinds;
 pub mod history;
 pub mod host;
+pub mod leaks;
 pub mod mutants;
 pub mod options;
 pub mod paths;

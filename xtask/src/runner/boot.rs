@@ -62,6 +62,7 @@ fn setup(context: &Context, host: &Host, clock: Clock) -> serde_json::Value {
         "extensions": required.map(|extension| &extension.manifest).collect::<Vec<_>>(),
         // As text, because Godot's parser would turn the integers into floats.
         "options_json": json!(options).to_string(),
+        "rid_makers": context.rid_makers,
         "bell": context.bell,
         "support_library": context.support_manifest.as_ref().map_or("", |path| path.as_str()),
     })
@@ -102,7 +103,11 @@ pub fn handshake(context: &Context, host: &Host, worker: &mut Worker) -> Result<
     if !host.extensions.is_empty() {
         printed_errors::add_from_extensions(&step.output, &mut step.facts);
     }
-    Ok(Hello { tests, startup: context.judge.engine_result("(startup)", step) })
+    let mut startup = context.judge.engine_result("(startup)", step);
+    if let Some(explain) = host.provider.explain_startup {
+        startup.failures.iter_mut().for_each(|failure| explain(failure, &host.project_dir));
+    }
+    Ok(Hello { tests, startup })
 }
 
 fn explain_silence(context: &Context, host: &Host, worker: &mut Worker, silence: Silence) -> anyhow::Error {

@@ -1,6 +1,6 @@
 //! What every thread of a run shares.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, SyncSender};
@@ -42,6 +42,7 @@ pub struct Context<'a> {
     started: Mutex<Instant>,
     pub(super) judge: Judge<'a>,
     pub(super) support_manifest: Option<Utf8PathBuf>,
+    pub(super) rid_makers: BTreeSet<String>,
     pub(super) bell: String,
     pub(super) echoes_output: bool,
     pub(super) debugger: Option<Debugger>,
@@ -96,6 +97,7 @@ impl<'a> Context<'a> {
                 allowed_errors: config.allow_errors.iter().map(compile).collect::<Result<_>>()?,
             },
             support_manifest: crate::host::support_library::manifest()?,
+            rid_makers: project.rid_makers(),
             bell: format!("<gdextest {:016x}>", fastrand::u64(..)),
             echoes_output,
             debugger: None,

@@ -15,6 +15,7 @@ pub fn cut(fact: &mut Fact) {
             check.expected.iter_mut().chain(&mut check.actual).chain([&mut check.message]).for_each(cut_middle);
         }
         Fact::Error(error) => [&mut error.message, &mut error.condition].into_iter().for_each(cut_middle),
+        Fact::Leaks { leaks } => leaks.iter_mut().for_each(|leak| cut_middle(&mut leak.name)),
         Fact::Timings(samples) => cut_middle(&mut samples.label),
         Fact::Skip { reason: text, .. } | Fact::Note { message: text } => cut_middle(text),
         Fact::Cases { cases } => cases.iter_mut().for_each(|case| cut_middle(&mut case.label)),

@@ -13,7 +13,7 @@ static var _start_physics_frame := 0
 static func node() -> Node:
 	var suite_node := _suite_node()
 	if not is_instance_valid(_waiter):
-		_waiter = Run.keep(_part("gut/waiter").new)
+		_waiter = _part("gut/waiter").new()
 		suite_node.add_child(_waiter)
 	return suite_node
 

@@ -3,13 +3,6 @@ extends GdTest
 const MENU := preload("../game/menu.tscn")
 
 
-# The engine fills some caches for the first text field, which would look like a leak of the first test.
-func before_all():
-	var menu := instantiate_scene(MENU)
-	await wait_process_frame()
-	menu.free()
-
-
 func test_keys():
 	var runner := scene_runner(MENU)
 	runner.simulate_key_pressed(KEY_A, KEY_MASK_CTRL)

@@ -3,6 +3,7 @@
 mod dirs;
 mod godot_dir;
 pub mod owned;
+mod rid_makers;
 mod root;
 mod survey;
 

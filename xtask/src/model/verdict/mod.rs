@@ -15,6 +15,7 @@ use camino::Utf8Path;
 use regex::Regex;
 
 use super::facts::{EngineError, Fact, FailedCheck, Finish};
+use super::leaks;
 use super::paths::in_addon;
 use super::results::{Failure, FailureKind, Mark, OWN_SUITE, Status, TestResult};
 use super::settings::Deny;
@@ -74,6 +75,7 @@ impl Judge<'_> {
         let expected = claimed_positions(&step.facts);
         let (mut assertions, mut skip, mut has_crashed) = (0.0, None, false);
         let mut is_flaky = false;
+        let mut leaked = Vec::new();
         let mut explanations = Vec::new();
         for (position, fact) in step.facts.into_iter().enumerate() {
             match fact {
@@ -94,6 +96,7 @@ impl Judge<'_> {
                 Fact::Assertions { count } => assertions += count,
                 Fact::Note { message } => result.notes.push(message),
                 Fact::Timings(samples) => result.timings.extend(samples.summarise()),
+                Fact::Leaks { leaks } => leaked.extend(leaks),
                 Fact::Flaky => is_flaky = true,
                 Fact::Attachment(attachment) => result.attachments.push(attachment),
                 Fact::Skip { .. } | Fact::Cases { .. } | Fact::Expected { .. } | Fact::Refusal { .. } => {}
@@ -127,14 +130,12 @@ impl Judge<'_> {
             if is_flaky {
                 result.marks.push(Mark::Flaky);
             }
-            if let Some(finish) = &step.finish {
-                if assertions == 0.0 && !test.bench {
-                    result.marks.push(Mark::Risky);
-                }
-                if let Some(leak) = describe_leak(finish) {
-                    result.marks.push(Mark::Leaky);
-                    result.notes.push(leak);
-                }
+            if step.finish.is_some() && assertions == 0.0 && !test.bench {
+                result.marks.push(Mark::Risky);
+            }
+            if !leaked.is_empty() {
+                result.marks.push(Mark::Leaky);
+                result.notes.extend(leaks::describe(&leaked));
             }
         }
         if !result.is_red() {
@@ -283,17 +284,5 @@ fn tidy(failures: &mut Vec<Failure>) {
     if failures.len() > MOST_FAILURES_SHOWN {
         let left_out = failures.split_off(MOST_FAILURES_SHOWN).len();
         failures.push(Failure::new(FailureKind::Assertion, format!("and at least {left_out} more failures")));
-    }
-}
-
-fn describe_leak(finish: &Finish) -> Option<String> {
-    // A newly cached script or scene brings objects that cannot be told from leaked ones.
-    let objects = if finish.resources > 0 { 0 } else { finish.objects };
-    match (finish.orphans, objects) {
-        (1, _) => Some("1 orphan node remains".into()),
-        (orphans @ 2.., _) => Some(format!("{orphans} orphan nodes remain")),
-        (_, 1) => Some("1 object remains".into()),
-        (_, 2..) => Some(format!("{objects} objects remain")),
-        _ => None,
     }
 }

@@ -52,16 +52,6 @@ fn what_the_tool_saw_outranks_the_facts() {
 }
 
 #[test]
-fn objects_leak_unless_a_resource_was_cached() {
-    for (orphans, objects, resources, notes) in
-        [(0, 0, 0, ""), (2, 2, 1, "2 orphan nodes remain"), (0, 1, 0, "1 object remains"), (0, 5, 1, "")]
-    {
-        let finish = Some(Finish { orphans, objects, resources, ..Finish::default() });
-        assert_eq!(judged(Step { finish, ..step(&[CHECKED]) }).notes.concat(), notes);
-    }
-}
-
-#[test]
 fn deny_fails_only_what_it_names() {
     for (facts, denial, status) in [
         (&[][..], Deny::Risky, Status::Fail),

@@ -111,6 +111,7 @@ impl JobRun<'_> {
         }
         let result = self.judge(&attempt, finish.us, Step { finish: Some(finish), ..step });
         self.has_leaked |= result.marks.contains(&Mark::Leaky);
+        self.needs_new_engine = finish.needs_new_engine;
         let queued = attempt.queued;
         if let Some(cases) = cases
             && !cases.is_empty()

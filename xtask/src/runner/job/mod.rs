@@ -34,6 +34,7 @@ pub fn run<'a>(context: &'a Context, nursery: &Nursery<'a>, selector: &Selector,
         has_listed: false,
         tests_in_engine: 0,
         has_leaked: false,
+        needs_new_engine: false,
     };
     let outcome = run.run_queue(nursery, job.shares_engine).and_then(|()| run.run_retries(nursery));
     // The run ended before their turn, so their failures stand.
@@ -57,6 +58,8 @@ struct JobRun<'a> {
     tests_in_engine: usize,
     /// An extension's object that a test leaves behind is the usual cause of a crash in the teardown.
     has_leaked: bool,
+    /// The last test left its engine unfit for another.
+    needs_new_engine: bool,
 }
 
 struct Queued {
@@ -83,7 +86,7 @@ impl JobRun<'_> {
             let mut worker =
                 if shares_engine { nursery.any_engine()? } else { nursery.pristine_engine(self.job.suite)? };
             match self.use_engine(&mut worker)? {
-                EngineState::Sound if shares_engine => nursery.give_back(worker),
+                EngineState::Sound if shares_engine && !self.needs_new_engine => nursery.give_back(worker),
                 EngineState::Sound => {
                     let has_extensions = !nursery.host.extensions.is_empty();
                     let may_crash = std::mem::take(&mut self.has_leaked) && has_extensions;
@@ -119,6 +122,7 @@ impl JobRun<'_> {
 
     fn use_engine(&mut self, worker: &mut Worker) -> Result<EngineState> {
         self.tests_in_engine = 0;
+        self.needs_new_engine = false;
         if self.open(worker)? == EngineState::Lost {
             return Ok(EngineState::Lost);
         }
@@ -128,7 +132,8 @@ impl JobRun<'_> {
                 return Ok(EngineState::Lost);
             }
             // Each case of an isolated test is a test of its own. The retry of a flaky one is not.
-            if self.isolates_tests() && self.queue.front().is_some_and(|next| next.test.key != key) {
+            let is_next_isolated = self.isolates_tests() && self.queue.front().is_some_and(|next| next.test.key != key);
+            if is_next_isolated || self.needs_new_engine {
                 break;
             }
         }

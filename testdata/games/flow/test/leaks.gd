@@ -1,0 +1,81 @@
+extends GdTest
+
+static var kept: Object
+
+
+func before_each() -> void:
+	pass_test()
+
+
+func test_controls() -> void:
+	for control: Control in [Label.new(), LineEdit.new(), CheckBox.new(), RichTextLabel.new(), OptionButton.new()]:
+		add_child_autofree(control).text = "Score"
+	await wait_process_frames(2)
+
+
+func test_sound() -> void:
+	var player: AudioStreamPlayer = add_child_autofree(AudioStreamPlayer.new())
+	player.stream = AudioStreamGenerator.new()
+	player.play()
+
+
+func test_timer_and_tween() -> void:
+	var item := Item.new()
+	Engine.get_main_loop().create_timer(9.0).timeout.connect(func() -> void: item.other = 1)
+	Engine.get_main_loop().create_tween().tween_interval(9.0)
+
+
+func test_body() -> void:
+	add_child_autofree(RigidBody2D.new())
+	add_child_autofree(Area3D.new())
+	await wait_physics_frames(2)
+
+
+func test_data_that_the_game_keeps() -> void:
+	var first := Item.new()
+	first.other = Store.things
+	Store.things.append(first)
+	Item.catalogue["axe"] = Item.new()
+	Item.catalogue["axe"].other = Item.catalogue
+	kept = Object.new()
+	Store.add_child(Area2D.new())
+
+
+func test_freed_rids() -> void:
+	var areas := range(9).map(func(_at: int) -> RID: return PhysicsServer2D.area_create())
+	areas.shuffle()
+	for area: RID in areas:
+		PhysicsServer2D.free_rid(area)
+
+
+func test_lost_nodes() -> void:
+	var ghost := Sprite2D.new()
+	ghost.name = "Ghost"
+	for _count in 2:
+		load("res://level.tscn").instantiate()
+
+
+func test_lost_object() -> void:
+	add_child_autofree(Tree.new())
+	Object.new()
+
+
+func test_lost_cycle() -> void:
+	var item := Item.new()
+	item.other = [Item.new()]
+	item.other[0].other = {"back": item}
+
+
+func test_lost_lambda() -> void:
+	Item.new().listen_to_itself()
+
+
+func test_lost_rids() -> void:
+	var areas := range(9).map(func(_at: int) -> RID: return PhysicsServer2D.area_create())
+	for at: int in [3, 0, 7, 1, 2, 6, 5]:
+		PhysicsServer2D.free_rid(areas[at])
+	RenderingServer.canvas_item_create()
+
+
+func test_after_the_others() -> void:
+	add_child_autofree(Area2D.new())
