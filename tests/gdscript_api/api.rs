@@ -160,7 +160,7 @@ fn the_example_is_green_and_shows_its_benchmark() {
     let before = project.files();
     assert_eq!(
         project.test(&["--deny", "risky,leaky,skipped", "--exclude-tag", "screenshot"]).exits(0).results().len(),
-        9
+        11
     );
     project.run(&["--bench"]).exits(0).says("bench_for_streak").says("median");
     assert_eq!(project.files(), before);

@@ -30,7 +30,8 @@ static func instantiate_scene(packed: PackedScene) -> Node:
 
 ## `scene` is a packed scene or its path, and becomes the current scene. Without one, the runner drives the main scene.
 static func scene_runner(scene: Variant = null) -> _GDT_SCENE_RUNNER:
-	return _GDT_SCENE_RUNNER.new(_GDT_RUN.module(&"scene_flow").root_of(scene))
+	var root: Node = _GDT_RUN.module(&"scene_flow").root_of(scene)
+	return _GDT_SCENE_RUNNER.new(root)
 
 
 ## The running `EditorPlugin` of `res://addons/<folder>`, in a suite that has `## @host editor`.

@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: times the release binary on generated projects, against the speed targets.
 
 mod commands;
+mod editor;
 mod game;
 mod gdscript;
 mod native;
@@ -23,6 +24,7 @@ pub enum Group {
     Gdscript,
     Features,
     Windowed,
+    Editor,
     Large,
     Cpp,
     GodotCpp,
@@ -49,6 +51,7 @@ pub fn run(tools: &Tools, groups: &[Group]) -> Result<()> {
             Group::Features => gdscript::features(&mut bench)?,
             Group::Windowed if !tools.can_open_windows() => eprintln!("xtask: not run without Xvfb: windowed"),
             Group::Windowed => windowed::runs(&mut bench)?,
+            Group::Editor => editor::runs(&mut bench)?,
             Group::Large => gdscript::large_project(&mut bench)?,
             Group::Cpp => native::plain_cpp(&mut bench)?,
             Group::GodotCpp if tools.godot_cpp().is_none() => eprintln!("xtask: not run without GODOT_CPP: godot-cpp"),
