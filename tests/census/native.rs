@@ -95,6 +95,17 @@ fn no_spelling_of_another_frameworks_test_is_lost() {
 }
 
 #[test]
+fn c_frameworks_and_unusual_suffixes_are_left_out() {
+    let project = Sandbox::new();
+    project.write("tests/test_a.c", "#include \"unity.h\"\nvoid test_a(void) { TEST_FAIL(); }\n");
+    project.write("tests/b.c", "#include <check.h>\nSTART_TEST(b) {}\nEND_TEST\n");
+    project.write("tests/helper.c", "#include \"community.h\"\n#define TEST_SIZE 1\n");
+    project.write("unit/c.c++", "TEST(A, b) {}\n").write("unit/D.CPP", "TEST(A, b) {}\n");
+    let files = ["tests/test_a.c:1", "tests/b.c:1", "unit/c.c++", "unit/D.CPP"];
+    leaves_out(&project.test(&[]), &files.map(|file| (file, "")));
+}
+
+#[test]
 fn csharp_suites_that_need_an_engine_are_left_out() {
     let project = Sandbox::godot_project();
     project.write("Game.csproj", "").write("test/a.gd", "extends GdTest\nfunc test_it(): assert_true(true)\n");

@@ -3,8 +3,8 @@
 use camino::Utf8Path;
 
 /// The suffixes of C, C++, Objective-C and Rust, with those of their headers.
-pub const NATIVE_SOURCES: [&str; 15] =
-    ["c", "cc", "cpp", "cxx", "m", "mm", "h", "hh", "hpp", "hxx", "inc", "inl", "ipp", "tpp", "rs"];
+pub const NATIVE_SOURCES: [&str; 18] =
+    ["c", "cc", "cpp", "cxx", "c++", "C", "CPP", "m", "mm", "h", "hh", "hpp", "hxx", "inc", "inl", "ipp", "tpp", "rs"];
 pub const SHARED_LIBRARIES: [&str; 3] = ["so", "dll", "dylib"];
 pub const OBJECT_CODE: [&str; 4] = ["o", "os", "a", "lib"];
 /// Scripts, shaders, and scenes and resources that are saved as text.

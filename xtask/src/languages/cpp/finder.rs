@@ -32,6 +32,11 @@ static TEST_MACRO: LazyLock<Regex> = LazyLock::new(|| call_of(&[]));
 /// Captures the name and the body of a macro with parameters.
 static MACRO_DEFINITION: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"#[ \t]*define[ \t]+(\w+)\([^)]*\)((?:.*\\\r?\n)*.*)").expect("a valid pattern"));
+/// Their tests are often plain functions, which a generated `main` calls.
+static C_FRAMEWORK: LazyLock<Regex> = LazyLock::new(|| {
+    let headers = r#"(?:unity|cmocka|munit|greatest|utest|acutest|criterion)\.h[">]|<check\.h>"#;
+    Regex::new(&format!(r"^\s*#\s*include.*(?:\b|\s)(?:{headers})")).expect("a valid pattern")
+});
 /// A test function, or a check in a program of its own.
 static PLAIN_TEST: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?-u)\b(?:(?:void|int|bool)\s+test_\w+|assert|RUN_TEST)\s*\(").expect("a valid pattern")
@@ -132,13 +137,15 @@ fn definitions(source: &str, test_macro: &Regex) -> Vec<Definition> {
     found
 }
 
-/// The `main` of a program that runs tests with no framework.
+/// The `main` of a program that runs tests with no framework, or the line that includes a framework for C.
 fn own_program(source: &str) -> Option<Definition> {
     let code = code_of(source);
-    let row = code.lines().position(|line| line.starts_with("int main"))?;
-    let main =
-        Definition { macro_name: String::new(), suite: String::new(), name: "main".into(), line: row as u32 + 1 };
-    if PLAIN_TEST.is_match(&code) { Some(main) } else { None }
+    let main = code.lines().position(|line| line.starts_with("int main"));
+    let row = match main {
+        Some(row) if PLAIN_TEST.is_match(&code) => row,
+        _ => source.lines().position(|line| C_FRAMEWORK.is_match(line))?,
+    };
+    Some(Definition { macro_name: String::new(), suite: String::new(), name: "main".into(), line: row as u32 + 1 })
 }
 
 /// The project's own C and C++ files whose text holds one of `words`, with that text.
