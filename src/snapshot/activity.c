@@ -6,6 +6,7 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <linux/futex.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -13,16 +14,21 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
+#include <sys/uio.h>
 #include <time.h>
 #include <unistd.h>
 
 enum { MAX_BACKGROUND = 1024, JOINED_THREAD_PATIENCE_MS = 50 };
+// A wait with a timeout is waited out if it is seen this soon after the tests, and ends before the worker gives up.
+enum { NOTICE_WAITS_MS = 250, LONGEST_WAIT_MS = 4500, WAKE_UP_MS = 20 };
 
 // Threads that never rest, whatever the tests do: the audio mixer, or an autoload's polling loop.
 static pid_t background[MAX_BACKGROUND];
 static int background_count;
 // At the last look, a thread was at work, and one of the engine's pool was.
 static bool was_busy, was_pool_busy;
+// On the monotonic clock: the first look after the tests, and when the last of the timeouts that count runs out.
+static int64_t first_look_ms, last_timeout_ms;
 
 static void read_about(pid_t thread, const char *topic, char *text, size_t size) {
     char path[64];
@@ -33,13 +39,46 @@ static void read_about(pid_t thread, const char *topic, char *text, size_t size)
     close(file);
 }
 
+static int64_t to_ms(struct timespec time) { return time.tv_sec * 1000 + time.tv_nsec / 1000000; }
+
+static int64_t now_ms(clockid_t clock) {
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return to_ms(now);
+}
+
+// For a futex call with a timeout. The thread may have gone on, and its memory with it, so the kernel does the reading.
+static int64_t time_left_ms(unsigned long operation, unsigned long timeout_address) {
+    struct timespec timeout = {0};
+    process_vm_readv(getpid(), &(struct iovec){&timeout, sizeof timeout}, 1,
+                     &(struct iovec){(void *)timeout_address, sizeof timeout}, 1, 0);
+    if ((operation & FUTEX_CMD_MASK) == FUTEX_WAIT)
+        return to_ms(timeout);
+    return to_ms(timeout) - now_ms(operation & FUTEX_CLOCK_REALTIME ? CLOCK_REALTIME : CLOCK_MONOTONIC);
+}
+
+// Such a wait is either a sleep, after which the thread does its work, or a pool's poll for more. Waiting it out once
+// tells which: a poll is followed by another.
+static Activity activity_of_timed_wait(int64_t left_ms) {
+    int64_t now = now_ms(CLOCK_MONOTONIC), end = now + left_ms + WAKE_UP_MS;
+    if (now < first_look_ms + NOTICE_WAITS_MS && end < first_look_ms + LONGEST_WAIT_MS && end > last_timeout_ms)
+        last_timeout_ms = end;
+    return now < last_timeout_ms ? SLEEPING : MAY_WAKE;
+}
+
+static bool has_child_process(pid_t thread) {
+    char children[16];
+    read_about(thread, "children", children, sizeof children);
+    return children[0] != '\0';
+}
+
 static Activity activity_of(pid_t thread) {
     // Either "running", or the number and arguments of the system call in which the thread waits.
     char text[256];
     read_about(thread, "syscall", text, sizeof text);
     long call;
-    unsigned long timeout = 0;
-    if (sscanf(text, "%ld %*x %*x %*x %lx", &call, &timeout) < 1)
+    unsigned long operation = 0, timeout = 0;
+    if (sscanf(text, "%ld %*x %lx %*x %lx", &call, &operation, &timeout) < 1)
         return text[0] ? RUNNING : IDLE;
     switch (call) {
     case SYS_nanosleep:
@@ -48,8 +87,10 @@ static Activity activity_of(pid_t thread) {
     case SYS_waitid:
         return SLEEPING;
     case SYS_futex:
-        return timeout ? MAY_WAKE : IDLE;
+        return timeout ? activity_of_timed_wait(time_left_ms(operation, timeout)) : IDLE;
     case SYS_read:
+        // As in OS.execute().
+        return has_child_process(thread) ? SLEEPING : MAY_WAKE;
     case SYS_restart_syscall:
         return MAY_WAKE;
 #ifdef SYS_poll
@@ -119,6 +160,8 @@ void activity_rename_thread(pid_t old_id, pid_t new_id) {
 Activity activity_of_busiest(void) {
     Activity busiest = IDLE;
     was_pool_busy = false;
+    if (first_look_ms == 0)
+        first_look_ms = now_ms(CLOCK_MONOTONIC);
     // Twice, because a thread may hand its work to one that was already looked at.
     for (int round = 0; round < 2 && busiest == IDLE; round++) {
         DIR *threads = opendir("/proc/self/task");

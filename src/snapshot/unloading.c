@@ -35,6 +35,10 @@ static bool is_closed_again_later(int index) {
 }
 
 static void finalize_survivors(void) {
+    // As exit() would, first destroy this thread's thread-locals.
+    void (*destroy_thread_locals)(void) = dlsym(RTLD_DEFAULT, "__call_tls_dtors");
+    if (destroy_thread_locals)
+        destroy_thread_locals();
     for (int index = 0; index < closed_count; index++) {
         void *survivor = dlopen(closed_paths[index], RTLD_LAZY | RTLD_NOLOAD);
         struct link_map *library;

@@ -10,13 +10,14 @@ fn what_fails_on_a_thread_after_its_test_counts() {
     let on_pool = "func test_a(): assert_gt(WorkerThreadPool.add_task(late), 0)\n";
     let project = script_project(&[
         ("thread", &[on_thread, &late(600, "Gdt.fail('too late')")].concat()),
+        ("child", &format!("{on_thread}static func late():\n\tOS.execute('sleep', ['1'], [])\n\tGdt.fail('slept')")),
         ("pool", &[on_pool, &late(100, "push_error('from the pool')")].concat()),
     ]);
     for arguments in [&[][..], &["--no-snapshot"]] {
         let run = project.test(arguments);
         // On a busy machine a failure may come before its test has ended.
         let failures: String = run.exits(1).results().iter().map(|result| result["failures"].to_string()).collect();
-        assert!(failures.contains("too late") && failures.contains("from the pool"), "{run}");
+        assert!(["too late", "from the pool", "slept"].iter().all(|text| failures.contains(text)), "{run}");
         // The second run waits for the threads after the tree is freed.
         add_autoloads(&project, &[("Plain", "")]);
     }
@@ -79,7 +80,17 @@ char entry(void *find, void *library, struct Setup *setup) { *setup = (struct Se
 fn cpp_failures_that_are_late_muted_or_huge_are_reported() {
     let project = cpp_project(
         r#"#include <gdextest/engine_value.h>
+#include <condition_variable>
 #include <thread>
+void wait_ms(int ms) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable().wait_for(lock, std::chrono::milliseconds(ms), [] { return false; });
+}
+GDEX_TEST(c, times_out) { std::thread([&ctx] { wait_ms(1000); GDEX_FAIL("waited out"); }).detach(); }
+GDEX_TEST(d, polls) { std::thread([] { for (;;) wait_ms(400); }).detach(); }
+struct Trap { bool is_armed = true; ~Trap() { std::abort(); } };
+GDEX_TEST(e, leaves_a_thread_local) { thread_local Trap trap; GDEX_EXPECT(trap.is_armed); }
 GDEX_TEST(a, mutes) { gdextest::EngineValue::singleton("Engine").call("set_print_error_messages", false); }
 GDEX_TEST(a, huge) {
     const std::string side(5'000'000, '.');
@@ -87,8 +98,9 @@ GDEX_TEST(a, huge) {
 }
 GDEX_TEST(b, detaches) { std::thread([&ctx] { usleep(600'000); GDEX_FAIL("too late"); }).detach(); }"#,
     );
-    let run = project.test_both_ways(&[]);
+    let run = project.test_both_ways(&["-j1"]);
     run.has("mutes", "fail", "print_error_messages").has("huge", "fail", ".right.").says("too late");
+    assert!(!run.says("waited out").says("shutting down after e").stdout.contains("after d"), "{run}");
     assert!(run.json.to_string().len() < 100_000);
 }
 
