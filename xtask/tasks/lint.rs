@@ -25,6 +25,7 @@ pub enum Check {
     Gdformat,
     Gdlint,
     Shellcheck,
+    Actionlint,
     /// In-engine code uses only what Godot 4.5 has
     Api,
     /// Type-check the tool for Windows and macOS, if Rust has their standard libraries
@@ -74,9 +75,11 @@ fn perform(tools: &Tools, check: Check) -> Result<()> {
         }
         Check::Gdformat => gdtoolkit("gdformat")?.arg("--check").args(files(&["*.gd"])?).run()?,
         Check::Gdlint => gdtoolkit("gdlint")?.args(files(&["*.gd"])?).run()?,
-        Check::Shellcheck => {
-            cmd!(shell, "shellcheck gdextest .ci/run .ci/macos-sdk").args(files(&["xtask/*.sh"])?).quiet().run()?
-        }
+        Check::Shellcheck => cmd!(shell, "shellcheck gdextest").args(files(&[".ci/*", ":!*.txt"])?).quiet().run()?,
+        Check::Actionlint => match tools.find("actionlint") {
+            Some(program) => shell.cmd(program).args(files(&[".github/workflows/*"])?).quiet().run()?,
+            None => eprintln!("xtask: not run, for lack of actionlint"),
+        },
         Check::Platforms => platforms::check(tools)?,
         Check::Api => api_floor::check(tools)?,
     }
@@ -106,6 +109,15 @@ fn compile_with_warnings(tools: &Tools) -> Result<()> {
                 commands.push(cmd!(tools.shell, "{compiler} {WARNINGS...} {flags...} {file}").into());
             }
         }
+    }
+    match tools.shell.var_os("MACOS_SDK") {
+        // On macOS the tool's build goes on without this library if it does not compile, so nothing else would tell.
+        Some(sdk) => {
+            let flags = ["--target=x86_64-apple-macos12", "-std=gnu11", "-Wno-unused-parameter", "-isysroot"];
+            let files = ["src/snapshot/entry.c", "src/snapshot/crash.c"];
+            commands.push(cmd!(tools.shell, "clang {WARNINGS...} {flags...} {sdk} {files...}").into());
+        }
+        None => eprintln!("xtask: the crash recorder was not compiled for macOS; that needs MACOS_SDK"),
     }
     let statuses = commands.into_par_iter().map(|mut command| command.status()).collect::<Result<Vec<_>, _>>();
     let statuses = statuses.map_err(|error| anyhow::anyhow!("GCC and Clang are both needed: {error}"))?;

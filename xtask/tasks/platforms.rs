@@ -1,26 +1,33 @@
-//! Runs Clippy on the tool as Windows and macOS would compile it.
+//! Runs Clippy on the tool and its tests as Windows and macOS would compile them.
 
 use std::path::Path;
 
 use anyhow::Result;
 use xshell::cmd;
 
-use crate::tools::Tools;
+use crate::tools::{TOOL, Tools};
 
 const TARGETS: [&str; 2] = ["x86_64-pc-windows-msvc", "aarch64-apple-darwin"];
-const EMPTY_OUTPUTS: &str = "xtask/tasks/empty_outputs.sh";
+/// Where `.ci/foreign-std` puts the standard libraries.
+const OWN_SYSROOT: &str = "target/foreign-std";
 
 pub fn check(tools: &Tools) -> Result<()> {
     let shell = &tools.shell;
-    let stand_in = shell.current_dir().join(EMPTY_OUTPUTS);
+    let sysroot = shell.current_dir().join(OWN_SYSROOT);
+    let mut options = Vec::new();
     for target in TARGETS {
-        if !Path::new(&cmd!(shell, "rustc --print target-libdir --target {target}").read()?).is_dir() {
+        let has_std = Path::new(&cmd!(shell, "rustc --print target-libdir --target {target}").read()?).is_dir();
+        if !has_std && !sysroot.join("lib/rustlib").join(target).is_dir() {
             eprintln!("xtask: not run for {target}; `rustup target add {target}` installs its standard library");
             continue;
         }
-        let c_tools = ["CC", "AR"].map(|tool| (format!("{tool}_{target}"), &stand_in));
-        let options = ["--target", target, "--target-dir", "target/platforms", "--", "-D", "warnings"];
-        tools.cargo("clippy", &[]).args(options).envs(c_tools).run()?;
+        if !has_std {
+            options.push(format!("--config=target.{target}.rustflags=['--sysroot={}']", sysroot.display()));
+        }
+        options.push(format!("--target={target}"));
+    }
+    if !options.is_empty() {
+        tools.cargo("clippy", TOOL).args(options).args(["--all-targets", "--", "-D", "warnings"]).run()?;
     }
     Ok(())
 }
