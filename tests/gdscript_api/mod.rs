@@ -1,6 +1,7 @@
 //! The GDScript test API, the provider behind it and the editor panel, in the real engine.
 
 pub mod api;
+mod godot_4_7;
 pub mod panel;
 mod plugins;
 mod red;

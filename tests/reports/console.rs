@@ -89,6 +89,20 @@ fn annotates_failures_under_github_actions() {
 }
 
 #[test]
+fn failures_beyond_githubs_ten_annotations_are_in_the_summary() {
+    let project = Sandbox::godot_project();
+    let tests: String = (1..=12).map(|number| format!("func test_{number}():\n\tfail('```<b>')\n")).collect();
+    project.write("test/a.gd", format!("extends GdTest\n{tests}")).write("summary.md", "earlier\n");
+    let run = project.test_with(&[], |command| {
+        command.env("GITHUB_ACTIONS", "true").env("GITHUB_STEP_SUMMARY", project.root.join("summary.md"));
+    });
+    assert_eq!(run.exits(1).stdout.matches("::error ").count(), 10, "{run}");
+    let summary = project.read("summary.md");
+    assert!(summary.starts_with("earlier\n### gdextest: 12 of 12 failed\n"), "{summary}");
+    assert!(summary.contains("````\nres://test/a.gd::test_12\nres://test/a.gd:25 ```<b>\n````\n"), "{summary}");
+}
+
+#[test]
 fn a_syntax_error_is_shown_once_at_its_own_line() {
     let project = Sandbox::new();
     let uses = |code: &str| format!("extends GdTest\nfunc test_it():\n\tassert_not_null({code}.new())\n");

@@ -1,6 +1,7 @@
 use serde_json::Value;
 
 use super::{every_outcome, passing};
+use crate::support::{Run, Sandbox};
 
 fn objects(lines: &str) -> Vec<Value> {
     lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
@@ -10,11 +11,23 @@ fn objects(lines: &str) -> Vec<Value> {
 fn tap_has_a_point_for_each_planned_test() {
     let run = every_outcome().test(&["--reporter", "tap"]);
     let lines: Vec<_> = run.exits(1).stdout.lines().collect();
-    assert_eq!(lines[..2], ["TAP version 14", "1..9"]);
+    assert_eq!(lines[..2], ["TAP version 13", "1..9"]);
     let count = |start: &str| lines.iter().filter(|line| line.starts_with(start)).count();
     assert_eq!((count("ok "), count("not ok ")), (5, 4), "{run}");
     assert_eq!(lines.last().unwrap(), &"# pass=3 fail=2 error=2 pending=1 skipped=1 worker_crashes=1");
     run.says("it's \\# TODO");
+}
+
+#[test]
+#[ignore = "needs prove and cat"]
+fn prove_reads_the_tap() {
+    let proved = |project: Sandbox| {
+        project.write("results.tap", project.test(&["--reporter", "tap"]).stdout);
+        Run::of(project.program("prove").args(["--exec", "cat", "results.tap"]))
+    };
+    proved(passing()).exits(0).says("Result: PASS");
+    let red = proved(every_outcome());
+    assert!(!red.exits(1).says("Tests: 9 Failed: 4").stdout.contains("Parse errors"), "{red}");
 }
 
 #[test]

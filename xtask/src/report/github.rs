@@ -1,14 +1,19 @@
-//! Workflow commands that put failures on the lines of a pull request.
+//! Shows failures in GitHub Actions: on the lines of a pull request, and in the summary of the job.
 
+use std::io::Write;
 use std::path::Path;
 
 use super::outcome::Report;
 use super::setup::ProjectFolders;
 use super::{failure, text};
 use crate::model::results::TestResult;
+use crate::model::status;
 
-/// GitHub shows no more than this for a job.
-const MOST_ANNOTATIONS: usize = 50;
+/// GitHub shows no more errors than this for a step.
+const MOST_ANNOTATIONS: usize = 10;
+/// GitHub discards the summary of a step that exceeds 1 MiB, and one step may hold several runs.
+const LONGEST_SUMMARY: usize = 200_000;
+const LONGEST_MESSAGE: usize = 4000;
 
 /// Empty outside GitHub Actions.
 pub fn annotations(report: &Report, folders: &ProjectFolders) -> String {
@@ -36,6 +41,39 @@ fn annotation(result: &TestResult, folders: &ProjectFolders, workspace: &Path) -
     let messages: Vec<_> = result.failures.iter().map(failure::located).collect();
     let message = data(&text::shorten(&messages.join("\n"), 4000));
     format!("::error {}title={}::{message}\n", place.unwrap_or_default(), property(&result.id()))
+}
+
+/// Lists the failures of a red run on the job's page, also those that got no annotation.
+pub fn add_to_summary(report: &Report) {
+    let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY") else { return };
+    let red: Vec<_> = report.results().filter(|result| result.is_red()).collect();
+    if red.is_empty() {
+        return;
+    }
+    let mut summary = format!("### gdextest: {} of {} failed\n\n", red.len(), report.counts().total());
+    for (shown, result) in red.iter().enumerate() {
+        if summary.len() > LONGEST_SUMMARY {
+            summary += &format!("The other {} are in the log.\n\n", red.len() - shown);
+            break;
+        }
+        summary += &code_block(&format!("{}\n{}", text::reveal(&result.id()), text::reveal_lines(&messages(result))));
+    }
+    let file = std::fs::File::options().create(true).append(true).open(&path);
+    if let Err(error) = file.and_then(|mut file| file.write_all(summary.as_bytes())) {
+        status::warning(format_args!("cannot write the job's summary to {}: {error}", path.display()));
+    }
+}
+
+/// The fence is longer than any in `text`, so a test's words never become Markdown.
+fn code_block(text: &str) -> String {
+    let longest = text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(2) + 1);
+    format!("{fence}\n{text}\n{fence}\n\n")
+}
+
+fn messages(result: &TestResult) -> String {
+    let messages: Vec<_> = result.failures.iter().map(failure::located).collect();
+    text::shorten(&messages.join("\n"), LONGEST_MESSAGE).into_owned()
 }
 
 fn data(text: &str) -> String {

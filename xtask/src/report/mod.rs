@@ -129,6 +129,7 @@ impl Reporters {
             options.junit.as_deref().map(|path| files::write(path, |out| junit::write(&report, out))),
             options.html_report.as_deref().map(|path| html::write_run(path, &report, &self.setup)),
         ];
+        github::add_to_summary(&report);
         let annotations = github::annotations(&report, folders);
         match self.setup.reporter() {
             ReporterKind::Pretty => {

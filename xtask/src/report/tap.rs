@@ -1,4 +1,5 @@
-//! TAP version 14. It is written when the run ends, since only then is the plan known.
+//! TAP version 13, which readers of version 14 take too, and `prove` knows no later one.
+//! It is written when the run ends, since only then is the plan known.
 
 use std::io::{Result, Write};
 
@@ -8,7 +9,7 @@ use crate::model::results::{Status, TestResult};
 
 pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
     let counts = report.counts();
-    writeln!(out, "TAP version 14\n1..{}", counts.total())?;
+    writeln!(out, "TAP version 13\n1..{}", counts.total())?;
     for (index, result) in report.results().enumerate() {
         write_point(index + 1, result, out)?;
     }

@@ -26,7 +26,7 @@ pub fn add_from_extensions(output: &str, facts: &mut Vec<Fact>) {
 /// Cuts the engine's complaints about an extension that it could not load off the start of `output`, and returns the
 /// first, which is the cause.
 pub fn take_load_failure(output: &mut String, manifest: &str) -> Option<String> {
-    let last = output.find(&format!("ERROR: Error loading extension: '{manifest}'"))?;
+    let last = output.find(&format!("Error loading extension: '{manifest}'"))?;
     // The message and its place are a line each.
     let length: usize = output[last..].split_inclusive('\n').take(2).map(str::len).sum();
     let complaints: String = output.drain(..last + length).collect();
@@ -41,7 +41,12 @@ pub fn from_scripts(output: &str) -> Vec<EngineError> {
 }
 
 fn read(output: &str, label: &str) -> Vec<EngineError> {
-    format!("\n{output}").split(&format!("\n{label}: ")).skip(1).filter_map(parse).collect()
+    // Some builds for macOS colour their errors even in a pipe.
+    format!("\n{}", anstream::adapter::strip_str(output))
+        .split(&format!("\n{label}: "))
+        .skip(1)
+        .filter_map(parse)
+        .collect()
 }
 
 /// The engine prints the message, then `at: function (file:line)` on a line of its own.
@@ -49,7 +54,8 @@ fn parse(text: &str) -> Option<EngineError> {
     let (message, rest) = text.split_once("   at: ")?;
     let (_, place) = rest.lines().next()?.strip_suffix(')')?.rsplit_once(" (")?;
     let (file, line) = place.rsplit_once(':')?;
-    let (message, file) = (message.trim_end().into(), file.trim_start_matches("./").into());
+    // An engine that MSVC compiled names its files with backslashes.
+    let (message, file) = (message.trim_end().into(), file.replace('\\', "/").trim_start_matches("./").into());
     // With this index, no test can declare it as expected.
     Some(EngineError { message, file, line: line.parse().ok()?, index: f64::MAX, ..EngineError::default() })
 }
@@ -57,6 +63,13 @@ fn parse(text: &str) -> Option<EngineError> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn colours_and_backslashes_hide_no_error() {
+        let output = "\x1b[1;35mSCRIPT ERROR:\x1b[0;95m bad call\n\x1b[0;90m          at: _init (res://a.gd:3)\x1b[0m\n\
+                      ERROR: pushed\r\n   at: push_error (core\\variant\\variant_utility.cpp:9)\r\n";
+        assert_eq!(Vec::from_iter(from_scripts(output).into_iter().map(|error| error.message)), ["bad call", "pushed"]);
+    }
 
     #[test]
     fn only_what_extensions_cause_counts() {

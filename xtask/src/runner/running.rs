@@ -53,6 +53,9 @@ enum Wake {
 impl<'a> Running<'a> {
     pub fn spawn(context: &'a Context, dir: Utf8PathBuf, host: &Host, clock: Clock, main: &[&str]) -> Result<Self> {
         let files = Copier::new(context.project, host, context.scratch, context.is_for_mutants)?.copy()?;
+        if cfg!(windows) && host.mode == HostMode::Editor {
+            crate::host::stage::separate_dlls(&files.project_dir(), &context.engine.features(), &dir)?;
+        }
         let mut command = Command::new(&context.engine.path);
         let has_window = host.display == DisplayMode::Windowed;
         let display = if has_window { display::provide(&mut command, &dir)? } else { None };

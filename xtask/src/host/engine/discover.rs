@@ -8,7 +8,7 @@ use glob::{MatchOptions, Pattern};
 use super::{Engine, Search, Wanted, install, probe};
 use crate::model::status;
 
-const COMMANDS: [&str; 2] = ["godot", "godot4"];
+const COMMANDS: [&str; 3] = ["godot", "godot4", "godot-mono"];
 const DOWNLOAD_NAME: &str = "Godot_v*";
 const DOWNLOAD_FOLDERS: [&str; 6] = ["", "godot", "Godot", "Downloads", "Documents/godot", "Documents/Godot"];
 
@@ -53,17 +53,27 @@ pub fn search(root: &Utf8Path, wanted: &Wanted) -> Search {
         variable => std::env::var(variable).ok().map(Utf8PathBuf::from),
     };
     let places = places(std::env::consts::OS, root, base_dir);
-    if !engines.iter().any(|engine| wanted.distance(engine.version) == Default::default()) {
+    // C# cannot run without .NET. Any other project is better off without, because that build needs the .NET SDK.
+    let misfit = |engine: &Engine| {
+        (wanted.dotnet && !engine.has_dotnet(), wanted.distance(engine.version), !wanted.dotnet && engine.has_dotnet())
+    };
+    if !engines.iter().any(|engine| misfit(engine) == Default::default()) {
         let files = places.iter().flat_map(|(dir, name)| programs_in(dir, name)).chain(install::installed());
         let mut others: Vec<_> = files.filter_map(&mut usable).collect();
         others.sort_by_key(|engine| (engine.version.series() != wanted.minimum.series(), Reverse(engine.version)));
         engines.extend(others);
     }
-    let Some(engine) = engines.into_iter().min_by_key(|engine| wanted.distance(engine.version)) else {
+    let Some(engine) = engines.into_iter().min_by_key(misfit) else {
         let places: String = places.iter().map(|(dir, name)| format!("\n  {}", dir.join(name))).collect();
-        let (commands, notes) = (COMMANDS.join(" and "), notes.concat());
+        let (commands, notes) = (COMMANDS.join(", "), notes.concat());
         return Search::Missing(format!("no Godot {wanted} was found. Searched:\n  {commands} on PATH{places}{notes}"));
     };
+    if wanted.dotnet && !engine.has_dotnet() {
+        status::warning(format_args!(
+            "the project has C# code, which {} cannot run; `gdextest install-godot` installs the .NET build",
+            engine.path
+        ));
+    }
     if let Some(project) =
         wanted.project.filter(|project| wanted.pinned.is_none() && *project != engine.version.series())
     {
@@ -91,7 +101,16 @@ fn programs_in(dir: &Utf8Path, name: &str) -> Vec<Utf8PathBuf> {
     let pattern = format!("{}/{name}", Pattern::escape(dir.as_str()));
     let matches = glob::glob_with(&pattern, MatchOptions { case_sensitive: false, ..MatchOptions::new() });
     let paths = matches.into_iter().flatten().filter_map(|path| Utf8PathBuf::try_from(path.ok()?).ok());
-    paths.filter(|path| (path.extension() == Some("app") || which::which(path).is_ok()) && is_trusted(path)).collect()
+    let mut programs = Vec::new();
+    for path in paths.filter(|path| is_trusted(path)) {
+        if path.extension() == Some("app") || which::which(&path).is_ok() {
+            programs.push(path);
+        } else if path.is_dir() && !path.is_symlink() {
+            // The .NET archives hold a folder, and Windows unpacks any archive into one.
+            programs.extend(programs_in(&path, name));
+        }
+    }
+    programs
 }
 
 /// The search climbs through directories such as `/tmp`, where anybody can leave a program.

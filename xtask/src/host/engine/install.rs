@@ -29,9 +29,9 @@ pub fn install(wanted: &Wanted, source: &DownloadSource) -> Result<Engine> {
     ensure!(wanted.accepts(wanted.release()), "Godot {wanted} is too old: {} or later is needed", wanted.minimum);
     let store = Store::lock()?;
     let engine = match source {
-        DownloadSource::Releases(url) => official::install(&store, url, wanted.release()),
+        DownloadSource::Releases(url) => official::install(&store, url, wanted),
         DownloadSource::Debian => debian::install(&store, wanted),
-        DownloadSource::Auto => official_or_debian(official::install(&store, RELEASES, wanted.release()), || {
+        DownloadSource::Auto => official_or_debian(official::install(&store, RELEASES, wanted), || {
             if debian::is_available() { Some(debian::install(&store, wanted)) } else { None }
         }),
     };
@@ -74,6 +74,10 @@ impl Store {
         let name = format!(".{name}");
         remove_if_present(&self.dir.join(&name))?;
         Ok(tempfile::Builder::new().prefix(&name).rand_bytes(0).tempdir_in(&self.dir)?)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        executable(&self.dir.join(name)).is_some()
     }
 
     /// The engine called `name`. If it is missing, `unpack` fills its first argument, which then becomes its second.

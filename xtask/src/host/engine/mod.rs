@@ -41,6 +41,11 @@ impl Engine {
         if is_double { Features::host().with_double_precision() } else { Features::host() }
     }
 
+    /// Whether it runs C#.
+    pub fn has_dotnet(&self) -> bool {
+        self.build.split('.').any(|part| part == "mono")
+    }
+
     /// Runs the engine with its user data in `home`. None if it had to be killed after `limit`.
     pub fn run_headless(
         &self,

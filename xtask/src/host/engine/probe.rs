@@ -4,7 +4,7 @@ use std::io::{Read, Seek};
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::Engine;
@@ -18,6 +18,11 @@ const TIME_LIMIT: Duration = Duration::from_secs(30);
 pub fn identify(path: &Utf8Path) -> Result<Engine> {
     let path = executable(path);
     let file = path.metadata().with_context(|| format!("cannot open {path}"))?;
+    ensure!(
+        !starts_flatpak(&path),
+        "{path} starts a Flatpak, whose sandbox hides the temporary folder of a run and would give tests your real \
+         user://; `gdextest install-godot` installs an engine that works"
+    );
     let identity = format!("{path} {} {:?} {:?}", file.len(), file.modified().ok(), file.created().ok());
     let memo = user_cache_dir()?.join("versions").join(digest::short(identity));
     let remembered = std::fs::read_to_string(&memo).unwrap_or_default();
@@ -39,6 +44,14 @@ fn executable(path: &Utf8Path) -> Utf8PathBuf {
     let wrapped = ["_console.exe", ".console.exe"].iter().find_map(|suffix| path.as_str().strip_suffix(suffix));
     let inner = wrapped.map_or_else(|| path.join("Contents/MacOS/Godot"), |stem| format!("{stem}.exe").into());
     if inner.is_file() { inner } else { path.into() }
+}
+
+/// Whether it is the script that Flatpak exports for an application, or a user's own like it.
+fn starts_flatpak(path: &Utf8Path) -> bool {
+    let mut start = Vec::new();
+    let _ = std::fs::File::open(path).and_then(|file| file.take(4096).read_to_end(&mut start));
+    let is_launch = |line: &str| !line.trim_start().starts_with('#') && line.contains("flatpak run");
+    start.starts_with(b"#!") && String::from_utf8_lossy(&start).lines().any(is_launch)
 }
 
 /// Godot's version is one word, with a status such as `stable` after the numbers. Wrappers may print more.

@@ -15,17 +15,22 @@ pub struct Wanted {
     pub pinned: Option<VersionSpec>,
     /// The release that last saved `project.godot`.
     pub project: Option<Version>,
+    /// The project has C# code, which only the .NET build of the engine runs.
+    pub dotnet: bool,
 }
 
 impl Wanted {
     pub fn by(project: &Project) -> Wanted {
         let settings = project.godot_dir.as_ref().and_then(|dir| ConfigFile::read(&dir.join("project.godot")).ok());
+        let dotnet =
+            settings.as_ref().is_some_and(|file| file.strings("application", "config/features").contains(&"C#"));
         let saved_by =
             |file: ConfigFile| file.strings("application", "config/features").into_iter().find_map(Version::leading);
         Wanted {
             minimum: Version::leading(&project.config.minimum_required_godot_version).unwrap_or(FLOOR).max(FLOOR),
             pinned: project.config.godot_version,
             project: settings.and_then(saved_by),
+            dotnet,
         }
     }
 
@@ -38,9 +43,14 @@ impl Wanted {
         self.is_new_enough(version) && self.pinned.is_none_or(fits)
     }
 
-    /// The release to download.
+    /// The oldest release that may be downloaded.
     pub fn release(&self) -> Version {
         self.pinned.map(|pin| pin.first).or(self.project).unwrap_or(self.minimum).max(self.minimum)
+    }
+
+    /// Whether a later patch of `release` is welcome.
+    pub fn takes_any_patch(&self) -> bool {
+        self.pinned.is_none_or(|pin| pin.any_patch)
     }
 
     /// How far `version` is from the project's. At equal distance a newer engine is the better one.
@@ -77,7 +87,8 @@ mod tests {
 
     #[test]
     fn a_pin_without_a_patch_number_takes_any() {
-        let pinned = |pin: &str| Wanted { minimum: FLOOR, pinned: Some(pin.parse().unwrap()), project: None };
+        let pinned =
+            |pin: &str| Wanted { minimum: FLOOR, pinned: Some(pin.parse().unwrap()), project: None, dotnet: false };
         assert!(pinned("4.6").accepts(version("4.6.3")));
         assert!(!pinned("4.6.0").accepts(version("4.6.3")));
         assert!(!pinned("4.6").accepts(version("4.7")));

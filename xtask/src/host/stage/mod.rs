@@ -4,6 +4,8 @@
 
 mod addon;
 mod class_cache;
+mod dotnet;
+mod editor_dlls;
 mod extensions;
 mod import;
 mod ownership;
@@ -18,6 +20,7 @@ use anyhow::Result;
 use camino::Utf8Path;
 
 pub use self::addon::is_runner_file;
+pub use self::editor_dlls::separate_dlls;
 pub use self::extensions::note_absence;
 pub use self::import::Demand;
 use self::import::{Imports, Known};
@@ -76,6 +79,9 @@ pub fn stage(project: &Project, engine: &Engine, request: &StageRequest, dir: &U
 
     let data = tree.data_folder();
     view.set(data, Content::Hidden);
+    if engine.has_dotnet() {
+        dotnet::add(view, &tree, &build_dir.join("dotnet").join(digest::short(tree.dir.as_str())))?;
+    }
     view.set(data.join(class_cache::FILE), Content::text(class_cache::render(&classes, &tree, &uids)));
     view.set(data.join(extensions::FILE), Content::text(extensions::render_list(&extensions)));
 

@@ -52,8 +52,10 @@ pub fn pack(languages: Languages, project: &Project, options: &BuildOptions, out
                 file,
             );
         }
+        // On Windows the engine looks for a library's DLLs beside it, and no variable makes it look elsewhere.
+        let linked_dir = if cfg!(windows) { Utf8Path::new(&name).with_file_name("") } else { LINKED.into() };
         for linked in contents::linked_libraries(project, library)? {
-            entries.insert(Utf8Path::new(LINKED).join(linked.file_name().unwrap_or_default()), linked);
+            entries.insert(linked_dir.join(linked.file_name().unwrap_or_default()), linked);
         }
         libraries.insert(library.to_string(), name);
     }

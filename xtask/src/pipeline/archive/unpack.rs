@@ -90,11 +90,7 @@ fn is_inside(path: &Path) -> bool {
 
 /// The libraries' own search paths lead to the machine that built them.
 fn add_library_path(dir: &Utf8Path) -> Result<()> {
-    let variable = match std::env::consts::OS {
-        "windows" => "PATH",
-        "macos" => "DYLD_LIBRARY_PATH",
-        _ => "LD_LIBRARY_PATH",
-    };
+    let variable = if cfg!(target_os = "macos") { "DYLD_LIBRARY_PATH" } else { "LD_LIBRARY_PATH" };
     if dir.is_dir() {
         let earlier = std::env::var_os(variable).unwrap_or_default();
         let earlier = std::env::split_paths(&earlier).filter(|path| !path.as_os_str().is_empty());

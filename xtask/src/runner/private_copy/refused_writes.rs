@@ -42,7 +42,7 @@ pub fn take(channel: &Utf8Path, events_read: u64) -> Vec<Fact> {
     if refusals.is_empty() {
         return Vec::new();
     }
-    let Ok(channel) = channel.canonicalize() else { return Vec::new() };
+    let Ok(channel) = crate::host::disk::real_path(channel) else { return Vec::new() };
     let due = refusals.extract_if(.., |refusal| refusal.channel == channel && refusal.events_length <= events_read);
     due.map(|refusal| failure(&refusal.file)).collect()
 }

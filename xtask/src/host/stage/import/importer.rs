@@ -17,6 +17,7 @@ use crate::host::engine::Engine;
 use crate::host::godot::{Scope, walk};
 use crate::host::interrupt;
 use crate::host::scratch::Scratch;
+use crate::host::stage::separate_dlls;
 use crate::host::stage::view::View;
 use crate::model::exit::Interrupted;
 use crate::model::status;
@@ -181,6 +182,9 @@ fn launch(engine: &Engine, project: &Utf8Path, output: &fs::File, limit: Duratio
     let arguments = ["--import", "--lsp-port", "0", "--dap-port", "0", "--path", project.as_str()];
     // An engine whose environment names a scratch directory ends with the tool, however that ends.
     let scratch = Scratch::create()?;
+    if cfg!(windows) {
+        separate_dlls(project, &engine.features(), &scratch.directory("libraries")?)?;
+    }
     let status = engine.run_headless(&arguments, &scratch.directory("import")?, output, limit)?;
     Ok(match status {
         Some(status) if status.success() => None,
