@@ -3,7 +3,7 @@ use serde_json::{Value, json};
 use super::{every_outcome, with_suite};
 use crate::support::{Run, Sandbox};
 
-fn data(page: &str) -> Value {
+pub fn data(page: &str) -> Value {
     let (_, rest) = page.split_once(r#"<script id="data" type="application/json">"#).unwrap();
     serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap()
 }

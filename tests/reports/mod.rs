@@ -2,7 +2,7 @@
 
 mod console;
 mod files;
-mod html;
+pub mod html;
 mod merging;
 mod messages;
 mod streams;

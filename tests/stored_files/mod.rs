@@ -2,6 +2,7 @@
 
 mod archives;
 mod changed_only;
+mod earlier_version;
 mod mutants;
 mod overwriting;
 mod shards;
