@@ -1,5 +1,8 @@
 //! End-to-end tests: the real binary, driving the real engine. Run them with `cargo xtask test`.
 
+// Where a test is left out, so are the users of its helpers.
+#![cfg_attr(not(target_os = "linux"), allow(unused))]
+
 mod analyses;
 mod census;
 mod cpp_api;
@@ -15,6 +18,7 @@ mod layers;
 mod migrate;
 mod ordinary_code;
 mod parsing;
+mod portability;
 mod project_files;
 mod reports;
 mod rust_tests;

@@ -111,6 +111,7 @@ fn every_macro_passes_and_fails_under_the_tool() {
     assert!(run.result("checks.all_pass")["marks"].is_null(), "{run}");
 }
 
+#[cfg(unix)]
 #[test]
 fn co_await_in_a_plain_test_names_the_async_macro() {
     let sandbox = Sandbox::new();

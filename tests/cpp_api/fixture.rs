@@ -30,6 +30,7 @@ fn project() -> Sandbox {
 }
 
 /// Adds an addon whose library needs another one beside it.
+#[cfg(target_os = "linux")]
 fn project_with_addon() -> Sandbox {
     let sandbox = project();
     sandbox.write(MANIFEST, REAL_MANIFEST).write(LIBRARY, "");
@@ -63,6 +64,7 @@ fn assets_are_private_copies_and_get_imported() {
     assert_eq!(sandbox.files(), before);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn either_key_of_the_consumer_extension_derives_the_other() {
     let sandbox = project_with_addon();
@@ -77,6 +79,7 @@ fn either_key_of_the_consumer_extension_derives_the_other() {
     loads_once(&(extra + &consumer("manifest", MANIFEST)), "consumer");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn bad_settings_say_what_to_change() {
     let sandbox = project_with_addon();
@@ -99,6 +102,7 @@ fn bad_settings_say_what_to_change() {
     refuses(&consumer("manifest", MANIFEST), "libdoor.so, which does not exist");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_kept_fixture_stands_alone_and_forgets_its_last_configuration() {
     let sandbox = project_with_addon();

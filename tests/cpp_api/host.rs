@@ -63,7 +63,10 @@ fn a_fault_outside_the_tests_is_never_green() {
     for snapshots in [&[][..], &["--no-snapshot"]] {
         let arguments = [&["life", "other"], snapshots].concat();
         test(&sandbox, "shutdown", &arguments).exits(1).passed("life.runs").says("fault in shutdown");
-        test(&sandbox, "static destructor", &arguments).exits(1).passed("life.runs").says("SIGABRT");
+        test(&sandbox, "static destructor", &arguments)
+            .exits(1)
+            .passed("life.runs")
+            .says(crate::support::death_by("SIGABRT"));
     }
     test(&sandbox, "", &["--gdextest-typo"]).exits(2).says("--gdextest-typo");
 }

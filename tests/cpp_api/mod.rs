@@ -6,23 +6,21 @@ mod godot_cpp;
 mod helpers;
 mod host;
 mod hosted;
+#[cfg(unix)]
 mod standalone;
 
 use std::path::Path;
 
-use crate::support::{Run, Sandbox, godot};
+use crate::support::{Run, Sandbox, godot, private_home};
 
 /// Runs a fixture without the tool, and reads its results.
 fn run_by_hand(sandbox: &Sandbox, fixture: &str, before: &[&str], after: &[&str], environment: &[(&str, &str)]) -> Run {
     let home = tempfile::tempdir().unwrap();
     let json = home.path().join("results.json");
-    let mut command = sandbox.program("timeout");
-    command.arg("120").arg(godot()).args(["--headless", "--path", fixture]).args(before);
+    let mut command = sandbox.program(godot());
+    command.args(["--headless", "--path", fixture]).args(before);
     command.arg("--").arg(format!("--gdextest-json={}", json.display())).args(after).envs(environment.iter().copied());
-    for name in ["XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"] {
-        command.env(name, home.path());
-    }
-    let run = Run::of(&mut command);
+    let run = Run::of_engine(command.envs(private_home(home.path())));
     Run { json: read_json(&json), ..run }
 }
 

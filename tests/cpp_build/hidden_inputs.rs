@@ -1,10 +1,13 @@
 //! What a build depends on without naming it: the answers of programs, and libraries that the linker finds.
 
 use super::cmake::HEAD;
-use super::{answer_project, answer_source, answers, builds_nothing, shell};
+#[cfg(unix)]
+use super::shell;
+use super::{answer_project, answer_source, answers, builds_nothing};
 use crate::support::Sandbox;
 
 /// A project in a git repository, whose answer is the define `VALUE`.
+#[cfg(unix)]
 fn tagged_project() -> Sandbox {
     let project = answer_project();
     project.write("answer.c", answer_source("VALUE"));
@@ -15,6 +18,7 @@ fn tagged_project() -> Sandbox {
     project
 }
 
+#[cfg(unix)]
 fn follows_the_tag(project: &Sandbox) {
     answers(project, 42);
     builds_nothing(project);
@@ -22,6 +26,7 @@ fn follows_the_tag(project: &Sandbox) {
     answers(project, 43).says("describe --tags` changed");
 }
 
+#[cfg(unix)]
 #[test]
 #[ignore = "needs git"]
 fn programs_that_an_sconstruct_runs_are_asked_again() {
@@ -38,6 +43,7 @@ fn programs_that_an_sconstruct_runs_are_asked_again() {
     answers(project.write("my-config", "45"), 45);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 #[ignore = "needs git and cmake and make"]
 fn programs_that_cmake_runs_are_asked_again() {

@@ -61,6 +61,7 @@ fn builds_nothing(project: &Sandbox) {
 }
 
 /// Runs a line of a POSIX shell in the project.
+#[cfg(unix)]
 #[track_caller]
 fn shell(project: &Sandbox, line: &str) -> Run {
     let run = Run::of(project.program("sh").args(["-ec", line]));

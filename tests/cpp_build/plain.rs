@@ -134,6 +134,7 @@ fn an_object_from_sccache_still_follows_its_headers() {
     assert!(regex::Regex::new("Cache hits +1\n").unwrap().is_match(&statistics.stdout), "{statistics}");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_c_extension_is_built_for_gdscript_suites() {
     let project = Sandbox::copy_of("testdata/cpp_build/c_extension");
@@ -142,6 +143,7 @@ fn a_c_extension_is_built_for_gdscript_suites() {
     project.test(&[]).exits(1).has("test_the_extension_is_fresh", "fail", "43");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_configured_consumer_extension_is_never_stale() {
     let project = Sandbox::copy_of("testdata/cpp_build/c_extension");

@@ -62,6 +62,7 @@ fn irregular_and_generated_sources_in_a_variant_directory_are_found() {
     builds_nothing(&project);
 }
 
+#[cfg(unix)]
 #[test]
 fn scons_builds_the_libraries_of_a_delegated_build() {
     let project = answer_project();
@@ -86,6 +87,7 @@ fn scons_builds_the_libraries_of_a_delegated_build() {
     assert!(!project.exists("../outside"));
 }
 
+#[cfg(unix)]
 #[test]
 fn a_script_that_writes_files_and_runs_programs_is_read_as_often_as_needed() {
     let project = answer_project();

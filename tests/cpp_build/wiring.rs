@@ -49,6 +49,7 @@ fn scaffold_writes_nothing_where_it_cannot_wire() {
     assert_eq!(project.files(), before);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn with_tests_off_the_release_build_is_untouched_and_needs_no_tool() {
     let project = wired_with("");
@@ -64,6 +65,7 @@ fn with_tests_off_the_release_build_is_untouched_and_needs_no_tool() {
     assert!(wired == release().1);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn scons_builds_a_fixture_that_runs_by_hand_and_the_alias_gives_the_verdict() {
     let exports = "'suites': [File('other/chosen.cpp'), '#tests/answer.cpp', Glob('src/*.c')], 'out_dir': 'out', \

@@ -26,9 +26,7 @@ pub fn editor(project: &Sandbox, dir: &str, home: &Path) -> Command {
     let mut editor = project.program(godot());
     editor.args(["--editor", "--path", dir, "--lsp-port", "0", "--dap-port", "0", "--quit-after", "40000"]);
     editor.args(std::env::var_os("SCREENSHOTS").is_none().then_some("--headless"));
-    for variable in ["HOME", "APPDATA", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"] {
-        editor.env(variable, home);
-    }
+    editor.envs(crate::support::private_home(home));
     editor
 }
 

@@ -1,6 +1,6 @@
 //! The addon in a project that treats every GDScript warning as an error.
 
-use crate::support::{Run, Sandbox, checkout, godot};
+use crate::support::{Run, Sandbox, checkout, godot, private_home};
 
 #[test]
 fn every_script_loads_and_every_kind_of_double_compiles() {
@@ -8,7 +8,7 @@ fn every_script_loads_and_every_kind_of_double_compiles() {
     project.write("project.godot", "config_version=5\n");
     let mut engine = project.program(godot());
     engine.args(["--headless", "--no-header", "--quit-after", "2", "--script", "list_warnings.gd"]);
-    let settings = Run::of(engine.env("XDG_DATA_HOME", project.root.join("build"))).stdout;
+    let settings = Run::of(engine.envs(private_home(&project.root.join("build")))).stdout;
     assert!(settings.contains("unsafe_cast=2"), "{settings}");
     project.write("project.godot", format!("config_version=5\n{settings}"));
     // A run brings its own copy of the addon, without the panel.

@@ -20,9 +20,7 @@ pub fn import_in_editor(project: &Sandbox) {
     let home = tempfile::tempdir().unwrap();
     let mut editor = project.program(godot());
     editor.args(["--headless", "--import", "--lsp-port", "0", "--dap-port", "0"]);
-    for name in ["HOME", "APPDATA", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"] {
-        editor.env(name, home.path());
-    }
+    editor.envs(crate::support::private_home(home.path()));
     Run::of(&mut editor).exits(0);
 }
 

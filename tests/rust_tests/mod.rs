@@ -112,6 +112,6 @@ fn extension_manifest(name: &str) -> String {
 fn gdextension(library: &str) -> String {
     format!(
         "[configuration]\nentry_symbol = \"gdext_rust_init\"\ncompatibility_minimum = 4.5\n\n\
-         [libraries]\nlinux.debug = \"res://{library}\"\n"
+         [libraries]\ndebug = \"res://{library}\"\n"
     )
 }

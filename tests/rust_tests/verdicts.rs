@@ -54,7 +54,7 @@ fn each_test_gets_its_verdict() {
         assert_eq!(run.result(name)["failures"].as_array().unwrap().len(), 1, "{:#}", run.result(name));
     }
     run.has("panic_in_deferred_call", "fail", &marked_place(&sandbox, "panic_in_deferred_call"));
-    run.has("panic_in_a_dependency", "fail", "Nobody").has("segfaults", "crashed", "SIGSEGV");
+    run.has("panic_in_a_dependency", "fail", "Nobody").has("segfaults", "crashed", crate::support::death_by("SIGSEGV"));
     for name in ["panic_in_a_dependency", "segfaults", "aborts"] {
         let frames = run.result(name)["failures"][0]["stack"].as_array().unwrap();
         let outermost = frames.last().unwrap();
@@ -62,7 +62,7 @@ fn each_test_gets_its_verdict() {
         assert_eq!(place, marked_place(&sandbox, name), "{frames:#?}");
     }
     run.has("endless_loop", "fail", "timed out").has("endless_waits", "fail", "timed out");
-    run.has("ways::failing.aborts", "crashed", "SIGABRT").passed("is_even[2]");
+    run.has("ways::failing.aborts", "crashed", crate::support::death_by("SIGABRT")).passed("is_even[2]");
     run.says("boom after the last test");
     let is_late = |result: &&serde_json::Value| result["failures"].to_string().contains("boom after the last test");
     assert_eq!(run.results().iter().filter(is_late).count(), 1, "{run}");

@@ -21,9 +21,7 @@ fn the_editor_knows_the_addon_even_where_gdtest_was() {
 
     let home = tempfile::tempdir().unwrap();
     let mut editor = sandbox.program(godot());
-    editor.envs(
-        ["HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "APPDATA"].map(|name| (name, home.path())),
-    );
+    editor.envs(crate::support::private_home(home.path()));
     let import = Run::of(editor.args(["--headless", "--import", "--lsp-port", "0", "--dap-port", "0"]));
     assert!(!import.stderr.contains("SCRIPT ERROR"), "{import}");
     let classes = sandbox.read(".godot/global_script_class_cache.cfg");

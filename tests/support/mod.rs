@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
@@ -25,6 +26,16 @@ pub fn marked_line(text: &str, marker: &str) -> usize {
     1 + text.lines().position(|line| line.ends_with(&format!("// {marker}"))).unwrap()
 }
 
+/// What a crash's message holds. Windows has no signals, and its C runtimes differ in how they end.
+pub fn death_by(signal: &str) -> &str {
+    if cfg!(windows) { "the engine" } else { signal }
+}
+
+/// The variables that move an engine's `user://` and editor settings to `dir`, on any system.
+pub fn private_home(dir: &Path) -> [(&'static str, &Path); 6] {
+    ["HOME", "APPDATA", "LOCALAPPDATA", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"].map(|name| (name, dir))
+}
+
 pub struct Sandbox {
     _dir: tempfile::TempDir,
     /// Has a space and an accent in its name, so that every test checks those.
@@ -34,7 +45,7 @@ pub struct Sandbox {
 impl Sandbox {
     pub fn new() -> Sandbox {
         let dir = tempfile::tempdir().unwrap();
-        let root = dir.path().canonicalize().unwrap().join("my projé");
+        let root = dunce::canonicalize(dir.path()).unwrap().join("my projé");
         std::fs::create_dir(&root).unwrap();
         Sandbox { _dir: dir, root }
     }
@@ -155,6 +166,21 @@ impl Run {
             stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
             json: Value::Null,
         }
+    }
+
+    /// For an engine that runs without the tool, and so has no other time limit.
+    pub fn of_engine(command: &mut Command) -> Run {
+        let [stdout, stderr] = [(); 2].map(|()| tempfile::NamedTempFile::new().unwrap());
+        let mut engine = command.stdout(stdout.reopen().unwrap()).stderr(stderr.reopen().unwrap()).spawn().unwrap();
+        let deadline = Instant::now() + Duration::from_secs(120);
+        while engine.try_wait().unwrap().is_none() && Instant::now() < deadline {
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        let _ = engine.kill();
+        let code = engine.wait().unwrap().code().unwrap_or(-1);
+        let [stdout, stderr] =
+            [stdout, stderr].map(|file| String::from_utf8_lossy(&std::fs::read(file).unwrap()).into());
+        Run { code, stdout, stderr, json: Value::Null }
     }
 
     #[track_caller]

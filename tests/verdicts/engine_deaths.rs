@@ -1,5 +1,6 @@
 use super::{cpp_project, script_project};
 
+#[cfg(unix)]
 #[test]
 fn eight_fates_in_one_run() {
     let project = cpp_project(
@@ -28,6 +29,7 @@ GDEX_TEST(fate, also_passes) { GDEX_EXPECT(true); }
     run.says("rerun: gdextest test fate.segfaults");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_kill_is_a_crash_and_protocol_text_is_only_text() {
     let project = cpp_project(

@@ -34,7 +34,7 @@ fn home_made_suites_are_judged_by_their_summary() {
         ("silent.gd", "fail", "no summary"),
         ("empty.gd", "fail", "no tests"),
         ("erring.gd", "fail", "res://test/erring.gd:3 Invalid call"),
-        ("crashing.gd", "crashed", "SIGKILL"),
+        ("crashing.gd", "crashed", crate::support::death_by("SIGKILL")),
     ] {
         run.exits(1).has(&format!("res://test/{file}::summary"), status, cause);
     }

@@ -40,7 +40,7 @@ fn user_data_is_private_and_starts_empty() {
     let project = script_project(&[("a", body), ("b", body), ("c", body)]);
     let developers = Sandbox::new();
     for mode in [&[][..], &["--no-snapshot"]] {
-        project.test_with(mode, |command| _ = command.env("XDG_DATA_HOME", &developers.root)).exits(0);
+        project.test_with(mode, |command| _ = command.envs(crate::support::private_home(&developers.root))).exits(0);
     }
     assert_eq!(std::fs::read_dir(&developers.root).unwrap().count(), 0);
 }

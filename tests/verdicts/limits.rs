@@ -1,6 +1,9 @@
-use super::{cpp_project, eventually, is_alive, script_project};
+#[cfg(target_os = "linux")]
+use super::is_alive;
+use super::{cpp_project, eventually, script_project};
 use crate::support::Run;
 
+#[cfg(target_os = "linux")]
 #[test]
 fn rude_tests_get_their_verdicts() {
     let project = cpp_project(
@@ -47,6 +50,7 @@ fn a_flood_of_errors_is_cut_short() {
     assert!(run.result("test_flood")["failures"].as_array().unwrap().len() < 200);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_failure_that_a_full_disk_swallowed_is_still_red() {
     // The limit on file size makes writes fail as they do on a full disk, and can be lifted again.

@@ -15,8 +15,11 @@ use std::time::{Duration, Instant};
 
 use crate::support::Sandbox;
 
-const CPP_PRELUDE: &str = "#include <gdextest/assert.h>\n#include <gdextest/registry.h>\n\
-                           #include <csignal>\n#include <cstdlib>\n#include <unistd.h>\n";
+const CPP_PRELUDE: &str = if cfg!(windows) {
+    "#include <gdextest/assert.h>\n#include <gdextest/registry.h>\n#include <csignal>\n#include <cstdlib>\n\n"
+} else {
+    "#include <gdextest/assert.h>\n#include <gdextest/registry.h>\n#include <csignal>\n#include <cstdlib>\n#include <unistd.h>\n"
+};
 
 /// A project whose suite `tests/suite.cpp` has `body` from line 6 on.
 pub fn cpp_project(body: &str) -> Sandbox {
@@ -43,6 +46,7 @@ fn eventually(what: &str, condition: impl Fn() -> bool) {
     }
 }
 
+#[cfg(target_os = "linux")]
 fn is_alive(pid: &str) -> bool {
     let status = std::fs::read_to_string(format!("/proc/{}/status", pid.trim())).unwrap_or_default();
     !status.is_empty() && !status.contains("(zombie)")

@@ -3,6 +3,12 @@
 #include "gdextest/adapter.h"
 #include "gdextest/runner.h"
 
+#ifdef _WIN32
+#define EXPORT __declspec(dllexport)
+#else
+#define EXPORT __attribute__((visibility("default")))
+#endif
+
 namespace engine = gdextest::c_interface;
 
 static void notify(void *node, int32_t what, uint8_t) {
@@ -17,7 +23,7 @@ static void notify(void *node, int32_t what, uint8_t) {
 
 static const engine::NativeClass host{"DoorTests", "Node", notify, nullptr};
 
-extern "C" __attribute__((visibility("default"))) uint8_t
+extern "C" EXPORT uint8_t
 door_tests_init(engine::GetProcAddress get_proc_address, void *library, engine::Initialization *initialization) {
     gdextest::connect_engine(get_proc_address, library);
     *initialization = {engine::Scene, nullptr,

@@ -1,6 +1,12 @@
 /* An extension in plain C that records its life. */
 #include "events.h"
 
+#ifdef _WIN32
+#define EXPORT __declspec(dllexport)
+#else
+#define EXPORT __attribute__((visibility("default")))
+#endif
+
 typedef struct {
     int minimum_level;
     void *userdata;
@@ -15,7 +21,7 @@ static void deinitialize(void *event, int level) {
     record_event("extension down", level);
 }
 
-__attribute__((visibility("default"))) unsigned char door_init(void *get_proc_address, void *library,
+EXPORT unsigned char door_init(void *get_proc_address, void *library,
                                                                GDExtensionInitialization *initialization) {
     (void)get_proc_address;
     (void)library;
