@@ -78,6 +78,9 @@ void initialize_own(void *, Level level) {
         editor_host.add();
     }
     dispatch(&AdapterRegistry::dispatch_initialize, level);
+    if (level >= c_interface::Scene) {
+        bindings::register_test_classes();
+    }
 }
 
 void deinitialize_own(void *, Level level) {

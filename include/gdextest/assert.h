@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gdextest/context.h"
+#include "gdextest/near.h"
 #include "gdextest/signals.h"
 #include "gdextest/stringify.h"
 
@@ -25,7 +26,6 @@ enum class TextCheck { Equal, NotEqual, Contains, StartsWith, EndsWith, Empty, N
 
 // Each of these counts one assertion. Those that return a bool say whether it passed.
 bool check_that(TestContext &ctx, const Site &site, bool passed, const char *complaint);
-void check_near(TestContext &ctx, const Site &site, double left, double right, double tolerance);
 void check_text(TestContext &ctx, const Site &site, TextCheck check, const std::string &left,
                 const std::string &right = {});
 void check_error_since(TestContext &ctx, const Site &site, int64_t since, const std::string &text);
@@ -36,6 +36,18 @@ int64_t engine_error_count();
 
 /// Inside a catch block: `what()`, or a stand-in for it. Rethrows the end of the test.
 std::string describe_caught();
+
+template <typename A, typename B>
+bool check_near(TestContext &ctx, const Site &site, const A &left, const B &right, const double *tolerance = nullptr) {
+    const std::string problem = explain_distance(components_of(left), components_of(right), tolerance);
+    return ctx.check(problem.empty()) ||
+           fail_comparison(ctx, site, "near", stringify(left), stringify(right) + problem);
+}
+
+template <typename A, typename B>
+bool check_within(TestContext &ctx, const Site &site, const A &left, const B &right, double tolerance) {
+    return check_near(ctx, site, left, right, &tolerance);
+}
 
 /// Orders integers of any signedness by value.
 struct Integer {
@@ -139,9 +151,15 @@ decltype(auto) orderable(const T &value, const Other &) {
     GDEXTEST_ASSERT(GDEXTEST_COMPARE(!, ==, equatable, "!=", #a, #__VA_ARGS__, a, __VA_ARGS__),                        \
                     "inequality assertion failed")
 
-#define GDEX_EXPECT_NEAR(a, b, tolerance)                                                                              \
-    ::gdextest::detail::check_near(ctx, GDEXTEST_SITE(#a, #b), static_cast<double>(a), static_cast<double>(b),         \
-                                   static_cast<double>(tolerance))
+// These compare each component of a vector, a transform, a colour and so on, or each element of a range.
+#define GDEXTEST_NEAR(a_text, b_text, a, b, tolerance)                                                                 \
+    ::gdextest::detail::check_within(ctx, GDEXTEST_SITE(a_text, b_text), a, b, static_cast<double>(tolerance))
+#define GDEX_EXPECT_NEAR(a, b, tolerance) GDEXTEST_EXPECT(GDEXTEST_NEAR(#a, #b, a, b, tolerance))
+#define GDEX_ASSERT_NEAR(a, b, tolerance)                                                                              \
+    GDEXTEST_ASSERT(GDEXTEST_NEAR(#a, #b, a, b, tolerance), #a " was not near " #b)
+#define GDEX_EXPECT_APPROX(a, b) GDEXTEST_EXPECT(::gdextest::detail::check_near(ctx, GDEXTEST_SITE(#a, #b), a, b))
+#define GDEX_ASSERT_APPROX(a, b)                                                                                       \
+    GDEXTEST_ASSERT(::gdextest::detail::check_near(ctx, GDEXTEST_SITE(#a, #b), a, b), #a " was not near " #b)
 
 #define GDEXTEST_TEXT(check, a_text, b_text, a, b)                                                                     \
     ::gdextest::detail::check_text(ctx, GDEXTEST_SITE(a_text, b_text), ::gdextest::detail::TextCheck::check,           \

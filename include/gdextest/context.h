@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 namespace gdextest {
@@ -24,7 +25,28 @@ class Wait;
 /// Ends a test body. It is no std::exception, so the handlers of the code under test let it through.
 struct Stop {};
 
+/// Does nothing, where the optimiser cannot see that.
+void escape(const volatile void *address);
+
 } // namespace detail
+
+/// Makes the optimiser assume that `value` is read and changed here, so that the work which gave it stays.
+template <typename T>
+void keep(const T &value) {
+#if defined(__GNUC__) || defined(__clang__)
+    asm volatile("" : : "r"(__builtin_addressof(value)) : "memory");
+#else
+    detail::escape(__builtin_addressof(value));
+#endif
+}
+
+/// What one call of `TestContext::measure` found.
+struct Measurement {
+    std::string label;
+    /// Each is the mean time of a call in one batch.
+    std::vector<double> samples_ms;
+    int64_t calls;
+};
 
 struct Failure {
     std::string file;
@@ -93,6 +115,28 @@ public:
     /// The current case of a parametrised test.
     const void *parameter() const { return parameter_; }
 
+    /// Calls `function` over and over, for at most about a second, and reports how long one call takes.
+    /// The label tells several measurements of one benchmark apart.
+    template <typename Function>
+    void measure(std::string label, Function &&function) {
+        measure_batches(static_cast<std::string &&>(label), [&function](int64_t calls) {
+            for (int64_t call = 0; call < calls; ++call) {
+                // What the function captures could otherwise be read once for the whole batch.
+                keep(function);
+                if constexpr (std::is_void_v<decltype(function())>) {
+                    function();
+                } else {
+                    keep(function());
+                }
+            }
+        });
+    }
+    template <typename Function>
+    void measure(Function &&function) {
+        measure({}, function);
+    }
+    const std::vector<Measurement> &measurements() const { return measurements_; }
+
 #if GDEXTEST_HAS_GODOT_CPP
     SignalMonitor &signals();
 #endif
@@ -108,6 +152,7 @@ private:
     friend class detail::Attempt;
     friend class detail::Wait;
 
+    void measure_batches(std::string label, const std::function<void(int64_t calls)> &run_batch);
     void run_teardowns();
     void check_for_leaks();
 
@@ -119,6 +164,7 @@ private:
     std::vector<TrackedObject> tracked_objects_;
     std::vector<TrackedRef> tracked_refs_;
     std::vector<std::string> resource_failures_;
+    std::vector<Measurement> measurements_;
     void *host_node_ = nullptr;
     const void *parameter_ = nullptr;
     [[maybe_unused]] SignalMonitor *signals_ = nullptr;

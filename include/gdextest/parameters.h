@@ -22,17 +22,21 @@ auto table(const Range &values) {
     return copy;
 }
 
-/// Only text and numbers name a case: other values may print differently in each process, as addresses do.
 template <typename T>
-std::string label_of(const T &value) {
+Parameter parameter_of(const T &value) {
+    const auto address = [value]() -> const void * { return &value; };
     if constexpr (requires { to_std_string(value.name); }) {
-        return to_std_string(value.name);
-    } else if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>) {
-        return stringify(value);
+        return {to_std_string(value.name), LabelKind::Exact, address};
+    } else if constexpr (std::is_arithmetic_v<T>) {
+        return {stringify(value), LabelKind::Exact, address};
+    } else if constexpr (std::is_enum_v<T>) {
+        const std::string text = stringify(value);
+        const bool is_number = text.find_first_not_of("-0123456789") == std::string::npos;
+        return {text, is_number ? LabelKind::Enumerator : LabelKind::Exact, address};
     } else if constexpr (requires { to_std_string(value); } && !IsVariant<T>) {
-        return to_std_string(value);
+        return {to_std_string(value), LabelKind::Exact, address};
     } else {
-        return {};
+        return {stringify(value), LabelKind::Printed, address};
     }
 }
 
@@ -40,12 +44,12 @@ template <auto make_table>
 using ParameterOf = typename decltype(make_table())::value_type;
 
 template <auto make_table>
-std::vector<Parameter> parameters_of() {
-    std::vector<Parameter> parameters;
+Table cases_of(const char *source) {
+    Table table{{}, source};
     for (const ParameterOf<make_table> &value : std::add_const_t<decltype(make_table())>(make_table())) {
-        parameters.push_back({label_of(value), [value]() -> const void * { return &value; }});
+        table.cases.push_back(parameter_of(value));
     }
-    return parameters;
+    return table;
 }
 
 template <auto make_table, auto body>
@@ -55,25 +59,34 @@ auto with_parameter(TestContext &ctx) {
 
 } // namespace gdextest::detail
 
-#define GDEXTEST_TEST_P(Result, body, values, suite, name, traits, ...)                                                \
+#define GDEXTEST_TABLE(values, source, ...)                                                                            \
     static auto values() { return ::gdextest::detail::table(__VA_ARGS__); }                                            \
+    static ::gdextest::detail::Table GDEXTEST_JOIN(values, _cases)() {                                                 \
+        return ::gdextest::detail::cases_of<&values>(source);                                                          \
+    }
+
+#define GDEXTEST_TEST_P(Result, body, values, suite, name, traits, source, ...)                                        \
+    GDEXTEST_TABLE(values, source, __VA_ARGS__)                                                                        \
     static Result body(::gdextest::TestContext &, const ::gdextest::detail::ParameterOf<&values> &);                   \
     static const ::gdextest::Registrar GDEXTEST_JOIN(body, _registrar)(                                                \
         suite, name, &::gdextest::detail::with_parameter<&values, &body>, __FILE__, __LINE__, traits,                  \
-        &::gdextest::detail::parameters_of<&values>);                                                                  \
+        &GDEXTEST_JOIN(values, _cases));                                                                               \
     static Result body([[maybe_unused]] ::gdextest::TestContext &ctx,                                                  \
                        [[maybe_unused]] const ::gdextest::detail::ParameterOf<&values> &param)
 
 // The last argument is a braced list or any range.
 #define GDEX_TEST_P(suite, name, ...)                                                                                  \
     GDEXTEST_TEST_P(void, gdextest_##suite##_test_##name, gdextest_##suite##_table_##name, #suite, #name, nullptr,     \
-                    __VA_ARGS__)
+                    #__VA_ARGS__, __VA_ARGS__)
 #define GDEX_TEST_P_T(suite, name, tags, ...)                                                                          \
     GDEXTEST_TEST_P(void, gdextest_##suite##_test_##name, gdextest_##suite##_table_##name, #suite, #name,              \
-                    GDEXTEST_TRAITS(tags), __VA_ARGS__)
+                    GDEXTEST_TRAITS(tags), #__VA_ARGS__, __VA_ARGS__)
 #define GDEX_TEST_ASYNC_P(suite, name, ...)                                                                            \
     GDEXTEST_TEST_P(::gdextest::Task, gdextest_##suite##_test_##name, gdextest_##suite##_table_##name, #suite, #name,  \
-                    nullptr, __VA_ARGS__)
+                    nullptr, #__VA_ARGS__, __VA_ARGS__)
 #define GDEX_TEST_ASYNC_P_T(suite, name, tags, ...)                                                                    \
     GDEXTEST_TEST_P(::gdextest::Task, gdextest_##suite##_test_##name, gdextest_##suite##_table_##name, #suite, #name,  \
-                    GDEXTEST_TRAITS(tags), __VA_ARGS__)
+                    GDEXTEST_TRAITS(tags), #__VA_ARGS__, __VA_ARGS__)
+#define GDEX_BENCH_P(suite, name, ...)                                                                                 \
+    GDEXTEST_TEST_P(void, gdextest_##suite##_test_##name, gdextest_##suite##_table_##name, #suite, #name,              \
+                    &::gdextest::detail::benchmark_traits, #__VA_ARGS__, __VA_ARGS__)

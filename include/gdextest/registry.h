@@ -11,15 +11,35 @@ using AsyncTestFn = Task (*)(TestContext &);
 
 namespace detail {
 
+/// How good a name a value's label is.
+enum class LabelKind {
+    /// A number, a text or a `name` member.
+    Exact,
+    /// The value as a failure would show it, which may hold an address.
+    Printed,
+    /// An enumerator's number. Its name in the source is better.
+    Enumerator,
+};
+
 /// One case of a parametrised test.
 struct Parameter {
-    /// Empty where the value makes no good name.
     std::string label;
+    LabelKind label_kind;
     /// Owns the value and returns its address.
     std::function<const void *()> value;
 };
 
-using ParametersFn = std::vector<Parameter> (*)();
+struct Table {
+    std::vector<Parameter> cases;
+    /// The expression that made it.
+    const char *source = "";
+};
+
+/// The names under which a suite's hooks are registered, and reported when they fail.
+inline constexpr const char *kBeforeAll = "(before_all)";
+inline constexpr const char *kAfterAll = "(after_all)";
+
+using ParametersFn = Table (*)();
 using TraitsFn = Traits (*)();
 
 } // namespace detail
@@ -56,6 +76,8 @@ public:
     /// Gives every test of `suite`, in any file, the traits that it does not set itself.
     void add_suite_traits(const char *suite, const Traits &traits);
     const std::vector<TestCase> &all() const { return tests_; }
+    /// What GDEX_BEFORE_ALL and GDEX_AFTER_ALL define.
+    const std::vector<TestCase> &hooks() const { return hooks_; }
     /// Applies patterns, tags, shard and shuffle, in that order.
     std::vector<const TestCase *> select(const Filter &filter) const;
 
@@ -66,6 +88,7 @@ private:
     };
 
     std::vector<TestCase> tests_;
+    std::vector<TestCase> hooks_;
     std::vector<Suite> suites_;
 };
 
@@ -99,6 +122,10 @@ struct Registrar {
     GDEXTEST_TEST(::gdextest::Task, gdextest_##suite##_test_##name, #suite, #name, nullptr)
 #define GDEX_TEST_ASYNC_T(suite, name, tags)                                                                           \
     GDEXTEST_TEST(::gdextest::Task, gdextest_##suite##_test_##name, #suite, #name, GDEXTEST_TRAITS(tags))
+
+/// Runs under `--bench`, and only then. Its body calls `ctx.measure`.
+#define GDEX_BENCH(suite, name)                                                                                        \
+    GDEXTEST_TEST(void, gdextest_##suite##_test_##name, #suite, #name, &::gdextest::detail::benchmark_traits)
 
 /// Tags and traits for every test of a suite.
 #define GDEX_SUITE(suite, tags)                                                                                        \

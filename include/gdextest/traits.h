@@ -18,6 +18,7 @@ struct Traits {
     std::string clock;
     std::string display;
     std::string serial;
+    bool is_benchmark = false;
 };
 
 /// Tags add up; for the other traits the right side wins.
@@ -41,6 +42,12 @@ Traits windowed();
 Traits headless();
 
 } // namespace traits
+
+namespace detail {
+
+Traits benchmark_traits();
+
+} // namespace detail
 } // namespace gdextest
 
 // Using-declarations hide the project's names instead of clashing with them.

@@ -15,10 +15,17 @@ const WINDOW_MARKS: Dictionary[String, String] = {
 }
 
 var _dispatch: Callable
+var _frames: RefCounted
+var _has_suite_hooks: bool = false
 var _worker: Node
 var _options: Dictionary
 ## Null until a test calls a helper, since compiling them takes longer than most suites do.
 var _helpers: RefCounted
+
+
+## `frames` is the worker's, whose ticks drive a hook as they do a test.
+func _init(frames: RefCounted) -> void:
+	_frames = frames
 
 
 ## False until the extension has published its provider.
@@ -33,14 +40,15 @@ func attach(worker: Node, options: Dictionary) -> void:
 	_worker = worker
 	_options = options
 	Engine.set_meta(HELPERS_META, _load_helpers)
-	_dispatch.call("attach", worker)
+	_has_suite_hooks = is_same(_dispatch.call("attach", worker), true)
 
 
 func list() -> String:
 	return _dispatch.call("list", null)
 
 
-func open(_suite: String, _total: int) -> Variant:
+func open(suite: String, _total: int) -> Variant:
+	await _run_hook("open", suite)
 	return []
 
 
@@ -60,7 +68,7 @@ func cancel() -> void:
 
 
 func close() -> void:
-	pass
+	await _run_hook("close", "")
 
 
 func finish() -> void:
@@ -74,6 +82,12 @@ func detach() -> void:
 	Engine.remove_meta(HELPERS_META)
 	if _helpers:
 		_helpers.detach()
+
+
+func _run_hook(method: String, suite: String) -> void:
+	var is_running: bool = _has_suite_hooks and _conclude_unless(_dispatch.call(method, suite))
+	while is_running:
+		is_running = poll(await _frames.ticked)
 
 
 func _conclude_unless(is_running: bool) -> bool:

@@ -154,7 +154,7 @@ func _attach_provider(options: Dictionary) -> Variant:
 	if provider_name.ends_with(".gd"):
 		_provider = load(provider_name).new()
 	else:
-		var native: GdtNativeProvider = GdtNativeProvider.new()
+		var native: GdtNativeProvider = GdtNativeProvider.new(_frames)
 		var deadline: int = Time.get_ticks_msec() + PROVIDER_WAIT_MSEC
 		while not native.find(provider_name):
 			if Time.get_ticks_msec() > deadline:

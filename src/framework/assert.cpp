@@ -32,15 +32,6 @@ bool fail_comparison(TestContext &ctx, const Site &site, const char *op, const s
     return false;
 }
 
-void check_near(TestContext &ctx, const Site &site, double left, double right, double tolerance) {
-    // Equal infinities have no distance, but are near.
-    const double distance = left == right ? 0 : std::fabs(left - right);
-    if (!ctx.check(distance <= tolerance)) {
-        fail_comparison(ctx, site, "near", stringify(left),
-                        stringify(right) + "\n  tolerance: " + stringify(tolerance));
-    }
-}
-
 void check_text(TestContext &ctx, const Site &site, TextCheck check, const std::string &left,
                 const std::string &right) {
     const auto require = [&](bool passed, const char *relation) {

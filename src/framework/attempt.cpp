@@ -102,6 +102,12 @@ void Attempt::cancel() {
     }
 }
 
+void Attempt::inherit_cleanup(TestContext &earlier) {
+    ctx_.teardowns_ = std::exchange(earlier.teardowns_, {});
+    ctx_.tracked_objects_ = std::exchange(earlier.tracked_objects_, {});
+    ctx_.tracked_refs_ = std::exchange(earlier.tracked_refs_, {});
+}
+
 bool Attempt::suspend(Wait &wait, std::coroutine_handle<> waiter) {
     if (wait_) {
         fail(wait.description_ + " began during " + wait_->description_ + ": co_await one Task at a time");
@@ -140,6 +146,16 @@ bool Attempt::settle() {
     if (wait_) {
         give_up("ended during " + wait_->description_ + ": co_await the Task that waits");
     }
+    if (epilogue_) {
+        task_ = {};
+        try {
+            task_ = std::exchange(epilogue_, nullptr)();
+            task_.resume();
+        } catch (...) {
+            record_exception();
+        }
+        return settle();
+    }
     finish();
     return false;
 }
@@ -167,8 +183,10 @@ void Attempt::record_exception() {
 void Attempt::finish() {
     // The body's locals go first, as they do when it returns.
     task_ = {};
-    ctx_.run_teardowns();
-    ctx_.check_for_leaks();
+    if (!setup_.leaves_cleanup) {
+        ctx_.run_teardowns();
+        ctx_.check_for_leaks();
+    }
     ctx_.attempt_ = outer_attempt_;
     is_finished_ = true;
 }

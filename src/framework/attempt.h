@@ -23,6 +23,8 @@ public:
         /// Limit on the whole of an async body in milliseconds, or zero. Asked at each frame.
         std::function<int64_t()> budget_ms{};
         FailureObserver on_failure{};
+        /// Its teardowns and leak checks are left for another attempt to inherit.
+        bool leaves_cleanup = false;
     };
 
     Attempt(TestContext &ctx, Setup setup);
@@ -42,8 +44,17 @@ public:
     /// Cleans up without resuming the body.
     void cancel();
 
+    /// What an async attempt runs once its body has ended in any way, before the teardowns.
+    void set_epilogue(std::function<Task()> epilogue) { epilogue_ = std::move(epilogue); }
+    void inherit_cleanup(TestContext &earlier);
+
     /// Records a failure at the line that registers the test.
     void fail(const std::string &message) const { ctx_.fail(setup_.file, setup_.line, message); }
+
+    void skip(const std::string &reason) const {
+        ctx_.skipped_ = true;
+        ctx_.skip_reason_ = reason;
+    }
 
     TestContext &context() const { return ctx_; }
     bool is_async() const { return static_cast<bool>(body_); }
@@ -66,6 +77,7 @@ private:
     Attempt *outer_attempt_;
     /// A lambda's captures must outlive its coroutine.
     std::function<Task(TestContext &)> body_;
+    std::function<Task()> epilogue_;
     Task task_;
     Wait *wait_ = nullptr;
     std::coroutine_handle<> waiter_;

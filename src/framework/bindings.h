@@ -19,6 +19,11 @@ bool initialize(c_interface::GetProcAddress get_proc_address, void *library,
 /// Needs godot-cpp, and does nothing without it.
 void register_signal_monitor();
 
+/// Registers each class of GDEX_REGISTER_CLASS whose parent the engine knows by now.
+void register_test_classes();
+/// The same for the last time: throws if one remains.
+void require_test_classes();
+
 /// From the pointer that tests use to the engine's own, and back.
 void *unwrap(void *object);
 void *wrap(void *native_object);

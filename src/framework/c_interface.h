@@ -67,6 +67,7 @@ struct ClassInfo {
 #define GDEXTEST_C_INTERFACE(X) \
     X(callable_custom_create2, void, (void *, CallableInfo *)) \
     X(classdb_construct_object2, void *, (const void *)) \
+    X(classdb_get_class_tag, void *, (const void *)) \
     X(classdb_get_method_bind, const void *, (const void *, const void *, int64_t)) \
     X(classdb_register_extension_class5, void, (void *, const void *, const void *, const ClassInfo *)) \
     X(classdb_unregister_extension_class, void, (void *, const void *)) \

@@ -54,8 +54,7 @@ void TestContext::abort_test(const char *file, int line, std::string message) {
 
 void TestContext::skip(const char *, int, std::string reason) {
     if (detail::Attempt *attempt = detail::Attempt::running()) {
-        attempt->context().skipped_ = true;
-        attempt->context().skip_reason_ = std::move(reason);
+        attempt->skip(reason);
     }
     throw detail::Stop();
 }

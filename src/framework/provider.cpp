@@ -6,8 +6,10 @@
 #include "session.h"
 
 #include <atomic>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
+#include <utility>
 
 namespace gdextest::detail {
 namespace {
@@ -27,6 +29,19 @@ std::string tags_json(const TestCase &test) {
     return json_array(tags);
 }
 
+JsonObject timings_json(const Measurement &measurement) {
+    std::vector<std::string> samples;
+    for (const double sample_ms : measurement.samples_ms) {
+        // In whole femtoseconds, because printing a fraction would follow the locale.
+        samples.push_back(std::to_string(std::llround(sample_ms * 1e12)) + "e-12");
+    }
+    JsonObject json;
+    json.text("label", measurement.label)
+        .json("samples_ms", json_array(samples))
+        .number("iterations", measurement.calls);
+    return json;
+}
+
 class Provider : public ErrorLog {
 public:
     explicit Provider(void *host_node) : session_(host_node) {}
@@ -34,6 +49,13 @@ public:
     EngineValue dispatch(const std::string &method, const EngineValue &argument) {
         if (method == "attach") {
             attach(argument);
+            // Asks for `open` and `close`.
+            return !TestRegistry::instance().hooks().empty();
+        } else if (method == "open") {
+            open_hooks_ = session_.hooks_of(argument.to_string());
+            return open_hooks_ && conclude_unless(start(open_hooks_->before_all));
+        } else if (method == "close") {
+            return open_hooks_ && conclude_unless(start(std::exchange(open_hooks_, nullptr)->after_all));
         } else if (method == "list") {
             return list();
         } else if (method == "start") {
@@ -89,6 +111,7 @@ private:
             item.json("async", test.async_fn ? "true" : "false").text_if_any("isolation", test.traits.isolation);
             item.text_if_any("clock", test.traits.clock).text_if_any("serial", test.traits.serial);
             item.text_if_any("display", test.traits.display).text_if_any("skip", test.skip);
+            item.json("bench", test.traits.is_benchmark ? "true" : "false");
             if (test.traits.timeout_ms > 0) {
                 item.number("timeout_ms", test.traits.timeout_ms);
             }
@@ -107,13 +130,16 @@ private:
             stand_in_.defect =
                 "this engine lists other tests than the first did: every table must be the same each time";
         }
+        return start(is_known ? session_.tests()[position] : stand_in_);
+    }
+
+    bool start(const ListedTest &test) {
         // The tool enforces its own limit. Only one that a test has set is ours.
         const auto budget_ms = [this] {
             const int budget_sec = runtime_config().isolate_timeout_sec;
             return budget_sec == tool_budget_sec_ ? 0 : budget_sec * int64_t{1000};
         };
-        return session_.start(is_known ? session_.tests()[position] : stand_in_, budget_ms,
-                              [this](const Failure &failure, bool) { send_failure(failure); });
+        return session_.start(test, budget_ms, [this](const Failure &failure, bool) { send_failure(failure); });
     }
 
     bool conclude_unless(bool is_running) {
@@ -121,6 +147,9 @@ private:
             const TestContext &ctx = session_.context();
             if (ctx.skipped()) {
                 send("skip", JsonObject().text("reason", ctx.skip_reason()));
+            }
+            for (const Measurement &measurement : ctx.measurements()) {
+                send("timings", timings_json(measurement));
             }
             send("assertions", JsonObject().number("count", ctx.assertion_count()));
         }
@@ -149,6 +178,7 @@ private:
 
     Session session_;
     EngineValue worker_;
+    const SuiteHooks *open_hooks_ = nullptr;
     ListedTest stand_in_{{"", "", nullptr, nullptr, 0, "", 0}};
     int tool_budget_sec_ = 0;
     std::atomic<bool> is_detached_ = false;

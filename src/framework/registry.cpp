@@ -32,6 +32,7 @@ void add_with_traits(TestCase test, detail::TraitsFn traits, detail::ParametersF
 
 Traits operator|(Traits left, const Traits &right) {
     left.built_in_tags |= right.built_in_tags;
+    left.is_benchmark |= right.is_benchmark;
     left.tags.insert(left.tags.end(), right.tags.begin(), right.tags.end());
     left.timeout_ms = right.timeout_ms > 0 ? right.timeout_ms : left.timeout_ms;
     for (const auto member : {&Traits::isolation, &Traits::clock, &Traits::display, &Traits::serial}) {
@@ -62,12 +63,18 @@ Traits traits::windowed() { return with(&Traits::display, "windowed"); }
 
 Traits traits::headless() { return with(&Traits::display, "headless"); }
 
+Traits detail::benchmark_traits() { return with(&Traits::is_benchmark, true); }
+
 TestRegistry &TestRegistry::instance() {
     static TestRegistry registry;
     return registry;
 }
 
 void TestRegistry::add(TestCase test) {
+    if (const std::string name = test.name; name == detail::kBeforeAll || name == detail::kAfterAll) {
+        hooks_.push_back(std::move(test));
+        return;
+    }
     for (const Suite &suite : suites_) {
         if (suite.name == test.suite) {
             inherit(test, suite.traits);

@@ -57,6 +57,7 @@ void run_all_and_quit(void *tree_node) {
         if (!EngineValue::singleton("ClassDB").call("class_exists", "SignalMonitor").to_bool()) {
             bindings::register_signal_monitor();
         }
+        bindings::require_test_classes();
         if (!has_bootstrapped) {
             bootstrap_host();
         }

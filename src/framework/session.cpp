@@ -1,45 +1,33 @@
 #include "session.h"
 
 #include "hosted_tests.h"
+#include "labels.h"
 #include "text.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace gdextest::detail {
 namespace {
 
-/// A label must survive a command line and a comma-separated filter.
-bool is_good_label(const std::string &label) {
-    constexpr size_t kLongestLabel = 40;
-    for (const char character : label) {
-        if (static_cast<unsigned char>(character) < 0x20) {
-            return false;
-        }
-    }
-    return !label.empty() && label.size() <= kLongestLabel && label.find_first_of(",*?[]\\#") == std::string::npos;
-}
-
 void add_cases(const TestCase &test, std::vector<ListedTest> &tests) {
-    std::vector<Parameter> parameters;
+    Table table;
     std::string defect = "the table of this parametrised test is empty";
     try {
-        parameters = test.parameters();
+        table = test.parameters();
     } catch (...) {
         defect = "the table of this parametrised test threw an exception: " + describe_exception();
     }
-    if (parameters.empty()) {
+    if (table.cases.empty()) {
         tests.push_back({test, test.name, {}, defect});
     }
-    std::string used_labels = "\n";
-    for (size_t index = 0; index < parameters.size(); ++index) {
-        std::string label = parameters[index].label;
-        if (!is_good_label(label) || used_labels.find("\n" + label + "\n") != std::string::npos) {
-            label = "#" + std::to_string(index);
-        }
-        used_labels += label + "\n";
-        tests.push_back({test, test.name + ("[" + label + "]"), parameters[index].value});
+    const std::vector<std::string> labels = labels_of(table);
+    for (size_t index = 0; index < labels.size(); ++index) {
+        tests.push_back({test, test.name + ("[" + labels[index] + "]"), table.cases[index].value});
     }
 }
+
+void do_nothing(TestContext &) {}
 
 } // namespace
 
@@ -53,12 +41,54 @@ const std::vector<ListedTest> &Session::tests() {
             }
         }
         add_hosted_tests(tests_);
+        list_hooks();
         for (ListedTest &test : tests_) {
             test.name = test.full_name.c_str();
             test.file = test.file ? test.file : "";
         }
     }
     return tests_;
+}
+
+void Session::list_hooks() {
+    for (const TestCase &hook : TestRegistry::instance().hooks()) {
+        const std::string suite = hook.suite;
+        const auto blank = [&](const char *name) {
+            return ListedTest{{hook.suite, name, do_nothing, nullptr, 0, hook.file, hook.line}};
+        };
+        SuiteHooks &hooks = hooks_.try_emplace(suite, SuiteHooks{blank(kBeforeAll), blank(kAfterAll)}).first->second;
+        ListedTest &slot = hooks.before_all.is(hook.name) ? hooks.before_all : hooks.after_all;
+        if (slot.fn == do_nothing) {
+            slot = {hook};
+        } else {
+            slot.defect = "the suite has a second hook of this kind, at " + std::string(hook.file) + ":" +
+                          std::to_string(hook.line);
+        }
+        // A slip in the suite's name would leave its tests without their hook.
+        if (std::none_of(tests_.begin(), tests_.end(), [&](const ListedTest &test) { return suite == test.suite; })) {
+            tests_.push_back(
+                {hook, "(no tests)", {}, "this hook is for the suite '" + suite + "', which has no tests"});
+            hooks_.erase(suite);
+        }
+    }
+}
+
+const SuiteHooks *Session::hooks_of(const std::string &suite) {
+    tests();
+    const auto found = hooks_.find(suite);
+    return found == hooks_.end() ? nullptr : &found->second;
+}
+
+bool Session::is_held_back() {
+    if (before_all_ && !before_all_->ok()) {
+        attempt_->fail("the test did not run, because GDEX_BEFORE_ALL of its suite failed");
+        return true;
+    }
+    if (before_all_ && before_all_->skipped()) {
+        attempt_->skip(before_all_->skip_reason());
+        return true;
+    }
+    return false;
 }
 
 bool Session::start(const ListedTest &test, std::function<int64_t()> budget_ms, FailureObserver on_failure) {
@@ -72,13 +102,26 @@ bool Session::start(const ListedTest &test, std::function<int64_t()> budget_ms, 
         failure.message += is_late ? "\n  (after the end of " + id + ")" : "";
         on_failure(failure, is_late);
     };
+    setup.leaves_cleanup = test.is(kBeforeAll);
     attempt_ = std::make_unique<Attempt>(context(), std::move(setup));
+    if (test.is(kBeforeAll)) {
+        before_all_ = &context();
+    } else if (test.is(kAfterAll) && before_all_) {
+        attempt_->inherit_cleanup(*std::exchange(before_all_, nullptr));
+    }
     if (!test.defect.empty()) {
         attempt_->fail(test.defect);
-    } else if (test.async_fn) {
+        return false;
+    }
+    if (!test.is_hook() && is_held_back()) {
+        return false;
+    }
+    if (test.async_fn) {
         return attempt_->start(test.async_fn);
-    } else {
-        attempt_->run(test.fn);
+    }
+    attempt_->run(test.fn);
+    if (test.traits.is_benchmark && context().measurements().empty() && context().ok() && !context().skipped()) {
+        attempt_->fail("the benchmark measured nothing: pass the code to time to ctx.measure");
     }
     return false;
 }

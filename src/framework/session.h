@@ -5,6 +5,7 @@
 #include "gdextest/engine_value.h"
 #include "gdextest/registry.h"
 
+#include <map>
 #include <memory>
 
 namespace gdextest::detail {
@@ -19,6 +20,12 @@ struct ListedTest : TestCase {
     std::string skip{};
 
     std::string id() const { return std::string(suite) + "." + name; }
+    bool is(const char *hook) const { return std::string(name) == hook; }
+    bool is_hook() const { return is(kBeforeAll) || is(kAfterAll); }
+};
+
+struct SuiteHooks {
+    ListedTest before_all, after_all;
 };
 
 class Session {
@@ -27,6 +34,9 @@ public:
 
     /// Evaluates the parameter tables, the first time.
     const std::vector<ListedTest> &tests();
+
+    /// What to `start` before the first test of `suite` and after its last. Null if the suite has no hooks.
+    const SuiteHooks *hooks_of(const std::string &suite);
 
     /// These two return true while the test is waiting.
     bool start(const ListedTest &test, std::function<int64_t()> budget_ms, FailureObserver on_failure);
@@ -42,11 +52,18 @@ public:
     bool has_fixed_clock = false;
 
 private:
+    void list_hooks();
+    /// Fails or skips the current attempt if the open suite's `before_all` did.
+    bool is_held_back();
+
     void *host_node_;
     EngineValue host_;
     EngineValue time_ = EngineValue::singleton("Time");
     double game_seconds_ = 0;
     std::vector<ListedTest> tests_;
+    std::map<std::string, SuiteHooks> hooks_;
+    /// The context of the open suite's `before_all`.
+    TestContext *before_all_ = nullptr;
     /// All are kept, because a callback may assert after its test has ended.
     std::vector<std::unique_ptr<TestContext>> contexts_;
     std::unique_ptr<Attempt> attempt_;

@@ -44,7 +44,9 @@ public:
     void begin() {
         std::vector<const TestCase *> tests;
         for (const ListedTest &test : session_.tests()) {
-            tests.push_back(&test);
+            if (!test.traits.is_benchmark) {
+                tests.push_back(&test);
+            }
         }
         selected_ = select(tests, flags_.filter);
         if (flags_.filter.list_only) {
@@ -58,6 +60,7 @@ public:
             print_line("gdextest: no test is selected; --gdextest-list without a filter shows them all");
             return end(kNothingSelected);
         }
+        add_hooks();
         void *tree = bindings::unwrap(session_.host().call("get_tree").to_object());
         process_ = std::make_unique<Connection>(tree, "process_frame", [this](const auto &) { tick(false); });
         physics_ = std::make_unique<Connection>(tree, "physics_frame", [this](const auto &) { tick(true); });
@@ -65,7 +68,26 @@ public:
     }
 
 private:
-    const ListedTest &current() const { return *static_cast<const ListedTest *>(selected_[results_.size()]); }
+    const ListedTest &current() const { return *static_cast<const ListedTest *>(selected_[position_]); }
+
+    /// Puts the hooks of a suite around each row of its tests.
+    void add_hooks() {
+        const SuiteHooks *open = nullptr;
+        for (const TestCase *test : std::exchange(selected_, {})) {
+            const SuiteHooks *hooks = session_.hooks_of(test->suite);
+            if (open && hooks != open) {
+                selected_.push_back(&open->after_all);
+            }
+            if (hooks && hooks != open) {
+                selected_.push_back(&hooks->before_all);
+            }
+            open = hooks;
+            selected_.push_back(test);
+        }
+        if (open) {
+            selected_.push_back(&open->after_all);
+        }
+    }
 
     void tick(bool is_physics) {
         has_seen_frame_ = has_seen_frame_ || !is_physics;
@@ -78,7 +100,7 @@ private:
     }
 
     void run_until_a_wait() {
-        while (results_.size() < selected_.size()) {
+        while (position_ < selected_.size()) {
             // Before the first frame, a wait for one frame would end with nothing processed.
             if (current().async_fn && !has_seen_frame_) {
                 return;
@@ -133,7 +155,10 @@ private:
         }
         result.retries = std::exchange(retries_, 0);
         result.duration_ms = (session_.now().wall_us - started_us_) / 1000;
-        results_.push_back(result);
+        if (result.is_red() || !test.is_hook()) {
+            results_.push_back(result);
+        }
+        ++position_;
     }
 
     std::string results_document() const {
@@ -187,6 +212,7 @@ private:
     EngineLogger logger_;
     std::unique_ptr<Connection> process_, physics_;
     std::vector<const TestCase *> selected_;
+    size_t position_ = 0;
     std::vector<Result> results_;
     bool is_waiting_ = false;
     bool has_seen_frame_ = false;

@@ -5,7 +5,7 @@
 //! | `fails: TEXT` | has a failure on that line whose message holds TEXT, with `⏎` for a line break |
 //! | `reports: TEXT` | has such a failure on any line |
 //! | `skips: REASON`, `crashes`, `retries: N` | ends that way |
-//! | `cases: A B` | runs as `name[A]` and `name[B]` |
+//! | `cases: A\|B` | runs as `name[A]` and `name[B]` |
 //!
 //! A test has no other failures, and passes if it has none.
 
@@ -52,7 +52,7 @@ fn expectations(corpus: &str) -> Vec<Expectation> {
                     "skips" => expectation.skip = Some(text),
                     "crashes" => expectation.crashes = true,
                     "retries" => expectation.retries = text.parse().unwrap(),
-                    _ => expectation.cases = text.split(' ').map(|label| format!("[{label}]")).collect(),
+                    _ => expectation.cases = text.split('|').map(|label| format!("[{label}]")).collect(),
                 }
             }
         }

@@ -55,10 +55,10 @@ GDEX_TEST(variants, appear_in_failures) {
     GDEX_EXPECT_NULL(Ref<Beacon>());
 }
 
-// cases: a b
+// cases: a|b
 GDEX_TEST_P(variants, make_tables, {String("a"), String("b")}) { GDEX_EXPECT_EQ(1, param.length()); }
 
-// cases: #0 #1
+// cases: Vector2(0, 0)|0
 GDEX_TEST_P(variants, make_tables_from_arrays, Array::make(Vector2(), 0)) { GDEX_EXPECT_FALSE(param.booleanize()); }
 
 GDEX_TEST(chained, registers_the_extension_once) {

@@ -128,10 +128,10 @@ GDEX_TEST_ASYNC_T(flaky, never_passes, TAG_FLAKY) {
     GDEX_FAIL("again");
 }
 
-// cases: 2 4 #2
+// cases: 2|4|4 #2
 GDEX_TEST_P(tables, numbers, {2, 4, 4}) { GDEX_EXPECT_EQ(0, param % 2); }
 
-// cases: zero #1
+// cases: zero|a, b
 GDEX_TEST_ASYNC_P_T(tables, rows, tag("rows"), std::vector<Row>{{"zero", 0, 0}, {"a, b", 2, 4}}) {
     co_await ctx.await_frames(1);
     GDEX_EXPECT_EQ(param.doubled, param.input * 2);
