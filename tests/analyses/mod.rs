@@ -1,5 +1,6 @@
 //! Coverage, mutation testing and the selection of changed tests.
 
+mod benchmarks;
 pub mod changed;
 mod coverage;
 mod mutation;

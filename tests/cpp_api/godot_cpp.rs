@@ -23,23 +23,11 @@ fn an_entry_that_includes_nothing_of_ours_works() {
 
 #[test]
 #[ignore = "needs GODOT_CPP"]
-fn a_build_profile_need_not_keep_any_node_class() {
+fn tests_may_use_classes_that_the_build_profile_leaves_out_and_the_extension_may_not() {
     let sandbox = Sandbox::copy_of(CORPUS);
-    let suite = r#"
-        #include "gdextest/adapter.h"
-        #include "gdextest/assert.h"
-        #include "gdextest/registry.h"
-        #include "beacon.h"
-        GDEX_TEST_ASYNC(profile, works) {
-            const Ref<Beacon> beacon = memnew(Beacon);
-            ctx.signals().add(beacon.ptr(), "flashed", 1);
-            beacon->call_deferred("emit_signal", "flashed", 1, "red");
-            co_await ctx.await_signal(beacon.ptr(), "flashed");
-            GDEX_EXPECT(ctx.signals().evaluate());
-        }"#;
-    let has_node = "#if __has_include(<godot_cpp/classes/node.hpp>)\n#error the profile was ignored\n#endif\n";
-    sandbox.write("tests/engine_types.cpp", format!("{has_node}{suite}"));
     sandbox.write("profile.json", r#"{"enabled_classes": ["RefCounted", "OS"]}"#);
     sandbox.write(".gdextest.toml", "[gdextest.build]\nargs = [\"build_profile=profile.json\"]\n");
-    sandbox.test(&[]).exits(0).passed("profile.works");
+    judge(CORPUS, &sandbox.test(&[]));
+    sandbox.write("src/stray.cpp", "#include <godot_cpp/classes/node.hpp>\n");
+    sandbox.test(&[]).exits(2).says("src/stray.cpp includes godot_cpp/classes/node.hpp, which profile.json leaves out");
 }

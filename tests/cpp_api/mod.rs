@@ -8,6 +8,7 @@ mod host;
 mod hosted;
 #[cfg(unix)]
 mod standalone;
+mod suites;
 
 use std::path::Path;
 

@@ -1,6 +1,7 @@
 //! Building C and C++: the tool's executor, SCons, CMake, and `scaffold`.
 
 mod cmake;
+mod fitting;
 mod godot_cpp;
 mod hidden_inputs;
 mod incremental;

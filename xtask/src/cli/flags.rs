@@ -32,6 +32,12 @@ pub struct TestFlags {
     /// Change one token of a GDScript file at a time, and fail if the tests do not notice
     #[arg(long, value_name = "FILE", conflicts_with_all = ["coverage", "debug"], help_heading = "Analyses")]
     pub mutate: Option<String>,
+    /// Compare the timings with those in an earlier --json file
+    #[arg(long, value_name = "PATH", help_heading = "Analyses")]
+    pub compare: Option<Utf8PathBuf>,
+    /// Fail if a median has grown by more than this percentage
+    #[arg(long, value_name = "PCT", requires = "compare", value_parser = growth, help_heading = "Analyses")]
+    pub max_slowdown: Option<f64>,
     #[command(flatten, next_help_heading = "Building")]
     pub build: BuildFlags,
     /// Where the editor of --debug=editor waits [default: tcp://127.0.0.1:6007]
@@ -89,7 +95,7 @@ pub struct SelectionFlags {
     /// Run only the tests that the changes since a git commit may affect
     #[arg(long, value_name = "REF")]
     pub changed_since: Option<String>,
-    /// Run GDScript's bench_* functions instead of the tests
+    /// Run the benchmarks instead of the tests, one at a time and in an optimised build
     #[arg(long)]
     pub bench: bool,
     /// Run part k of n, counted from 0
@@ -250,4 +256,9 @@ pub struct ProjectFlags {
 fn percentage(text: &str) -> Result<f64> {
     let number = text.trim_end_matches('%').parse().ok();
     number.filter(|number| (0.0..=100.0).contains(number)).context("expected a number from 0 to 100")
+}
+
+fn growth(text: &str) -> Result<f64> {
+    let number = text.trim_end_matches('%').parse().ok();
+    number.filter(|number| (0.0..f64::INFINITY).contains(number)).context("expected a percentage of 0 or more")
 }

@@ -22,6 +22,7 @@ impl BuildFlags {
     pub fn options(self) -> BuildOptions {
         BuildOptions {
             release: self.release,
+            for_benchmarks: false,
             explain: self.explain,
             sanitize: self.sanitize,
             debug: self.debug,
@@ -46,6 +47,8 @@ impl TestFlags {
             failed: selection.failed,
             changed_since: if selection.changed_only { Some("HEAD".into()) } else { selection.changed_since },
             bench: selection.bench,
+            compare: self.compare,
+            max_slowdown: self.max_slowdown,
             division: selection.shard.or(selection.partition),
             balance: selection.balance,
             shuffle: selection.shuffle.map(|seed| seed as u32),
@@ -62,7 +65,11 @@ impl TestFlags {
             no_rewrite: self.no_rewrite,
             no_auto_import: self.no_auto_import,
             engine_flags: self.engine_flags,
-            build: self.build.options(),
+            build: BuildOptions {
+                release: self.build.release || selection.bench,
+                for_benchmarks: selection.bench,
+                ..self.build.options()
+            },
             report: ReportOptions { json, junit, html_report, output_dir, no_capture, verbose, raw_log, rerun },
         };
         (place, options)
@@ -73,7 +80,8 @@ impl TestFlags {
         let TestFlags { run, selection, earlier, .. } = self;
         let if_given = |is_given: bool, value: bool| if is_given { Some(value) } else { None };
         let mut settings = given(json!({
-            "jobs": run.jobs,
+            // Benchmarks that run side by side slow each other down.
+            "jobs": run.jobs.or(selection.bench.then_some(1)),
             "isolation": run.isolation,
             "snapshot": if_given(run.no_snapshot, false),
             "clock": run.clock,

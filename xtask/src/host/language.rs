@@ -137,6 +137,15 @@ pub struct Staging<'a> {
 }
 
 impl Staging<'_> {
+    /// `--bench` optimises what it builds, so only a library that was built before the run can fall short.
+    pub fn require_optimised(&self, is_optimised: bool) -> Result<()> {
+        anyhow::ensure!(
+            is_optimised || !self.options.bench,
+            "--bench would measure native code that is not optimised; make the archive with `gdextest archive --release`"
+        );
+        Ok(())
+    }
+
     /// Which assets to import, given those that the host would like.
     pub fn imports(&self, wanted: Demand) -> Demand {
         if self.options.no_auto_import { Demand::Nothing } else { wanted }

@@ -1,6 +1,7 @@
 //! The data that the other layers hand each other, and the decisions that need nothing but that data. No I/O.
 
 pub mod census;
+pub mod comparison;
 pub mod diagnosis;
 pub mod digest;
 pub mod display;

@@ -25,6 +25,10 @@ pub struct TestOptions {
     /// A git commit.
     pub changed_since: Option<String>,
     pub bench: bool,
+    /// The `--json` file of an earlier run.
+    pub compare: Option<Utf8PathBuf>,
+    /// In percent.
+    pub max_slowdown: Option<f64>,
     pub division: Option<Division>,
     pub balance: Option<Utf8PathBuf>,
     pub shuffle: Option<u32>,
@@ -51,6 +55,8 @@ pub struct TestOptions {
 #[derive(Clone, Debug, Default)]
 pub struct BuildOptions {
     pub release: bool,
+    /// With `release`: optimises also where the project's own flags do not.
+    pub for_benchmarks: bool,
     pub explain: bool,
     pub sanitize: Vec<Sanitizer>,
     pub debug: Option<DebuggerKind>,

@@ -1,7 +1,8 @@
 //! The tool's own messages. Any layer and thread may send one; the sink that `cli` installs shows and keeps them.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
@@ -27,6 +28,14 @@ pub fn note(text: impl Display) {
 
 pub fn warning(text: impl Display) {
     send(Level::Warning, text);
+}
+
+/// For what several steps of a run find out, each by itself.
+pub fn warning_once(text: impl Display) {
+    static SENT: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if SENT.lock().unwrap().insert(text.to_string()) {
+        warning(text);
+    }
 }
 
 pub fn error(text: impl Display) {

@@ -37,6 +37,16 @@ pub struct Timings {
     pub p99_ms: f64,
     pub min_ms: f64,
     pub max_ms: f64,
+    /// With `--compare`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub earlier: Option<Earlier>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Earlier {
+    pub median_ms: f64,
+    /// How much longer the median is now. Negative if the code has become faster.
+    pub change_percent: f64,
 }
 
 impl Samples {
@@ -60,6 +70,7 @@ impl Samples {
             p99_ms: percentile(0.99),
             min_ms,
             max_ms,
+            earlier: None,
         })
     }
 }

@@ -5,6 +5,7 @@
 pub mod archive;
 pub mod builds;
 pub mod census;
+mod comparison;
 mod coverage;
 mod history;
 mod impact;

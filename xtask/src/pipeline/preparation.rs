@@ -45,7 +45,7 @@ pub fn find_candidates(
     let paths: Vec<_> = selector.targets.iter().filter_map(Target::path).map(ToOwned::to_owned).collect();
     let mut census = census::take(languages, project, &paths, &options.build)?;
     if selector.targets.is_empty() {
-        census.passed_over_line().into_iter().for_each(status::note);
+        census.passed_over_lines().into_iter().for_each(status::note);
     }
     if let Some(packed) = packed {
         census.sightings.retain(|sighting| packed.sightings.iter().all(|carried| carried.file != sighting.file));

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::builds::Builds;
 use super::impact::Impact;
-use super::{archive, coverage, history, mutation, preparation, reports, source_digest, watch};
+use super::{archive, comparison, coverage, history, mutation, preparation, reports, source_digest, watch};
 use crate::host::config::is_ci;
 use crate::host::coverage::Coverage;
 use crate::host::engine::Engine;
@@ -31,6 +31,7 @@ use crate::report::{Reporters, messages};
 use crate::runner::{self, Context, Debugger, Pool};
 
 pub fn test(languages: Languages, place: &ProjectOptions, options: &TestOptions) -> Result<Exit> {
+    comparison::read_earlier(options)?;
     Reporters::clear_stale(&options.report)?;
     if options.watch {
         return watch::run(languages, place, options);
@@ -184,6 +185,9 @@ impl Run<'_> {
             record.coverage = coverage::conclude(coverage, counted.collect::<Result<Vec<_>>>()?.concat())?;
             missed_gates
                 .extend(coverage.minimum.and_then(|minimum| coverage::missed_minimum(minimum, &record.coverage)));
+        }
+        if is_complete {
+            missed_gates.extend(comparison::conclude(self.staging.options, &mut record.results)?);
         }
         if let Err(error) = &outcome
             && !record.results.is_empty()

@@ -39,7 +39,7 @@ pub fn merge(paths: &[Utf8PathBuf]) -> Result<RunRecord> {
     Ok(merged)
 }
 
-fn read(path: &Utf8Path) -> Result<RunRecord> {
+pub fn read(path: &Utf8Path) -> Result<RunRecord> {
     let text = std::fs::read_to_string(path)?;
     let text = text.trim_start_matches('\u{feff}').trim_start();
     let ResultsFile { mut record, declared_red } = match text.chars().next() {

@@ -83,7 +83,8 @@ fn check_census(project: &Project) -> Vec<Check> {
         Ok(census) => census,
         Err(error) => return vec![Check::failed("GDScript suites", error)],
     };
-    let mut checks = Vec::from_iter(census.passed_over_line().map(|line| Check::note("other tests", line)));
+    let mut checks =
+        Vec::from_iter(census.passed_over_lines().into_iter().map(|line| Check::note("other tests", line)));
     let (files, tests) = (census.suites.len(), census.suites.iter().map(|suite| suite.tests.len()).sum::<usize>());
     if files > 0 {
         checks.push(Check::ok("GDScript suites", format_args!("files: {files}, tests: {tests}")));

@@ -78,7 +78,7 @@ pub fn search(root: &Utf8Path, wanted: &Wanted) -> Search {
         wanted.project.filter(|project| wanted.pinned.is_none() && *project != engine.version.series())
     {
         let Engine { path, version, .. } = &engine;
-        status::warning(format_args!(
+        status::warning_once(format_args!(
             "project.godot is for Godot {project}, but the nearest engine is {version} ({path})"
         ));
     }

@@ -37,8 +37,12 @@ pub struct Engine {
 impl Engine {
     /// The tags by which this engine chooses a manifest's library.
     pub fn features(&self) -> Features {
-        let is_double = self.build.split('.').any(|part| part == "double");
-        if is_double { Features::host().with_double_precision() } else { Features::host() }
+        if self.is_double() { Features::host().with_double_precision() } else { Features::host() }
+    }
+
+    /// Whether it was built with `precision=double`.
+    pub fn is_double(&self) -> bool {
+        self.build.split('.').any(|part| part == "double")
     }
 
     /// Whether it runs C#.
@@ -98,7 +102,7 @@ pub fn find(project: &Project) -> Result<Search> {
     if !wanted.accepts(*version) {
         let mismatch = format!("{origin}: {path} is Godot {version}, but `godot_version` is {wanted}");
         ensure!(project.godot_flag.is_some(), "{mismatch}; remove one of them, or override both with --godot");
-        status::warning(mismatch);
+        status::warning_once(mismatch);
     }
     Ok(Search::Found(engine))
 }

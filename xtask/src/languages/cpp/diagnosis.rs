@@ -1,19 +1,20 @@
 //! The C and C++ checks of `gdextest doctor`.
 
-use anyhow::Result;
-use camino::{Utf8Path, Utf8PathBuf};
+use anyhow::{Context as _, Result};
+use camino::Utf8PathBuf;
 
+use super::context::Context;
 use super::ledger::Ledger;
-use super::probe::{self, COMPILERS};
+use super::plan::Plan;
+use super::probe::{self, Asker, COMPILERS, Loader, Request};
 use super::scanner::Scanner;
-use super::{manifests, sources};
-use crate::host::disk;
+use super::{manifests, shared_sources, sources};
 use crate::host::project::Project;
-use crate::model::diagnosis::Check;
+use crate::model::diagnosis::{Check, Mark};
+use crate::model::options::BuildOptions;
 use crate::model::settings::BuildSystem;
 
 const GODOT_CPP_PARENTS: [&str; 6] = ["", "extern", "lib", "modules", "thirdparty", "third_party"];
-const OLDEST_BINDINGS: (u64, u64) = (4, 5);
 
 /// Empty for a project that needs no compiler.
 pub fn diagnose(project: &Project) -> Result<Vec<Check>> {
@@ -32,7 +33,13 @@ pub fn diagnose(project: &Project) -> Result<Vec<Check>> {
         None => checks.push(check_program("C++ compiler", &COMPILERS.map(|(_, cxx)| cxx), "install GCC or Clang")),
     }
     let godot_cpp = GODOT_CPP_PARENTS.iter().map(|parent| project.root.join(parent).join("godot-cpp"));
-    checks.extend(godot_cpp.filter(|dir| dir.is_dir()).map(|dir| check_godot_cpp(project.relative(&dir), &dir)));
+    for dir in godot_cpp.filter(|dir| dir.is_dir() && !dir.join("binding_generator.py").is_file()) {
+        let name = project.relative(&dir);
+        checks.push(Check::warning("godot-cpp", format_args!("{name} is empty; run `git submodule update --init`")));
+    }
+    if checks.iter().all(|check| check.mark != Mark::Failed) {
+        checks.push(check_build(project).unwrap_or_else(|error| Check::failed("C++ build", error)));
+    }
     checks.extend(check_coverage_readers());
     checks.extend(check_consumer(project));
     Ok(checks)
@@ -96,19 +103,15 @@ fn check_wiring(project: &Project, script: &str) -> Vec<Check> {
     sconscript.into_iter().chain([Check::ok("SConstruct wiring", "wired")]).collect()
 }
 
-fn check_godot_cpp(name: &Utf8Path, dir: &Utf8Path) -> Check {
-    if !dir.join("binding_generator.py").is_file() {
-        return Check::warning("godot-cpp", format_args!("{name} is empty; run `git submodule update --init`"));
-    }
-    let api: serde_json::Value = disk::read_json(&dir.join("gdextension/extension_api.json")).unwrap_or_default();
-    match api["header"]["version_major"].as_u64().zip(api["header"]["version_minor"].as_u64()) {
-        Some((major, minor)) if (major, minor) < OLDEST_BINDINGS => Check::warning(
-            "godot-cpp",
-            format_args!("{name} is for Godot {major}.{minor}; gdextest needs 4.5 or later"),
-        ),
-        Some((major, minor)) => Check::ok("godot-cpp", format_args!("{name} ({major}.{minor})")),
-        None => Check::note("godot-cpp", format_args!("{name}; the build chooses its API version")),
-    }
+/// Takes the steps of a run up to its first compilation, so that whatever would stop those shows here.
+fn check_build(project: &Project) -> Result<Check> {
+    let options = BuildOptions::default();
+    let context = Context::open(project, &options, Ledger::default())?;
+    let description = probe::describe(&context, &Request::new(&context, Asker::Doctor, Loader::of(project)))?;
+    Plan::new(&context, &description, true, shared_sources::framework(&context)?)?;
+    let Some(godot_cpp) = &description.godot_cpp else { return Ok(Check::ok("C++ build", "without godot-cpp")) };
+    let api = godot_cpp.api_version().with_context(|| format!("cannot read {}", godot_cpp.generator.api_file))?;
+    Ok(Check::ok("godot-cpp", format_args!("{} ({api})", project.relative(&godot_cpp.dir))))
 }
 
 fn check_consumer(project: &Project) -> Vec<Check> {

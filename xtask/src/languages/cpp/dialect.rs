@@ -24,7 +24,6 @@ pub struct Dialect {
     pub recent_standards: Words,
     pub cxx20: &'static str,
     pub exceptions: Words,
-    pub warnings: Words,
     pub no_warnings: &'static str,
     pub object_suffix: &'static str,
 }
@@ -64,7 +63,6 @@ pub const GNU: Dialect = Dialect {
     recent_standards: &["++20", "++2a", "++23", "++2b", "++26", "++2c"],
     cxx20: "-std=c++20",
     exceptions: &["-fexceptions"],
-    warnings: &["-Wall", "-Wextra"],
     no_warnings: "-w",
     object_suffix: "o",
 };
@@ -102,7 +100,6 @@ pub const MSVC: Dialect = Dialect {
     recent_standards: &["++20", "++23preview", "++latest"],
     cxx20: "/std:c++20",
     exceptions: &["/EHsc"],
-    warnings: &["/W4"],
     no_warnings: "/w",
     object_suffix: "obj",
 };

@@ -12,7 +12,7 @@ use super::hosted::is_framework_file;
 use super::scanner;
 use super::sources;
 use crate::host::project::{Project, is_in_test_folder};
-use crate::model::census::{Framework, Obstacle, Sighting, Witness, without};
+use crate::model::census::{Census, Framework, Obstacle, Sighting, Witness, without};
 use crate::model::test_case::LanguageId;
 
 /// Comments, raw strings and macro definitions. The last two alternatives keep a string's `/*` from opening a comment.
@@ -22,12 +22,14 @@ static NOISE: LazyLock<Regex> = LazyLock::new(|| {
 });
 /// The macros that define a test, of ours and of doctest, Catch2, GoogleTest and Boost.
 const TEST_MACROS: [&str; 5] = [
-    r"GDEX_TEST\w*",
+    r"GDEX_(?:TEST|BENCH)\w*",
     r"(?:DOCTEST_|CATCH_)?(?:TEMPLATE_(?:PRODUCT_|LIST_)?)?(?:TEST_CASE|SCENARIO)(?:_FIXTURE|_METHOD|_CLASS|_PERSISTENT_FIXTURE|_TEMPLATE(?:_DEFINE)?)?(?:_SIG)?",
     r"(?:CATCH_)?METHOD_AS_TEST_CASE",
     r"(?:TYPED_|GTEST_)?TEST(?:_[FP])?",
     r"BOOST_(?:AUTO|FIXTURE|DATA)_TEST_CASE(?:_TEMPLATE|_F)?",
 ];
+/// How the names of our macros that define a test or a benchmark begin.
+pub(super) const OUR_MACROS: [&str; 2] = ["GDEX_TEST", "GDEX_BENCH"];
 static TEST_MACRO: LazyLock<Regex> = LazyLock::new(|| call_of(&[]));
 /// Captures the name and the body of a macro with parameters.
 static MACRO_DEFINITION: LazyLock<Regex> =
@@ -173,12 +175,12 @@ pub(super) struct Scattered {
 }
 
 pub(super) fn scattered_tests(project: &Project) -> Result<Scattered> {
-    let files = files_with(project, &[&["GDEX_TEST"], HOSTED_HEADER_WORDS.as_slice()].concat())?;
+    let files = files_with(project, &[OUR_MACROS.as_slice(), HOSTED_HEADER_WORDS.as_slice()].concat())?;
     let is_stray = |(path, text): &&(&Utf8Path, String)| {
         let is_in_tests = project.relative(path).starts_with("tests");
         sources::is_source(path)
             && !is_in_tests
-            && text.contains("GDEX_TEST")
+            && OUR_MACROS.iter().any(|word| text.contains(word))
             && definitions(text, &TEST_MACRO).iter().any(Definition::is_ours)
     };
     let suites = files.iter().filter(is_stray).map(|(path, _)| path.to_path_buf()).collect();
@@ -208,12 +210,13 @@ fn hosted_sources(project: &Project) -> Result<BTreeSet<Utf8PathBuf>> {
     Ok(found)
 }
 
-/// The files in `tests/` that the user's own list of sources leaves out are added to `passed_over`.
-pub fn find_tests(project: &Project, passed_over: &mut BTreeSet<Utf8PathBuf>) -> Result<Vec<Sighting>> {
+/// The files in `tests/` that the user's own list of sources leaves out are noted in `census`.
+pub fn find_tests(project: &Project, census: &mut Census) -> Result<Vec<Sighting>> {
     let mut sightings = Vec::new();
     let wrappers = wrappers(project)?;
     let test_macro = if wrappers.is_empty() { TEST_MACRO.clone() } else { call_of(&wrappers) };
-    let words: Vec<&str> = wrappers.iter().map(String::as_str).chain(["TEST", "SCENARIO", "int main"]).collect();
+    let words: Vec<&str> =
+        wrappers.iter().map(String::as_str).chain(["TEST", "GDEX_BENCH", "SCENARIO", "int main"]).collect();
     for (path, text) in files_with(project, &words)? {
         let file = project.relative(path).as_str().replace('\\', "/");
         let (ours, others): (Vec<_>, Vec<_>) =
@@ -229,16 +232,18 @@ pub fn find_tests(project: &Project, passed_over: &mut BTreeSet<Utf8PathBuf>) ->
             );
         }
         if !ours.is_empty() && is_deselected(project, path)? {
-            passed_over.insert(file.clone().into());
+            census.passed_over.insert(file.clone().into());
         } else if !ours.is_empty() {
             let ids = ours.iter().map(|test| Witness::Id(LanguageId::CPP.test_id(&test.suite, &test.name)));
             // The compiler may know a file by another path, as through a link.
             let witnesses = ids.chain([Witness::File(file.clone())]).collect();
             sightings.push(sighting(&file, &ours, Framework::Gdextest, Obstacle::NotCompiled, witnesses));
         }
-        if let Some(library) = licensed_folder(project, path) {
+        if !others.is_empty() && is_for_engine_module(project, path, &text) {
+            census.for_engine_module.extend(project.relative(path).parent().map(Into::into));
+        } else if let Some(library) = licensed_folder(project, path) {
             if !others.is_empty() && !is_framework_file(path, &text) {
-                passed_over.insert(project.relative(library).into());
+                census.passed_over.insert(project.relative(library).into());
             }
         } else if !others.is_empty() && !is_framework_file(path, &text) {
             // The project may define such a macro in terms of ours.
@@ -280,6 +285,19 @@ fn framework(test: &Definition, text: &str) -> Framework {
     } else {
         Framework::Doctest
     }
+}
+
+/// Whether the file holds tests of the project's other form, a module of the engine. Only an engine that is compiled
+/// with that module can run them, and Godot's build takes them from `tests/` beside the module's `SCsub`.
+pub(super) fn is_for_engine_module(project: &Project, path: &Utf8Path, text: &str) -> bool {
+    let mut folders = path.ancestors().take_while(|dir| dir.starts_with(&project.root));
+    let is_in_module = folders.any(|dir| {
+        dir.ends_with("tests") && dir.with_file_name("SCsub").is_file() && dir.with_file_name("config.py").is_file()
+    });
+    is_in_module
+        && !includes_hosted(text)
+        && !OUR_MACROS.iter().any(|word| text.contains(word))
+        && (!sources::is_source(path) || text.contains("tests/test_macros.h"))
 }
 
 /// The default would have compiled it, and the user's `sources` does not.

@@ -95,6 +95,14 @@ impl Flags {
         });
     }
 
+    /// Whether the last flag that names a level asks for speed or size. `-Og` is for debugging.
+    pub fn is_optimised(&self, dialect: &Dialect) -> bool {
+        let mut levels = self.other.iter().filter(|flag| starts_with_any(flag, dialect.optimisation));
+        levels
+            .rfind(|flag| !flag.starts_with("/Ob"))
+            .is_some_and(|flag| !["-O0", "-Og", "/Od"].contains(&flag.as_str()))
+    }
+
     pub fn add(&mut self, flags: &[&str]) {
         self.other.extend(flags.iter().map(|flag| flag.to_string()));
     }

@@ -14,7 +14,7 @@ use crate::host::language::{Build, Language, Staging};
 use crate::host::project::Project;
 use crate::model::census::Census;
 use crate::model::diagnosis::Check;
-use crate::model::file_kinds::NATIVE_SOURCES;
+use crate::model::file_kinds::{NATIVE_SOURCES, has_suffix};
 use crate::model::host::{Extension, Host};
 use crate::model::options::BuildOptions;
 use crate::model::results::FileCoverage;
@@ -37,8 +37,7 @@ impl Language for Cpp {
     }
 
     fn find_tests(&self, project: &Project, _: &[Utf8PathBuf], _: &BuildOptions, census: &mut Census) -> Result<()> {
-        let (found, is_excluded) =
-            (finder::find_tests(project, &mut census.passed_over)?, sources::exclusion(project)?);
+        let (found, is_excluded) = (finder::find_tests(project, census)?, sources::exclusion(project)?);
         census.sightings.extend(found.into_iter().filter(|sighting| !is_excluded(&project.root.join(&sighting.file))));
         Ok(())
     }
@@ -78,6 +77,7 @@ impl Build for CppBuild {
             staging.options.build.sanitize.is_empty() || !self.sanitizer_runtimes.is_empty(),
             "--sanitize found no C or C++ to build, so it would check nothing"
         );
+        staging.require_optimised(!self.has_unoptimised_code)?;
         engine.environment.extend(sanitize::environment(&self.sanitizer_runtimes)?);
         let Some(coverage) = staging.coverage else { return Ok(Vec::new()) };
         if let Some(object) = self.counted_objects.first() {
@@ -94,6 +94,9 @@ impl Build for CppBuild {
 
     fn hosts(&self, staging: &Staging, engine: &Engine) -> Result<Vec<Host>> {
         let Some(tests) = &self.tests else { return Ok(Vec::new()) };
+        if let Some(godot_dir) = &self.godot_dir {
+            return Ok(vec![fixture::in_project::stage(staging, engine, tests, godot_dir)?]);
+        }
         let mut others = staging.extensions.to_vec();
         others.retain(|other| self.extensions.iter().all(|own| own.library != other.library));
         Ok(vec![fixture::stage(staging, engine, tests, &others)?])
@@ -104,6 +107,13 @@ impl Build for CppBuild {
     }
 
     fn affected(&self, changes: &mut Changes, test_files: &HashSet<&String>) -> Result<Reach> {
+        // C++ may load any file of the project by a path that only it knows.
+        let is_loadable = |path: &&Utf8PathBuf| {
+            self.godot_dir.as_ref().is_some_and(|dir| path.starts_with(dir)) && !has_suffix(path, &NATIVE_SOURCES)
+        };
+        if let Some(changed) = changes.all.iter().find(is_loadable) {
+            return Ok(Reach::Everything(changed.clone()));
+        }
         // Libraries from an archive come without dependency files, and all their tests are then in doubt.
         let units = self.tests.as_ref().and_then(|_| units(changes.project).ok()).unwrap_or_default();
         let own = changes::reach(changes, test_files, &units)?;

@@ -1,5 +1,7 @@
 //! Matches built extensions with the project's `.gdextension` files.
 
+use std::collections::BTreeSet;
+
 use camino::Utf8PathBuf;
 
 use super::{Built, CppBuild};
@@ -21,9 +23,17 @@ pub fn all(project: &Project) -> Vec<(Utf8PathBuf, String)> {
     paths.into_iter().filter_map(with_entry).collect()
 }
 
+/// Those at the top of the repository or one folder down, which a build may copy into a Godot project.
+pub fn near_the_top(project: &Project) -> BTreeSet<Utf8PathBuf> {
+    let root = glob::Pattern::escape(project.root.as_str());
+    let matches = ["*.gdextension", "*/*.gdextension"].map(|pattern| glob::glob(&format!("{root}/{pattern}")));
+    matches.into_iter().flatten().flatten().filter_map(|path| path.ok()?.try_into().ok()).collect()
+}
+
 pub(super) fn attach(project: &Project, built: Built) -> CppBuild {
-    let Built { tests, extensions, sanitizer_runtimes, counted_objects } = built;
-    let mut build = CppBuild { tests, sanitizer_runtimes, counted_objects, ..CppBuild::default() };
+    let Built { tests, extensions, sanitizer_runtimes, counted_objects, has_unoptimised_code } = built;
+    let mut build =
+        CppBuild { tests, sanitizer_runtimes, counted_objects, has_unoptimised_code, ..CppBuild::default() };
     if extensions.is_empty() {
         return build;
     }

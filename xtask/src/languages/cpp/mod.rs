@@ -3,6 +3,7 @@
 //! `probe` asks the project's build system what it would do, `plan` decides what to build from that, and `execute`
 //! builds it. All three look at files through the `ledger`, which lets the next run skip them while nothing changes.
 
+mod build_profile;
 mod changes;
 mod command_line;
 mod context;
@@ -39,7 +40,7 @@ mod visual_studio;
 
 use std::sync::Mutex;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 use serde::{Deserialize, Serialize};
 
@@ -51,6 +52,7 @@ pub use self::language::Cpp;
 use self::ledger::{Ledger, Saved};
 use self::plan::Plan;
 pub use self::probe::is_wired;
+use self::probe::{Asker, Loader, Request};
 use self::store::{Lease, Store};
 pub use self::units::{Unit, units};
 use crate::host::project::Project;
@@ -68,6 +70,11 @@ pub struct CppBuild {
     pub tests: Option<TestLibrary>,
     /// The project's own extension, freshly built, for the hosts of other languages.
     pub extensions: Vec<Extension>,
+    #[serde(default)]
+    has_unoptimised_code: bool,
+    /// The user's Godot project, if the tests run in that.
+    #[serde(default)]
+    godot_dir: Option<Utf8PathBuf>,
     /// What an engine must load first in order to load these.
     pub sanitizer_runtimes: Vec<Utf8PathBuf>,
     #[serde(skip)]
@@ -100,6 +107,7 @@ struct Built {
     extensions: Vec<BuiltExtension>,
     sanitizer_runtimes: Vec<Utf8PathBuf>,
     counted_objects: Vec<CountedObject>,
+    has_unoptimised_code: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -114,11 +122,14 @@ static LIBRARIES_IN_USE: Mutex<Vec<Lease>> = Mutex::new(Vec::new());
 
 /// Builds the suites, if there are any. `needs_extension` asks for the project's extension even without them.
 pub fn build(project: &Project, options: &BuildOptions, needs_extension: bool) -> Result<CppBuild> {
-    let needs_extension = needs_extension && !project.config.build.prebuilt_extension;
+    let in_project = project.config.host.in_project;
+    let godot_dir =
+        in_project.then(|| project.require_godot_dir()).transpose().context("`in_project` under [gdextest.host]")?;
+    let needs_extension = (needs_extension || in_project) && !project.config.build.prebuilt_extension;
     let from_scons = fragment::built_library()?;
     let mut built = update(project, options, Wanted { tests: from_scons.is_none(), extension: needs_extension })?;
     built.tests = from_scons.or(built.tests);
-    Ok(manifests::attach(project, built))
+    Ok(CppBuild { godot_dir: godot_dir.map(Into::into), ..manifests::attach(project, built) })
 }
 
 pub fn sconstruct(project: &Project) -> Option<Utf8PathBuf> {
@@ -134,8 +145,12 @@ struct Wanted {
 fn update(project: &Project, options: &BuildOptions, wanted: Wanted) -> Result<Built> {
     let dir = project.build_dir_path()?.join("cpp");
     let (ledger_file, libraries) = (dir.join("ledger"), Store { dir: dir.join("lib") });
-    let saved = Saved::load(&ledger_file);
-    let key = request_key(project, options, wanted)?;
+    // A project without C++ is spared the search for an engine.
+    if !ledger_file.exists() && !probe::has_work(project, &Ledger::default(), wanted.extension)? {
+        return Ok(Built::default());
+    }
+    let (saved, loader) = (Saved::load(&ledger_file), Loader::of(project));
+    let key = request_key(project, options, wanted, &loader)?;
     let unchanged = saved.current_result(&key, &ledger_file).and_then(|result| serde_json::from_str(result).ok());
     if let Some(built) = unchanged
         && hold_libraries(&built, &libraries)?
@@ -148,7 +163,7 @@ fn update(project: &Project, options: &BuildOptions, wanted: Wanted) -> Result<B
         return Ok(Built::default());
     }
     let context = Context::open(project, options, ledger)?;
-    let request = probe::Request { arguments: project.config.build.args.clone(), is_for_scons: false };
+    let request = Request::new(&context, Asker::Executor, loader);
     let description = probe::describe(&context, &request)?;
     let mut plan = Plan::new(&context, &description, wanted.extension, shared_sources::framework(&context)?)?;
     if !wanted.tests {
@@ -162,14 +177,21 @@ fn update(project: &Project, options: &BuildOptions, wanted: Wanted) -> Result<B
 }
 
 /// All that a build depends on and that the ledger does not see.
-fn request_key(project: &Project, options: &BuildOptions, wanted: Wanted) -> Result<String> {
+fn request_key(project: &Project, options: &BuildOptions, wanted: Wanted, loader: &Loader) -> Result<String> {
     let config = &project.config;
     let settings = (&config.tests, &config.host, &config.output, &config.build, &config.consumer_extension);
-    let places = (&project.root, &project.godot_dirs, std::env::var_os("GDEXTEST_CACHE_DIR"));
+    let places =
+        (&project.root, &project.godot_dirs, manifests::near_the_top(project), std::env::var_os("GDEXTEST_CACHE_DIR"));
     let tool = std::env::current_exe()?.metadata()?;
     let tool = (tool.len(), tool.modified()?, project.framework_dir()?);
-    let request = (options.release, plan::instrumentation(options), wanted, finder::scattered_tests(project)?);
-    Ok(digest::of_bytes(format!("{settings:?}{places:?}{tool:?}{request:?}")))
+    let request = (
+        options.release,
+        options.for_benchmarks,
+        plan::instrumentation(options),
+        wanted,
+        finder::scattered_tests(project)?,
+    );
+    Ok(digest::of_bytes(format!("{settings:?}{places:?}{tool:?}{request:?}{loader:?}")))
 }
 
 /// False if another run has deleted one of them.

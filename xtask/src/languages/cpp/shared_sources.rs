@@ -40,7 +40,7 @@ pub fn cpp_files_in(dir: &Utf8Path) -> Result<Vec<Utf8PathBuf>> {
     Ok(files)
 }
 
-/// godot-cpp with its bindings generated.
+/// godot-cpp with the bindings of every class generated, whatever the project's build profile keeps.
 pub struct Bindings {
     pub tree: Utf8PathBuf,
     /// The names that its `#if`s test. No other define of a project can change it.
@@ -58,7 +58,7 @@ impl Bindings {
         let scripts = sources::files_below(&context.ledger, dir, 0, dir);
         let scripts = scripts.iter().filter(|file| file.extension() == Some("py"));
         let inputs = [&generator.api_file, &generator.interface_file].into_iter().chain(scripts);
-        let inputs = inputs.chain(&generator.build_profile).chain(generator.hooks.iter().map(|hooks| &hooks.0));
+        let inputs = inputs.chain(generator.hooks.iter().map(|hooks| &hooks.0));
         let inputs: Vec<_> = inputs.map(|file| context.ledger.contents(file)).collect();
         let hooks_class = generator.hooks.as_ref().map(|hooks| &hooks.1);
         let options = (generator.template_get_node, &generator.bits, &generator.precision, hooks_class);
@@ -68,10 +68,7 @@ impl Bindings {
             let activity = "building the godot-cpp bindings, which all checkouts will share";
             context.announce(activity, "generate the bindings", "these are not in the cache");
             copy(&files, tree)?;
-            let mut python = toolchain::command(std::slice::from_ref(&godot_cpp.python), &Environment::new(), dir);
-            python.arg("-B").arg(crate::host::project::unpacked_framework()?.join(GENERATOR_SCRIPT));
-            python.args([dir.as_str(), tree.as_str(), &serde_json::to_string(generator)?]);
-            toolchain::run_or(&mut python, &format!("the binding generator in {dir} failed"))
+            run_generator(godot_cpp, "bindings", tree)
         })?;
         let macros =
             disk::read_json(&tree.join(MACROS_FILE)).with_context(|| format!("{tree} is damaged; delete it"))?;
@@ -91,6 +88,15 @@ impl Bindings {
     pub fn include_dirs(&self) -> Vec<Utf8PathBuf> {
         ["gdextension", "include", "gen/include"].map(|dir| self.tree.join(dir)).into()
     }
+}
+
+/// `task` is one of those that the script lists. It writes into `output`.
+pub fn run_generator(godot_cpp: &GodotCpp, task: &str, output: &Utf8Path) -> Result<()> {
+    let GodotCpp { dir, python, generator, .. } = godot_cpp;
+    let mut python = toolchain::command(std::slice::from_ref(python), &Environment::new(), dir);
+    python.arg("-B").arg(crate::host::project::unpacked_framework()?.join(GENERATOR_SCRIPT));
+    python.args([task, dir.as_str(), output.as_str(), &serde_json::to_string(generator)?]);
+    toolchain::run_or(&mut python, &format!("the binding generator in {dir} failed"))
 }
 
 /// The sources and headers in some `folders` of `dir`, by their path from `dir`.

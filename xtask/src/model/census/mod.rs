@@ -79,16 +79,22 @@ pub struct Census {
     pub sightings: Vec<Sighting>,
     /// Folders and files whose tests are other people's, or that the user keeps out of the project or the config's lists.
     pub passed_over: BTreeSet<Utf8PathBuf>,
+    /// Folders with the tests of a project's other form, a module of the engine.
+    pub for_engine_module: BTreeSet<Utf8PathBuf>,
 }
 
 impl Census {
-    /// The one line that tests which are not this run's business get.
-    pub fn passed_over_line(&self) -> Option<String> {
-        if self.passed_over.is_empty() {
-            return None;
-        }
-        let places = super::wording::first_few(&Vec::from_iter(&self.passed_over), MOST_PLACES_NAMED);
-        Some(format!("passed over the tests in {places}: not this project's, or not in its config"))
+    /// One line for each kind of test that is not this run's business.
+    pub fn passed_over_lines(&self) -> Vec<String> {
+        let kinds = [
+            (&self.passed_over, "tests", "not this project's, or not in its config"),
+            (&self.for_engine_module, "module's tests", "they need an engine that is compiled with this module"),
+        ];
+        let line = |(places, what, reason): (&BTreeSet<Utf8PathBuf>, &str, &str)| {
+            let places = super::wording::first_few(&Vec::from_iter(places), MOST_PLACES_NAMED);
+            format!("passed over the {what} in {places}: {reason}")
+        };
+        kinds.into_iter().filter(|(places, ..)| !places.is_empty()).map(line).collect()
     }
 }
 

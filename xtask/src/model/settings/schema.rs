@@ -161,6 +161,8 @@ pub struct TestConfig {
 pub struct HostConfig {
     /// Unset means `runtime`, unless a custom entry or `plugin_class` needs the editor.
     pub mode: Option<HostMode>,
+    /// Run the C++ tests inside the Godot project, with its files and autoloads, instead of in an empty one.
+    pub in_project: bool,
     /// The entry function of the test library.
     #[serde(deserialize_with = "rules::identifier")]
     #[default = "gdextest_library_init"]

@@ -4,6 +4,7 @@ mod classes;
 mod compile;
 mod dlls;
 mod header_list;
+mod idle_flags;
 mod link;
 mod link_inputs;
 mod schedule;
@@ -26,7 +27,7 @@ use super::plan::{Library, Plan, Role, Unit, instrumentation};
 use super::shared_sources::Bindings;
 use super::store::Store;
 use super::toolchain::{Compiler, Family};
-use super::{Built, BuiltExtension, command_line, paths, units};
+use super::{Built, BuiltExtension, build_profile, command_line, paths, units};
 use crate::host::disk;
 
 /// One run of the compiler.
@@ -75,7 +76,7 @@ pub(super) fn run(context: &Context, mut plan: Plan, store: &Store) -> Result<Bu
         let (library, entry_symbol) = (executor.build(&own.library)?, own.library.entry_symbol.clone());
         built.extensions.push(BuiltExtension { library, entry_symbol, is_consumer: own.is_consumer });
     }
-    executor.conclude(built)
+    executor.conclude(built, &plan)
 }
 
 struct Executor<'a> {
@@ -112,7 +113,9 @@ impl<'a> Executor<'a> {
         link::link(context, library, &objects, self.store)
     }
 
-    fn conclude(self, built: Built) -> Result<Built> {
+    fn conclude(self, built: Built, plan: &Plan) -> Result<Built> {
+        let has_unoptimised_code =
+            self.compiled.values().any(|unit| !unit.flags.is_optimised(unit.compiler.platform.dialect));
         let (mut saved, mut counted_objects) = (Vec::new(), Vec::new());
         for (object, Unit { source, compiler, in_extension, .. }) in self.compiled {
             if self.context.options.counts_lines {
@@ -122,10 +125,13 @@ impl<'a> Executor<'a> {
             saved.push(units::Unit { source: source.clone(), object, inputs: Vec::new(), in_extension: *in_extension });
         }
         units::save(self.context, &saved)?;
+        if let Some(godot_cpp) = &plan.godot_cpp {
+            build_profile::check(self.context, godot_cpp, &saved)?;
+        }
         if self.scheduler.has_filled_the_shared_cache() {
             self.context.trim_shared_cache()?;
         }
-        Ok(Built { sanitizer_runtimes: self.sanitizer_runtimes, counted_objects, ..built })
+        Ok(Built { sanitizer_runtimes: self.sanitizer_runtimes, counted_objects, has_unoptimised_code, ..built })
     }
 }
 

@@ -9,10 +9,12 @@ use camino::{Utf8Path, Utf8PathBuf};
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
+use super::idle_flags::{self, Inputs};
 use super::schedule::Header;
 use super::{Kind, Step};
 use crate::host::disk::{self, write_atomically};
 use crate::languages::cpp::context::Context;
+use crate::languages::cpp::flags::Flags;
 use crate::languages::cpp::ledger::Aspect;
 use crate::languages::cpp::{sources, symbols};
 use crate::model::digest::{self, Digest};
@@ -41,12 +43,12 @@ impl Record {
 
 /// The step's record if its output is up to date, or else the reason.
 pub fn check(context: &Context, step: &Step, header: Option<&Header>) -> Result<Record, String> {
-    let record: Record = disk::read_json(&record_path(&step.output)).ok_or("it was not built before")?;
+    let mut record: Record = disk::read_json(&record_path(&step.output)).ok_or("it was not built before")?;
     let flags = flag_words(context, step);
     if record.compiler != step.compiler.identity {
         return Err("the compiler changed".into());
     }
-    if record.flags != flags {
+    if record.flags != flags && (step.is_shared || !means_the_same(context, step, header, &record)) {
         let added = flags.iter().filter(|flag| !record.flags.contains(flag)).map(|flag| format!(", added {flag}"));
         let removed = record.flags.iter().filter(|flag| !flags.contains(flag)).map(|flag| format!(", removed {flag}"));
         return Err(format!("the flags changed{}", added.chain(removed).collect::<String>()));
@@ -66,7 +68,24 @@ pub fn check(context: &Context, step: &Step, header: Option<&Header>) -> Result<
     if context.ledger.observe(Aspect::Product, &step.output) != record.output {
         return Err("its output is missing or damaged".into());
     }
+    if record.flags != flags {
+        record.flags = flags;
+        save(step, &record).map_err(|error| format!("{error:#}"))?;
+    }
     Ok(record)
+}
+
+/// Whether the step's flags would give the output that those of its record gave.
+fn means_the_same(context: &Context, step: &Step, header: Option<&Header>, record: &Record) -> bool {
+    let parse = |words: &[String]| Flags::parse(words, step.compiler.platform.dialect, context.root());
+    let read = record.inputs.iter().chain(header.iter().flat_map(|header| &header.record.inputs));
+    let all: Vec<_> = read.map(|(input, _)| input.as_path()).collect();
+    let own = all.iter().copied().filter(|input| is_own(context, step, input)).collect();
+    idle_flags::mean_the_same(&parse(&record.flags), &parse(&flag_words(context, step)), &Inputs { all, own })
+}
+
+fn save(step: &Step, record: &Record) -> Result<()> {
+    write_atomically(&record_path(&step.output), serde_json::to_vec(record)?)
 }
 
 /// For a step that has just succeeded, whose compiler began at `start`.
@@ -95,7 +114,7 @@ pub fn record(
         wanted_classes: if step.kind == Kind::Header { Vec::new() } else { symbols::wanted_classes(&step.output)? },
     };
     record.namesakes = namesakes(context, step, header, &record);
-    write_atomically(&record_path(&step.output), serde_json::to_vec(&record)?)?;
+    save(step, &record)?;
     Ok(record)
 }
 

@@ -10,6 +10,7 @@ use super::selection::Selection;
 use super::{DEFAULT_ENTRY, Library, OwnExtension, Plan, Role, Tests, Unit};
 use crate::host::project::Project;
 use crate::languages::cpp::context::Context;
+use crate::languages::cpp::finder::OUR_MACROS;
 use crate::languages::cpp::flags::Flags;
 use crate::languages::cpp::probe::{Description, Target};
 use crate::languages::cpp::scanner::{Mentions, Scanner};
@@ -142,7 +143,7 @@ impl Planner<'_> {
     /// Whether the file is nothing but tests, although the project's build sweeps it up.
     fn is_suite(&self, source: &Utf8Path) -> bool {
         let text = self.context.ledger.text(source);
-        text.contains("GDEX_TEST") && !text.contains("GDEXTEST_ENABLED")
+        OUR_MACROS.iter().any(|word| text.contains(word)) && !text.contains("GDEXTEST_ENABLED")
     }
 
     pub fn unit(&mut self, source: &Utf8Path, recipe: usize, purpose: Purpose, extra: Option<&Target>) -> Result<Unit> {

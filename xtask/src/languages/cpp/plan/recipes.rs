@@ -84,10 +84,19 @@ impl<'a> Recipes<'a> {
         if self.description.is_plain && !flags.other.iter().any(|flag| flag.starts_with("-O")) {
             flags.add(dialect.optimised);
         }
+        if self.context.options.for_benchmarks && !flags.is_optimised(dialect) {
+            // MSVC refuses to optimise with its run-time checks on.
+            flags.other.retain(|flag| !flag.starts_with("/RTC") && flag != "/Ob0");
+            flags.add(dialect.optimised);
+        }
         let mut flags = flags.adapt(compiler.platform, optimisation, is_cxx);
         let keeps_standard = matches!(purpose, Purpose::UnderTest | Purpose::Shipped | Purpose::Hosted);
         if is_cxx && (!keeps_standard || self.description.is_plain && flags.standard.is_none()) {
+            let own_standard = flags.standard.clone();
             flags.require_cxx20(dialect);
+            if flags.standard != own_standard {
+                flags.add(cxx20_warnings_off(compiler.family));
+            }
         }
 
         // Warnings in godot-cpp's headers are not the user's to fix.
@@ -105,14 +114,11 @@ impl<'a> Recipes<'a> {
             flags.defines.extend(["GDEXTEST_ENABLED", "GDEXTEST_BUILDING"].map(String::from));
         }
         // Sources find the headers beside them without help, but suites do not. Quotes only, for `src/math.h`.
-        let sources_dir = root.join("src");
+        let has_sources_dir = self.context.ledger.is_dir(&root.join("src"));
+        let sources_dir = if has_sources_dir || purpose != Purpose::Suite { root.join("src") } else { root.to_owned() };
         if (purpose == Purpose::Suite || self.description.is_plain) && !flags.own_dirs().any(|dir| *dir == sources_dir)
         {
             flags.quote_dirs.push(sources_dir);
-        }
-        if purpose == Purpose::Suite {
-            // First, so that the project's own `-Wno-…` still hold.
-            flags.other.splice(0..0, dialect.warnings.iter().map(|flag| flag.to_string()));
         }
         if purpose != Purpose::Framework {
             flags.other.extend(instrumentation(self.context.options).compile);
@@ -135,6 +141,22 @@ impl<'a> Recipes<'a> {
             name => format!("-l{name}"),
         }));
         (link_flags, libraries)
+    }
+}
+
+/// Silences what C++20 deprecates, in the headers of a project that is written for an older standard.
+fn cxx20_warnings_off(family: Family) -> &'static [&'static str] {
+    match family {
+        Family::Gcc => &["-Wno-deprecated", "-Wno-volatile"],
+        Family::Clang => &[
+            "-Wno-deprecated-anon-enum-enum-conversion",
+            "-Wno-deprecated-enum-enum-conversion",
+            "-Wno-deprecated-enum-float-conversion",
+            "-Wno-deprecated-this-capture",
+            "-Wno-deprecated-volatile",
+            "-Wno-ambiguous-reversed-operator",
+        ],
+        Family::Msvc => &["/wd4855", "/wd5054", "/wd5055"],
     }
 }
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 use camino::Utf8Path;
 use serde::{Deserialize, Serialize};
 
-use super::{CMAKE_FILE, Description, Request};
+use super::{Asker, CMAKE_FILE, Description, Request};
 use crate::host::disk::{self, write_atomically};
 use crate::host::stamp;
 use crate::languages::cpp::context::Context;
@@ -35,15 +35,21 @@ struct Cached {
 }
 
 /// Gets the build file and an empty directory.
-type Ask = fn(&Context, &Request, &Utf8Path, &Utf8Path) -> Result<Answer>;
+pub type Ask = fn(&Context, &Request, &Utf8Path, &Utf8Path) -> Result<Answer>;
 
 pub fn cached(context: &Context, request: &Request, script: &Utf8Path, ask: Ask) -> Result<Description> {
-    let file = context.dir.join(if request.is_for_scons { "probe-for-scons.json" } else { "probe.json" });
+    let file = context.dir.join(match request.asker {
+        Asker::Scons => "probe-for-scons.json",
+        // CMake keeps one configuration in the build directory, so there can be only one answer of its.
+        Asker::Doctor if !script.ends_with(CMAKE_FILE) => "probe-for-doctor.json",
+        Asker::Executor | Asker::Doctor => "probe.json",
+    });
     let has_own_build_type = context.options.release && script.ends_with(CMAKE_FILE);
-    let key = digest::of_value((request, script, has_own_build_type, env!("GDEXTEST_FINGERPRINT")));
+    let key =
+        digest::of_value((&request.arguments, &request.fit, script, has_own_build_type, env!("GDEXTEST_FINGERPRINT")));
     let reason = match disk::read_json::<Cached>(&file) {
         None => "it was not read before".to_owned(),
-        Some(cached) if cached.key != key => "the build arguments or gdextest changed".to_owned(),
+        Some(cached) if cached.key != key => "the build arguments, the engine or gdextest changed".to_owned(),
         Some(cached) => match cached.unrepeatable.or_else(|| first_change(context, &cached.observations)) {
             Some(reason) => reason,
             None => return Ok(cached.description),
@@ -53,7 +59,11 @@ pub fn cached(context: &Context, request: &Request, script: &Utf8Path, ask: Ask)
 
     let scratch = context.scratch()?;
     let start = stamp::now(scratch.path())?;
-    let cached = observe(context, key, ask(context, request, script, scratch.path().try_into()?)?, start)?;
+    let answer = match &request.fit {
+        Some(fit) => fit.ask(ask, context, request, script, scratch.path().try_into()?)?,
+        None => ask(context, request, script, scratch.path().try_into()?)?,
+    };
+    let cached = observe(context, key, answer, start)?;
     write_atomically(&file, serde_json::to_vec(&cached)?)?;
     Ok(cached.description)
 }

@@ -3,6 +3,7 @@
 mod cache;
 pub mod cmake;
 mod description;
+mod fit;
 mod plain;
 mod scons;
 
@@ -14,10 +15,11 @@ use serde::Serialize;
 
 use self::cache::{Answer, cached};
 pub use self::description::*;
+pub use self::fit::{Fit, Loader};
 pub use self::plain::COMPILERS;
 pub use self::scons::{find_sconstruct, is_wired};
 use super::context::Context;
-use super::finder::scattered_tests;
+use super::finder::{is_for_engine_module, scattered_tests};
 use super::ledger::Ledger;
 use super::scanner::Scanner;
 use super::sources;
@@ -26,12 +28,30 @@ use crate::model::settings::BuildSystem;
 
 const CMAKE_FILE: &str = "CMakeLists.txt";
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Request {
     /// Each `name=value`.
     pub arguments: Vec<String>,
-    /// The SCons that asks builds generated sources and the project's own libraries itself.
-    pub is_for_scons: bool,
+    pub asker: Asker,
+    /// None where the arguments are not the tool's to choose.
+    pub fit: Option<Fit>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum Asker {
+    /// Needs generated sources and the project's own libraries to be built.
+    Executor,
+    /// Builds those itself.
+    Scons,
+    /// Builds nothing.
+    Doctor,
+}
+
+impl Request {
+    /// With the arguments of the config.
+    pub fn new(context: &Context, asker: Asker, loader: Loader) -> Request {
+        Request { arguments: context.project.config.build.args.clone(), asker, fit: Some(Fit::new(context, loader)) }
+    }
 }
 
 /// False for a project that needs no compiler. Starts no program and writes nothing.
@@ -74,7 +94,7 @@ pub fn default_suites(
     files.retain(|file| {
         let mentions = scanner.mentions(file, &include_dirs);
         has_suite |= mentions.gdextest;
-        mentions.gdextest || !mentions.other_framework
+        mentions.gdextest || !mentions.other_framework && !is_for_engine_module(project, file, &ledger.text(file))
     });
     if !has_suite {
         files.clear();
@@ -108,18 +128,24 @@ pub fn find_build_file(project: &Project, ledger: &Ledger) -> Result<Option<(Bui
 
 pub fn describe(context: &Context, request: &Request) -> Result<Description> {
     let found = match find_sconstruct(context.root(), &context.ledger) {
-        Some(script) if request.is_for_scons => Some((BuildSystem::Scons, script)),
+        Some(script) if request.asker == Asker::Scons => Some((BuildSystem::Scons, script)),
         _ => find_build_file(context.project, &context.ledger)?,
     };
     let asked = match found {
         Some((BuildSystem::Scons, script)) => Some(cached(context, request, &script, scons::ask)?),
         Some((_, script)) => {
             let description = cached(context, request, &script, cmake::ask)?;
-            cmake::build_prerequisites(context, &description.cmake_prerequisites)?;
+            if request.asker == Asker::Executor {
+                cmake::build_prerequisites(context, &description.cmake_prerequisites)?;
+            }
             Some(description)
         }
         None => None,
     };
+    if let Some((fit, godot_cpp)) = request.fit.as_ref().zip(asked.as_ref().and_then(|asked| asked.godot_cpp.as_ref()))
+    {
+        fit.check(context.project, godot_cpp)?;
+    }
     // Running a build system makes the ledger forget which build files exist.
     find_build_file(context.project, &context.ledger)?;
     match asked {

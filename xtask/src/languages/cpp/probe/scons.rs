@@ -5,7 +5,7 @@ use std::fs::File;
 use anyhow::{Context as _, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::{Answer, Request};
+use super::{Answer, Asker, Request};
 use crate::languages::cpp::context::Context;
 use crate::languages::cpp::ledger::{Aspect, Ledger};
 use crate::languages::cpp::toolchain::{self, Environment};
@@ -31,14 +31,14 @@ pub(super) fn ask(context: &Context, request: &Request, script: &Utf8Path, scrat
     let mut command = toolchain::command(&[scons.into_string()], &Environment::new(), context.root());
     // A script on standard input leaves the project's root the top directory, and needs no file there.
     command.args(["-Q", "-f", "-"]).stdin(File::open(scripts.join("gdextest_probe_start.py"))?);
-    if request.is_for_scons || is_wired(&context.ledger.text(script)) {
+    if request.asker == Asker::Scons || is_wired(&context.ledger.text(script)) {
         command.arg("tests=true");
     }
     let settings = serde_json::json!({
         "scripts": scripts,
         "sconstruct": script,
         "answer": answer_file,
-        "builds_prerequisites": !request.is_for_scons,
+        "builds_prerequisites": request.asker == Asker::Executor,
     });
     command.args(&request.arguments).env("GDEXTEST_PROBE", settings.to_string()).env("PYTHONDONTWRITEBYTECODE", "1");
     // It may ask for a dry run or a clean.

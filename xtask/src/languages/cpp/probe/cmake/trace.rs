@@ -14,16 +14,9 @@ use crate::languages::cpp::toolchain::{self, Environment};
 use crate::languages::cpp::{paths, sources};
 
 const GENERATE: &str = "binding_generator_generate_bindings";
-const COMMANDS: [&str; 8] = [
-    "file",
-    "execute_process",
-    "aux_source_directory",
-    "if",
-    "elseif",
-    "build_profile_generate_trimmed_api",
-    GENERATE,
-    "target_include_directories",
-];
+const TRIM: &str = "build_profile_generate_trimmed_api";
+const COMMANDS: [&str; 8] =
+    ["file", "execute_process", "aux_source_directory", "if", "elseif", TRIM, GENERATE, "target_include_directories"];
 
 /// Beginnings of the modes in which `file` reads the path that follows.
 const READING_MODES: [&str; 6] = ["READ", "STRINGS", "SIZE", "MD5", "SHA", "COPY_FILE"];
@@ -119,7 +112,7 @@ pub fn inputs(context: &Context, calls: &[Call], scripts: &[Utf8PathBuf]) -> Vec
                 let asked = words.windows(2).filter(|pair| ["EXISTS", "IS_DIRECTORY"].contains(&pair[0]));
                 asked.for_each(|pair| watch(Aspect::Kind, pair[1]));
             }
-            ("build_profile_generate_trimmed_api", [profile, api, ..]) => {
+            (TRIM, [profile, api, ..]) => {
                 let dir = call.file.ancestors().nth(2).unwrap_or(base);
                 [profile, api].iter().for_each(|file| watch(Aspect::Contents, dir.join(file).as_str()));
             }
@@ -157,6 +150,12 @@ pub fn godot_cpp(context: &Context, calls: &[Call]) -> Result<Option<GodotCpp>> 
         }
         _ => bail!("gdextest does not know this version of godot-cpp's CMake files in {dir}"),
     };
+    // With a build profile, the generator is handed a trimmed copy of the API.
+    let trimming = calls.iter().find(|other| other.cmd == TRIM).map(|trim| &trim.args[..]);
+    let (api_file, build_profile) = match trimming {
+        Some([profile, whole, ..]) => (whole.as_str(), Some(paths::absolute(dir, profile))),
+        _ => (api_file, None),
+    };
     let [template_get_node, bits, precision, output] = options;
     let mut pythons =
         ["python3", "python"].iter().flat_map(|name| toolchain::find_all(context, name, &Environment::new()));
@@ -167,7 +166,7 @@ pub fn godot_cpp(context: &Context, calls: &[Call]) -> Result<Option<GodotCpp>> 
         generator: Generator {
             api_file: paths::absolute(dir, api_file),
             interface_file: paths::absolute(dir, interface_file),
-            build_profile: None,
+            build_profile,
             hooks: (!hooks.is_empty()).then(|| (paths::absolute(dir, hooks), "CustomBindingGeneratorHooks".into())),
             template_get_node: template_get_node == "True",
             bits: bits.into(),
