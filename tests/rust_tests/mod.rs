@@ -4,6 +4,7 @@ mod coverage;
 mod helpers;
 #[cfg(target_os = "linux")]
 mod hidden_failures;
+mod libraries;
 mod scaffold;
 mod tooling;
 mod verdicts;

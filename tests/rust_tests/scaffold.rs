@@ -79,10 +79,10 @@ fn a_godot_from_git_is_shared_with_the_test_crate() {
 }
 
 #[test]
-fn a_crate_that_is_no_extension_yet_is_told_so() {
+fn a_crate_without_godot_is_told_so() {
     let sandbox = CargoSandbox::new();
-    sandbox.write("Cargo.toml", extension_manifest("plain").replace("\"cdylib\", ", "")).write("src/lib.rs", ENTRY);
-    sandbox.run(&["scaffold"]).says("no crate here is a `cdylib`");
+    sandbox.write("Cargo.toml", "[package]\nname = \"plain\"\n").write("src/lib.rs", "");
+    sandbox.run(&["scaffold"]).says("no library here depends on `godot`");
 }
 
 #[test]

@@ -103,7 +103,8 @@ fn a_test_that_is_never_compiled_fails_the_run() {
     let run = sandbox.test(&[]);
     let message = run.exits(1).result("gdextest.left_out")["failures"][0]["message"].as_str().unwrap();
     let files: Vec<_> = message.split([' ', ':']).filter(|word| word.ends_with(".rs")).collect();
-    assert_eq!(files, ["rust/src/guarded.rs", "rust/src/lib.rs", "rust/src/orphan.rs", "rust/tests/it.rs"]);
+    assert_eq!(files, ["rust/src/orphan.rs", "rust/tests/it.rs"]);
+    run.passed("arena::inline.it").passed("arena::guarded.it");
     sandbox.test(&["arena::health::tests"]).exits(0);
 }
 

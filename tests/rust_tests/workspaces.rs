@@ -113,12 +113,15 @@ fn a_workspace_has_several_libraries_projects_and_a_test_crate() {
 }
 
 #[test]
-fn tests_under_cfg_test_are_missed_aloud() {
+fn tests_under_cfg_test_without_the_dev_dependency_are_missed_aloud() {
     let sandbox = example();
-    for file in ["rust/src/health.rs", "rust/src/mover.rs"] {
-        sandbox.write(file, sandbox.read(file).replace("feature = \"gdextest\"", "test"));
-    }
-    sandbox.test(&[]).exits(1).has("left_out", "fail", "in place of #[cfg(test)]").passed("test_damage_lowers_points");
+    sandbox.write("rust/Cargo.toml", as_feature(&sandbox.read("rust/Cargo.toml")));
+    sandbox.test(&[]).exits(1).has("left_out", "fail", "[dev-dependencies]").passed("test_damage_lowers_points");
+}
+
+/// The example's manifest, with the test crate behind a feature.
+fn as_feature(manifest: &str) -> String {
+    manifest.replace("[dev-dependencies]\ngdextest = {", "gdextest = { optional = true,")
 }
 
 #[test]
@@ -147,6 +150,7 @@ fn the_first_build_tags_the_target_directory_and_gets_the_flags() {
     let build = |flags: &[&str]| Run::of(sandbox.command(&["build"]).args(flags).env_remove("CARGO_TARGET_DIR"));
     build(&["--release", "--features", "extra"]).exits(0);
     assert!(sandbox.exists("target/CACHEDIR.TAG"));
+    Run::of(sandbox.command(&["--bench", "--features", "extra"]).env_remove("CARGO_TARGET_DIR")).exits(4);
     build(&["--features", "extra"]).exits(2).says("no entry point");
 }
 
@@ -163,7 +167,10 @@ fn doctor_names_the_api_feature_for_an_older_engine() {
 fn the_tests_of_a_workspaces_libraries_run_in_the_extension() {
     let sandbox = example();
     let manifest = sandbox.read("rust/Cargo.toml").replace("[dependencies]", "[dependencies]\nlogic.path = \"logic\"");
-    sandbox.write("rust/Cargo.toml", manifest);
+    sandbox.write("rust/Cargo.toml", as_feature(&manifest));
+    for file in ["rust/src/health.rs", "rust/src/mover.rs"] {
+        sandbox.write(file, sandbox.read(file).replace("cfg(test)", "cfg(feature = \"gdextest\")"));
+    }
     sandbox.write("rust/src/lib.rs", sandbox.read("rust/src/lib.rs") + "use logic as _;\n");
     let test = "#[cfg(feature = \"gdextest\")]\n#[gdextest::test]\nfn is_red() { panic!(\"ran\") }\n";
     for (name, dependency, import) in [("logic", "deep.path = \"../deep\"", "use deep as _;\n"), ("deep", "", "")] {

@@ -51,6 +51,9 @@ impl Attempt {
             Ok(Poll::Ready(Ok(()))) if self.test.options.should_panic.is_some() => {
                 worker().fail(&self.place(), "the test did not panic, though it has `should_panic`");
             }
+            Ok(Poll::Ready(Ok(()))) if self.test.is_bench && !self.context.has_measured.get() => {
+                worker().fail(&self.place(), "the benchmark measured nothing: pass the code to time to `ctx.measure`");
+            }
             Ok(Poll::Ready(Ok(()))) => {}
             Err(payload) => self.explain_unwinding(payload, &mut panics),
         }

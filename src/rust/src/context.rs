@@ -1,6 +1,6 @@
 //! What a test can ask of the engine and of its runner.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -32,6 +32,7 @@ const NEEDS_WINDOW: &str = "it needs a window, but this test is headless: give i
 #[derive(Clone)]
 pub struct TestContext {
     pub(crate) frames: Rc<Frames>,
+    pub(crate) has_measured: Rc<Cell<bool>>,
     duties: Rc<RefCell<Duties>>,
 }
 
@@ -193,7 +194,7 @@ impl TestContext {
 
 impl TestContext {
     pub(crate) fn new() -> TestContext {
-        TestContext { frames: Rc::default(), duties: Rc::default() }
+        TestContext { frames: Rc::default(), has_measured: Rc::default(), duties: Rc::default() }
     }
 
     pub(crate) fn next_teardown(&self) -> Option<Box<dyn FnOnce()>> {

@@ -53,14 +53,27 @@ unsafe extern "C" fn gdextest_rust_provider_1(
     1
 }
 
+/// Starts godot-rust, and with it registers the classes, for a library that has no `#[gdextension]` of its own.
+#[cfg(feature = "entry")]
+#[allow(unexpected_cfgs, reason = "the macro asks for features of the crate that uses it")]
+mod stand_in {
+    use godot::prelude::*;
+
+    struct StandIn;
+
+    #[gdextension(entry_symbol = gdextest_rust_entry)]
+    unsafe impl ExtensionLibrary for StandIn {}
+}
+
 /// The engine's importer loads the library too.
 fn is_test_run() -> bool {
     std::env::var_os("GDEXTEST_CHANNEL").is_some()
 }
 
-/// False also when godot-rust refused to start, after which any call into it panics.
-fn can_publish() -> bool {
-    is_test_run() && godot::init::is_class_available::<Node>()
+/// None also when godot-rust refused to start, after which any call into it panics. The first 0.5 releases offer no
+/// way to ask beforehand.
+fn engine_of_test_run() -> Option<Gd<Engine>> {
+    if is_test_run() { std::panic::catch_unwind(Engine::singleton).ok() } else { None }
 }
 
 extern "C" fn initialize(_: *mut c_void, _level: c_int) {
@@ -73,14 +86,14 @@ extern "C" fn initialize(_: *mut c_void, _level: c_int) {
 extern "C" fn deinitialize(_: *mut c_void, _level: c_int) {}
 
 extern "C" fn startup() {
-    if can_publish() {
-        Engine::singleton().set_meta(METADATA, &provider::callable().to_variant());
+    if let Some(mut engine) = engine_of_test_run() {
+        engine.set_meta(METADATA, &provider::callable().to_variant());
     }
 }
 
 extern "C" fn shutdown() {
     // The engine would otherwise free the callable after it has unloaded the library.
-    if can_publish() {
-        Engine::singleton().remove_meta(METADATA);
+    if let Some(mut engine) = engine_of_test_run() {
+        engine.remove_meta(METADATA);
     }
 }

@@ -98,6 +98,7 @@ fn describe(test: &Test) -> VarDictionary {
         "file" => worker().project_path(test.file).as_str(),
         "line" => test.line,
         "async" => test.is_async,
+        "bench" => test.is_bench,
         "tags" => &tags,
     };
     let texts = [

@@ -15,6 +15,7 @@ pub struct Test {
     pub file: &'static str,
     pub line: u32,
     pub is_async: bool,
+    pub is_bench: bool,
     pub aborts_on_panic: bool,
     pub options: Options,
     pub body: Body,

@@ -67,8 +67,7 @@ pub fn rust(bench: &mut Bench) -> Result<()> {
     let target = Target::Derived(no_op + three_boots, "Cargo's no-op and 3 boots".into());
     bench.row("Rust example, nothing changed", project.time(bench, MANY, "")?, target);
 
-    let edit =
-        || project.edit("rust/src/health.rs", "#[cfg(feature = \"gdextest\")] #[gdextest::test] fn test_NUMBER() {}");
+    let edit = || project.edit("rust/src/health.rs", "#[cfg(test)] #[gdextest::test] fn test_NUMBER() {}");
     let rebuild = timing::median(5, || edit().and_then(|()| timing::time(&mut cargo, 0)))?;
     let target = Target::Derived(rebuild + three_boots, "Cargo's rebuild and 3 boots".into());
     bench.row("One Rust test edited", project.time_after(bench, 5, edit)?, target);

@@ -29,7 +29,7 @@ impl Health {
     }
 }
 
-#[cfg(feature = "gdextest")]
+#[cfg(test)]
 mod tests {
     use gdextest::TestContext;
 

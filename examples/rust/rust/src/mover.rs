@@ -31,7 +31,7 @@ impl INode2D for Mover {
     }
 }
 
-#[cfg(feature = "gdextest")]
+#[cfg(test)]
 mod tests {
     use gdextest::TestContext;
 

@@ -8,6 +8,7 @@ use regex::Regex;
 use super::modules::line_at;
 use crate::model::census::without;
 
+const OUR_ATTRIBUTES: [&str; 2] = ["test", "bench"];
 /// Those of gd-rehearse and of godot-rust's own runner, which also need an engine.
 const OTHER_ATTRIBUTES: [&str; 2] = ["gditest", "itest"];
 
@@ -34,7 +35,7 @@ pub struct Tests {
     pub of_other_runners: Vec<(u32, String)>,
 }
 
-/// The names that one package has for the crate `gdextest` and for its attribute `test`.
+/// The names that one package has for the crate `gdextest` and for its attributes.
 pub struct Spellings {
     crates: HashSet<String>,
     attributes: HashSet<String>,
@@ -56,7 +57,8 @@ impl Spellings {
                 crates.insert(import.name.into());
             }
         }
-        let of_attribute = imports.iter().filter(|import| crates.contains(import.root) && import.item == "test");
+        let of_attribute =
+            imports.iter().filter(|import| crates.contains(import.root) && OUR_ATTRIBUTES.contains(&import.item));
         let attributes = of_attribute.map(|import| import.name.into()).collect();
         Spellings { crates, attributes }
     }
@@ -76,7 +78,7 @@ impl Spellings {
             let is_ours = match (path.split_once("::"), path.rsplit_once("::")) {
                 (Some((root, _)), Some((_, item))) => self.is_ours(root, item),
                 // A plain `#[test]` is Cargo's in every module that does not import ours by name.
-                _ if path != "test" && self.attributes.contains(path) => true,
+                _ if !OUR_ATTRIBUTES.contains(&path) && self.attributes.contains(path) => true,
                 _ => imports.iter().any(|it| it.name == path && module_at(&code, it.at) == module_at(&code, at)),
             };
             if is_ours {
@@ -90,7 +92,7 @@ impl Spellings {
 
     /// Whether the path from `root` to `item` names our attribute, directly or as the package exports it again.
     fn is_ours(&self, root: &str, item: &str) -> bool {
-        self.crates.contains(root) && item == "test"
+        self.crates.contains(root) && OUR_ATTRIBUTES.contains(&item)
             || ["crate", "super", "self"].contains(&root) && self.attributes.contains(item)
     }
 }

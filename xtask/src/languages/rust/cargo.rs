@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
-use cargo_metadata::{Artifact, Message, Metadata};
+use cargo_metadata::{Artifact, BuildScript, Message, Metadata};
 
 use super::{Crate, TEST_CRATE, Workspace, diagnosis, llvm};
 use crate::model::options::BuildOptions;
@@ -43,19 +43,13 @@ pub fn build(
     is_tested: impl Fn(&Crate) -> bool,
     options: &BuildOptions,
 ) -> Result<Vec<Utf8PathBuf>> {
-    let mut command = match crates {
+    let dir = match crates {
         [] => return Ok(Vec::new()),
-        [only] => build_command(workspace, only.dir(), options),
-        _ => build_command(workspace, &workspace.root, options),
+        [only] => only.dir(),
+        _ => &workspace.root,
     };
-    create_target_dir(&workspace.metadata.target_directory)?;
-    if options.counts_lines {
-        add_counters(&mut command, workspace, options)?;
-    }
-    if options.debug.is_some() {
-        override_profile(&mut command, workspace, options, "debug=true");
-        override_profile(&mut command, workspace, options, "strip=false");
-    }
+    let mut command = compile_command("build", workspace, dir, options)?;
+    command.args(options.release.then_some("--release"));
     for source in crates {
         command.args(["--package", &source.package.id.repr]);
         if is_tested(source) && source.has_feature() {
@@ -71,23 +65,42 @@ pub fn build(
             command.args(["--features", &format!("{}/{TEST_CRATE}", library.name)]);
         }
     }
+    let tested: Vec<_> = crates.iter().copied().filter(|source| is_tested(source)).collect();
+    let artifacts = run(command, workspace, &tested)?.artifacts;
+    crates.iter().map(|source| library_of(source, &artifacts)).collect()
+}
+
+/// What Cargo says that it has built.
+#[derive(Default)]
+pub struct Messages {
+    pub artifacts: Vec<Artifact>,
+    pub scripts: Vec<BuildScript>,
+}
+
+/// Runs a [`compile_command`] that builds the tests of `tested`.
+pub fn run(mut command: Command, workspace: &Workspace, tested: &[&Crate]) -> Result<Messages> {
     let mut child = command.stdout(Stdio::piped()).spawn().context(CANNOT_START)?;
-    let messages = Message::parse_stream(BufReader::new(child.stdout.take().expect("piped above")));
-    let artifacts: Vec<Artifact> = (messages.map_while(Result::ok))
-        .filter_map(|message| if let Message::CompilerArtifact(artifact) = message { Some(artifact) } else { None })
-        .collect();
+    let mut messages = Messages::default();
+    for message in
+        Message::parse_stream(BufReader::new(child.stdout.take().expect("piped above"))).map_while(Result::ok)
+    {
+        match message {
+            Message::CompilerArtifact(artifact) => messages.artifacts.push(artifact),
+            Message::BuildScriptExecuted(script) => messages.scripts.push(script),
+            _ => {}
+        }
+    }
     let has_built = child.wait()?.success();
 
     // With two copies the build may even succeed, and then the tests call into a `godot` that never started.
-    let copies = artifacts.iter().filter(|artifact| artifact.target.name == "godot").count();
-    if !has_built || copies > 1 {
-        let tested = crates.iter().filter(|source| is_tested(source));
-        if let Some(problem) = tested.filter_map(|source| diagnosis::two_copies(workspace, source)).next() {
-            bail!(problem);
-        }
+    let copies = messages.artifacts.iter().filter(|artifact| artifact.target.name == "godot").count();
+    if (!has_built || copies > 1)
+        && let Some(problem) = tested.iter().find_map(|source| diagnosis::two_copies(workspace, source))
+    {
+        bail!(problem);
     }
     ensure!(has_built, "cargo could not build the Rust extension");
-    crates.iter().map(|source| library_of(source, &artifacts)).collect()
+    Ok(messages)
 }
 
 /// Instruments the crates of the workspace alone, so that no dependency is compiled again.
@@ -106,10 +119,10 @@ fn add_counters(command: &mut Command, workspace: &Workspace, options: &BuildOpt
     Ok(())
 }
 
-/// Changes a setting of the extension crates alone.
+/// Changes a setting of the extensions and the tested libraries alone.
 fn override_profile(command: &mut Command, workspace: &Workspace, options: &BuildOptions, setting: &str) {
     let profile = if options.release { "release" } else { "dev" };
-    for source in &workspace.crates {
+    for source in workspace.all_crates() {
         command.arg(format!("--config=profile.{profile}.package.\"{}\".{setting}", source.name));
     }
 }
@@ -135,17 +148,16 @@ fn create_target_dir(dir: &Utf8Path) -> Result<()> {
     std::fs::create_dir_all(dir).and_then(|()| tag()).with_context(|| format!("cannot create {dir}"))
 }
 
-/// Every flag and variable of the build, whichever crates it covers.
-fn build_command(workspace: &Workspace, dir: &Utf8Path, options: &BuildOptions) -> Command {
+/// `cargo build` or `cargo rustc`, with every flag and variable but the profile and the crates.
+pub fn compile_command(verb: &str, workspace: &Workspace, dir: &Utf8Path, options: &BuildOptions) -> Result<Command> {
     let mut command = command(dir);
-    command.args(["build", "--lib", "--message-format", "json-render-diagnostics"]);
+    command.args([verb, "--lib", "--message-format", "json-render-diagnostics"]);
     // The finished libraries go to a folder of ours, so that the one that the editor loads never gains test code.
     // Everything before that stays in the usual build directory, so no dependency is compiled twice.
     command.arg("--target-dir").arg(workspace.metadata.target_directory.join("gdextest"));
     command.env("CARGO_BUILD_BUILD_DIR", workspace.build_dir());
 
     let switches = [
-        (options.release, "--release"),
         (options.explain, "--verbose"),
         (options.all_features, "--all-features"),
         (options.no_default_features, "--no-default-features"),
@@ -153,7 +165,16 @@ fn build_command(workspace: &Workspace, dir: &Utf8Path, options: &BuildOptions) 
     ];
     command.args(switches.iter().filter(|(is_on, _)| *is_on).map(|(_, flag)| flag));
     command.args(options.features.iter().map(|features| format!("--features={features}")));
-    command
+
+    create_target_dir(&workspace.metadata.target_directory)?;
+    if options.counts_lines {
+        add_counters(&mut command, workspace, options)?;
+    }
+    if options.debug.is_some() {
+        override_profile(&mut command, workspace, options, "debug=true");
+        override_profile(&mut command, workspace, options, "strip=false");
+    }
+    Ok(command)
 }
 
 fn library_of(source: &Crate, artifacts: &[Artifact]) -> Result<Utf8PathBuf> {

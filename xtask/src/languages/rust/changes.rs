@@ -88,12 +88,11 @@ impl RustBuild {
     /// None if a dependency file is missing, as in an archive.
     pub fn inputs(&self, project: &Project) -> Option<Vec<LibraryInputs>> {
         let describe = |library: &Library| {
-            let is_loaded =
-                |other: &Library| std::ptr::eq(other, library) || other.source.loads_beside(&library.source);
+            let is_loaded = |other: &Library| std::ptr::eq(other, library) || other.loads_beside(library);
             Some(LibraryInputs {
                 inputs: read_inputs(library)?,
                 host: (0..self.libraries.len()).filter(|index| is_loaded(&self.libraries[*index])).collect(),
-                is_shared: library.source.serves(project),
+                is_shared: library.serves(project),
                 is_in_main_project: project.godot_dir.is_some() && library.source.godot_dir == project.godot_dir,
             })
         };
@@ -102,8 +101,12 @@ impl RustBuild {
 }
 
 fn read_inputs(library: &Library) -> Option<BTreeSet<Utf8PathBuf>> {
-    let rule = std::fs::read_to_string(library.extension.library.with_extension("d")).ok()?;
-    let listed: Vec<_> = depfile::prerequisites(&rule)?.into_iter().map(Utf8PathBuf::from).collect();
+    let listed: Vec<_> = if library.is_test_target {
+        library.test_target_inputs.clone()?
+    } else {
+        let rule = std::fs::read_to_string(library.extension.library.with_extension("d")).ok()?;
+        depfile::prerequisites(&rule)?.into_iter().map(Utf8PathBuf::from).collect()
+    };
     // With `build.dep-info-basedir`, paths are relative to a folder that is not known here.
     if !listed.iter().all(|path| path.has_root()) {
         return None;

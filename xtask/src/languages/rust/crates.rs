@@ -11,19 +11,32 @@ use crate::host::godot::{Manifest, find_manifests};
 use crate::host::project::Project;
 
 const MAX_DEPTH: usize = 6;
+/// Where a workspace without the gdextest submodule keeps its copy of the test crate.
+pub const COPY: &str = "extern/gdextest-rust";
+
+pub fn is_in_copy(path: &Utf8Path) -> bool {
+    path.ancestors().any(|dir| dir.ends_with(COPY))
+}
 
 #[derive(Debug)]
 pub struct Workspace {
     pub root: Utf8PathBuf,
     pub metadata: Metadata,
+    /// The extensions: each is a `cdylib`.
     pub crates: Vec<Crate>,
+    /// The other members that use `godot` or have tests.
+    pub libraries: Vec<Crate>,
 }
 
 impl Workspace {
     /// The workspace of the package `manifest`, as yet without crates.
     pub fn read(manifest: &Utf8Path) -> Result<Workspace> {
         let metadata = cargo::metadata(manifest)?;
-        Ok(Workspace { root: metadata.workspace_root.clone(), metadata, crates: Vec::new() })
+        Ok(Workspace { root: metadata.workspace_root.clone(), metadata, crates: Vec::new(), libraries: Vec::new() })
+    }
+
+    pub fn all_crates(&self) -> impl Iterator<Item = &Crate> {
+        self.crates.iter().chain(&self.libraries)
     }
 
     /// The folders of the path dependencies that are not members, apart from godot-rust and the test crate.
@@ -38,9 +51,9 @@ impl Workspace {
         dependencies.filter(is_outsider).filter_map(|dependency| dependency.path.clone()).collect()
     }
 
-    /// The members that `source` links, at any depth, and whose tests the feature `gdextest` switches on.
-    pub fn tested_libraries<'a>(&'a self, source: &'a Crate) -> Vec<&'a Package> {
-        let mut linked = vec![&source.package];
+    /// `package`, and the members that it links at any depth.
+    pub fn linked_members<'a>(&'a self, package: &'a Package) -> Vec<&'a Package> {
+        let mut linked = vec![package];
         let mut visited = 0;
         while let Some(package) = linked.get(visited).copied() {
             visited += 1;
@@ -50,6 +63,12 @@ impl Workspace {
                 linked.extend(member.filter(|member| linked.iter().all(|known| known.id != member.id)));
             }
         }
+        linked
+    }
+
+    /// The members that `source` links, and whose tests the feature `gdextest` switches on.
+    pub fn tested_libraries<'a>(&'a self, source: &'a Crate) -> Vec<&'a Package> {
+        let mut linked = self.linked_members(&source.package);
         // Another extension's tests run in a host of their own.
         let is_library = |package: &Package| self.crates.iter().all(|extension| extension.package.id != package.id);
         linked.retain(|package| is_library(package) && package.features.contains_key(TEST_CRATE));
@@ -68,7 +87,7 @@ impl Workspace {
     }
 }
 
-/// A `cdylib` that depends on `godot` or on `gdextest`.
+/// A package whose library depends on `godot` or on `gdextest`.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Crate {
     pub name: String,
@@ -98,11 +117,21 @@ impl Crate {
 
     /// A separate crate that exists only for its tests, and so needs no feature.
     pub fn is_test_crate(&self) -> bool {
-        self.dependency(TEST_CRATE).is_some_and(|dependency| !dependency.optional)
+        self.library.is_cdylib() && self.dependency(TEST_CRATE).is_some_and(|dependency| !dependency.optional)
+    }
+
+    /// The dependency on the test crate, of any kind.
+    pub fn test_dependency(&self) -> Option<&Dependency> {
+        self.package.dependencies.iter().find(|it| it.name == TEST_CRATE)
+    }
+
+    /// Its tests are in its test target, under `cfg(test)`.
+    pub fn has_dev_dependency(&self) -> bool {
+        self.package.dependencies.iter().any(|it| it.name == TEST_CRATE && it.kind == DependencyKind::Development)
     }
 
     pub fn has_tests(&self) -> bool {
-        self.has_feature() || self.is_test_crate()
+        self.has_dev_dependency() || self.has_feature() || self.is_test_crate()
     }
 
     /// Whether the hosts of the project's GDScript and C++ suites load this crate.
@@ -126,9 +155,19 @@ impl Crate {
     }
 }
 
-/// Starts Cargo only if some `Cargo.toml` of the project mentions a `cdylib`.
+/// The extensions and the crates with tests. Starts Cargo only if some `Cargo.toml` of the project may describe one.
 pub fn discover(project: &Project) -> Result<Vec<Workspace>> {
-    let cargo_manifests = search(project);
+    discover_by(project, |text| text.contains("cdylib") && text.contains("godot") || text.contains(TEST_CRATE))
+}
+
+/// Also the libraries that use `godot` and have no tests yet.
+pub fn discover_untested_too(project: &Project) -> Result<Vec<Workspace>> {
+    discover_by(project, |text| text.contains("godot") || text.contains(TEST_CRATE))
+}
+
+/// `is_relevant` gets the text of each `Cargo.toml`, without its comments.
+fn discover_by(project: &Project, is_relevant: fn(&str) -> bool) -> Result<Vec<Workspace>> {
+    let cargo_manifests = search(project, is_relevant);
     let mut workspaces: Vec<Workspace> = Vec::new();
     for path in &cargo_manifests {
         let mut known = workspaces.iter().flat_map(|workspace| &workspace.metadata.packages);
@@ -138,10 +177,11 @@ pub fn discover(project: &Project) -> Result<Vec<Workspace>> {
         let mut workspace = Workspace::read(path)?;
         let is_found =
             |package: &&Package| cargo_manifests.iter().any(|path| is_same_file(&package.manifest_path, path));
-        workspace.crates = workspace.metadata.packages.iter().filter(is_found).filter_map(as_extension).collect();
+        let found = workspace.metadata.packages.iter().filter(is_found).filter_map(as_crate);
+        (workspace.crates, workspace.libraries) = found.partition(|source| source.library.is_cdylib());
         workspaces.push(workspace);
     }
-    workspaces.retain(|workspace| !workspace.crates.is_empty());
+    workspaces.retain(|workspace| workspace.all_crates().next().is_some());
     if !workspaces.is_empty() {
         // A crate that serves several projects is tested in the first.
         let others = project.godot_dirs.iter().filter(|dir| Some(*dir) != project.godot_dir.as_ref());
@@ -153,8 +193,7 @@ pub fn discover(project: &Project) -> Result<Vec<Workspace>> {
     Ok(workspaces)
 }
 
-/// The Cargo manifests that may describe an extension.
-fn search(project: &Project) -> Vec<Utf8PathBuf> {
+fn search(project: &Project, is_relevant: fn(&str) -> bool) -> Vec<Utf8PathBuf> {
     // Other repositories, build output, and copies of gdextest or godot-cpp.
     const FOREIGN_MARKERS: [&str; 4] = [".git", "CACHEDIR.TAG", "include/gdextest", "binding_generator.py"];
     let build_dir = project.root.join(&project.config.build_dir);
@@ -169,14 +208,16 @@ fn search(project: &Project) -> Vec<Utf8PathBuf> {
     let mut paths: Vec<Utf8PathBuf> = walk.flatten().filter_map(|entry| entry.into_path().try_into().ok()).collect();
     paths.retain(|path| {
         let text = std::fs::read_to_string(path).unwrap_or_default();
-        text.contains("cdylib") && (text.contains("godot") || text.contains(TEST_CRATE))
+        let code: Vec<_> = text.lines().filter(|line| !line.trim_start().starts_with('#')).collect();
+        !is_in_copy(path) && text.contains("package") && is_relevant(&code.join("\n"))
     });
     paths.sort();
     paths
 }
 
-fn as_extension(package: &Package) -> Option<Crate> {
-    let library = package.targets.iter().find(|target| target.is_cdylib())?.clone();
+fn as_crate(package: &Package) -> Option<Crate> {
+    let is_library = |it: &&Target| it.is_lib() || it.is_rlib() || it.is_cdylib() || it.is_dylib() || it.is_staticlib();
+    let library = package.targets.iter().find(is_library).filter(|_| package.name != TEST_CRATE)?.clone();
     let name = package.name.to_string();
     let found =
         Crate { name, package: package.clone(), library, godot_dir: None, manifests: Vec::new(), entry_symbol: None };

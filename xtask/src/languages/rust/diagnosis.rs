@@ -1,6 +1,6 @@
 //! Explains what goes wrong between godot-rust and the engine.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use cargo_metadata::Dependency;
 use cargo_metadata::semver::Version;
 use regex::Regex;
@@ -44,11 +44,10 @@ pub fn diagnose(project: &Project, engine: Option<&Engine>) -> Vec<Check> {
         Err(error) => return vec![Check::failed("cargo", format!("{error:#}"))],
     };
     let mut checks = Vec::new();
-    for (workspace, source) in workspaces.iter().flat_map(|it| it.crates.iter().map(move |source| (it, source))) {
+    for (workspace, source) in workspaces.iter().flat_map(|it| it.all_crates().map(move |source| (it, source))) {
         let label = format!("crate {}", source.name);
-        let engine_minor = engine.map(|engine| engine.version.minor);
-        let too_new = engine_minor.filter(|minor| api_level(workspace, source).is_some_and(|level| level > *minor));
-        let problems = [too_new.map(|minor| api_advice(&minor.to_string())), two_copies(workspace, source)];
+        let too_new = engine.and_then(|engine| check_api(workspace, source, engine).err());
+        let problems = [too_new.map(|error| error.to_string()), unsupported(source), two_copies(workspace, source)];
         let count = checks.len();
         checks.extend(problems.into_iter().flatten().map(|problem| Check::failed(&label, problem)));
         if checks.len() > count {
@@ -57,6 +56,7 @@ pub fn diagnose(project: &Project, engine: Option<&Engine>) -> Vec<Check> {
         checks.push(match &source.godot_dir {
             _ if !source.has_tests() => Check::note(&label, "has no Rust tests; `gdextest scaffold --apply` adds one"),
             Some(dir) => Check::ok(&label, format!("tests run in {}", project.relative(&dir.join("project.godot")))),
+            None if !source.library.is_cdylib() => Check::ok(&label, "is a library with tests"),
             None => Check::ok(&label, "tests run in an empty project, since no .gdextension file names the library"),
         });
     }
@@ -66,12 +66,23 @@ pub fn diagnose(project: &Project, engine: Option<&Engine>) -> Vec<Check> {
     checks
 }
 
+/// Refuses a crate that the engine would refuse after it has been compiled.
+pub fn check_api(workspace: &Workspace, source: &Crate, engine: &Engine) -> Result<()> {
+    let minor = engine.version.minor;
+    ensure!(api_level(workspace, source).is_none_or(|level| level <= minor), api_advice(&minor.to_string()));
+    Ok(())
+}
+
+fn unsupported(source: &Crate) -> Option<String> {
+    let godot = source.dependency("godot").filter(|godot| source.has_tests() && !is_supported(godot))?;
+    Some(format!("its tests need godot 0.5, and it has {}", godot.req))
+}
+
 /// The minor version of the oldest engine that can load the crate, where the Cargo manifests tell.
 fn api_level(workspace: &Workspace, source: &Crate) -> Option<u32> {
     // Features add up, so one that a crate of the workspace sets on behalf of this one counts.
-    let linked = workspace.metadata.packages.iter().filter(|package| source.dependency(&package.name).is_some());
-    let direct =
-        linked.chain([&source.package]).flat_map(|package| &package.dependencies).filter(|it| it.name == "godot");
+    let linked = workspace.linked_members(&source.package);
+    let direct = linked.iter().flat_map(|package| &package.dependencies).filter(|it| it.name == "godot");
     let defaults = source.package.features.get("default").into_iter().flatten();
     let mut features = (direct.flat_map(|godot| &godot.features).map(String::as_str))
         .chain(defaults.filter_map(|feature| feature.strip_prefix("godot/")));

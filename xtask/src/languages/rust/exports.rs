@@ -9,6 +9,8 @@ use crate::host::binary;
 pub const DEFAULT_ENTRY: &str = "gdext_rust_init";
 /// The test crate's own entry. Its number changes with the protocol.
 pub const PROVIDER_ENTRY: &str = "gdextest_rust_provider_1";
+/// What the test crate exports for a library that has no entry of its own.
+const STAND_IN_ENTRY: &str = "gdextest_rust_entry";
 const PROVIDER_PREFIX: &str = "gdextest_rust_provider_";
 
 pub struct Exports(Vec<String>);
@@ -22,11 +24,20 @@ impl Exports {
         self.0.iter().any(|export| export == name)
     }
 
+    fn candidates(&self) -> Vec<&str> {
+        let is_candidate = |name: &&String| !name.starts_with(PROVIDER_PREFIX) && !name.starts_with('_');
+        self.0.iter().filter(is_candidate).map(String::as_str).collect()
+    }
+
+    pub fn has_entry(&self) -> bool {
+        !self.candidates().is_empty()
+    }
+
     /// The extension's own entry. `declared` is what its manifest says, if it has one.
     pub fn entry_symbol(&self, declared: Option<&str>) -> Result<String> {
-        let is_candidate = |name: &&String| !name.starts_with(PROVIDER_PREFIX) && !name.starts_with('_');
-        let candidates: Vec<_> = self.0.iter().filter(is_candidate).map(String::as_str).collect();
+        let candidates = self.candidates();
         match (declared, &candidates[..]) {
+            _ if self.has(STAND_IN_ENTRY) => Ok(STAND_IN_ENTRY.into()),
             (_, []) => bail!(
                 "it has no entry point. Give it a `#[gdextension] unsafe impl ExtensionLibrary`, or in a test crate \
                  link the extension with `use its_name as _;`"

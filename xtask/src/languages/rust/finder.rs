@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use camino::{Utf8Path, Utf8PathBuf};
 use rayon::prelude::*;
 
+use super::TEST_CRATE;
 use super::attributes::{Spellings, Tests};
 use super::modules::{Guard, is_in};
 use crate::host::project::Project;
@@ -38,6 +39,8 @@ struct Package<'a> {
     /// The library's first file.
     root: Utf8PathBuf,
     spellings: Spellings,
+    /// Its test target is built, so `cfg(test)` holds.
+    has_dev_dependency: bool,
     sources: Vec<FileText<'a>>,
 }
 
@@ -49,7 +52,9 @@ impl<'a> Package<'a> {
         let name = text("package", "name").unwrap_or(dir.file_name().unwrap_or_default()).to_owned();
         let root = dir.join(text("lib", "path").unwrap_or("src/lib.rs"));
         let spellings = Spellings::of(&manifest, sources.iter().map(|(_, source)| source.as_str()));
-        Package { project, dir, name, root, spellings, sources }
+        let has_dev_dependency =
+            manifest.get("dev-dependencies").is_some_and(|all| all.to_string().contains(TEST_CRATE));
+        Package { project, dir, name, root, spellings, has_dev_dependency, sources }
     }
 
     fn sightings(&self) -> Vec<Sighting> {
@@ -66,8 +71,9 @@ impl<'a> Package<'a> {
             let declares_it =
                 |(other, text): &FileText| is_in(file, &guard.declared(other, text, **other == self.root));
             let is_guarded = self.sources.iter().any(declares_it);
+            let is_under_cfg_test = |line: &u32| is_guarded || inline.iter().any(|module| module.contains(line));
             let (guarded, rest): (Vec<_>, Vec<_>) =
-                ours.into_iter().partition(|(line, _)| is_guarded || inline.iter().any(|module| module.contains(line)));
+                ours.into_iter().partition(|(line, _)| !self.has_dev_dependency && is_under_cfg_test(line));
             sightings.extend(self.sighting(file, &guarded, Framework::Gdextest, Obstacle::UnderCfgTest));
             if **file != self.root && (file.starts_with(self.dir.join("tests")) || !self.is_declared(file)) {
                 sightings.extend(self.sighting(file, &rest, Framework::Gdextest, Obstacle::NotAModule));

@@ -76,6 +76,7 @@ impl Build for RustBuild {
     }
 
     fn prepare(&mut self, staging: &Staging, engine: &mut Engine) -> Result<Vec<(String, String)>> {
+        staging.require_optimised(self.is_optimised || self.libraries.is_empty())?;
         let Some(coverage) = staging.coverage else { return Ok(Vec::new()) };
         if !self.counted.is_empty() {
             llvm::prepare(coverage, &self.counted, engine)?;
@@ -170,7 +171,7 @@ fn debug_entry(test: &TestCase) -> DebugEntry {
 
 /// The tested library, its neighbours in the same Godot project, and its second entry point, which is the provider.
 fn extensions_of_host(tested: &Library, build: &RustBuild, others: &[Extension]) -> Vec<Extension> {
-    let neighbours = build.libraries.iter().filter(|library| library.source.loads_beside(&tested.source));
+    let neighbours = build.libraries.iter().filter(|library| library.loads_beside(tested));
     let is_in_project =
         |manifest: &Utf8PathBuf| tested.source.godot_dir.as_ref().is_some_and(|dir| manifest.starts_with(dir));
     let others = others.iter().filter(|other| {

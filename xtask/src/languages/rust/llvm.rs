@@ -134,7 +134,7 @@ fn parse(lcov: &str) -> Vec<FileCoverage> {
 
 /// Removes the test modules: inline ones, and the files and folders of the others.
 fn remove_test_code(files: &mut Vec<FileCoverage>, crate_roots: &[Utf8PathBuf]) {
-    let guard = Guard::new(r#"feature *= *"gdextest""#);
+    let guard = Guard::new(r#"(?:test|feature *= *"gdextest")"#);
     // A file that only declares modules has no counters, so it is not among `files`.
     let declaring = files.iter().flat_map(|file| file.path.ancestors().skip(1));
     let declaring = declaring.flat_map(|dir| [dir.join("mod.rs"), dir.with_extension("rs")]);

@@ -61,15 +61,11 @@ impl Display for Sighting {
             Obstacle::NotCompiled => format!(
                 "{never_compiled}; put it in a .cpp file that `sources` in [gdextest.tests] or the SConstruct names"
             ),
-            Obstacle::UnderCfgTest => {
-                format!(
-                    "{never_compiled}; guard its module with #[cfg(feature = \"gdextest\")] in place of #[cfg(test)]"
-                )
-            }
+            Obstacle::UnderCfgTest => format!("{never_compiled}; add gdextest to its crate's [dev-dependencies]"),
             Obstacle::NotAModule => format!("{never_compiled}; make its file a module of the library"),
             Obstacle::CrateNotLinked(package) => format!(
-                "the test at {place} is in no library that the engine loads, like all of {package}; give the extension \
-                 and this crate the feature `gdextest`, and have the extension use the crate (`use … as _;` will do)"
+                "the test at {place} is in no library that the engine loads, like all of {package}; add gdextest to \
+                 that crate's [dev-dependencies], as `gdextest scaffold --apply` does"
             ),
         };
         f.write_str(&text)

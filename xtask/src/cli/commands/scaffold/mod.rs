@@ -39,10 +39,10 @@ pub fn run(project: &Project, args: &ScaffoldArgs) -> Result<Exit> {
         status::note("the project is wired already");
     } else if !args.apply {
         // A thousand lines of our own code would bury the changes to the user's.
-        let (copies, own): (Vec<_>, Vec<_>) = edits.iter().partition(|edit| rust::scaffold::is_in_copy(&edit.path));
+        let (copies, own): (Vec<_>, Vec<_>) = edits.iter().partition(|edit| rust::is_in_copy(&edit.path));
         print(own.iter().map(|edit| edit.diff(project)).collect::<String>())?;
         if !copies.is_empty() {
-            let (count, folder) = (copies.len(), rust::scaffold::COPY);
+            let (count, folder) = (copies.len(), rust::COPY);
             status::note(format_args!("not shown: {count} files of the test crate, in {folder}"));
         }
         status::note("nothing was written; `gdextest scaffold --apply` makes these changes");

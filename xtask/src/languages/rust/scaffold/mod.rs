@@ -1,4 +1,4 @@
-//! Wires Rust extensions for tests: the feature, the dependency, a first test and `cargo xtask gdextest`.
+//! Wires the crates that use `godot` for tests: the dev-dependency, a first test and `cargo xtask gdextest`.
 
 pub mod files;
 pub mod xtask;
@@ -6,10 +6,11 @@ pub mod xtask;
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 use cargo_metadata::Dependency;
-use toml_edit::{Array, InlineTable, Item, value};
+use toml_edit::{InlineTable, Item, value};
 
 use self::files::{Files, declare_module, push_once, relative_path, table};
-use super::{Crate, TEST_CRATE, Workspace};
+use super::crates::discover_untested_too;
+use super::{COPY, Crate, TEST_CRATE, Workspace};
 use crate::host::project::Project;
 use crate::languages::rust;
 use crate::model::{embedded, status};
@@ -17,16 +18,14 @@ use crate::model::{embedded, status};
 /// Where the test crate is in a gdextest checkout.
 const CRATE_IN_CHECKOUT: &str = "src/rust";
 const SUBMODULE: &str = "extern/gdextest";
-/// Where a workspace without that submodule keeps its copy of the test crate.
-pub const COPY: &str = "extern/gdextest-rust";
 
 /// The new text of each file. None for a project without Cargo.
 pub fn files(project: &Project) -> Result<Option<Vec<(Utf8PathBuf, String)>>> {
-    let mut workspaces = rust::discover(project)?;
+    let mut workspaces = discover_untested_too(project)?;
     let root_manifest = project.root.join("Cargo.toml");
     if workspaces.is_empty() && root_manifest.is_file() {
         workspaces.push(Workspace::read(&root_manifest)?);
-        status::note("no crate here is a `cdylib` that depends on `godot`, so none gets Rust tests");
+        status::note("no library here depends on `godot`, so none gets Rust tests");
     }
     let mut files = Files::default();
     for workspace in &workspaces {
@@ -36,24 +35,23 @@ pub fn files(project: &Project) -> Result<Option<Vec<(Utf8PathBuf, String)>>> {
     Ok(if workspaces.is_empty() { None } else { Some(files.into_changes()) })
 }
 
-pub fn is_in_copy(path: &Utf8Path) -> bool {
-    path.ancestors().any(|dir| dir.ends_with(COPY))
-}
-
 fn wire_crates(workspace: &Workspace, files: &mut Files) -> Result<()> {
     let test_crate = locate_test_crate(workspace);
     let mut is_used = false;
-    for source in &workspace.crates {
+    for source in workspace.all_crates() {
         let godot = source.dependency("godot");
         if let Some(godot) = godot.filter(|godot| !rust::is_supported(godot)) {
             let (name, requirement) = (&source.name, &godot.req);
             status::warning(format_args!("{name} gets no Rust tests: they need godot 0.5, and it has {requirement}"));
             continue;
         }
-        let dependency = source.dependency(TEST_CRATE);
+        let dependency = source.test_dependency();
         if dependency.is_none() {
             add_dependency(source, &test_crate, files)?;
-            add_first_test(source, files)?;
+            // The first test imports `godot` by that name.
+            if godot.is_some_and(|godot| !godot.optional && godot.rename.is_none()) {
+                add_first_test(source, files)?;
+            }
         }
         is_used |= dependency.is_none_or(|dependency| dependency.path.as_ref() == Some(&test_crate));
         if let Some(godot) = godot.filter(|godot| !rust::is_from_registry(godot)) {
@@ -82,7 +80,7 @@ fn wire_crates(workspace: &Workspace, files: &mut Files) -> Result<()> {
 
 /// The test crate that the workspace already uses, else the submodule's, else a copy. All travel with the repository.
 fn locate_test_crate(workspace: &Workspace) -> Utf8PathBuf {
-    let in_use = workspace.crates.iter().find_map(|source| source.dependency(TEST_CRATE)?.path.clone());
+    let in_use = workspace.all_crates().find_map(|source| source.test_dependency()?.path.clone());
     let repository = workspace.root.ancestors().find(|dir| dir.join(".git").exists());
     let folders = workspace.root.ancestors().take_while(|dir| repository.is_none_or(|top| dir.starts_with(top)));
     let mut submodules = folders.map(|dir| dir.join(SUBMODULE).join(CRATE_IN_CHECKOUT));
@@ -98,15 +96,13 @@ fn copy_test_crate(dir: &Utf8Path, files: &mut Files) {
     }
 }
 
+/// Cargo leaves a dev-dependency that has only a path out of the package, and never resolves it for the crate's users.
 fn add_dependency(source: &Crate, test_crate: &Utf8Path, files: &mut Files) -> Result<()> {
     files.edit_toml(&source.package.manifest_path, |manifest| {
         let mut dependency = InlineTable::new();
         dependency.insert("path", relative_path(source.dir(), test_crate).into());
-        dependency.insert("optional", true.into());
-        table(manifest.as_table_mut(), "dependencies")?.insert(TEST_CRATE, value(dependency));
-        let features = table(manifest.as_table_mut(), "features")?;
-        features.entry(TEST_CRATE).or_insert(value(Array::new()));
-        push_once(features, TEST_CRATE, &format!("dep:{TEST_CRATE}"))
+        table(manifest.as_table_mut(), "dev-dependencies")?.insert(TEST_CRATE, value(dependency));
+        Ok(())
     })
 }
 
@@ -119,7 +115,7 @@ fn add_first_test(source: &Crate, files: &mut Files) -> Result<()> {
     };
     // With both names taken, the crate has its first test.
     let Some(name) = ["engine_tests", "gdextest_tests"].into_iter().find(is_free) else { return Ok(()) };
-    files.set(root.clone(), declare_module(&text, &format!("#[cfg(feature = \"{TEST_CRATE}\")]\nmod {name};\n")));
+    files.set(root.clone(), declare_module(&text, &format!("#[cfg(test)]\nmod {name};\n")));
     files.set(root.with_file_name(format!("{name}.rs")), embedded::text("templates/rust/engine_tests.rs").into());
     Ok(())
 }
