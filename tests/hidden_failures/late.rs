@@ -117,8 +117,9 @@ fn add_extension(project: &Sandbox, source: &str) {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_busy_thread_fails_the_run_unless_its_extension_stops_it() {
-    let signals =
-        |name: &str| format!("func test_it(): assert_eq(OS.execute('kill', ['-{name}', OS.get_process_id()]), 0)");
+    let signals = |name: &str| {
+        format!("func test_it(): assert_eq(OS.execute('sh', ['-c', 'kill -{name} %d' % OS.get_process_id()]), 0)")
+    };
     let on_pool =
         "static func late(): OS.delay_msec(6000)\nfunc test_it(): assert_gt(WorkerThreadPool.add_task(late), 0)";
     let (stopped, stray) = (signals("USR1"), signals("USR2"));

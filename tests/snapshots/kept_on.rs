@@ -69,7 +69,7 @@ fn databases_that_an_extension_keeps_open() {
     // Any thread may get the signal.
     let signal = |name: &str, answer: &str| {
         format!(
-            "\tOS.execute('kill', ['-{name}', OS.get_process_id()])\n\
+            "\tOS.execute('sh', ['-c', 'kill -{name} %d' % OS.get_process_id()])\n\
              \twhile not OS.has_environment('{answer}'): OS.delay_msec(1)\n"
         )
     };
