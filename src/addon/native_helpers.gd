@@ -57,6 +57,7 @@ func invoke(target: Variant, method: String, arguments: Array, may_wait: bool, f
 	var made := GdtCall.new(file, line)
 	if typeof(target) == TYPE_NIL:
 		target = _functions
+	# A runner without a scene would hand native code a null pointer.
 	var names_scene: bool = method == "scene_runner" and arguments.size() == 1 and arguments[0] is String
 	if names_scene and not ResourceLoader.exists(arguments[0], "PackedScene"):
 		made.problem = "there is no scene at %s" % arguments[0]

@@ -61,6 +61,9 @@ fn without_a_display_or_xvfb_the_run_says_what_to_install() {
     let project = Sandbox::copy_of("testdata/screenshots");
     let empty = tempfile::tempdir().unwrap();
     test(&project, &["test/window.gd"], &[("PATH", empty.path().to_str().unwrap())]).exits(2).says("install xvfb");
+    let dead_display = format!("unix:{}", empty.path().join("display").display());
+    let variables = [("DISPLAY", &*dead_display), ("XDG_RUNTIME_DIR", empty.path().to_str().unwrap())];
+    test(&project, &["test/window.gd"], &variables).exits(2).says("Unset both");
 }
 
 #[test]
@@ -99,4 +102,11 @@ fn a_failing_test_attaches_its_last_frame() {
     run.has("test_second_with_the_name", "fail", "test_first_with_the_name also uses it");
     run.has("test_without_await", "fail", "missing await");
     assert!(!project.exists("test/__snapshots__/red/forgotten.png"));
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn every_test_starts_at_the_same_point_of_time() {
+    let project = Sandbox::copy_of("testdata/screenshots");
+    assert_eq!(test(&project, &["test/rhythm.gd"], &[]).exits(0).results().len(), 4);
 }

@@ -8,6 +8,8 @@ signal ended(result: Variant)
 const Run := preload("run.gd")
 const Clock := preload("clock.gd")
 const NO_LIMIT := -1
+## Game time is a sum, whose rounding would otherwise decide whether half a second takes 30 frames or 31.
+const ROUNDING_SECONDS := 1e-7
 
 var physics := false
 var _stack := get_stack()
@@ -73,7 +75,7 @@ static func between_frames(action: Callable) -> Signal:
 
 
 static func seconds(duration: float) -> Signal:
-	var end := Clock.game_time + duration
+	var end := Clock.game_time + duration - ROUNDING_SECONDS
 	return _begin(func() -> bool: return Clock.game_time >= end).ended
 
 

@@ -123,6 +123,8 @@ fn explain_silence(context: &Context, host: &Host, worker: &mut Worker, silence:
     let has_crashed = matches!(silence, Silence::Died(death) if death.is_crash());
     if let Some(hint) = host.boot_hints.iter().find_map(|explain| explain(exit_code, &output)) {
         message += &format!("\n{hint}");
+    } else if let Some(hint) = super::display::explain_boot_failure(&output) {
+        message += &format!("\n{hint}");
     } else if has_crashed && let Some(hint) = host.provider.crash_hint {
         message += &format!("\n{hint}");
     }

@@ -12,6 +12,8 @@ use crate::model::settings::DisplayMode;
 
 /// The commonest monitor, since some projects choose their scale by its size. A window may be larger.
 const SCREEN: &str = "1920x1080x24";
+const INSTALL_COMMAND: &str =
+    "apt-get install xvfb libgl1 libgl1-mesa-dri libxcursor1 libxi6 libxinerama1 libxrandr2 libxkbcommon0";
 
 /// An Xvfb for one engine. Engines that shared one would take the focus and the pointer from each other.
 pub struct VirtualDisplay(Child);
@@ -36,10 +38,12 @@ pub fn provide(engine: &mut Command, dir: &Utf8Path) -> Result<Option<VirtualDis
     if is_at_hand() {
         return Ok(None);
     }
-    let program = which::which("Xvfb").ok().context(
-        "a windowed suite needs a display, and this machine has none; install Xvfb, which gdextest then starts by itself:\n  \
-         apt-get install xvfb libgl1 libgl1-mesa-dri libxcursor1 libxi6 libxinerama1 libxrandr2 libxkbcommon0",
-    )?;
+    let program = which::which("Xvfb").ok().with_context(|| {
+        format!(
+            "a windowed suite needs a display, and this machine has none; install Xvfb, which gdextest then starts \
+             by itself:\n  {INSTALL_COMMAND}"
+        )
+    })?;
     let (authority, log) = (dir.join("Xauthority"), dir.join("Xvfb.log"));
     std::fs::write(&authority, new_authority()?).with_context(|| format!("cannot write {authority}"))?;
     let mut command = Command::new(program);
@@ -61,6 +65,19 @@ pub fn provide(engine: &mut Command, dir: &Utf8Path) -> Result<Option<VirtualDis
     engine.env("GDEXTEST_OWN_DISPLAY", "1");
     engine.args(["--display-driver", "x11", "--position", "0,0"]);
     Ok(Some(display))
+}
+
+/// Explains an engine that died because it could open no window.
+pub fn explain_boot_failure(output: &str) -> Option<String> {
+    if !cfg!(target_os = "linux") || !output.contains("all display drivers failed") {
+        return None;
+    }
+    let advice = if is_at_hand() {
+        "the display that DISPLAY or WAYLAND_DISPLAY names gave no window. Unset both, and gdextest starts an Xvfb"
+    } else {
+        "Xvfb gave no window"
+    };
+    Some(format!("{advice}. The engine also needs these libraries:\n  {INSTALL_COMMAND}"))
 }
 
 /// An Xauthority file with a random cookie, without which other users could read the display.
