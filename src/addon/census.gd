@@ -53,6 +53,7 @@ func leaks(suite: String, strays: Array, skips_objects: bool) -> Array:
 	# A thread may be halfway through making one of its objects.
 	var listed: Variant = null if _library.has_busy_thread(false) else _library.objects_born_after(_began)
 	var survivors: Array = orphans if listed == null else listed
+	survivors.sort()
 	if _leaks == null:
 		_leaks = _load("leaks.gd")
 	_leaks.keep_unreferenced(survivors)

@@ -6,6 +6,7 @@ extends RefCounted
 ## Objects are passed by id, since holding one would change its reference count.
 
 @warning_ignore_start("unsafe_call_argument", "unsafe_method_access", "unsafe_cast", "return_value_discarded")
+@warning_ignore_start("unsafe_property_access")
 
 const OWN_SCRIPTS: String = "res://addons/gdextest/"
 const LAMBDA: StringName = &"<anonymous lambda>"
@@ -37,25 +38,28 @@ static func of_objects(ids: Array, suite: String) -> Array:
 		func(id: int) -> bool: return id in in_cycles or _has_no_owner(instance_from_id(id), has_native_tests)
 	)
 	suspects = suspects.filter(func(id: int) -> bool: return _may_be_lost(instance_from_id(id)))
-	if ids.any(_has_theme_owner):
+	if Engine.is_editor_hint() or ids.any(_has_theme_owner):
 		suspects = suspects.filter(func(id: int) -> bool: return not _is_plain_object(instance_from_id(id)))
 	if suspects.is_empty():
 		return []
-	var in_use: Dictionary = _reachable(_roots(suspects, suite))
+	var roots: Array = _roots(suspects, suite)
+	var in_use: Dictionary = _reachable(roots.duplicate())
+	var inner_classes: Dictionary = _inner_classes(roots)
 	var lost: Array = suspects.filter(func(id: int) -> bool: return id not in in_use)
-	return _counted(lost.map(func(id: int) -> Dictionary: return _describe_object(id, id in in_cycles)))
+	return _counted(lost.map(func(id: int) -> Dictionary: return _describe_object(id, id in in_cycles, inner_classes)))
 
 
 static func _is_lost_branch(node: Node) -> bool:
 	if node == null or node.get_parent() or node.is_queued_for_deletion():
 		return false
-	# The editor takes its own controls in and out of the tree, and keeps nodes for undo and for its other tabs.
+	# The editor takes its own controls in and out of the tree, and keeps the scenes of its other tabs outside it.
 	return not Engine.is_editor_hint() or not _belongs_to_editor(node)
 
 
 static func _belongs_to_editor(node: Node) -> bool:
 	var editor: Object = Engine.get_singleton(&"EditorInterface")
-	return not ClassDB.can_instantiate(node.get_class()) or node in editor.get_open_scene_roots()
+	var is_plain_control: bool = (node is Control or node is Window) and not node.get_script()
+	return is_plain_control or not ClassDB.can_instantiate(node.get_class()) or node in editor.get_open_scene_roots()
 
 
 ## Whether it may be the project's own. Objects of the engine's other classes may be in one of its caches.
@@ -215,15 +219,24 @@ static func _describe_node(node: Node) -> Dictionary:
 	}
 
 
-static func _describe_object(id: int, is_in_cycle: bool) -> Dictionary:
+static func _describe_object(id: int, is_in_cycle: bool, inner_classes: Dictionary) -> Dictionary:
 	var object: Object = instance_from_id(id)
+	var leak: Dictionary = {"kind": "cycle" if is_in_cycle else "object", "class": object.get_class()}
 	var script: Script = object.get_script()
-	return {
-		"kind": "cycle" if is_in_cycle else "object",
-		"name": str(script.get_global_name()) if script else "",
-		"class": object.get_class(),
-		"script": script.resource_path if script else "",
-	}
+	if script:
+		leak.merge(inner_classes.get(script, {"name": str(script.get_global_name()), "script": script.resource_path}))
+	return leak
+
+
+## An inner class does not know its own name or file, but the script around it does.
+static func _inner_classes(ids: Array) -> Dictionary:
+	var found: Dictionary = {}
+	for outer: Object in ids.map(instance_from_id):
+		var constants: Dictionary = (outer as Script).get_script_constant_map() if outer is Script else {}
+		for name: String in constants:
+			if constants[name] is Script and constants[name].resource_path.is_empty():
+				found[constants[name]] = {"name": name, "script": (outer as Script).resource_path}
+	return found
 
 
 static func _counted(leaks: Array) -> Array:

@@ -29,8 +29,6 @@ func _initialize() -> void:
 		printerr("The harness must be a script that extends res://addons/gdextest/worker.gd.")
 		quit(2)
 		return
-	if JSON.parse_string(_worker.options_json()).get("main_scene", false):
-		load(get_script().resource_path.get_base_dir().path_join("main_scene.gd")).add_to(self)
 	GdtMuting.unmute_after_each(root.get_children())
 	root.add_child(_worker, false, Node.INTERNAL_MODE_BACK)
 

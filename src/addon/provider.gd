@@ -6,6 +6,8 @@ extends RefCounted
 const Run := preload("runtime/run.gd")
 const GdtGroup := preload("runtime/group.gd")
 const MANY_SUITES := 8
+## Where the sources of the engine are, as its errors name them.
+const ENGINE_FOLDERS := ["core", "drivers", "editor", "modules", "platform", "scene", "servers"]
 
 ## The suite's own class under "", and its `describe_` classes under their names.
 var _groups: Dictionary[String, GdtGroup] = {}
@@ -32,6 +34,8 @@ func attach(worker: Node, options: Dictionary) -> void:
 		_plugin_scripts = Run.module(&"plugins").load_scripts(options["plugins"])
 	if options.get("is_all_hosted"):
 		_excuse_boot_errors(worker)
+	if Engine.is_editor_hint():
+		_excuse_editors_own_errors(worker)
 	var hosted: Dictionary = options.get("hosted", {})
 	for framework: String in hosted:
 		var adapter: RefCounted = load(Run.ADDON + "hosted/%s.gd" % framework).new()
@@ -127,6 +131,14 @@ func detach() -> void:
 func _excuse_boot_errors(worker: Node) -> void:
 	for error: Dictionary in worker.errors():
 		if not error["script"] and not error["warning"]:
+			worker.expect_error(error["index"])
+
+
+## As it starts, the editor complains of files that no test asked for, such as export presets of a newer version.
+func _excuse_editors_own_errors(worker: Node) -> void:
+	for error: Dictionary in worker.errors():
+		var is_engines: bool = str(error["file"]).trim_prefix("./").get_slice("/", 0) in ENGINE_FOLDERS
+		if is_engines and not error["script"] and not error["stack"]:
 			worker.expect_error(error["index"])
 
 

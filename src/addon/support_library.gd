@@ -96,8 +96,6 @@ func objects_born_after(birth: int) -> Variant:
 		ids.append(_perform(GdtOperation.NEXT_OBJECT, birth))
 	ids.pop_back()
 	ids.erase(newest.get_instance_id())
-	# Oldest slot first.
-	ids.reverse()
 	return ids
 
 

@@ -162,7 +162,7 @@ func _attach_provider(options: Dictionary) -> Variant:
 			await _frames.skip(1)
 		_provider = native
 	_census = GdtCensus.new(_library, _channel.setup["rid_makers"])
-	_restorer = GdtRestorer.new(get_tree(), options.get("main_scene", false), provider_name.ends_with(".gd"))
+	_restorer = GdtRestorer.new(get_tree(), options["main_scene"], provider_name.ends_with(".gd"))
 	_provider.attach(self, options)
 	if OS.has_environment("GDEXTEST_DEBUG_SERVER"):
 		_load_own("debug_server.gd").join(OS.get_environment("GDEXTEST_DEBUG_SERVER"), report)

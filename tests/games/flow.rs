@@ -25,7 +25,7 @@ fn an_autoload_that_needs_the_main_scene_is_told_of_the_setting() {
     project.test(&["test/a.gd"]).exits(0);
 
     project.write("project.godot", "config_version=5\n").write("test/a.gd", "extends GdTest\nfunc test_a(): pass\n");
-    project.test(&["test/a.gd"]).exits(1).has("(startup)", "fail", "names no main scene");
+    project.test(&["test/a.gd"]).exits(2).says("names no main scene");
 }
 
 #[test]

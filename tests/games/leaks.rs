@@ -13,7 +13,7 @@ fn what_a_test_loses_is_named_and_nothing_else_is_blamed() {
             "1 orphan node: Ghost (Sprite2D)",
             "2 orphan nodes: Level (Control, res://level.gd, res://level.tscn), with 1 more below",
         ],
-        "test_lost_object": ["1 object never freed: Object"],
+        "test_lost_object": ["1 object never freed: Object", "1 object never freed: Inner (Object, res://test/leaks.gd)"],
         "test_lost_cycle": ["2 objects held by a reference cycle: Item (RefCounted, res://item.gd)"],
         "test_lost_lambda": ["1 object held by a reference cycle: Item (RefCounted, res://item.gd)"],
         "test_lost_rids": [

@@ -4,7 +4,7 @@ extends RefCounted
 @warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
 
 const Run := preload("run.gd")
-const MainScene := preload("../main_scene.gd")
+const HeadlessWindow := preload("headless_window.gd")
 const Wait := preload("wait.gd")
 
 ## For each thing that is held down, the event that releases it.
@@ -19,7 +19,7 @@ func _init() -> void:
 	var root := Run.tree().root
 	if DisplayServer.get_name() == "headless":
 		Run.on_end(root.set_size.bind(root.size))
-		MainScene.size_window(root)
+		HeadlessWindow.give_project_size(root)
 
 
 func _notification(what: int) -> void:

@@ -1,9 +1,8 @@
 //! What the builders and stagers hand to the scheduler.
 
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8PathBuf;
 
 use super::preloading::Names;
-use super::results::Failure;
 use super::settings::{DisplayMode, HostMode};
 use super::test_case::{HostId, TestCase};
 use std::sync::Arc;
@@ -48,8 +47,8 @@ pub struct Provider {
     /// What to tell the user if it never turns up, and if the engine crashes while booting.
     pub absence_hint: Option<&'static str>,
     pub crash_hint: Option<&'static str>,
-    /// Adds advice to an error that the project raised while booting, given the host's `project_dir`.
-    pub explain_startup: Option<fn(&mut Failure, &Utf8Path)>,
+    /// Its tests start in the project's main scene.
+    pub boots_main_scene: bool,
     /// Where `--debug` first stops. With None, it stops before the engine starts.
     pub debug_entry: Option<fn(&TestCase) -> DebugEntry>,
 }

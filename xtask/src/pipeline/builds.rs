@@ -9,6 +9,8 @@ use crate::host::language::{Build, Languages, Staging};
 use crate::host::project::Project;
 use crate::model::host::{Extension, Host};
 use crate::model::options::BuildOptions;
+use crate::model::settings::{Config, HostMode};
+use crate::model::status;
 use crate::model::test_case::LanguageId;
 
 pub struct Builds<'a> {
@@ -82,7 +84,9 @@ impl<'a> Builds<'a> {
         for (_, build) in &mut self.builds {
             counter_variables.extend(build.prepare(staging, &mut engine)?);
         }
-        let mut hosts = crate::model::display::with_twins(self.hosts(staging, &engine)?);
+        let hosts = self.hosts(staging, &engine)?;
+        note_idle_settings(&hosts, &staging.project.config);
+        let mut hosts = crate::model::display::with_twins(hosts);
         // Any host may load any language's extension.
         for host in &mut hosts {
             host.boot_hints.extend(self.languages.iter().filter_map(|language| language.boot_hint()));
@@ -98,5 +102,16 @@ impl<'a> Builds<'a> {
     pub fn hosts(&self, staging: &Staging, engine: &Engine) -> Result<Vec<Host>> {
         let running = self.iter().filter(|(id, _)| staging.running.contains(id));
         Ok(running.map(|(_, build)| build.hosts(staging, engine)).collect::<Result<Vec<_>>>()?.concat())
+    }
+}
+
+/// Tells of settings that do not apply to a native language. GDScript does so suite by suite.
+fn note_idle_settings(hosts: &[Host], config: &Config) {
+    let native = || hosts.iter().filter(|host| host.provider.lists_tests);
+    if config.host.mode == Some(HostMode::Editor) && native().any(|host| host.mode != HostMode::Editor) {
+        status::note("host.mode = \"editor\" does not apply to Rust tests, which run outside the editor");
+    }
+    if config.test.main_scene && native().any(|host| !host.provider.boots_main_scene) {
+        status::note("`main_scene` does not apply to C++ tests, which run in a project of their own");
     }
 }

@@ -13,11 +13,12 @@ use super::protocol::WorkerEvent;
 use super::running::Running;
 use super::worker::{Silence, Worker};
 use crate::host::process::Death;
+use crate::host::stage::main_scene;
 use crate::model::exit::Interrupted;
 use crate::model::facts::Fact;
 use crate::model::host::Host;
 use crate::model::results::TestResult;
-use crate::model::settings::Clock;
+use crate::model::settings::{Clock, HostMode};
 use crate::model::test_case::TestCase;
 
 const OUTPUT_TAIL_LINES: usize = 20;
@@ -28,7 +29,9 @@ pub fn launch<'a>(context: &'a Context, host: &Host, clock: Clock) -> Result<Wor
     Worker::start(context, |dir| {
         std::fs::write(dir.join("setup.json"), setup(context, host, clock).to_string())
             .with_context(|| format!("cannot write to {dir}"))?;
-        Running::spawn(context, dir, host, clock, &["-s", &format!("{}/main.gd", context.judge.addon_dir)])
+        let main_loop = format!("{}/main.gd", context.judge.addon_dir);
+        let main: &[&str] = if host.provider.boots_main_scene { &[] } else { &["-s", &main_loop] };
+        Running::spawn(context, dir, host, clock, main)
     })
 }
 
@@ -41,6 +44,7 @@ struct ProviderOptions<'a> {
     flaky_retries: u32,
     seed: String,
     clock: Clock,
+    main_scene: bool,
     #[serde(flatten)]
     own: &'a serde_json::Value,
 }
@@ -53,6 +57,7 @@ fn setup(context: &Context, host: &Host, clock: Clock) -> serde_json::Value {
         flaky_retries: context.config.flaky_retries,
         seed: context.seed.to_string(),
         clock,
+        main_scene: host.provider.boots_main_scene,
         own: &host.provider.options,
     };
     let required = host.extensions.iter().filter(|extension| !extension.is_optional);
@@ -104,8 +109,8 @@ pub fn handshake(context: &Context, host: &Host, worker: &mut Worker) -> Result<
         printed_errors::add_from_extensions(&step.output, &mut step.facts);
     }
     let mut startup = context.judge.engine_result("(startup)", step);
-    if let Some(explain) = host.provider.explain_startup {
-        startup.failures.iter_mut().for_each(|failure| explain(failure, &host.project_dir));
+    if host.mode == HostMode::Runtime && host.user_dir.is_some() && !host.provider.boots_main_scene {
+        startup.failures.iter_mut().for_each(|failure| main_scene::explain(failure, &host.project_dir));
     }
     Ok(Hello { tests, startup })
 }

@@ -3,6 +3,10 @@ extends GdTest
 static var kept: Object
 
 
+class Inner:
+	extends Object
+
+
 func before_each() -> void:
 	pass_test()
 
@@ -58,6 +62,7 @@ func test_lost_nodes() -> void:
 func test_lost_object() -> void:
 	add_child_autofree(Tree.new())
 	Object.new()
+	Inner.new()
 
 
 func test_lost_cycle() -> void:

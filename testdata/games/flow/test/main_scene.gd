@@ -20,5 +20,5 @@ func test_leaves_it() -> void:
 	await runner.wait_for_scene_change()
 
 
-func test_last() -> void:
-	pass
+func test_the_command_line_names_no_file() -> void:
+	assert_eq(OS.get_cmdline_args(), PackedStringArray())

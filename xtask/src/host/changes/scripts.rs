@@ -18,6 +18,7 @@ use crate::host::project::Project;
 use crate::host::stage::is_runner_file;
 use crate::model::file_kinds::PROJECT_SETTINGS;
 use crate::model::paths::file_of;
+use crate::model::settings::HostMode;
 use crate::model::status;
 
 /// Stands in the graph for the engine's start, which every test goes through.
@@ -75,6 +76,7 @@ pub fn reach(changes: &Changes) -> Result<Reach> {
     let mut sources: Vec<NamedText> = files.into_par_iter().map(read).collect();
     let settings = ConfigFile::read(&dir.join("project.godot"))?;
     add_main_scene(&settings, &mut sources);
+    add_editor_plugins(project, dir, &settings, &mut sources);
     sources.push((BOOT.into(), boot_text(project, settings, &changes.hook_scripts)));
     let is_projects_own = |file: &str| !changes.framework_folders.iter().any(|folder| file.starts_with(folder));
     let with_unknown_names = unresolved::users(project, dir, &sources).into_iter().map(String::from);
@@ -185,5 +187,25 @@ fn add_main_scene(settings: &ConfigFile, sources: &mut [NamedText]) {
     let Some(Value::String(scene)) = settings.get("application", MAIN_SCENE_KEY) else { return };
     for (_, text) in sources.iter_mut().filter(|(file, text)| file.ends_with(".gd") && text.contains("@main_scene")) {
         *text += &format!("\n# {}\n", quote(scene));
+    }
+}
+
+/// Has the suites that may run in the editor name the project's plugins, which start with it.
+fn add_editor_plugins(project: &Project, dir: &Utf8Path, settings: &ConfigFile, sources: &mut [NamedText]) {
+    let mut names = String::new();
+    for manifest in settings.strings("editor_plugins", "enabled").into_iter().map(file_of) {
+        names += &format!("\n# {}\n", quote(&format!("res://{manifest}")));
+        if let Ok(plugin) = ConfigFile::read(&dir.join(manifest))
+            && let Some(Value::String(script)) = plugin.get("plugin", "script")
+        {
+            names += &format!("# {}\n", quote(&format!("res://{}", resolve_path(script, manifest))));
+        }
+    }
+    let runs_tools_in_editor = project.config.host.mode == Some(HostMode::Editor);
+    for (file, text) in sources {
+        let may_run_in_editor = text.contains("@host") || runs_tools_in_editor && text.contains("@tool");
+        if file.ends_with(".gd") && may_run_in_editor {
+            *text += &names;
+        }
     }
 }

@@ -8,6 +8,7 @@ mod dotnet;
 mod editor_dlls;
 mod extensions;
 mod import;
+pub mod main_scene;
 mod ownership;
 mod tree;
 mod trial_load;
@@ -69,9 +70,13 @@ pub fn stage(project: &Project, engine: &Engine, request: &StageRequest, dir: &U
         whole.set(build_dir, Content::Hidden);
     }
     let view = whole.at(inside);
-    // The engine would take a byte order mark for part of the first key.
-    view.set(SETTINGS_FILE, Content::text(without_log_file(tree.settings.clone()).to_string()));
     addon::add(view, tree.dir, &mut classes)?;
+    let mut settings = without_log_file(tree.settings.clone());
+    if request.provider.boots_main_scene {
+        main_scene::add(view, &mut settings, &mut classes)?;
+    }
+    // The engine would take a byte order mark for part of the first key.
+    view.set(SETTINGS_FILE, Content::text(settings.to_string()));
     uids.extend(addon::uids());
     let added = request.overlay.iter().filter(|(path, _)| !tree.has(file_of(path)));
     classes.extend(added.filter_map(|(path, source)| GlobalClass::declared_by(file_of(path), source)));

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::host::godot::syntax::read_rewritable;
-use crate::host::godot::{ConfigFile, Header, Value};
+use crate::host::godot::{ConfigFile, Header, Value, data_folder};
 use crate::host::project::Project;
 use crate::host::stage::{Overlay, is_runner_file, without_log_file};
 use crate::model::embedded;
@@ -26,6 +26,8 @@ pub fn add_to(overlay: &mut Overlay, project: &Project, suites: &[&Suite]) -> Re
     plugins.extend(enabled.into_iter().filter(|path| !is_runner_file(file_of(path))).map(str::to_owned));
     settings.set("editor_plugins", "enabled", Value::string_array(plugins));
     settings.set("gdextest", "scan_timeout_ms", Value::Bare(project.config.fixture.scan_timeout_ms.to_string()));
+    let layout = format!("res://{}/editor/editor_layout.cfg", data_folder(&settings));
+    overlay.insert(layout, embedded::text("templates/editor_host/editor_layout.cfg").into());
     overlay.insert(SETTINGS.into(), settings.to_string());
 
     // The editor gives other scripts no static variables, and no instances as part of a scene.

@@ -9,10 +9,10 @@ use crate::model::suite::Suite;
 use crate::model::test_case::HostId;
 use crate::model::{status, wording};
 
-// A host's number has one bit for each way in which it differs from the project's usual engine.
+// A host's number has one bit for each way in which it differs from the engine that home-made suites run in.
 const IN_EDITOR: usize = 1;
 const OTHER_DISPLAY: usize = 2;
-const OTHER_MAIN_SCENE: usize = 4;
+const WITH_MAIN_SCENE: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct HostKind {
@@ -38,7 +38,7 @@ impl HostKind {
         let differences = [
             (IN_EDITOR, self.mode == HostMode::Editor),
             (OTHER_DISPLAY, self.display != config.test.display_mode),
-            (OTHER_MAIN_SCENE, self.boots_main_scene != config.test.main_scene),
+            (WITH_MAIN_SCENE, self.boots_main_scene),
         ];
         HostId { number: differences.iter().filter(|(_, differs)| *differs).map(|(bit, _)| bit).sum(), ..HOST }
     }
@@ -70,7 +70,7 @@ impl HostKind {
         HostKind {
             mode: if has(IN_EDITOR) { HostMode::Editor } else { HostMode::Runtime },
             display: if is_windowed { DisplayMode::Windowed } else { DisplayMode::Headless },
-            boots_main_scene: config.test.main_scene != has(OTHER_MAIN_SCENE),
+            boots_main_scene: has(WITH_MAIN_SCENE),
         }
     }
 }

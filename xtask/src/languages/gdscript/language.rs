@@ -10,8 +10,8 @@ use super::coverage::{Instrumented, counted_files};
 use super::hosted::{GutSettings, HostedOptions, hosted_options};
 use super::hosts::{self, HostKind};
 use super::{
-    HOST, SUITE_SUFFIXES, TEST_FRAMEWORKS, csharp, editor_host, external, finder, is_support, main_scene, mutants,
-    own_runners, rewrite, unreadable,
+    HOST, SUITE_SUFFIXES, TEST_FRAMEWORKS, csharp, editor_host, external, finder, is_support, mutants, own_runners,
+    rewrite, unreadable,
 };
 use crate::host::changes::Changes;
 use crate::host::config::is_ci;
@@ -156,18 +156,19 @@ fn stage_scripts(
     if kind.mode == HostMode::Editor {
         editor_host::add_to(&mut overlay, project, suites)?;
     }
-    // The editor imports what is missing, and a window has an icon.
-    let needs_every_asset =
-        kind.mode == HostMode::Editor || kind.display == DisplayMode::Windowed || !extensions.is_empty();
+    // The editor imports what is missing, a window has an icon, and a game may load anything.
+    let needs_every_asset = kind.mode == HostMode::Editor
+        || kind.display == DisplayMode::Windowed
+        || kind.boots_main_scene
+        || !extensions.is_empty();
     let demand = staging.imports(if needs_every_asset { Demand::Everything } else { Demand::ForScripts });
     let harness = project.config.test.harness.as_deref().map(|path| path.trim_start_matches("res://"));
-    let lacks_main_scene = kind.mode == HostMode::Runtime && !kind.boots_main_scene;
     let provider = Provider {
         name: concat!("res://", in_addon!("provider.gd")),
-        options: serde_json::json!(ProviderOptions::new(staging, suites, kind, hosted)),
+        options: serde_json::json!(ProviderOptions::new(staging, suites, hosted)),
         hooks: hooks.into(),
         harness: harness.filter(|path| *path != GDTEST_HARNESS).map(|path| format!("res://{path}")),
-        explain_startup: if lacks_main_scene { Some(main_scene::explain) } else { None },
+        boots_main_scene: kind.boots_main_scene && kind.mode == HostMode::Runtime,
         ..Provider::default()
     };
     let godot_dir = project.godot_dir.as_deref();
@@ -200,14 +201,12 @@ struct ProviderOptions<'a> {
     suites: usize,
     /// Unless one of these scripts is loaded, none can run once the scene tree is freed, so an engine need not unload them.
     destructors: Vec<String>,
-    /// Read by main.gd and worker.gd in src/addon.
-    main_scene: bool,
     #[serde(flatten)]
     hosted: HostedOptions,
 }
 
 impl<'a> ProviderOptions<'a> {
-    fn new(staging: &Staging<'a>, suites: &[&Suite], kind: HostKind, hosted: HostedOptions) -> Self {
+    fn new(staging: &Staging<'a>, suites: &[&Suite], hosted: HostedOptions) -> Self {
         let config = &staging.project.config.test;
         let engines = |suite: &&Suite| if config.isolation == Isolation::Test { suite.tests.len() } else { 1 };
         let clones =
@@ -220,7 +219,6 @@ impl<'a> ProviderOptions<'a> {
             ci: is_ci() || staging.is_for_mutants,
             suites: if staging.is_for_mutants { u16::MAX.into() } else { clones },
             destructors: scripts_with_destructors(staging.project),
-            main_scene: kind.boots_main_scene && kind.mode == HostMode::Runtime,
             hosted,
         }
     }

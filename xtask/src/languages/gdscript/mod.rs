@@ -17,7 +17,6 @@ mod hosted;
 mod hosts;
 mod inheritance;
 mod language;
-mod main_scene;
 pub mod migrate;
 mod mutants;
 mod outline;

@@ -106,6 +106,7 @@ impl Build for RustBuild {
                     name: "gdextest_provider_rust",
                     options: json!(options),
                     lists_tests: true,
+                    boots_main_scene: staging.project.config.test.main_scene,
                     debug_entry: Some(debug_entry),
                     ..Provider::default()
                 },

@@ -137,7 +137,7 @@ pub struct TestConfig {
     /// A worker script to use in place of the built-in one.
     pub harness: Option<String>,
     pub display_mode: DisplayMode,
-    /// Start the project's main scene before GDScript suites, as the game does.
+    /// Start the project's main scene before GDScript and Rust tests, as the game does.
     pub main_scene: bool,
     /// The engine binary.
     pub godot_exe: Option<String>,
