@@ -38,6 +38,13 @@ def command_line(env: Any, text: str, target: Any, source: Any) -> str:
     return " ".join(SCons.Subst.escape_list(lines[0], env.get("ESCAPE", lambda word: word)))
 
 
+def default_products() -> set[str]:
+    """The files and folders that a plain `scons` makes or copies."""
+    named = SCons.Script.DEFAULT_TARGETS
+    nodes = [*named, *(source for node in named for source in node.sources)]
+    return {node.abspath for node in nodes if hasattr(node, "abspath") and node.has_explicit_builder()}
+
+
 class Describer:
     def __init__(self, top: Any, bindings: Any) -> None:
         self.top = top
@@ -72,6 +79,7 @@ class Describer:
         variables = env["ENV"] if env is not None else {}
         return {
             "targets": targets,
+            "products": sorted(default_products()),
             "test_environment": None if test_env is None else self.target(test_env, self.top.File("gdextest.tmp")),
             "recipes": self.recipes,
             "godot_cpp": self.godot_cpp() if self.bindings else None,

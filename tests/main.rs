@@ -5,6 +5,7 @@
 
 mod analyses;
 mod census;
+mod check;
 mod cpp_api;
 mod cpp_build;
 mod debugging;

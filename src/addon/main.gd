@@ -9,6 +9,7 @@ signal emptied
 const GdtMuting = preload("muting.gd")
 
 var _worker: Node
+var _held_autoloads: Array[Node] = []
 
 
 func _init() -> void:
@@ -29,11 +30,23 @@ func _initialize() -> void:
 		printerr("The harness must be a script that extends res://addons/gdextest/worker.gd.")
 		quit(2)
 		return
+	if JSON.parse_string(_worker.options_json()).get("holds_autoloads", false):
+		# Scripts need them in order to compile, but outside the tree they start nothing.
+		_held_autoloads = root.get_children()
+		for autoload: Node in _held_autoloads:
+			root.remove_child(autoload)
 	GdtMuting.unmute_after_each(root.get_children())
 	root.add_child(_worker, false, Node.INTERNAL_MODE_BACK)
 
 
 func _finalize() -> void:
+	if _held_autoloads:
+		# They may well stumble over never having been ready.
+		Engine.print_error_messages = false
+		for autoload: Variant in _held_autoloads:
+			if is_instance_valid(autoload):
+				autoload.free()
+		Engine.print_error_messages = true
 	emptied.emit()
 	if is_instance_valid(_worker):
 		_worker.free()

@@ -12,10 +12,16 @@ static func hit(counter: int) -> void:
 	_mutex.unlock()
 
 
-## For `elif`, which no statement can precede.
+## For `elif`, which no statement can precede, and for a condition that holds.
 static func reaches(counter: int) -> bool:
 	hit(counter)
 	return true
+
+
+## For a condition that does not hold.
+static func misses(counter: int) -> bool:
+	hit(counter)
+	return false
 
 
 ## The counts since the last call.

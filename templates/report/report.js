@@ -247,23 +247,39 @@ function annotatedSource(file) {
   const line = (text, index) => {
     const hits = file.hits[index + 1];
     const gutter = `${String(index + 1).padStart(5)} ${(hits === undefined ? "" : `${hits}×`).padStart(8)}  `;
-    return element("div", hits === undefined ? "" : hits ? "hit" : "missed", element("span", "dim", gutter), text);
+    const ways = file.branches[index + 1] ?? [];
+    const isUncalled = file.functions[index + 1]?.calls === 0;
+    let state = hits === undefined ? "" : hits ? "hit" : "missed";
+    let remark = "";
+    if (isUncalled) [state, remark] = ["missed", "never called"];
+    if (ways.some(Boolean)) remark = `branches: ${ways.map((count) => `${count}×`).join(" ")}`;
+    if (ways.some(Boolean) && !ways.every(Boolean)) state = "partial";
+    return element("div", state, element("span", "dim", gutter), text, remark && element("span", "remark", remark));
   };
   return block("", file.source.trimEnd().split(/\r?\n/).map(line));
 }
 
 function showCoverage() {
-  const describe = (counts) => {
-    const hit = counts.filter(Boolean).length;
-    return `${percent(hit, counts.length)} (${hit} of ${counts.length} lines)`;
+  const measures = {
+    lines: (file) => Object.values(file.hits),
+    branches: (file) => Object.values(file.branches).flat(),
+    functions: (file) => Object.values(file.functions).map((entry) => entry.calls),
+  };
+  const describe = (files) => {
+    const rates = Object.entries(measures).map(([noun, countsOf]) => {
+      const counts = files.flatMap(countsOf);
+      const hit = counts.filter(Boolean).length;
+      return counts.length && `${percent(hit, counts.length)} (${hit} of ${counts.length} ${noun})`;
+    });
+    return rates.filter(Boolean).join(", ");
   };
   for (const file of data.coverage) {
-    const rate = element("span", "dim", describe(Object.values(file.hits)));
+    const rate = element("span", "dim", describe([file]));
     const entry = element("details", "", element("summary", "", `${file.path} `, rate));
     entry.addEventListener("toggle", () => entry.append(annotatedSource(file)), { once: true });
     reveal("#coverage", entry);
   }
-  find("#coverage h2").append(` ${describe(data.coverage.flatMap((file) => Object.values(file.hits)))}`);
+  find("#coverage h2").append(` ${describe(data.coverage)}`);
 }
 
 showTests();

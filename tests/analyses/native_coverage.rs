@@ -22,6 +22,13 @@ fn counts_are_exact(compiler: &str) {
         assert!(!run.stderr.contains("fresh engines"), "{run}");
         let files = ["src/rules.cpp", "src/rules.h", "src/unused.cpp"];
         assert_eq!(project.read("coverage/lcov.info").matches("SF:").count(), files.len(), "{run}");
+        let lcov = project.read("coverage/lcov.info");
+        for row in
+            ["FN:14,damage(int)", "FNDA:3,damage(int)", "FNDA:0,unused(int)", "BRDA:15,0,0,0\nBRDA:15,0,1,3\nBRF:2"]
+        {
+            assert!(lcov.contains(row), "{row}\n{lcov}");
+        }
+        assert_eq!(lcov.matches("FNDA:4,").count(), 1, "the instances of `twice` are one function\n{lcov}");
         for file in files {
             for (index, text) in project.read(file).lines().enumerate() {
                 if let Some((_, count)) = text.split_once("// hits ") {

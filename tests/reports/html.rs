@@ -89,8 +89,7 @@ fn a_browser_pages_through_twenty_thousand_tests_and_annotates_source() {
         find("#search").value = "[12345]";
         find("#search").dispatchEvent(new Event("input"));
         find("#coverage details").dispatchEvent(new Event("toggle"));
-        document.title = [...seen, text("#shown"), text(".hit .dim"), text(".missed")].join("|");"##;
-    let expected =
-        "test_many[19999]|Showing 200 of 20000|Showing 400 of 20000|Showing 1 of 1|2 20000×|3 0× return true";
+        document.title = [...seen, text("#shown"), text(".partial .dim"), text(".missed"), text(".partial .remark")].join("|");"##;
+    let expected = "test_many[19999]|Showing 200 of 20000|Showing 400 of 20000|Showing 1 of 1|2 20000×|3 0× return true|branches: 0× 20000×";
     assert_eq!(in_browser(&sandbox, script), expected);
 }

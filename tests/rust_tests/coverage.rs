@@ -39,6 +39,8 @@ fn rust_counts_are_exact() {
         let lcov = project.read("coverage/lcov.info");
         let files = ["src/lib.rs", "sums/src/lib.rs"];
         assert_eq!(lcov.matches("SF:").count(), files.len(), "{lcov}\n{run}");
+        assert!(lcov.lines().any(|row| row.starts_with("FNDA:5,") && row.ends_with("double")), "{lcov}");
+        assert!(!lcov.contains("doubles"), "{lcov}");
         for (file, record) in files.into_iter().zip(lcov.split("end_of_record")) {
             assert!(record.contains(&format!("SF:{file}\n")), "{lcov}");
             for (line, text) in (1..).zip(project.read(file).lines()) {

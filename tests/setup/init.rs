@@ -93,9 +93,10 @@ fn workflows_go_to_the_top_of_the_repository() {
 #[test]
 #[ignore = "needs actionlint"]
 fn the_github_workflow_passes_actionlint_with_and_without_a_submodule() {
-    for file in ["README.md", "extern/gdextest/include/gdextest/assert.h"] {
+    let matrix = ["--godot-versions", "4.5,4.6.3"];
+    for (file, flags) in [("README.md", &matrix[..]), ("extern/gdextest/include/gdextest/assert.h", &[])] {
         let sandbox = Sandbox::new();
-        sandbox.write(file, "").run(&["init", "--ci"]).exits(0);
+        sandbox.write(file, "").run(&[&["init", "--ci"], flags].concat()).exits(0);
         Run::of(sandbox.program("actionlint").arg(".github/workflows/gdextest.yml")).exits(0);
     }
 }

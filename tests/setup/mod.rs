@@ -9,6 +9,7 @@ mod engine;
 mod init;
 #[cfg(unix)]
 mod launcher;
+mod several_engines;
 
 use crate::support::Sandbox;
 

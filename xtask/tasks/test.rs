@@ -74,7 +74,11 @@ pub fn examples(tools: &Tools, names: &[String]) -> Result<()> {
         } else {
             eprintln!("xtask: examples/{name}");
             let _inside = tools.shell.push_dir(format!("examples/{name}"));
-            let outcome = tools.gdextest()?.arg("test").args(leave_out).run();
+            let mut outcome = tools.gdextest()?.arg("test").args(leave_out).run();
+            // A plain library has neither a Godot project nor an extension to check.
+            if outcome.is_ok() && name != "cpp-plain" {
+                outcome = tools.gdextest()?.arg("check").run();
+            }
             if outcome.is_ok() { "passed" } else { "failed" }
         };
         summary.push((name, verdict));

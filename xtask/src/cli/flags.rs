@@ -20,12 +20,18 @@ pub struct TestFlags {
     pub run: RunFlags,
     #[command(flatten, next_help_heading = "Reports")]
     pub report: ReportFlags,
-    /// Count the lines that the tests run, and write coverage/lcov.info
+    /// Count the lines, branches and functions that the tests run, and write coverage/lcov.info
     #[arg(long, help_heading = "Analyses")]
     pub coverage: bool,
     /// Fail if fewer than this percentage of lines ran
     #[arg(long, value_name = "PCT", requires = "coverage", value_parser = percentage, help_heading = "Analyses")]
     pub min_coverage: Option<f64>,
+    /// Fail if fewer than this percentage of branches were taken
+    #[arg(long, value_name = "PCT", requires = "coverage", value_parser = percentage, help_heading = "Analyses")]
+    pub min_branch_coverage: Option<f64>,
+    /// Fail if fewer than this percentage of functions were called
+    #[arg(long, value_name = "PCT", requires = "coverage", value_parser = percentage, help_heading = "Analyses")]
+    pub min_function_coverage: Option<f64>,
     /// Keep these files out of coverage; a glob that starts with ! puts files back in
     #[arg(long, value_name = "GLOB", value_delimiter = ',', help_heading = "Analyses")]
     pub coverage_exclude: Vec<String>,
@@ -228,9 +234,9 @@ pub struct ReportFlags {
 
 #[derive(clap::Args, Debug)]
 pub struct EngineFlags {
-    /// The engine binary
-    #[arg(long, visible_alias = "godot-exe", value_name = "PATH")]
-    pub godot: Option<String>,
+    /// The engine: a binary, or a version such as 4.5. Repeat it to run on several
+    #[arg(long, visible_alias = "godot-exe", value_name = "PATH|VERSION")]
+    pub godot: Vec<String>,
     /// Never download an engine
     #[arg(long)]
     pub offline: bool,

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::flags::{BuildFlags, EngineFlags, ProjectFlags, ReportFlags, TestFlags};
+use crate::model::coverage::Measure;
 use crate::model::options::{BuildOptions, ProjectOptions, ReportOptions, TestOptions};
 use crate::model::settings::Color;
 
@@ -13,7 +14,7 @@ impl ProjectFlags {
             settings["offline"] = true.into();
         }
         let ProjectFlags { project_root, project_path, framework_dir, profile } = self.clone();
-        let godot = engine.and_then(|engine| engine.godot.clone());
+        let godot = engine.map(|engine| engine.godot.clone()).unwrap_or_default();
         ProjectOptions { project_root, project_path, framework_dir, profile, godot, settings }
     }
 }
@@ -27,6 +28,7 @@ impl BuildFlags {
             sanitize: self.sanitize,
             debug: self.debug,
             counts_lines: false,
+            skips_tests: false,
             packages: self.packages,
             features: self.features,
             all_features: self.all_features,
@@ -41,6 +43,11 @@ impl TestFlags {
         let place = project.options(Some(&self.engine), json!({ "test": self.settings() }));
         let (rerun, selection) = (self.rerun_command(project), self.selection);
         let ReportFlags { json, junit, html_report, output_dir, no_capture, verbose, raw_log, .. } = self.report;
+        let minimums = [
+            (Measure::Lines, self.min_coverage),
+            (Measure::Branches, self.min_branch_coverage),
+            (Measure::Functions, self.min_function_coverage),
+        ];
         let options = TestOptions {
             targets: selection.targets,
             filter: selection.filter,
@@ -54,7 +61,10 @@ impl TestFlags {
             shuffle: selection.shuffle.map(|seed| seed as u32),
             repeat: self.run.repeat.unwrap_or(1) as usize,
             coverage: self.coverage,
-            min_coverage: self.min_coverage,
+            coverage_minimums: minimums
+                .into_iter()
+                .filter_map(|(measure, minimum)| Some((measure, minimum?)))
+                .collect(),
             mutate: self.mutate,
             archive: self.archive,
             watch: self.watch || self.on_request,
@@ -120,12 +130,14 @@ impl TestFlags {
         let mut words = program.unwrap_or_else(|| default.split(' ').map(String::from).collect());
         words.push("test".into());
         let run = &self.run;
+        // Of several, each result names its own.
+        let only_engine = if let [only] = &self.engine.godot[..] { Some(only) } else { None };
         let valued = [
             ("--project-root", json!(project.project_root)),
             ("--project-path", json!(project.project_path)),
             ("--profile", json!(project.profile)),
             ("--archive", json!(self.archive)),
-            ("--godot", json!(self.engine.godot)),
+            ("--godot", json!(only_engine)),
             ("--timeout", json!(run.timeout)),
             ("--memory-limit", json!(run.memory_limit)),
             ("--seed", json!(run.seed)),

@@ -15,7 +15,7 @@ pub fn parse(arguments: Vec<OsString>) -> Cli {
     }
     let parsed = Cli::try_parse_from(std::iter::once(&"gdextest".into()).chain(&arguments));
     let mut cli = parsed.unwrap_or_else(|error| {
-        if error.use_stderr() && arguments.iter().any(|argument| argument == "test") {
+        if error.use_stderr() && arguments.iter().any(|argument| argument == "test" || argument == "check") {
             clear_named_reports(&arguments);
         }
         error.exit()

@@ -1,30 +1,30 @@
-//! Which files a run's line coverage counts. Each language counts its own, and `pipeline::coverage` adds them up.
+//! Which files a run's coverage counts. Each language counts its own, and `pipeline::coverage` adds them up.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use camino::Utf8Path;
 use globset::GlobSet;
 
 use super::project::Project;
+use crate::model::coverage::{FileCoverage, Measure};
 use crate::model::paths::{globs, source_path};
-use crate::model::results::FileCoverage;
 use crate::model::status;
 
 const NOT_THE_PRODUCT: [&str; 3] = ["test", "tests", "godot-cpp"];
 
 pub struct Coverage<'a> {
     pub project: &'a Project,
-    pub minimum: Option<f64>,
+    pub minimums: &'a [(Measure, f64)],
     exclude: GlobSet,
     /// The patterns that began with `!`. What they match counts in any case.
     include: GlobSet,
 }
 
 impl<'a> Coverage<'a> {
-    pub fn new(project: &'a Project, minimum: Option<f64>) -> Result<Coverage<'a>> {
+    pub fn new(project: &'a Project, minimums: &'a [(Measure, f64)]) -> Result<Coverage<'a>> {
         let patterns = &project.config.test.coverage_exclude;
         let exclude = globs(&Vec::from_iter(patterns.iter().filter(|pattern| !pattern.starts_with('!'))))?;
         let include = globs(&Vec::from_iter(patterns.iter().filter_map(|pattern| pattern.strip_prefix('!'))))?;
-        Ok(Coverage { project, minimum, exclude, include })
+        Ok(Coverage { project, minimums, exclude, include })
     }
 
     pub fn excludes(&self, path: &Utf8Path) -> bool {
@@ -44,7 +44,9 @@ impl<'a> Coverage<'a> {
     /// The project has `code` without counters, so any total would be too high.
     pub fn cannot_count(&self, code: &str, why: &str) -> Result<()> {
         let problem = format!("the project's {code} has no coverage counters, {why}");
-        ensure!(self.minimum.is_none(), "--min-coverage cannot be checked: {problem}");
+        if let Some((measure, _)) = self.minimums.first() {
+            bail!("{} cannot be checked: {problem}", measure.flag());
+        }
         status::warning(format_args!("the report is incomplete: {problem}"));
         Ok(())
     }

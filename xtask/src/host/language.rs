@@ -12,11 +12,11 @@ use super::project::Project;
 use super::scratch::Scratch;
 use super::stage::Demand;
 use crate::model::census::Census;
+use crate::model::coverage::FileCoverage;
 use crate::model::diagnosis::Check;
 use crate::model::host::{BootHint, Extension, Host};
 use crate::model::mutants::Mutation;
 use crate::model::options::{BuildOptions, TestOptions};
-use crate::model::results::FileCoverage;
 use crate::model::suite::Suite;
 use crate::model::test_case::{LanguageId, TestCase};
 

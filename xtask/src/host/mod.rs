@@ -1,5 +1,6 @@
 //! The machine and the user's project: files, processes, the engine, Godot's formats and staging.
 
+pub mod addons;
 pub mod binary;
 pub mod changes;
 pub mod config;

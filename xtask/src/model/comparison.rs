@@ -6,7 +6,8 @@ use super::timings::{Earlier, Timings};
 /// Gives each timing in `results` the figures of its counterpart: the one of the same test, label and position.
 pub fn add_earlier(results: &mut [TestResult], earlier: &[TestResult]) {
     for result in results {
-        let Some(before) = earlier.iter().find(|before| before.id() == result.id()) else { continue };
+        let namesakes = earlier.iter().filter(|before| before.id() == result.id());
+        let Some(before) = namesakes.min_by_key(|before| before.engine != result.engine) else { continue };
         let mut unmatched: Vec<&Timings> = before.timings.iter().collect();
         for timings in &mut result.timings {
             let Some(index) = unmatched.iter().position(|before| before.label == timings.label) else { continue };
@@ -45,7 +46,8 @@ fn timings_of(results: &[TestResult]) -> impl Iterator<Item = (&TestResult, &Tim
 }
 
 fn line(result: &TestResult, timings: &Timings) -> String {
-    let name = if timings.label.is_empty() { result.id() } else { format!("{} ({})", result.id(), timings.label) };
+    let id = result.id() + &result.engine_suffix();
+    let name = if timings.label.is_empty() { id } else { format!("{id} ({})", timings.label) };
     let now = duration(timings.median_ms);
     match &timings.earlier {
         Some(Earlier { median_ms, change_percent }) => {

@@ -45,6 +45,10 @@ pub enum Fact {
     Leaks {
         leaks: Vec<Leak>,
     },
+    /// For the provider's reviewer.
+    Observation {
+        data: serde_json::Value,
+    },
     /// The framework that runs the test needed a retry of its own.
     Flaky,
     /// Sent during the boot: the provider cannot run any test.

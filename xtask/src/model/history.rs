@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::results::{OWN_SUITE, TestResult};
 use super::select::parent_id;
+use super::test_case::LanguageId;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct History {
@@ -23,14 +24,16 @@ impl History {
 
     pub fn add(&mut self, results: &[TestResult]) {
         let mut totals: BTreeMap<&str, (u64, u64)> = BTreeMap::new();
-        for result in results {
+        // The items of `gdextest check` are named after files too, but tell nothing of the suites in those.
+        let is_check = results.iter().any(|result| result.language == LanguageId::CHECK);
+        for result in if is_check { &[] } else { results } {
             let (time, count) = totals.entry(&result.suite).or_default();
             (*time, *count) = (*time + result.duration_us, *count + 1);
         }
         if !self.failed.is_empty() {
             let ran: HashSet<String> =
                 results.iter().map(TestResult::id).flat_map(|id| [parent_id(&id).into(), id]).collect();
-            let suite_ran = |suite: &str| suite == OWN_SUITE || totals.contains_key(suite);
+            let suite_ran = |suite: &str| suite == OWN_SUITE && !is_check || totals.contains_key(suite);
             self.failed
                 .retain(|id| !ran.contains(id) && !crate::model::select::suite_of_incident(id).is_some_and(suite_ran));
         }

@@ -5,6 +5,7 @@ use camino::Utf8PathBuf;
 use super::preloading::Names;
 use super::settings::{DisplayMode, HostMode};
 use super::test_case::{HostId, TestCase};
+use super::verdict::Reviewer;
 use std::sync::Arc;
 
 /// A staged Godot project, ready to boot, that runs the tests of one provider.
@@ -40,6 +41,7 @@ pub struct Provider {
     /// The language's own struct, serialised.
     pub options: serde_json::Value,
     pub hooks: Vec<Hook>,
+    pub reviewer: Option<Arc<dyn Reviewer>>,
     /// The user's script that replaces the worker.
     pub harness: Option<String>,
     /// Its tests are not known until it has booted.
@@ -94,4 +96,15 @@ pub struct Extension {
     pub entry_symbol: String,
     /// The user's manifests (absolute paths) that this library stands in for. With none, it gets one of its own.
     pub manifests: Vec<Utf8PathBuf>,
+    #[serde(skip)]
+    pub origin: Origin,
+}
+
+/// What the project's own build does with an extension, as far as its build system tells.
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+pub struct Origin {
+    /// Where it leaves the library, and then what else it makes or copies by default.
+    pub outputs: Vec<Utf8PathBuf>,
+    /// The version of Godot whose API the bindings are for, such as `4.5`.
+    pub api_version: Option<String>,
 }

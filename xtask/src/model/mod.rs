@@ -2,6 +2,7 @@
 
 pub mod census;
 pub mod comparison;
+pub mod coverage;
 pub mod diagnosis;
 pub mod digest;
 pub mod display;

@@ -4,6 +4,7 @@ use camino::Utf8PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::coverage::Measure;
 use super::select::Division;
 
 #[derive(Clone, Debug, Default)]
@@ -12,7 +13,7 @@ pub struct ProjectOptions {
     pub project_path: Option<Utf8PathBuf>,
     pub framework_dir: Option<Utf8PathBuf>,
     pub profile: Option<String>,
-    pub godot: Option<String>,
+    pub godot: Vec<String>,
     /// A `[gdextest]` table, which wins over the config and the environment.
     pub settings: serde_json::Value,
 }
@@ -34,7 +35,7 @@ pub struct TestOptions {
     pub shuffle: Option<u32>,
     pub repeat: usize,
     pub coverage: bool,
-    pub min_coverage: Option<f64>,
+    pub coverage_minimums: Vec<(Measure, f64)>,
     pub mutate: Option<String>,
     pub archive: Option<Utf8PathBuf>,
     pub watch: bool,
@@ -61,6 +62,8 @@ pub struct BuildOptions {
     pub sanitize: Vec<Sanitizer>,
     pub debug: Option<DebuggerKind>,
     pub counts_lines: bool,
+    /// Only the extensions are wanted, as they ship.
+    pub skips_tests: bool,
     pub packages: Vec<String>,
     pub features: Vec<String>,
     pub all_features: bool,

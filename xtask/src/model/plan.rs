@@ -70,13 +70,13 @@ impl<'a> Plan<'a> {
         for &test in self.tests.iter().filter(|test| test.skip.is_none()) {
             let isolation = test.isolation.unwrap_or(config.isolation);
             let (host, clock) = (test.host_to_run_in(config), test.clock_to_run_on(config));
-            let key = (host, test.suite.as_str(), clock, isolation);
+            let key = (host, test.opened_as(), clock, isolation);
             // Native suites have no hooks, so without isolation their tests keep their exact order.
             let may_reorder = isolation == Isolation::Suite || test.is_script();
             let index = match open_jobs.get(&key) {
                 Some(&index) if isolation != Isolation::Test && (may_reorder || index + 1 == jobs.len()) => index,
                 _ => {
-                    jobs.push(Job::new(host, &test.suite, clock, isolation));
+                    jobs.push(Job::new(host, test.opened_as(), clock, isolation));
                     jobs.len() - 1
                 }
             };

@@ -5,6 +5,7 @@ use std::time::Duration;
 use camino::Utf8PathBuf;
 use serde::{Deserialize, Serialize};
 
+use super::coverage::FileCoverage;
 use super::status::Message;
 use super::test_case::LanguageId;
 use super::timings::Timings;
@@ -26,6 +27,9 @@ pub struct TestResult {
     pub failures: Vec<Failure>,
     #[serde(default)]
     pub language: LanguageId,
+    /// In a run with several engines, the one that it is from, as the user named it.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub engine: String,
     #[serde(default)]
     pub file: String,
     #[serde(default)]
@@ -74,6 +78,11 @@ impl TestResult {
 
     pub fn id(&self) -> String {
         self.language.test_id(&self.suite, &self.name)
+    }
+
+    /// What follows its name wherever the same test may be shown for several engines.
+    pub fn engine_suffix(&self) -> String {
+        if self.engine.is_empty() { String::new() } else { format!(" (on {})", self.engine) }
     }
 
     /// Files from the earlier tools have milliseconds only.
@@ -175,6 +184,9 @@ pub struct Shard {
     /// A digest of which test goes to which part. Parts add up only if they agree on it. Empty if unknown.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub division: String,
+    /// Each engine's parts are a set of their own.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub engine: String,
 }
 
 /// A finished run.
@@ -199,15 +211,24 @@ pub struct RunRecord {
 }
 
 impl RunRecord {
+    /// Adds the run of one more engine, which began `offset` after the first.
+    pub fn append_engine(&mut self, engine: &str, offset: Duration, other: RunRecord) {
+        let started_us = |result: &TestResult| result.started_us + offset.as_micros() as u64;
+        let label =
+            |result: TestResult| TestResult { engine: engine.into(), started_us: started_us(&result), ..result };
+        self.results.extend(other.results.into_iter().map(label));
+        if let Some(shard) = other.shard {
+            let engine = self.shard.take().map_or(engine.into(), |earlier| format!("{}, {engine}", earlier.engine));
+            (self.shard, self.sources) = (Some(Shard { engine, ..shard }), other.sources);
+        }
+        self.seed = other.seed;
+        self.not_run += other.not_run;
+        self.interrupted |= other.interrupted;
+        self.hints = other.hints;
+        self.coverage.extend(other.coverage);
+    }
+
     pub fn is_red(&self) -> bool {
         self.not_run > 0 || self.results.iter().any(TestResult::is_red)
     }
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct FileCoverage {
-    /// Relative to the project root.
-    pub path: Utf8PathBuf,
-    /// How often each executable line ran.
-    pub lines: std::collections::BTreeMap<u32, u64>,
 }

@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::settings::{Clock, DisplayMode, Isolation};
 
+pub const CHECKED_FILES: &str = "files";
+
 /// A language's name, as results store it. Each language declares its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct LanguageId(pub &'static str);
@@ -11,6 +13,8 @@ pub struct LanguageId(pub &'static str);
 impl LanguageId {
     /// A home-made suite that prints its own summary.
     pub const EXTERNAL: LanguageId = LanguageId("external");
+    /// The items of `gdextest check`.
+    pub const CHECK: LanguageId = LanguageId("check");
 
     /// Whether `suite` is a script that the worker runs, rather than a name in a library or a home-made suite.
     pub fn is_script(self, suite: &str) -> bool {
@@ -18,7 +22,8 @@ impl LanguageId {
     }
 
     pub fn test_id(self, suite: &str, name: &str) -> String {
-        let separator = if self == LanguageId::EXTERNAL || self.is_script(suite) { "::" } else { "." };
+        let is_tools_own = self == LanguageId::EXTERNAL || self == LanguageId::CHECK;
+        let separator = if is_tools_own || self.is_script(suite) { "::" } else { "." };
         format!("{suite}{separator}{name}")
     }
 }
@@ -86,6 +91,13 @@ impl TestCase {
     /// A test of which only the id is known, or a stretch outside any test, such as `(startup)`.
     pub fn named(language: LanguageId, suite: &str, name: &str) -> TestCase {
         TestCase { language, suite: suite.into(), name: name.into(), ..TestCase::default() }
+    }
+
+    /// The suite that its engine opens. The files of `gdextest check` make one, because they mostly load the same
+    /// scripts, and a second engine would only compile those again.
+    pub fn opened_as(&self) -> &str {
+        let is_file_to_check = self.language == LanguageId::CHECK && self.isolation == Some(Isolation::None);
+        if is_file_to_check { CHECKED_FILES } else { &self.suite }
     }
 
     pub fn is_script(&self) -> bool {

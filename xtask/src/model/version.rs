@@ -38,6 +38,13 @@ pub struct VersionSpec {
     pub any_patch: bool,
 }
 
+impl Display for VersionSpec {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Version { major, minor, patch } = self.first;
+        if self.any_patch { write!(f, "{major}.{minor}") } else { write!(f, "{major}.{minor}.{patch}") }
+    }
+}
+
 impl FromStr for VersionSpec {
     type Err = String;
 

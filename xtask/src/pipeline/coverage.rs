@@ -1,4 +1,4 @@
-//! Adds up what the languages counted, writes it, and holds it against `--min-coverage`.
+//! Adds up what the languages counted, writes it, and holds it against the minimums.
 
 use std::collections::BTreeMap;
 
@@ -7,21 +7,21 @@ use camino::Utf8PathBuf;
 
 use crate::host::coverage::Coverage;
 use crate::host::disk::write_atomically;
+use crate::model::coverage::{FileCoverage, Measure};
 use crate::model::paths::LCOV_FILE;
-use crate::model::results::{FileCoverage, TestResult};
+use crate::model::results::TestResult;
 use crate::model::status;
 use crate::report::coverage::{self, Tally, shown_percent};
 
 /// A file may appear in `counted` more than once.
 pub fn conclude(coverage: &Coverage, counted: Vec<FileCoverage>) -> Result<Vec<FileCoverage>> {
     let root = &coverage.project.root;
-    let mut merged: BTreeMap<Utf8PathBuf, BTreeMap<u32, u64>> = BTreeMap::new();
+    let mut merged: BTreeMap<Utf8PathBuf, FileCoverage> = BTreeMap::new();
     for file in counted.into_iter().filter(|file| !file.lines.is_empty() && !coverage.excludes(&root.join(&file.path)))
     {
-        let lines = merged.entry(file.path).or_default();
-        file.lines.into_iter().for_each(|(line, count)| *lines.entry(line).or_default() += count);
+        merged.entry(file.path.clone()).or_insert_with(|| FileCoverage::new(&file.path)).add(file);
     }
-    let files: Vec<_> = merged.into_iter().map(|(path, lines)| FileCoverage { path, lines }).collect();
+    let files: Vec<_> = merged.into_values().collect();
     if files.is_empty() {
         status::warning("--coverage found no line to measure");
     }
@@ -36,19 +36,22 @@ pub fn conclude(coverage: &Coverage, counted: Vec<FileCoverage>) -> Result<Vec<F
 
 pub fn summarise(files: &[FileCoverage]) {
     if !files.is_empty() {
-        status::note(format_args!("line coverage, also in {LCOV_FILE}\n{}", coverage::table(files)));
+        status::note(format_args!("coverage, also in {LCOV_FILE}\n{}", coverage::table(files)));
     }
 }
 
-/// The failed result `gdextest.min_coverage`, unless the minimum is met.
-pub fn missed_minimum(minimum: f64, files: &[FileCoverage]) -> Option<TestResult> {
-    let total = Tally::of(files);
-    let message = if total.found == 0 {
-        "no line was measured, so --min-coverage is not met".into()
-    } else if total.percent() < minimum {
-        format!("coverage is {}, below the minimum of {minimum}%", shown_percent(total.hit, total.found))
-    } else {
-        return None;
+/// A failed result, such as `gdextest.min_coverage`, for each minimum that is not met.
+pub fn missed_minimums(coverage: &Coverage, files: &[FileCoverage]) -> Vec<TestResult> {
+    let missed = |&(measure, minimum): &(Measure, f64)| {
+        let (total, noun) = (Tally::of(files, measure), measure.noun());
+        let message = if total.found == 0 {
+            format!("no {noun} was measured, so {} is not met", measure.flag())
+        } else if total.percent() < minimum {
+            format!("{noun} coverage is {}, below the minimum of {minimum}%", shown_percent(total.hit, total.found))
+        } else {
+            return None;
+        };
+        Some(TestResult::own_failure(measure.gate(), message))
     };
-    Some(TestResult::own_failure("min_coverage", message))
+    coverage.minimums.iter().filter_map(missed).collect()
 }

@@ -1,4 +1,4 @@
-//! `gdextest test`: find, build, stage, list, select, run, and conclude.
+//! One run: find, build, stage, list, select, run, and conclude.
 
 use std::collections::BTreeSet;
 use std::time::Instant;
@@ -6,11 +6,12 @@ use std::time::Instant;
 use anyhow::Result;
 
 use super::builds::Builds;
+use super::conclusion::{Ran, add_results};
 use super::impact::Impact;
-use super::{archive, comparison, coverage, history, mutation, preparation, reports, source_digest, watch};
+use super::{archive, history, mutation, preparation, reports, source_digest};
 use crate::host::config::is_ci;
 use crate::host::coverage::Coverage;
-use crate::host::engine::Engine;
+use crate::host::engine::{Engine, several};
 use crate::host::interrupt;
 use crate::host::language::{Languages, Staging};
 use crate::host::project::Project;
@@ -21,7 +22,7 @@ use crate::model::host::Host;
 use crate::model::options::{ProjectOptions, ReportOptions, TestOptions};
 use crate::model::paths::LCOV_FILE;
 use crate::model::plan::Plan;
-use crate::model::results::{RunRecord, Shard, TestResult};
+use crate::model::results::{RunRecord, Shard};
 use crate::model::select::Candidates;
 use crate::model::settings::Deny;
 use crate::model::status;
@@ -29,16 +30,6 @@ use crate::model::test_case::TestCase;
 use crate::report::files::{self, Kind};
 use crate::report::{Reporters, messages};
 use crate::runner::{self, Context, Debugger, Pool};
-
-pub fn test(languages: Languages, place: &ProjectOptions, options: &TestOptions) -> Result<Exit> {
-    comparison::read_earlier(options)?;
-    Reporters::clear_stale(&options.report)?;
-    if options.watch {
-        return watch::run(languages, place, options);
-    }
-    let wanted = |_: &Project, it: &mut Candidates| it.wanted_suites().iter().map(|it| it.path.clone()).collect();
-    prepare(languages, place, options, wanted, |run| run.execute_and_then(|outcome, _| outcome))
-}
 
 /// Finds, builds and stages the tests, and hands them to `work`. `choose` names the suites to stage, and may narrow the
 /// selection to some of them.
@@ -49,6 +40,18 @@ pub(super) fn prepare(
     choose: impl FnOnce(&Project, &mut Candidates) -> BTreeSet<String>,
     work: impl FnOnce(&Run) -> Result<Exit>,
 ) -> Result<Exit> {
+    build_and_then(languages, place, options, choose, |staging, candidates, builds| {
+        stage_for_one_engine(staging, candidates, builds, work)
+    })
+}
+
+pub(super) fn build_and_then(
+    languages: Languages,
+    place: &ProjectOptions,
+    options: &TestOptions,
+    choose: impl FnOnce(&Project, &mut Candidates) -> BTreeSet<String>,
+    then: impl FnOnce(&Staging, &Candidates, &mut Builds) -> Result<Exit>,
+) -> Result<Exit> {
     let (project, packed) = preparation::open(place, options)?;
     let project = &project;
     messages::open_stream(&reports::setup(project, &options.report))?;
@@ -56,7 +59,7 @@ pub(super) fn prepare(
     if options.coverage {
         // The last run's file must not pass for this one's.
         files::make_room(&project.root.join(LCOV_FILE), Kind::Lcov)?;
-        coverage = Some(Coverage::new(project, options.min_coverage)?);
+        coverage = Some(Coverage::new(project, &options.coverage_minimums)?);
     }
     let mut candidates = preparation::find_candidates(languages, project, options, packed.as_ref())?;
     let scripted = candidates.selected_languages();
@@ -81,14 +84,29 @@ pub(super) fn prepare(
         running: &running,
         is_for_mutants: false,
     };
-    let outcome = match builds.stage(staging) {
-        Ok((engine, hosts)) => work(&Run { staging, candidates, builds: &builds, engine: &engine, hosts: &hosts }),
-        Err(error) => keep_fixture_if_failed(staging, &builds, Err(error)),
-    };
+    let outcome = then(staging, candidates, &mut builds);
     if interrupt::requested() { Err(Interrupted.into()) } else { outcome }
 }
 
-fn keep_fixture_if_failed(staging: &Staging, builds: &Builds, outcome: Result<Exit>) -> Result<Exit> {
+pub(super) fn stage_for_one_engine(
+    staging: &Staging,
+    candidates: &Candidates,
+    builds: &mut Builds,
+    work: impl FnOnce(&Run) -> Result<Exit>,
+) -> Result<Exit> {
+    match builds.stage(staging) {
+        Ok((engine, hosts)) => {
+            if several::requests(staging.project).len() > 1 {
+                let version = engine.version;
+                status::note(format_args!("this kind of run takes one engine, so it uses the oldest, Godot {version}"));
+            }
+            work(&Run { staging, candidates, builds, engine: &engine, hosts: &hosts })
+        }
+        Err(error) => keep_fixture_if_failed(staging, builds, Err(error)),
+    }
+}
+
+pub(super) fn keep_fixture_if_failed(staging: &Staging, builds: &Builds, outcome: Result<Exit>) -> Result<Exit> {
     if staging.options.keep_fixture && !matches!(outcome, Ok(Exit::Green)) {
         builds.iter().try_for_each(|(_, build)| build.keep_fixture(staging.project))?;
     }
@@ -99,15 +117,15 @@ pub(super) struct Run<'a> {
     pub staging: &'a Staging<'a>,
     pub engine: &'a Engine,
     pub hosts: &'a [Host],
-    candidates: &'a Candidates,
-    builds: &'a Builds<'a>,
+    pub candidates: &'a Candidates,
+    pub builds: &'a Builds<'a>,
 }
 
 impl Run<'_> {
     /// Runs the tests in new engines, which `then` gets along with the outcome.
     pub fn execute_and_then(&self, then: impl FnOnce(Result<Exit>, &mut Pool) -> Result<Exit>) -> Result<Exit> {
         let Staging { project, options, scratch, selected_suites, .. } = *self.staging;
-        let reporters = self.open_reporters()?;
+        let reporters = open_reporters(self.staging, self.candidates)?;
         interrupt::listen();
         let (mut context, notices) =
             Context::new(project, &project.config.test, self.engine, scratch, reporters.wants_output())?;
@@ -120,16 +138,16 @@ impl Run<'_> {
 
     /// Runs the tests in the engines of an earlier round.
     pub fn execute(&self, pool: &Pool) -> Result<Exit> {
-        keep_fixture_if_failed(self.staging, self.builds, self.run_tests(pool, self.open_reporters()?))
-    }
-
-    fn open_reporters(&self) -> Result<Reporters> {
-        let options = &self.staging.options.report;
-        let no_capture = options.no_capture || self.candidates.is_single_test();
-        reports::open(self.staging.project, &ReportOptions { no_capture, ..options.clone() })
+        let reporters = open_reporters(self.staging, self.candidates)?;
+        keep_fixture_if_failed(self.staging, self.builds, self.run_tests(pool, reporters))
     }
 
     fn run_tests(&self, pool: &Pool, mut reporters: Reporters) -> Result<Exit> {
+        let ran = self.run_selection(pool, &mut reporters)?;
+        ran.conclude(self.staging, reporters)
+    }
+
+    pub fn run_selection(&self, pool: &Pool, reporters: &mut Reporters) -> Result<Ran> {
         let (Staging { project, options, scratch, .. }, candidates) = (*self.staging, self.candidates);
         let (config, hosts) = (&project.config.test, self.hosts);
         let listed = &pool.list(|event| reporters.event(event))?;
@@ -164,50 +182,28 @@ impl Run<'_> {
             return Err(nothing_ran(&record.results).into());
         }
         history::record(project, history, &record.results);
-        self.conclude(&plan, listed, record, outcome, reporters)
+        self.complete(&plan, listed, record, outcome, reporters)
     }
 
-    /// Adds the results that no engine has reported, writes the reports and gives the verdict.
-    fn conclude(
+    /// Adds the results that no engine has reported, and reads the coverage counters.
+    fn complete(
         &self,
         plan: &Plan,
         listed: &[&TestCase],
         mut record: RunRecord,
         outcome: Result<()>,
-        mut reporters: Reporters,
-    ) -> Result<Exit> {
+        reporters: &mut Reporters,
+    ) -> Result<Ran> {
         let is_strict = is_ci() || self.staging.project.config.test.deny.contains(&Deny::Skipped);
-        let mut missed_gates = self.candidates.missed_gates(listed, &plan.suites, is_strict);
-        let is_complete = outcome.is_ok() && !record.interrupted;
-        let coverage = if is_complete { self.staging.coverage } else { None };
-        if let Some(coverage) = coverage {
-            let counted = self.builds.iter().map(|(_, build)| build.coverage(coverage, listed));
-            record.coverage = coverage::conclude(coverage, counted.collect::<Result<Vec<_>>>()?.concat())?;
-            missed_gates
-                .extend(coverage.minimum.and_then(|minimum| coverage::missed_minimum(minimum, &record.coverage)));
+        add_results(self.candidates.missed_gates(listed, &plan.suites, is_strict), &mut record, reporters)?;
+        if outcome.is_ok() && !record.interrupted {
+            if let Some(coverage) = self.staging.coverage {
+                let counted = self.builds.iter().map(|(_, build)| build.coverage(coverage, listed));
+                record.coverage = counted.collect::<Result<Vec<_>>>()?.concat();
+            }
+            self.try_mutants(plan, &mut record, reporters)?;
         }
-        if is_complete {
-            missed_gates.extend(comparison::conclude(self.staging.options, &mut record.results)?);
-        }
-        if let Err(error) = &outcome
-            && !record.results.is_empty()
-            && !record.is_red()
-        {
-            missed_gates.push(TestResult::own_failure("incomplete_run", format!("{error:#}")));
-        }
-        add_results(missed_gates, &mut record, &mut reporters)?;
-        if is_complete {
-            self.try_mutants(plan, &mut record, &mut reporters)?;
-        }
-        record.interrupted |= interrupt::requested();
-        if outcome.is_ok() || !record.results.is_empty() {
-            reporters.finish(&record)?;
-        }
-        outcome?;
-        if coverage.is_some() {
-            coverage::summarise(&record.coverage);
-        }
-        Ok(if record.is_red() { Exit::Red } else { Exit::Green })
+        Ok(Ran { record, outcome })
     }
 
     fn try_mutants(&self, plan: &Plan, record: &mut RunRecord, reporters: &mut Reporters) -> Result<()> {
@@ -229,6 +225,12 @@ impl Run<'_> {
         record.duration += started.elapsed();
         Ok(())
     }
+}
+
+pub(super) fn open_reporters(staging: &Staging, candidates: &Candidates) -> Result<Reporters> {
+    let options = &staging.options.report;
+    let no_capture = options.no_capture || candidates.is_single_test();
+    reports::open(staging.project, &ReportOptions { no_capture, ..options.clone() })
 }
 
 /// With nothing to start an engine for, only tests that were left out can make a report.
@@ -253,13 +255,4 @@ fn blank_record(project: &Project, options: &TestOptions, shard: Option<Shard>) 
         (Some(_), None) => source_digest::of(project),
     };
     Ok(RunRecord { shard, sources, ..RunRecord::default() })
-}
-
-fn add_results(results: Vec<TestResult>, record: &mut RunRecord, reporters: &mut Reporters) -> Result<()> {
-    reporters.event(&Event::TotalChanged { tests: record.results.len() + record.not_run + results.len() })?;
-    for result in results {
-        reporters.event(&Event::TestFinished(result.clone()))?;
-        record.results.push(result);
-    }
-    Ok(())
 }

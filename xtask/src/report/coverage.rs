@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use anstyle::AnsiColor;
 
-use crate::model::results::FileCoverage;
+use crate::model::coverage::{FileCoverage, Measure};
 
 #[derive(Clone, Copy)]
 pub struct Tally {
@@ -13,9 +13,9 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn of(files: &[FileCoverage]) -> Tally {
-        let counts = || files.iter().flat_map(|file| file.lines.values());
-        Tally { hit: counts().filter(|count| **count > 0).count(), found: counts().count() }
+    pub fn of(files: &[FileCoverage], measure: Measure) -> Tally {
+        let counts: Vec<u64> = files.iter().flat_map(|file| file.counts(measure)).collect();
+        Tally { hit: counts.iter().filter(|count| **count > 0).count(), found: counts.len() }
     }
 
     pub fn percent(self) -> f64 {
@@ -32,26 +32,77 @@ pub fn shown_percent(part: usize, whole: usize) -> String {
 pub fn lcov(files: &[FileCoverage]) -> String {
     let mut text = String::new();
     for file in files {
-        let _ = writeln!(text, "TN:\nSF:{}", file.path.as_str().replace(std::path::MAIN_SEPARATOR, "/"));
-        for (line, count) in &file.lines {
-            let _ = writeln!(text, "DA:{line},{count}");
-        }
-        let Tally { hit, found } = Tally::of(std::slice::from_ref(file));
-        let _ = writeln!(text, "LH:{hit}\nLF:{found}\nend_of_record");
+        let _ = write_record(&mut text, file);
     }
     text
 }
 
+fn write_record(text: &mut String, file: &FileCoverage) -> std::fmt::Result {
+    let tally = |measure| Tally::of(std::slice::from_ref(file), measure);
+    writeln!(
+        text,
+        "TN:
+SF:{}",
+        file.path.as_str().replace(std::path::MAIN_SEPARATOR, "/")
+    )?;
+    if !file.functions.is_empty() {
+        // Readers split these rows at commas.
+        let functions = || file.functions.iter().map(|(line, it)| (line, it.name.replace(',', ";"), it.calls));
+        functions().try_for_each(|(line, name, _)| writeln!(text, "FN:{line},{name}"))?;
+        functions().try_for_each(|(_, name, calls)| writeln!(text, "FNDA:{calls},{name}"))?;
+        let Tally { hit, found } = tally(Measure::Functions);
+        writeln!(
+            text,
+            "FNF:{found}
+FNH:{hit}"
+        )?;
+    }
+    if !file.branches.is_empty() {
+        for (line, ways) in &file.branches {
+            let was_reached = ways.iter().any(|count| *count > 0);
+            for (way, count) in ways.iter().enumerate() {
+                writeln!(text, "BRDA:{line},0,{way},{}", if was_reached { count.to_string() } else { "-".into() })?;
+            }
+        }
+        let Tally { hit, found } = tally(Measure::Branches);
+        writeln!(
+            text,
+            "BRF:{found}
+BRH:{hit}"
+        )?;
+    }
+    file.lines.iter().try_for_each(|(line, count)| writeln!(text, "DA:{line},{count}"))?;
+    let Tally { hit, found } = tally(Measure::Lines);
+    writeln!(
+        text,
+        "LH:{hit}
+LF:{found}
+end_of_record"
+    )
+}
+
 pub fn table(files: &[FileCoverage]) -> String {
-    let row = |tally: Tally, name: &str| {
-        let color = match tally.percent() {
-            80.0.. => AnsiColor::Green,
-            50.0.. => AnsiColor::Yellow,
-            _ => AnsiColor::Red,
-        };
-        let (style, lines) = (color.on_default(), format!("{}/{}", tally.hit, tally.found));
-        format!("  {style}{:>6}{style:#} {lines:>11}  {name}", shown_percent(tally.hit, tally.found))
+    let row = |files: &[FileCoverage], name: &str| {
+        let cells = [Measure::Functions, Measure::Branches, Measure::Lines].map(|it| cell(Tally::of(files, it)));
+        format!("{}  {name}", cells.concat())
     };
-    let rows = files.iter().map(|file| row(Tally::of(std::slice::from_ref(file)), file.path.as_str()));
-    rows.chain([row(Tally::of(files), "total")]).collect::<Vec<_>>().join("\n")
+    let heading = ["functions", "branches", "lines"].map(|title| format!("{title:>20}")).concat();
+    let rows = files.iter().map(|file| row(std::slice::from_ref(file), file.path.as_str()));
+    std::iter::once(heading).chain(rows).chain([row(files, "total")]).collect::<Vec<_>>().join(
+        "
+",
+    )
+}
+
+fn cell(tally: Tally) -> String {
+    if tally.found == 0 {
+        return format!("{:>20}", "-");
+    }
+    let color = match tally.percent() {
+        80.0.. => AnsiColor::Green,
+        50.0.. => AnsiColor::Yellow,
+        _ => AnsiColor::Red,
+    };
+    let (style, counts) = (color.on_default(), format!("{}/{}", tally.hit, tally.found));
+    format!("  {style}{:>6}{style:#} {counts:>11}", shown_percent(tally.hit, tally.found))
 }

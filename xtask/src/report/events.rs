@@ -106,7 +106,10 @@ impl EventStream {
             "output": result.output,
             "attachments": result.attachments,
         });
-        let about = self.about(result.language, &result.suite, &result.name, &result.file, result.line);
+        let mut about = self.about(result.language, &result.suite, &result.name, &result.file, result.line);
+        if !result.engine.is_empty() {
+            about["engine"] = json!(result.engine);
+        }
         let mut objects = vec![joined(joined(about, common), specific)];
         if result.status == Status::Crashed {
             let file = if result.file.is_empty() { None } else { Some(&result.file) };

@@ -40,7 +40,11 @@ fn annotation(result: &TestResult, folders: &ProjectFolders, workspace: &Path) -
     let place = place.map(|(file, line)| format!("file={},line={},", property(&file), line.max(1)));
     let messages: Vec<_> = result.failures.iter().map(failure::located).collect();
     let message = data(&text::shorten(&messages.join("\n"), 4000));
-    format!("::error {}title={}::{message}\n", place.unwrap_or_default(), property(&result.id()))
+    format!(
+        "::error {}title={}::{message}\n",
+        place.unwrap_or_default(),
+        property(&(result.id() + &result.engine_suffix()))
+    )
 }
 
 /// Lists the failures of a red run on the job's page, also those that got no annotation.

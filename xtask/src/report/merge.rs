@@ -35,7 +35,8 @@ pub fn merge(paths: &[Utf8PathBuf]) -> Result<RunRecord> {
         merged.not_run += record.not_run;
         merged.interrupted |= record.interrupted;
     }
-    check_shards(&shards)?;
+    shards.sort_by(|(a, _), (b, _)| a.engine.cmp(&b.engine));
+    shards.chunk_by(|(a, _), (b, _)| a.engine == b.engine).try_for_each(check_shards)?;
     Ok(merged)
 }
 

@@ -46,7 +46,7 @@ use self::stdout::Stdout;
 use self::text::reveal;
 use crate::model::events::Event;
 use crate::model::options::ReportOptions;
-use crate::model::results::RunRecord;
+use crate::model::results::{RunRecord, TestResult};
 use crate::model::settings::ReporterKind;
 use crate::model::status::{self, Level, Message};
 use crate::model::test_case::TestCase;
@@ -57,6 +57,8 @@ pub struct Reporters {
     stdout: Stdout,
     progress: Progress,
     log: EngineLog,
+    /// In a run with several engines, the current one, and how many results those before it gave.
+    engine: (String, usize),
 }
 
 impl Reporters {
@@ -74,6 +76,7 @@ impl Reporters {
             stdout: Stdout::new(setup.config.color),
             progress: Progress::new(setup.reporter() != ReporterKind::Json),
             log: EngineLog::new(&setup, spool_dir)?,
+            engine: Default::default(),
             setup,
         })
     }
@@ -86,7 +89,25 @@ impl Reporters {
         self.log.is_open() || self.setup.reporter() == ReporterKind::Json
     }
 
+    /// The events that follow are those of `engine`, which count from zero again.
+    pub fn begin_engine(&mut self, engine: &str, earlier_results: usize) {
+        self.engine = (engine.into(), earlier_results);
+    }
+
     pub fn event(&mut self, event: &Event) -> Result<()> {
+        let (engine, earlier_results) = &self.engine;
+        match event {
+            Event::TestFinished(result) if !engine.is_empty() => {
+                self.show(&Event::TestFinished(TestResult { engine: engine.clone(), ..result.clone() }))
+            }
+            Event::RunStarted { tests } | Event::TotalChanged { tests } if *earlier_results > 0 => {
+                self.show(&Event::TotalChanged { tests: earlier_results + tests })
+            }
+            _ => self.show(event),
+        }
+    }
+
+    fn show(&mut self, event: &Event) -> Result<()> {
         self.progress.event(event);
         match event {
             Event::Output { text, .. } => self.log.append(text)?,

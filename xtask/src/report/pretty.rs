@@ -111,7 +111,7 @@ impl Pretty {
             self.write_failure(script.victims[0], &Failure { stack: Vec::new(), ..(*mistake).clone() }, out)?;
         }
         write_omission(script.mistakes.len(), MOST_FAILURES_OF_A_TEST, "more error", out)?;
-        let mut ids: Vec<_> = script.victims.iter().map(|result| result.id()).collect();
+        let mut ids: Vec<_> = script.victims.iter().map(|result| result.id() + &result.engine_suffix()).collect();
         ids.sort();
         let ids: Vec<_> = ids.iter().map(String::as_str).collect();
         writeln!(out, "  {DIM}fails:{DIM:#} {}", reveal(&wording::first_few(&ids, MOST_VICTIMS)))
@@ -126,7 +126,7 @@ impl Pretty {
         if follows_from_broken_script && (failures.is_empty() || is_no_test) {
             return Ok(());
         }
-        let (heading, id) = (RED.bold(), result.id());
+        let (heading, id) = (RED.bold(), result.id() + &result.engine_suffix());
         let status = if result.status == Status::Crashed { "CRASHED" } else { "FAILED" };
         writeln!(out, "\n{heading}── {status}{heading:#} {BOLD}{}{BOLD:#}", reveal(&id))?;
         if let Some(cause) = causes(&result.failures).first() {
@@ -210,7 +210,7 @@ fn test_line(result: &TestResult) -> String {
         Outcome::Pending => (YELLOW, '?'),
         Outcome::Skip => (YELLOW, 's'),
     };
-    let mut line = format!("{style}{symbol}{style:#} {}", reveal(&result.id()));
+    let mut line = format!("{style}{symbol}{style:#} {}", reveal(&(result.id() + &result.engine_suffix())));
     if result.status != Status::Skipped {
         line += &format!(" {DIM}({}){DIM:#}", text::duration(result.duration()));
     }

@@ -13,7 +13,11 @@ impl Rerun {
         if self.0.is_empty() || result.suite == OWN_SUITE || result.is_mutant() {
             return None;
         }
-        Some(Shell::HOST.join(self.0.iter().chain([&result.id()]).map(String::as_str)))
+        let (mut words, id) = (Vec::from_iter(self.0.iter().map(String::as_str)), result.id());
+        if !result.engine.is_empty() && !words.contains(&"--godot") {
+            words.extend(["--godot", &result.engine]);
+        }
+        Some(Shell::HOST.join(words.into_iter().chain([&*id])))
     }
 }
 

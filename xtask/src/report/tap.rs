@@ -24,7 +24,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
 }
 
 fn write_point(number: usize, result: &TestResult, out: &mut dyn Write) -> Result<()> {
-    let name = escape(&stored::label(result.language, &result.suite, &result.name));
+    let name = escape(&(stored::label(result.language, &result.suite, &result.name) + &result.engine_suffix()));
     let outcome = Outcome::of(result);
     let comment = match outcome {
         Outcome::Pass | Outcome::Fail => format!("{} µs", result.duration().as_micros()),

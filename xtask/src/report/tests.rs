@@ -133,7 +133,8 @@ fn json_counts_crashes_as_failures_and_reads_back() {
 
 #[test]
 fn junit_survives_being_merged() {
-    let shard = Some(Shard { scheme: "hash".into(), index: 1, count: 3, division: "ab12".into() });
+    let shard =
+        Some(Shard { scheme: "hash".into(), index: 1, count: 3, division: "ab12".into(), engine: "4.5".into() });
     for results in [one_of_each().results, Vec::new()] {
         let original = RunRecord { shard: shard.clone(), ..record(results) };
         let read = junit::read(&written(&original, junit::write)).unwrap().record;

@@ -95,6 +95,7 @@ impl<'a> Context<'a> {
                 // With the engine's own separator, since it is looked for in the engine's stacks.
                 addon_dir: format!("{}/src/addon", unpacked_framework()?).replace(std::path::MAIN_SEPARATOR, "/"),
                 allowed_errors: config.allow_errors.iter().map(compile).collect::<Result<_>>()?,
+                reviewers: Default::default(),
             },
             support_manifest: crate::host::support_library::manifest()?,
             rid_makers: project.rid_makers(),

@@ -24,7 +24,8 @@ pub fn cut(fact: &mut Fact) {
         | Fact::Flaky
         | Fact::Refusal { .. }
         | Fact::Assertions { .. }
-        | Fact::Expected { .. } => {}
+        | Fact::Expected { .. }
+        | Fact::Observation { .. } => {}
     }
 }
 

@@ -30,6 +30,8 @@ pub struct Pool<'a> {
 
 impl<'a> Pool<'a> {
     pub fn new(context: &'a Context<'a>, notices: Receiver<Notice>, hosts: &'a [Host]) -> Pool<'a> {
+        let reviewer = |host: &Host| Some((host.id, host.provider.reviewer.clone()?));
+        context.judge.reviewers.get_or_init(|| hosts.iter().filter_map(reviewer).collect());
         let of_host = |host: &'a Host| {
             [Clock::Real, Clock::Fixed].map(|clock| ((host.id, clock), Nursery::new(context, host, clock)))
         };

@@ -63,6 +63,8 @@ pub fn runs(bench: &mut Bench) -> Result<()> {
     bench.row("The same with `--isolation none -j 1`", shared, Target::None);
     bench.row("The game, beside that", isolated, Target::Derived(1.25 * shared, "1.25 of it".into()));
 
+    bench.row("`gdextest check` on the game", game.time(bench, FEW, "check")?, Target::Seconds(3.0));
+
     let watch = timing::save_to_verdict(&mut game.gdextest(bench, ""), || game.edit("test/test_unit_0.gd", NEW_TEST))?;
     bench.row("One suite of the game edited, `--watch`", watch, Target::Seconds(0.15));
 

@@ -1,6 +1,7 @@
 //! The commands. Each that takes more than a few lines has a module.
 
 mod archive;
+mod check;
 mod clean;
 mod doctor;
 mod init;
@@ -23,7 +24,7 @@ use crate::model::exit::Exit;
 use crate::model::options::BuildOptions;
 use crate::model::settings::json_schema;
 use crate::model::status;
-use crate::pipeline::{list, run};
+use crate::pipeline::{list, test};
 use crate::report::stdout::print;
 
 /// Their order is that of the tests in lists and reports.
@@ -47,6 +48,8 @@ pub enum Command {
     Test(TestFlags),
     /// Print the tests that `test` would run
     List(TestFlags),
+    /// Check that every script compiles, every scene loads and every extension is sound; needs no tests
+    Check(check::CheckArgs),
     /// Build the native tests without running them
     Build(BuildFlags),
     /// Build the tests and pack them, to run elsewhere with `test --archive`
@@ -83,13 +86,14 @@ pub fn dispatch(Cli { project: flags, command }: Cli) -> Result<Exit> {
     match command {
         Command::Test(test) if !test.selection.list => {
             let (place, options) = test.options(&flags);
-            return run::test(LANGUAGES, &place, &options);
+            return test::test(LANGUAGES, &place, &options);
         }
         Command::Test(test) | Command::List(test) => {
             let as_flag = test.selection.list;
             let (place, options) = test.options(&flags);
             return list::list(LANGUAGES, &place, &options, as_flag);
         }
+        Command::Check(args) => return check::run(&flags, args),
         Command::Scaffold(ref args) => return scaffold::run(&Project::find(&with_engine(&args.engine))?, args),
         Command::Doctor(ref engine) => return doctor::run(&with_engine(engine)),
         Command::Report(args) => return report::merge(&args),

@@ -72,6 +72,8 @@ impl Layers {
         if config.build_dir.starts_with(&config.fixture.directory) {
             bail!("{FILE_NAME}: `directory` under [gdextest.fixture] must not be `build_dir` or hold it");
         }
+        let has_both = config.godot_version.is_some() && !config.godot_versions.is_empty();
+        ensure!(!has_both, "{FILE_NAME}: set `godot_version` or `godot_versions`, not both");
         Ok(config)
     }
 }

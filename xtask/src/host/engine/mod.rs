@@ -6,6 +6,7 @@ mod install;
 mod official;
 mod private_home;
 mod probe;
+pub mod several;
 mod wanted;
 
 use std::fs::File;
@@ -21,7 +22,7 @@ pub use self::wanted::Wanted;
 use super::godot::Features;
 use super::project::Project;
 use crate::model::status;
-use crate::model::version::Version;
+use crate::model::version::{Version, VersionSpec};
 
 #[derive(Clone, Debug)]
 pub struct Engine {
@@ -71,7 +72,12 @@ pub enum Search {
     Missing(String),
 }
 
+/// Of several engines, this is the oldest, which is the one that a build has to fit.
 pub fn find_or_install(project: &Project) -> Result<Engine> {
+    if let requests @ [_, _, ..] = &several::requests(project)[..] {
+        let engines = requests.iter().map(|request| find_or_install(&several::only(project, request)));
+        return engines.collect::<Result<_>>().map(oldest);
+    }
     let wanted = Wanted::by(project);
     match find(project)? {
         Search::Found(engine) => Ok(engine),
@@ -88,12 +94,26 @@ pub fn find_or_install(project: &Project) -> Result<Engine> {
 
 /// An engine that the user named must work: only without one does the search start.
 pub fn find(project: &Project) -> Result<Search> {
+    if let requests @ [_, _, ..] = &several::requests(project)[..] {
+        let mut engines = Vec::new();
+        for request in requests {
+            match find(&several::only(project, request))? {
+                Search::Found(engine) => engines.push(engine),
+                missing => return Ok(missing),
+            }
+        }
+        return Ok(Search::Found(oldest(engines)));
+    }
     let wanted = Wanted::by(project);
     let Some((origin, name, base)) = named(project) else {
         return Ok(discover::search(&project.root, &wanted));
     };
     let engine = open(&name, base).with_context(|| format!("{origin} names no working engine"))?;
     let Engine { path, version, .. } = &engine;
+    // The usual engine can be only one of a list of versions.
+    if several::oldest_version(project).is_some() && !wanted.accepts(*version) {
+        return Ok(discover::search(&project.root, &wanted));
+    }
     ensure!(
         wanted.is_new_enough(*version),
         "{origin}: {path} is Godot {version}; {} or later is needed",
@@ -101,10 +121,14 @@ pub fn find(project: &Project) -> Result<Search> {
     );
     if !wanted.accepts(*version) {
         let mismatch = format!("{origin}: {path} is Godot {version}, but `godot_version` is {wanted}");
-        ensure!(project.godot_flag.is_some(), "{mismatch}; remove one of them, or override both with --godot");
+        ensure!(!project.godot_flags.is_empty(), "{mismatch}; remove one of them, or override both with --godot");
         status::warning_once(mismatch);
     }
     Ok(Search::Found(engine))
+}
+
+fn oldest(engines: Vec<Engine>) -> Engine {
+    engines.into_iter().min_by_key(|engine| engine.version).expect("there are several")
 }
 
 /// Where the strongest setting comes from, its value, and the directory that a relative path starts at.
@@ -112,7 +136,7 @@ fn named(project: &Project) -> Option<(&'static str, String, &Utf8Path)> {
     let here = Utf8Path::new(".");
     let variable = |name| (name, std::env::var(name).ok(), here);
     let settings = [
-        ("--godot", project.godot_flag.clone(), here),
+        ("--godot", project.godot_flags.iter().find(|flag| flag.parse::<VersionSpec>().is_err()).cloned(), here),
         variable("GDEXTEST_GODOT"),
         variable("GODOT_EXE"),
         ("`godot_exe` in the config", project.config.test.godot_exe.clone(), &project.root),

@@ -28,7 +28,7 @@ impl Wanted {
             |file: ConfigFile| file.strings("application", "config/features").into_iter().find_map(Version::leading);
         Wanted {
             minimum: Version::leading(&project.config.minimum_required_godot_version).unwrap_or(FLOOR).max(FLOOR),
-            pinned: project.config.godot_version,
+            pinned: super::several::oldest_version(project).or(project.config.godot_version),
             project: settings.and_then(saved_by),
             dotnet,
         }

@@ -32,8 +32,8 @@ pub struct Project {
     pub godot_dir: Option<Utf8PathBuf>,
     /// The folders that `godot_dir` was chosen from.
     pub godot_dirs: Vec<Utf8PathBuf>,
-    /// The value of `--godot`, which outranks every other way to name an engine.
-    pub godot_flag: Option<String>,
+    /// The values of `--godot`, which outranks every other way to name an engine.
+    pub godot_flags: Vec<String>,
     framework_dir: Option<Utf8PathBuf>,
     is_read_only: OnceLock<bool>,
     source_files: Arc<OnceLock<Vec<SourceFile>>>,
@@ -96,7 +96,7 @@ impl Project {
             config_files: main_file.into_iter().chain(gdtest_file).collect(),
             godot_dir,
             godot_dirs,
-            godot_flag: options.godot.clone(),
+            godot_flags: options.godot.clone(),
             framework_dir,
             is_read_only: OnceLock::new(),
             source_files: Arc::default(),

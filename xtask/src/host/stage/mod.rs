@@ -25,6 +25,7 @@ pub use self::editor_dlls::separate_dlls;
 pub use self::extensions::note_absence;
 pub use self::import::Demand;
 use self::import::{Imports, Known};
+pub use self::ownership::manifests_by_owner;
 use self::tree::{SETTINGS_FILE, Tree};
 use self::view::{Content, View};
 use super::engine::Engine;
@@ -55,10 +56,22 @@ pub struct StageRequest<'a> {
 
 /// Stages the project in the empty directory `dir`, importing first where that is needed.
 pub fn stage(project: &Project, engine: &Engine, request: &StageRequest, dir: &Utf8Path) -> Result<Host> {
-    let tree = match request.godot_dir {
+    stage_without(&[], project, engine, request, dir)
+}
+
+/// The same, as if the project lacked the files `left_out`.
+pub fn stage_without(
+    left_out: &[String],
+    project: &Project,
+    engine: &Engine,
+    request: &StageRequest,
+    dir: &Utf8Path,
+) -> Result<Host> {
+    let mut tree = match request.godot_dir {
         Some(source) => Tree::scan(source, ConfigFile::read(&source.join(SETTINGS_FILE))?),
         None => Tree::scan(dir, blank_settings()),
     };
+    let left_out: Vec<_> = tree.files.extract_if(.., |file| left_out.contains(file)).collect();
     let (mut classes, mut uids) = rayon::join(|| global_classes(tree.dir, &tree.files), || uids::scan(&tree));
 
     // The view spans the whole checkout, so that `res://../` leads where it does outside a run.
@@ -70,6 +83,7 @@ pub fn stage(project: &Project, engine: &Engine, request: &StageRequest, dir: &U
         whole.set(build_dir, Content::Hidden);
     }
     let view = whole.at(inside);
+    left_out.iter().for_each(|file| view.set(file, Content::Hidden));
     addon::add(view, tree.dir, &mut classes)?;
     let mut settings = without_log_file(tree.settings.clone());
     if request.provider.boots_main_scene {
@@ -90,8 +104,8 @@ pub fn stage(project: &Project, engine: &Engine, request: &StageRequest, dir: &U
     view.set(data.join(class_cache::FILE), Content::text(class_cache::render(&classes, &tree, &uids)));
     view.set(data.join(extensions::FILE), Content::text(extensions::render_list(&extensions)));
 
-    // One checkout may hold several projects.
-    let name = digest::short(project.relative(tree.dir).as_str());
+    // One checkout may hold several projects, and one run may use several engines.
+    let name = format!("{}-{}", digest::short(project.relative(tree.dir).as_str()), engine.version.series());
     let libraries = extensions.iter().map(|extension| extension.library.to_string()).collect();
     let known = Known { libraries, ..Known::new(&tree, &classes, &uids) };
     let imports =

@@ -12,6 +12,13 @@ use crate::model::paths::file_of;
 
 const FOREIGN_FOLDERS: [&str; 7] = ["addons", "extern", "external", "thirdparty", "third_party", "vendor", "plugins"];
 
+/// The manifests of the Godot project in `dir`: its own, and other people's.
+pub fn manifests_by_owner(project: &Project, dir: &Utf8Path) -> (Vec<String>, Vec<String>) {
+    let tree = Tree::scan(dir, Default::default());
+    let manifests = tree.files.iter().filter(|file| file.ends_with(".gdextension")).cloned();
+    manifests.partition(|file| !is_foreign(project, &tree, file))
+}
+
 /// Whether the manifest `file` came from elsewhere: it lies in a folder such as `addons`, and the project does not build it.
 pub fn is_foreign(project: &Project, tree: &Tree, file: &str) -> bool {
     let path = tree.dir.join(file);

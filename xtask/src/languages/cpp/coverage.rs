@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use anyhow::Result;
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
 
 use super::CppBuild;
 use super::gcov::{self, CountedObject};
@@ -13,9 +13,9 @@ use crate::host::disk::real_path;
 use crate::host::engine::Engine;
 use crate::host::godot::{Features, Manifest, find_manifests};
 use crate::host::scratch::Scratch;
+use crate::model::coverage::FileCoverage;
 use crate::model::embedded::mentions_framework;
 use crate::model::host::Extension;
-use crate::model::results::FileCoverage;
 use crate::model::status;
 use crate::model::test_case::TestCase;
 
@@ -39,7 +39,21 @@ pub fn read(coverage: &Coverage, build: &CppBuild, tests: &[&TestCase]) -> Resul
             && !mentions_framework(file.path.as_str())
             && !is_framework_header(&file.path)
     });
+    for file in &mut files {
+        leave_out_class_macros(file, &coverage.project.root);
+    }
     Ok(files)
+}
+
+/// The functions and branches that `GDCLASS` expands to are godot-cpp's.
+fn leave_out_class_macros(file: &mut FileCoverage, root: &Utf8Path) {
+    let source = std::fs::read(root.join(&file.path)).unwrap_or_default();
+    for (line, text) in (1..).zip(String::from_utf8_lossy(&source).lines()) {
+        if text.trim_start().starts_with("GDCLASS") {
+            file.branches.remove(&line);
+            file.functions.remove(&line);
+        }
+    }
 }
 
 /// Names each extension of the Godot project that loads as it is on disk, in place of one of `fresh`.

@@ -1,6 +1,5 @@
-//! Line counts of C and C++, from the gcov counters of GCC and Clang.
+//! The counts of C and C++, from the gcov counters of GCC and Clang.
 
-use std::collections::BTreeMap;
 use std::process::Command;
 
 use anyhow::{Context, Result};
@@ -9,7 +8,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::host::process::output_of;
-use crate::model::results::FileCoverage;
+use crate::model::coverage::{FileCoverage, Function};
 
 /// The extension of the file, beside an object, that says where its code writes its counters.
 const DESTINATION: &str = "counters";
@@ -48,10 +47,9 @@ pub fn read(objects: &[CountedObject], prefix: &Utf8Path, root: &Utf8Path) -> Re
         std::fs::create_dir_all(data.parent().expect("it is below the prefix"))?;
         std::fs::copy(counted.object.with_extension("gcno"), data.with_extension("gcno"))?;
         let mut command = Command::new(find_reader(&counted.compiler, counted.is_clang)?);
-        if counted.is_clang {
-            command.arg("gcov");
-        }
-        anyhow::Ok(parse(&output_of(command.arg("-t").arg(&data).current_dir(root))?))
+        command.args(if counted.is_clang { ["gcov", "-c"].as_slice() } else { &["--json-format"] });
+        let output = output_of(command.args(["-b", "-t"]).arg(&data).current_dir(root))?;
+        if counted.is_clang { Ok(parse_listing(&output)) } else { parse_json(&output) }
     };
     let explained = |counted: &CountedObject| {
         read_one(counted).with_context(|| format!("cannot read the coverage counters of {}", counted.object))
@@ -59,21 +57,86 @@ pub fn read(objects: &[CountedObject], prefix: &Utf8Path, root: &Utf8Path) -> Re
     Ok(objects.par_iter().map(explained).collect::<Result<Vec<_>>>()?.concat())
 }
 
-/// Each line of gcov's listing is `count:line:text`, and line 0 holds the headers.
-fn parse(listing: &str) -> Vec<FileCoverage> {
+#[derive(Deserialize)]
+struct Report {
+    files: Vec<ReportedFile>,
+}
+
+#[derive(Deserialize)]
+struct ReportedFile {
+    file: Utf8PathBuf,
+    /// A template's lines come once for each instance.
+    lines: Vec<ReportedLine>,
+    functions: Vec<ReportedFunction>,
+}
+
+#[derive(Deserialize)]
+struct ReportedLine {
+    line_number: u32,
+    count: u64,
+    branches: Vec<ReportedBranch>,
+}
+
+#[derive(Deserialize)]
+struct ReportedBranch {
+    count: u64,
+    throw: bool,
+}
+
+#[derive(Deserialize)]
+struct ReportedFunction {
+    name: String,
+    start_line: u32,
+    execution_count: u64,
+}
+
+/// Only GCC's JSON says of every branch whether it is that of an exception.
+fn parse_json(json: &str) -> Result<Vec<FileCoverage>> {
+    let convert = |reported: ReportedFile| {
+        let mut file = FileCoverage::new(reported.file);
+        for ReportedLine { line_number, count, branches } in reported.lines {
+            *file.lines.entry(line_number).or_default() += count;
+            // A call that may throw has a pair of branches, and is no decision of the programmer's.
+            let is_of_call = |index: usize| branches[index..].iter().take(2).any(|branch| branch.throw);
+            let ways = (0..branches.len()).filter(|index| !is_of_call(*index)).map(|index| branches[index].count);
+            file.add_branches(line_number, &Vec::from_iter(ways));
+        }
+        for ReportedFunction { name, start_line, execution_count } in reported.functions {
+            add_function(&mut file, start_line, &name, execution_count);
+        }
+        file
+    };
+    Ok(serde_json::from_str::<Report>(json)?.files.into_iter().map(convert).collect())
+}
+
+/// Each line of the source is listed as `count:line:text`, after its functions and before its branches. Line 0 holds
+/// the headers.
+fn parse_listing(listing: &str) -> Vec<FileCoverage> {
     let mut files: Vec<FileCoverage> = Vec::new();
+    let mut line = 0;
     for row in listing.lines() {
-        let [count, line, text] = row.splitn(3, ':').collect::<Vec<_>>()[..] else { continue };
-        let count = match count.trim().trim_end_matches('*') {
-            "#####" | "=====" => Some(0),
-            number => number.parse().ok(),
-        };
-        match (line.trim().parse::<u32>(), text.strip_prefix("Source:"), count, files.last_mut()) {
-            (Ok(0), Some(path), ..) => files.push(FileCoverage { path: path.into(), lines: BTreeMap::new() }),
-            // A template's lines come again for each instance, after their sums.
-            (Ok(line @ 1..), _, Some(count), Some(file)) => _ = file.lines.entry(line).or_insert(count),
-            _ => {}
+        if let Some((_, path)) = row.trim_start().strip_prefix("-:    0:").and_then(|it| it.split_once("Source:")) {
+            files.push(FileCoverage::new(path));
+        }
+        let Some(file) = files.last_mut() else { continue };
+        match row.split_whitespace().collect::<Vec<_>>()[..] {
+            ["function", name, "called", calls, ..] => add_function(file, line + 1, name, calls.parse().unwrap_or(0)),
+            ["branch", _, _, count, ..] => file.branches.entry(line).or_default().push(count.parse().unwrap_or(0)),
+            _ => {
+                let [count, number, _] = row.splitn(3, ':').collect::<Vec<_>>()[..] else { continue };
+                line = number.trim().parse().unwrap_or(line);
+                let count = count.trim().trim_end_matches('*').replace("#####", "0");
+                file.lines.extend(count.parse().ok().map(|count| (line, count)));
+            }
         }
     }
     files
+}
+
+fn add_function(file: &mut FileCoverage, line: u32, symbol: &str, calls: u64) {
+    let is_compilers_own = ["_GLOBAL__sub_", "__static_initialization_", "__cxx_global_", "__tcf_"];
+    if !is_compilers_own.iter().any(|name| symbol.contains(name)) {
+        let name = addr2line::demangle_auto(symbol.into(), None).into_owned();
+        file.add_function(line, Function { name, calls });
+    }
 }

@@ -13,11 +13,11 @@ use crate::host::godot::Features;
 use crate::host::language::{Build, Language, Staging};
 use crate::host::project::Project;
 use crate::model::census::Census;
+use crate::model::coverage::FileCoverage;
 use crate::model::diagnosis::Check;
 use crate::model::file_kinds::{NATIVE_SOURCES, has_suffix};
 use crate::model::host::{Extension, Host};
 use crate::model::options::BuildOptions;
-use crate::model::results::FileCoverage;
 use crate::model::status;
 use crate::model::test_case::{LanguageId, TestCase};
 

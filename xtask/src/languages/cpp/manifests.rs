@@ -42,7 +42,8 @@ pub(super) fn attach(project: &Project, built: Built) -> CppBuild {
     for built in extensions {
         let own = known.iter().filter(|(_, entry_symbol)| *entry_symbol == built.entry_symbol);
         let manifests = own.map(|(path, _)| path.clone()).collect();
-        let extension = Extension { library: built.library, entry_symbol: built.entry_symbol, manifests };
+        let extension =
+            Extension { library: built.library, entry_symbol: built.entry_symbol, manifests, origin: built.origin };
         if built.is_consumer
             && let Some(tests) = &mut build.tests
         {

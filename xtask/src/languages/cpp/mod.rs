@@ -57,7 +57,7 @@ use self::store::{Lease, Store};
 pub use self::units::{Unit, units};
 use crate::host::project::Project;
 use crate::model::digest;
-use crate::model::host::Extension;
+use crate::model::host::{Extension, Origin};
 use crate::model::options::BuildOptions;
 use crate::model::settings::HostMode;
 use crate::model::test_case::{HostId, LanguageId};
@@ -115,6 +115,7 @@ struct BuiltExtension {
     library: Utf8PathBuf,
     entry_symbol: String,
     is_consumer: bool,
+    origin: Origin,
 }
 
 /// Keeps other runs from deleting the libraries of this process's latest build.
@@ -126,8 +127,12 @@ pub fn build(project: &Project, options: &BuildOptions, needs_extension: bool) -
     let godot_dir =
         in_project.then(|| project.require_godot_dir()).transpose().context("`in_project` under [gdextest.host]")?;
     let needs_extension = (needs_extension || in_project) && !project.config.build.prebuilt_extension;
-    let from_scons = fragment::built_library()?;
-    let mut built = update(project, options, Wanted { tests: from_scons.is_none(), extension: needs_extension })?;
+    let from_scons = if options.skips_tests { None } else { fragment::built_library()? };
+    let mut built = update(
+        project,
+        options,
+        Wanted { tests: from_scons.is_none() && !options.skips_tests, extension: needs_extension },
+    )?;
     built.tests = from_scons.or(built.tests);
     Ok(CppBuild { godot_dir: godot_dir.map(Into::into), ..manifests::attach(project, built) })
 }

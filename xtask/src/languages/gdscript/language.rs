@@ -10,9 +10,9 @@ use super::coverage::{Instrumented, counted_files};
 use super::hosted::{GutSettings, HostedOptions, hosted_options};
 use super::hosts::{self, HostKind};
 use super::{
-    HOST, SUITE_SUFFIXES, TEST_FRAMEWORKS, csharp, editor_host, external, finder, is_support, mutants, own_runners,
-    rewrite, unreadable,
+    HOST, SUITE_SUFFIXES, csharp, editor_host, external, finder, is_support, mutants, own_runners, rewrite, unreadable,
 };
+use crate::host::addons::TEST_FRAMEWORKS;
 use crate::host::changes::Changes;
 use crate::host::config::is_ci;
 use crate::host::coverage::Coverage;
@@ -24,12 +24,12 @@ use crate::host::language::{Build, Language, Staging};
 use crate::host::project::{Project, SourceFile};
 use crate::host::stage::{Demand, Overlay, StageRequest, stage};
 use crate::model::census::Census;
+use crate::model::coverage::FileCoverage;
 use crate::model::embedded;
 use crate::model::host::{Hook, Host, Provider};
 use crate::model::mutants::Mutation;
 use crate::model::options::BuildOptions;
 use crate::model::paths::{file_of, in_addon};
-use crate::model::results::FileCoverage;
 use crate::model::settings::{DisplayMode, HostMode, Isolation};
 use crate::model::suite::Suite;
 use crate::model::test_case::{HostId, LanguageId, TestCase};
@@ -88,6 +88,8 @@ struct Scripts {
 impl Build for Scripts {
     fn prepare(&mut self, staging: &Staging, _: &mut Engine) -> Result<Vec<(String, String)>> {
         let project = staging.project;
+        // It is called for each engine of a run.
+        self.overlay.clear();
         self.mutated = staging.options.mutate.as_ref().map(|file| read_mutated(project, file)).transpose()?;
         let Some(dir) = &project.godot_dir else { return Ok(Vec::new()) };
         let counted = match (&self.mutated, staging.coverage) {
@@ -122,8 +124,8 @@ impl Build for Scripts {
 
     fn coverage(&self, coverage: &Coverage, _: &[&TestCase]) -> Result<Vec<FileCoverage>> {
         let (Some(counters), Some(dir)) = (&self.counters, &coverage.project.godot_dir) else { return Ok(Vec::new()) };
-        let path = |file| coverage.project.relative(&dir.join(file)).to_owned();
-        Ok(counters.totals()?.map(|(file, lines)| FileCoverage { path: path(file), lines }).collect())
+        let path = |file: &Utf8Path| coverage.project.relative(&dir.join(file)).to_owned();
+        Ok(counters.totals()?.map(|file| FileCoverage { path: path(&file.path), ..file }).collect())
     }
 
     fn mutation(&self) -> Result<Option<Mutation>> {

@@ -34,7 +34,6 @@ use crate::model::test_case::{HostId, LanguageId};
 
 /// The host of tests that ask for no other kind of engine: see `hosts`.
 const HOST: HostId = HostId { language: LanguageId::GDSCRIPT, number: 0 };
-const TEST_FRAMEWORKS: [&str; 2] = ["addons/gut/", "addons/gdUnit4/"];
 /// A home-made suite may be a scene.
 const SUITE_SUFFIXES: [&str; 3] = ["gd", "tscn", "scn"];
 

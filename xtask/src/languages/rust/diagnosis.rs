@@ -79,7 +79,7 @@ fn unsupported(source: &Crate) -> Option<String> {
 }
 
 /// The minor version of the oldest engine that can load the crate, where the Cargo manifests tell.
-fn api_level(workspace: &Workspace, source: &Crate) -> Option<u32> {
+pub fn api_level(workspace: &Workspace, source: &Crate) -> Option<u32> {
     // Features add up, so one that a crate of the workspace sets on behalf of this one counts.
     let linked = workspace.linked_members(&source.package);
     let direct = linked.iter().flat_map(|package| &package.dependencies).filter(|it| it.name == "godot");

@@ -17,10 +17,10 @@ use crate::host::language::{Build, Language, Staging};
 use crate::host::project::Project;
 use crate::host::stage::{Demand, Overlay, StageRequest, stage};
 use crate::model::census::Census;
+use crate::model::coverage::FileCoverage;
 use crate::model::diagnosis::Check;
 use crate::model::host::{BootHint, DebugEntry, Extension, Host, Provider};
 use crate::model::options::BuildOptions;
-use crate::model::results::FileCoverage;
 use crate::model::test_case::{HostId, LanguageId, TestCase};
 
 impl LanguageId {
@@ -183,6 +183,7 @@ fn extensions_of_host(tested: &Library, build: &RustBuild, others: &[Extension])
         library: tested.extension.library.clone(),
         entry_symbol: PROVIDER_ENTRY.into(),
         manifests: Vec::new(),
+        origin: Default::default(),
     };
     let natives = [tested].into_iter().chain(neighbours).map(|library| &library.extension);
     natives.chain(others).cloned().chain([provider]).collect()

@@ -1,6 +1,6 @@
-//! Line counts of Rust, from the profiles of `-C instrument-coverage`.
+//! The counts of Rust, from the profiles of `-C instrument-coverage`.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -13,7 +13,8 @@ use super::modules::{Guard, is_in};
 use crate::host::coverage::Coverage;
 use crate::host::engine::Engine;
 use crate::host::process::output_of;
-use crate::model::results::FileCoverage;
+use crate::model::coverage::{FileCoverage, Function, Measure};
+use crate::model::status;
 
 pub const PROFILE_VARIABLE: &str = "LLVM_PROFILE_FILE";
 pub const NO_PROFILE: &str = "/dev/null";
@@ -92,6 +93,9 @@ pub fn prepare(coverage: &Coverage, counted: &[CountedLibraries], engine: &mut E
             coverage.cannot_count(&format!("crate in {}", coverage.project.relative(dir)), why)?;
         }
     }
+    if coverage.minimums.iter().any(|(measure, _)| *measure == Measure::Branches) {
+        status::note("stable Rust has no branch counters, so --min-branch-coverage holds for the other languages");
+    }
     engine.environment.push((PROFILE_VARIABLE.into(), NO_PROFILE.into()));
     if cfg!(target_os = "linux") {
         let libraries = counted.iter().flat_map(|workspace| &workspace.libraries);
@@ -109,7 +113,7 @@ pub fn read(counted: &CountedLibraries, profiles: &Utf8Path, dir: &Utf8Path) -> 
     let Readers { profdata, cov } = &counted.readers;
     output_of(Command::new(profdata).args(["merge", "--sparse", "-o"]).args([&merged, &nothing]).arg(profiles))?;
     let objects = counted.libraries.iter().map(|library| format!("--object={library}"));
-    let options = ["export", "--format=lcov", "--skip-functions", "--skip-branches", "--instr-profile"];
+    let options = ["export", "--format=lcov", "--instr-profile"];
     let mut files = parse(&output_of(Command::new(cov).args(options).arg(&merged).args(objects))?);
     files.retain(|file| !counted.not_the_product.iter().any(|dir| file.path.starts_with(dir)));
     remove_test_code(&mut files, &counted.crate_roots);
@@ -118,17 +122,30 @@ pub fn read(counted: &CountedLibraries, profiles: &Utf8Path, dir: &Utf8Path) -> 
 
 fn parse(lcov: &str) -> Vec<FileCoverage> {
     let mut files: Vec<FileCoverage> = Vec::new();
-    let numbers = |text: &str| {
-        let (line, count) = text.split_once(',')?;
-        line.parse::<u32>().ok().zip(count.parse::<u64>().ok())
-    };
-    for row in lcov.lines() {
-        match (row.split_once(':'), files.last_mut()) {
-            (Some(("SF", path)), _) => files.push(FileCoverage { path: path.into(), lines: BTreeMap::new() }),
-            (Some(("DA", text)), Some(file)) => file.lines.extend(numbers(text)),
+    let mut first_lines = HashMap::new();
+    let mut read_row = |row| {
+        let (kind, fields) = str::split_once(row, ':')?;
+        if kind == "SF" {
+            files.push(FileCoverage::new(fields));
+        }
+        let file = files.last_mut()?;
+        match (kind, &fields.split(',').collect::<Vec<_>>()[..]) {
+            ("DA", [line, count]) => _ = file.lines.insert(line.parse().ok()?, count.parse().ok()?),
+            ("BRDA", [line, _, _, count]) => {
+                file.branches.entry(line.parse().ok()?).or_default().push(count.parse().unwrap_or(0))
+            }
+            ("FN", [line, symbol]) => _ = first_lines.insert(*symbol, line.parse::<u32>().ok()?),
+            ("FNDA", [calls, symbol]) => {
+                let name = format!("{:#}", rustc_demangle::demangle(symbol));
+                if !name.contains("{closure") {
+                    file.add_function(*first_lines.get(symbol)?, Function { name, calls: calls.parse().ok()? });
+                }
+            }
             _ => {}
         }
-    }
+        Some(())
+    };
+    lcov.lines().for_each(|row| _ = read_row(row));
     files
 }
 
@@ -148,6 +165,6 @@ fn remove_test_code(files: &mut Vec<FileCoverage>, crate_roots: &[Utf8PathBuf]) 
     files.retain(|file| !file.path.ends_with("tests.rs") && !is_in(&file.path, &modules));
     for file in files {
         let inline = guard.inline(&read(&file.path));
-        file.lines.retain(|line, _| !inline.iter().any(|module| module.contains(line)));
+        file.retain_lines(|line| !inline.iter().any(|module| module.contains(&line)));
     }
 }

@@ -25,7 +25,7 @@ use self::llvm::{CountedLibraries, Readers};
 use self::test_target::TestTarget;
 use crate::host::engine::{self, Search};
 use crate::host::project::Project;
-use crate::model::host::Extension;
+use crate::model::host::{Extension, Origin};
 use crate::model::options::BuildOptions;
 
 /// The name of the test crate, and of the feature that enables it.
@@ -79,7 +79,7 @@ pub fn build(project: &Project, options: &BuildOptions, needs_extension: bool) -
     let all: Vec<&Crate> = workspaces.iter().flat_map(Workspace::all_crates).collect();
     check_packages(&options.packages, &all)?;
     let is_selected = |source: &Crate| options.packages.is_empty() || options.packages.contains(&source.name);
-    let is_tested = |source: &Crate| source.has_tests() && is_selected(source);
+    let is_tested = |source: &Crate| source.has_tests() && is_selected(source) && !options.skips_tests;
     let has_tests_built_in = |source: &Crate| is_tested(source) && !source.has_dev_dependency();
     // Whatever a host loads is built first, so that no test meets a stale library.
     let is_needed = |source: &Crate| {
@@ -102,13 +102,13 @@ pub fn build(project: &Project, options: &BuildOptions, needs_extension: bool) -
         for (source, path) in needed.iter().zip(cargo::build(workspace, &needed, has_tests_built_in, options)?) {
             // Without an entry it is only a library, though it is built as a cdylib.
             if Exports::read(&path)?.has_entry() || !source.manifests.is_empty() || source.test_dependency().is_none() {
-                libraries.push(inspect(workspace, source, path, has_tests_built_in(source))?);
+                libraries.push(inspect(workspace, source, path, has_tests_built_in(source), options)?);
             }
         }
         for source in workspace.all_crates().filter(|source| is_tested(source)) {
             if source.has_dev_dependency() || !libraries.iter().any(|library| holds_tests(workspace, library, source)) {
                 let TestTarget { library, inputs } = test_target::build(workspace, source, options)?;
-                let library = inspect(workspace, source, library, true)?;
+                let library = inspect(workspace, source, library, true, options)?;
                 libraries.push(Library { is_test_target: true, test_target_inputs: inputs, ..library });
             }
         }
@@ -159,12 +159,26 @@ fn check_packages(requested: &[String], crates: &[&Crate]) -> Result<()> {
     }
 }
 
-fn inspect(workspace: &Workspace, source: &Crate, path: Utf8PathBuf, is_tested: bool) -> Result<Library> {
+fn inspect(
+    workspace: &Workspace,
+    source: &Crate,
+    path: Utf8PathBuf,
+    is_tested: bool,
+    options: &BuildOptions,
+) -> Result<Library> {
     let exports = Exports::read(&path)?;
     let explain = || format!("cannot load the crate {}", source.name);
-    let entry_symbol = exports.entry_symbol(source.entry_symbol.as_deref()).with_context(explain)?;
+    let entry_symbol = match exports.entry_symbol(source.entry_symbol.as_deref()) {
+        // `gdextest check` reports a wrong symbol as a fault of the manifest, and goes on.
+        Err(_) if options.skips_tests => exports.entry_symbol(None),
+        found => found,
+    };
+    let entry_symbol = entry_symbol.with_context(explain)?;
     let runs_tests = is_tested && exports.has_provider().with_context(explain)?;
-    let extension = Extension { library: path, entry_symbol, manifests: source.manifests.clone() };
+    let in_usual_folder = workspace.root.join("target/debug").join(path.file_name().unwrap_or_default());
+    let api_version = diagnosis::api_level(workspace, source).map(|minor| format!("4.{minor}"));
+    let origin = Origin { outputs: vec![path.clone(), in_usual_folder], api_version };
+    let extension = Extension { library: path, entry_symbol, manifests: source.manifests.clone(), origin };
     Ok(Library {
         source: source.clone(),
         workspace_root: workspace.root.clone(),

@@ -63,7 +63,8 @@ impl Division {
         };
         let mut assignment: Vec<_> = tests.iter().map(|test| test.id()).zip(self.parts(tests)).collect();
         assignment.sort_unstable();
-        Shard { scheme: scheme.into(), index: self.index, count: self.count, division: digest::name_for(assignment) }
+        let division = digest::name_for(assignment);
+        Shard { scheme: scheme.into(), index: self.index, count: self.count, division, engine: String::new() }
     }
 
     pub fn is_first(&self) -> bool {

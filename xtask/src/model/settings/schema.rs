@@ -27,6 +27,9 @@ pub struct Config {
     /// The engine to use and install: `N.N` for any patch release, or `N.N.N`.
     #[schemars(with = "Option<String>")]
     pub godot_version: Option<VersionSpec>,
+    /// Several engines, on each of which the tests run.
+    #[schemars(with = "Vec<String>")]
+    pub godot_versions: Vec<VersionSpec>,
     /// Where a missing engine comes from: `auto`, `official`, `debian` or the URL of a mirror of the releases.
     #[schemars(with = "String")]
     #[default(DownloadSource::Auto)]
@@ -45,6 +48,7 @@ pub struct Config {
     pub project_path: Option<Utf8PathBuf>,
     pub tests: SourceGlobs,
     pub test: TestConfig,
+    pub check: CheckConfig,
     pub host: HostConfig,
     pub fixture: FixtureConfig,
     pub output: OutputConfig,
@@ -154,6 +158,17 @@ pub struct TestConfig {
     /// Globs of files to keep out of coverage.
     #[serde(deserialize_with = "rules::globs")]
     pub coverage_exclude: Vec<String>,
+}
+
+/// What `gdextest check` looks at.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct CheckConfig {
+    /// Folders in `addons/` to check although they are other people's. `*` stands for all.
+    pub addons: Vec<String>,
+    /// Globs of files and folders to leave out.
+    #[serde(deserialize_with = "rules::globs")]
+    pub exclude: Vec<String>,
 }
 
 #[derive(Clone, Debug, SmartDefault, Deserialize, JsonSchema)]

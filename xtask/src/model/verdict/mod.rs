@@ -9,6 +9,7 @@ pub mod summary_line;
 mod tests;
 
 use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use camino::Utf8Path;
@@ -19,7 +20,7 @@ use super::leaks;
 use super::paths::in_addon;
 use super::results::{Failure, FailureKind, Mark, OWN_SUITE, Status, TestResult};
 use super::settings::Deny;
-use super::test_case::TestCase;
+use super::test_case::{HostId, TestCase};
 
 const MOST_FAILURES_SHOWN: usize = 100;
 const ADDON: &str = concat!("res://", in_addon!(""));
@@ -35,6 +36,12 @@ pub struct Step {
     pub mishap: Option<Failure>,
 }
 
+/// The part of a provider that lives in the tool, for what an engine cannot judge alone, as in `gdextest check`.
+pub trait Reviewer: std::fmt::Debug + Send + Sync {
+    /// Adds its own findings to what the engine reported, before that is judged.
+    fn review(&self, test: &TestCase, step: &mut Step);
+}
+
 /// The rules of one run.
 pub struct Judge<'a> {
     /// Paths below it are shown relative to it.
@@ -42,6 +49,8 @@ pub struct Judge<'a> {
     /// Where the worker's scripts are. Their frames are not shown.
     pub addon_dir: String,
     pub allowed_errors: Vec<Regex>,
+    /// Set once the hosts are known.
+    pub reviewers: OnceLock<HashMap<HostId, Arc<dyn Reviewer>>>,
 }
 
 /// Says so if the test's own framework would not have reported this crash, hang or `quit()`.
@@ -70,6 +79,9 @@ fn ended_muted(test: &TestCase) -> Failure {
 
 impl Judge<'_> {
     pub fn result(&self, test: &TestCase, mut step: Step) -> TestResult {
+        if let Some(reviewer) = self.reviewers.get().and_then(|reviewers| reviewers.get(&test.host)) {
+            reviewer.review(test, &mut step);
+        }
         stack_overflow::explain(&mut step.facts, &mut step.output, |frame| self.is_own(frame));
         let mut result = blank_result(test);
         let expected = claimed_positions(&step.facts);
@@ -100,6 +112,7 @@ impl Judge<'_> {
                 Fact::Flaky => is_flaky = true,
                 Fact::Attachment(attachment) => result.attachments.push(attachment),
                 Fact::Skip { .. } | Fact::Cases { .. } | Fact::Expected { .. } | Fact::Refusal { .. } => {}
+                Fact::Observation { .. } => {}
             }
         }
         if test.bench {

@@ -16,7 +16,8 @@ fn step(facts: &[&str]) -> Step {
 
 fn judged(step: Step) -> TestResult {
     let allowed_errors = vec![Regex::new("^harmless").unwrap()];
-    let judge = Judge { root: "/game".into(), addon_dir: "/addon".into(), allowed_errors };
+    let judge =
+        Judge { reviewers: Default::default(), root: "/game".into(), addon_dir: "/addon".into(), allowed_errors };
     judge.result(&TestCase::default(), step)
 }
 

@@ -15,8 +15,9 @@ use super::outcome::{self, Outcome, Report};
 use super::rerun::Rerun;
 use super::setup::Setup;
 use super::{failure, files, text};
+use crate::model::coverage::FileCoverage;
 use crate::model::embedded;
-use crate::model::results::{FileCoverage, Mark, Status, TestResult};
+use crate::model::results::{Mark, Status, TestResult};
 use crate::model::status::{self, Message};
 
 #[derive(Default, Serialize)]
@@ -31,7 +32,7 @@ struct Data<'a> {
 struct Test<'a> {
     status: &'static str,
     suite: &'a str,
-    name: &'a str,
+    name: String,
     place: String,
     us: u64,
     start: u64,
@@ -95,7 +96,7 @@ fn tests<'a>(report: &'a Report, rerun: &Rerun, page: &Utf8Path) -> Vec<Test<'a>
     let test = |result: &'a TestResult| Test {
         status: if result.status == Status::Crashed { "crashed" } else { Outcome::of(result).name() },
         suite: &result.suite,
-        name: &result.name,
+        name: result.name.clone() + &result.engine_suffix(),
         place: text::location(&result.file, result.line),
         us: result.duration().as_micros() as u64,
         start: result.started_us,
@@ -113,5 +114,11 @@ fn tests<'a>(report: &'a Report, rerun: &Rerun, page: &Utf8Path) -> Vec<Test<'a>
 fn covered(file: &FileCoverage, root: &Utf8Path) -> Json {
     // A generated file may be gone by now; its counts are still worth showing.
     let source = std::fs::read(root.join(&file.path)).unwrap_or_default();
-    json!({"path": file.path, "hits": file.lines, "source": String::from_utf8_lossy(&source)})
+    json!({
+        "path": file.path,
+        "hits": file.lines,
+        "branches": file.branches,
+        "functions": file.functions,
+        "source": String::from_utf8_lossy(&source),
+    })
 }

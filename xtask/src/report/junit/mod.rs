@@ -9,6 +9,7 @@ pub use self::write::write;
 /// Properties that carry what `report` needs to know about a run.
 const SHARD: &str = "gdextest.shard";
 const DIVISION: &str = "gdextest.division";
+const ENGINE: &str = "gdextest.engine";
 const SOURCES: &str = "gdextest.sources";
 const NOT_RUN: &str = "gdextest.not_run";
 const INTERRUPTED: &str = "gdextest.interrupted";

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use camino::Utf8Path;
 use roxmltree::{Document, Node};
 
-use super::{ATTACHMENT, CRASH, DIVISION, INTERRUPTED, NOT_RUN, PENDING, SHARD, SOURCES};
+use super::{ATTACHMENT, CRASH, DIVISION, ENGINE, INTERRUPTED, NOT_RUN, PENDING, SHARD, SOURCES};
 use crate::model::results::{Attachment, Failure, FailureKind, Mark, RunRecord, Shard, Status, TestResult};
 use crate::report::stored::{self, ResultsFile};
 
@@ -18,7 +18,9 @@ pub fn read(text: &str) -> Result<ResultsFile> {
     let record = RunRecord {
         duration: results.iter().map(TestResult::duration).sum(),
         shard: property(SHARD)
-            .map(|value| read_shard(value, property(DIVISION)).context(format!("bad {SHARD} {value:?}")))
+            .map(|value| {
+                read_shard(value, property(DIVISION), property(ENGINE)).context(format!("bad {SHARD} {value:?}"))
+            })
             .transpose()?,
         sources: property(SOURCES).unwrap_or_default().into(),
         not_run: property(NOT_RUN).map_or(Ok(0), str::parse).context(format!("bad {NOT_RUN}"))?,
@@ -32,11 +34,11 @@ pub fn read(text: &str) -> Result<ResultsFile> {
     Ok(ResultsFile { record, declared_red })
 }
 
-fn read_shard(value: &str, division: Option<&str>) -> Option<Shard> {
+fn read_shard(value: &str, division: Option<&str>, engine: Option<&str>) -> Option<Shard> {
     let (scheme, part) = value.split_once(':')?;
     let (index, count) = part.split_once('/')?;
-    let division = division.unwrap_or_default().into();
-    Some(Shard { scheme: scheme.into(), index: index.parse().ok()?, count: count.parse().ok()?, division })
+    let (division, engine) = (division.unwrap_or_default().into(), engine.unwrap_or_default().into());
+    Some(Shard { scheme: scheme.into(), index: index.parse().ok()?, count: count.parse().ok()?, division, engine })
 }
 
 fn read_case(case: Node) -> TestResult {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use indexmap::IndexMap;
 
-use super::{ATTACHMENT, CRASH, DIVISION, INTERRUPTED, NOT_RUN, PENDING, SHARD, SOURCES};
+use super::{ATTACHMENT, CRASH, DIVISION, ENGINE, INTERRUPTED, NOT_RUN, PENDING, SHARD, SOURCES};
 use crate::model::results::{OWN_SUITE, RunRecord, Status, TestResult};
 use crate::report::outcome::{Outcome, Report};
 use crate::report::{failure, text};
@@ -41,6 +41,9 @@ fn properties(record: &RunRecord) -> Vec<(&'static str, String)> {
     if let Some(shard) = &record.shard {
         properties.push((SHARD, format!("{}:{}/{}", shard.scheme, shard.index, shard.count)));
         properties.push((DIVISION, shard.division.clone()));
+        if !shard.engine.is_empty() {
+            properties.push((ENGINE, shard.engine.clone()));
+        }
     }
     if !record.sources.is_empty() {
         properties.push((SOURCES, record.sources.clone()));
@@ -69,7 +72,8 @@ fn totals(results: &[&TestResult]) -> String {
 
 fn write_case(result: &TestResult, out: &mut dyn Write) -> Result<()> {
     let decimals = if result.is_script() { 6 } else { 3 };
-    let (suite, name, time) = (Xml(&result.suite), Xml(&result.name), result.duration().as_secs_f64());
+    let name = result.name.clone() + &result.engine_suffix();
+    let (suite, name, time) = (Xml(&result.suite), Xml(&name), result.duration().as_secs_f64());
     write!(out, r#"    <testcase classname="{suite}" name="{name}" time="{time:.decimals$}""#)?;
     let children: Vec<_> = [verdict(result), output(result)].into_iter().flatten().collect();
     if children.is_empty() {

@@ -11,7 +11,8 @@ use crate::host::project::Project;
 use crate::model::embedded;
 use crate::model::settings::CiProvider;
 
-pub fn write(project: &Project, provider: CiProvider, force: bool) -> Result<()> {
+/// With `versions` of Godot, each of those gets its own shards.
+pub fn write(project: &Project, provider: CiProvider, versions: &[String], force: bool) -> Result<()> {
     let (template, file) = match provider {
         CiProvider::Github => ("templates/init/github.yml.jinja", ".github/workflows/gdextest.yml"),
         CiProvider::Gitlab => ("templates/init/gitlab.yml.jinja", ".gitlab/gdextest.yml"),
@@ -29,8 +30,10 @@ pub fn write(project: &Project, provider: CiProvider, force: bool) -> Result<()>
     // A JSON string is a YAML string. The scripts get these as variables, so no shell parses them.
     let (quoted_root, quoted_submodule) =
         (serde_json::to_string(&root)?, submodule.as_ref().map(serde_json::to_string).transpose()?);
-    let text = environment
-        .render_str(embedded::text(template), context! { root => quoted_root, submodule => quoted_submodule })?;
+    let text = environment.render_str(
+        embedded::text(template),
+        context! { root => quoted_root, versions => versions.to_vec(), submodule => quoted_submodule },
+    )?;
     files::offer(project, &repository.join(file), &text, force)?;
 
     if provider == CiProvider::Gitlab {

@@ -74,7 +74,12 @@ pub(super) fn run(context: &Context, mut plan: Plan, store: &Store) -> Result<Bu
     }
     for own in &plan.extensions {
         let (library, entry_symbol) = (executor.build(&own.library)?, own.library.entry_symbol.clone());
-        built.extensions.push(BuiltExtension { library, entry_symbol, is_consumer: own.is_consumer });
+        built.extensions.push(BuiltExtension {
+            library,
+            entry_symbol,
+            is_consumer: own.is_consumer,
+            origin: own.origin.clone(),
+        });
     }
     executor.conclude(built, &plan)
 }

@@ -14,6 +14,7 @@ use super::probe::GodotCpp;
 use super::scanner::Mentions;
 use super::toolchain::Compiler;
 use super::{Exports, TestData, TestLibrary};
+use crate::model::host::Origin;
 use crate::model::options::BuildOptions;
 use crate::model::settings::HostMode;
 
@@ -37,6 +38,7 @@ pub struct OwnExtension {
     pub library: Library,
     /// It is the configured consumer extension.
     pub is_consumer: bool,
+    pub origin: Origin,
 }
 
 pub struct Library {

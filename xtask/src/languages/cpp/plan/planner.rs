@@ -41,7 +41,8 @@ impl Plan {
         for own in selection.extensions.iter().filter(|_| !context.project.config.build.prebuilt_extension) {
             if needs_extension || own.is_consumer && tests.is_some() {
                 let library = planner.extension(own.target, &own.entry_symbol, &selection)?;
-                extensions.push(OwnExtension { library, is_consumer: own.is_consumer });
+                let origin = description.origin_of(own.target, &context.project.root);
+                extensions.push(OwnExtension { library, is_consumer: own.is_consumer, origin });
             }
         }
         Ok(Plan { tests, extensions, godot_cpp: description.godot_cpp.clone() })

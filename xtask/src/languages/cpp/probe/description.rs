@@ -1,16 +1,22 @@
 //! A project's build, in the same terms for every build system.
 
-use camino::Utf8PathBuf;
+use std::io::Read;
+
+use camino::{Utf8Path, Utf8PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::languages::cpp::exports::Exports;
 use crate::languages::cpp::toolchain::Environment;
+use crate::model::host::Origin;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Description {
     pub recipes: Vec<Recipe>,
     /// The shared libraries that the project links, its default targets first.
     pub targets: Vec<Target>,
+    /// What the build makes or copies when it is given no target, where the build system tells.
+    #[serde(default)]
+    pub products: Vec<Utf8PathBuf>,
     /// The executables, which tell how tests for another framework are compiled.
     #[serde(default)]
     pub programs: Vec<Target>,
@@ -28,6 +34,24 @@ pub struct Description {
     /// The targets and files that CMake must build first.
     #[serde(default)]
     pub cmake_prerequisites: Vec<String>,
+}
+
+impl Description {
+    pub fn origin_of(&self, target: &Target, root: &Utf8Path) -> Origin {
+        // Without a build system nothing says what the library is called.
+        let outputs = std::iter::once(&target.output).chain(&self.products).filter(|_| !self.is_plain);
+        let api_version = self.godot_cpp.as_ref().and_then(|it| api_version(&root.join(&it.generator.api_file)));
+        Origin { outputs: outputs.map(|output| root.join(output)).collect(), api_version }
+    }
+}
+
+/// From the header of `extension_api.json`, which is megabytes long.
+fn api_version(api_file: &Utf8Path) -> Option<String> {
+    let mut head = Vec::new();
+    std::fs::File::open(api_file).ok()?.take(512).read_to_end(&mut head).ok()?;
+    let head = String::from_utf8_lossy(&head);
+    let number = |key: &str| head.split_once(key)?.1.split([':', ',']).nth(1)?.trim().parse::<u32>().ok();
+    Some(format!("{}.{}", number("version_major")?, number("version_minor")?))
 }
 
 /// How to compile a source. Relative paths start at the project's root.

@@ -1,8 +1,8 @@
 //! The coverage of GDScript, which counters in the scripts' text count.
 
-mod addons;
 mod instrument;
 mod scripts;
+mod structure;
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -11,6 +11,7 @@ use camino::Utf8Path;
 pub use self::instrument::counted_line;
 pub use self::scripts::Instrumented;
 use super::is_support;
+use crate::host::addons;
 use crate::host::coverage::Coverage;
 use crate::host::godot::syntax::read_source;
 use crate::host::godot::{Scope, walk};

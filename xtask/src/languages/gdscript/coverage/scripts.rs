@@ -7,10 +7,12 @@ use camino::{Utf8Path, Utf8PathBuf};
 use rayon::prelude::*;
 
 use super::instrument::probes;
+use super::structure::Structure;
 use crate::host::godot::syntax::{Script, read_rewritable};
 use crate::host::scratch::Scratch;
 use crate::host::stage::Overlay;
 use crate::languages::gdscript::unreadable::tripwire;
+use crate::model::coverage::{FileCoverage, Function};
 use crate::model::host::Hook;
 use crate::model::mutants::Step;
 use crate::model::paths::in_addon;
@@ -18,13 +20,19 @@ use crate::model::{embedded, status};
 
 const COUNTERS: &str = concat!("res://", in_addon!("coverage_counters.gd"));
 const HOOK: &str = concat!("res://", in_addon!("coverage_hook.gd"));
-/// A counter's number is its file's index times this, plus its line.
-const LINES_PER_FILE: usize = 1 << 20;
+/// A counter's number is its file's index times this, plus its number within the file.
+const COUNTERS_PER_FILE: usize = 1 << 20;
 
 pub struct Instrumented {
-    /// The path in the Godot project and the counted lines of each script.
-    files: Vec<(String, Vec<u32>)>,
+    files: Vec<CountedScript>,
     hits_dir: Utf8PathBuf,
+}
+
+struct CountedScript {
+    /// Its path in the Godot project.
+    file: String,
+    lines: Vec<u32>,
+    structure: Structure,
 }
 
 impl Instrumented {
@@ -41,10 +49,11 @@ impl Instrumented {
                 status::warning(format_args!("cannot parse {path}:{line}, so the function there counts as never run"));
             }
             let counters =
-                counted.iter().flat_map(|(line, probe)| probe.edits(index * LINES_PER_FILE + *line as usize));
-            let edits: Vec<_> = counters.chain(tripwire(&script, &path)).collect();
+                counted.iter().flat_map(|(line, probe)| probe.edits(index * COUNTERS_PER_FILE + *line as usize));
+            let (structure, conditions) = Structure::of(&script, index * COUNTERS_PER_FILE);
+            let edits: Vec<_> = counters.chain(conditions).chain(tripwire(&script, &path)).collect();
             let text = if edits.is_empty() { None } else { Some((path, script.edited(edits))) };
-            ((file, lines), text)
+            (CountedScript { file, lines, structure }, text)
         };
         let (files, texts): (Vec<_>, Vec<_>) = files.into_par_iter().enumerate().map(instrument).unzip();
         overlay.extend(texts.into_iter().flatten());
@@ -58,8 +67,8 @@ impl Instrumented {
         Hook { script: HOOK, argument: self.hits_dir.to_string() }
     }
 
-    /// How often each line of each file ran. Every engine boots in the same way, so the boot counts once.
-    pub fn totals(&self) -> Result<impl Iterator<Item = (&str, BTreeMap<u32, u64>)>> {
+    /// With paths in the Godot project. Every engine boots in the same way, so the boot counts once.
+    pub fn totals(&self) -> Result<impl Iterator<Item = FileCoverage>> {
         let (mut boot, mut rest) = (BTreeMap::<usize, u64>::new(), BTreeMap::<usize, u64>::new());
         for step in self.steps()? {
             for (counter, count) in step.hits {
@@ -70,11 +79,19 @@ impl Instrumented {
                 }
             }
         }
-        Ok(self.files.iter().enumerate().map(move |(index, (file, lines))| {
-            let count = |line: u32| {
-                [&boot, &rest].iter().filter_map(|hits| hits.get(&(index * LINES_PER_FILE + line as usize))).sum()
+        Ok(self.files.iter().enumerate().map(move |(index, CountedScript { file, lines, structure })| {
+            let count = |counter: usize| -> u64 {
+                [&boot, &rest].iter().filter_map(|hits| hits.get(&(index * COUNTERS_PER_FILE + counter))).sum()
             };
-            (file.as_str(), lines.iter().map(|&line| (line, count(line))).collect())
+            let mut counted = FileCoverage::new(file);
+            counted.lines.extend(lines.iter().map(|&line| (line, count(line as usize))));
+            for (line, counters) in &structure.decisions {
+                counted.branches.entry(*line).or_default().extend(counters.iter().copied().map(count));
+            }
+            for (line, name, counter) in &structure.functions {
+                counted.add_function(*line, Function { name: name.clone(), calls: count(*counter) });
+            }
+            counted
         }))
     }
 

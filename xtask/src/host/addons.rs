@@ -6,9 +6,9 @@ use camino::Utf8Path;
 
 use crate::host::godot::syntax::read_source;
 use crate::host::godot::{ConfigFile, Header};
-use crate::languages::gdscript::TEST_FRAMEWORKS;
 use crate::model::paths::addon_of;
 
+pub const TEST_FRAMEWORKS: [&str; 2] = ["addons/gut/", "addons/gdUnit4/"];
 const AROUND_A_PRODUCT: [&str; 8] = ["test", "tests", "demo", "demos", "example", "examples", "sample", "samples"];
 
 /// The addons among `scripts` that are someone else's. Those and `test_files` are relative to `godot_dir`.

@@ -1,0 +1,4 @@
+class_name RowList
+extends Node
+
+const ROW := preload("row.tscn")
