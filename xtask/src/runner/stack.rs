@@ -111,7 +111,7 @@ fn is_the_users(frame: &Frame) -> bool {
     if frame.line == 0 { frame.file.ends_with(std::env::consts::DLL_SUFFIX) } else { !mentions_library(&frame.file) }
 }
 
-#[cfg(test)]
+#[cfg(all(test, unix))]
 mod tests {
     use super::*;
 

@@ -26,7 +26,11 @@ mod tests {
     #[test]
     fn each_platform_moves_user_data_with_its_own_variable() {
         for (os, variable) in [("linux", "XDG_DATA_HOME"), ("windows", "APPDATA"), ("macos", "HOME")] {
-            assert!(environment_on(os, "/run".into()).contains(&(variable.into(), "/run/data".into())), "{os}");
+            assert!(
+                environment_on(os, "/run".into())
+                    .contains(&(variable.into(), Utf8Path::new("/run").join("data").into())),
+                "{os}"
+            );
         }
     }
 }

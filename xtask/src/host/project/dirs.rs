@@ -23,7 +23,8 @@ impl Project {
 
     /// Where `build_dir` is or will be, for looking without creating it.
     pub fn build_dir_path(&self) -> Result<Utf8PathBuf> {
-        let configured = self.root.join(&self.config.build_dir);
+        // In the system's own separators, since paths below it are compared as text.
+        let configured: Utf8PathBuf = self.root.join(&self.config.build_dir).components().collect();
         if *self.is_read_only.get_or_init(|| owned::is_read_only(&configured)) {
             self.fallback_build_dir()
         } else {

@@ -220,7 +220,7 @@ mod tests {
         let (words, base) = (shlex::split(line).unwrap(), Utf8Path::new("/p"));
         let mut flags = Flags::parse(&words, platform.dialect, base).adapt(platform, optimisation, true);
         flags.require_cxx20(platform.dialect);
-        flags.words(platform.dialect, base).join(" ")
+        flags.words(platform.dialect, base).join(" ").replace('\\', "/")
     }
 
     #[test]

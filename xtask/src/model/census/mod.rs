@@ -92,6 +92,7 @@ impl Census {
         ];
         let line = |(places, what, reason): (&BTreeSet<Utf8PathBuf>, &str, &str)| {
             let places = super::wording::first_few(&Vec::from_iter(places), MOST_PLACES_NAMED);
+            let places = places.replace(std::path::MAIN_SEPARATOR, "/");
             format!("passed over the {what} in {places}: {reason}")
         };
         kinds.into_iter().filter(|(places, ..)| !places.is_empty()).map(line).collect()
