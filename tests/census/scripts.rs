@@ -110,3 +110,13 @@ fn a_narrowed_include_deselects_only_the_usual_places() {
     project.write("test/fast/a.gd", PASSING).write("test/slow/a.gd", FAILING).write("spec/a.gd", FAILING);
     leaves_out(project.test(&[]).says("test/slow/a.gd"), &[("res://spec/a.gd", "`include`")]);
 }
+
+#[test]
+#[cfg(unix)]
+fn a_link_to_a_suite_that_is_gone_is_an_error() {
+    let project = Sandbox::godot_project();
+    project.write("test/a.gd", PASSING);
+    std::os::unix::fs::symlink("../shared/b.gd", project.root.join("test/b.gd")).unwrap();
+    project.test(&[]).exits(2).says("test/b.gd");
+    project.write(".gdextest.toml", "[gdextest.test]\nexclude = ['test/b.gd']\n").test(&[]).exits(0);
+}
