@@ -14,7 +14,9 @@ func _init(folder: String) -> void:
 
 func before(step: String, subject: String) -> void:
 	if step == "open":
-		after()
+		# What was loaded ahead for the first suite counts as that suite's, as it would in a fresh engine.
+		if _suite:
+			after()
 		_suite = subject
 	else:
 		_key = subject

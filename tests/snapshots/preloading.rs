@@ -139,8 +139,9 @@ fn a_suite_that_looks_or_writes_first_finds_nothing_loaded() {
     let roll =
         |suite: &str| run.result(&format!("res://test/{suite}.gd::test_rolls"))["failures"][0]["message"].clone();
     assert_ne!(roll("user_0"), roll("user_1"));
-    let victims = run.results().iter().filter(|result| result["suite"].to_string().contains("victim"));
-    assert_eq!(victims.filter(|result| result["status"] == "fail").count(), 2, "{run}");
+    let of_victims = |run: &Run| Vec::from_iter(run.outcomes().into_iter().filter(|it| it.contains("victim")));
+    run.has("res://test/victim_0.gd::test_a", "fail", "").has("res://test/victim_1.gd::test_a", "fail", "");
+    assert_eq!(of_victims(&run), of_victims(&project.test(&["--no-snapshot", "--filter=victim"])));
     project.test(&["test/finds.gd", "test/user_0.gd", "test/user_1.gd"]).passed("test_finds");
     project.test(&["test/finds.gd"]).has("test_finds", "fail", "");
 }
