@@ -24,7 +24,7 @@ const THREAD_WAIT_SEC: int = 5
 const MOST_SETTLING_FRAMES: int = 8
 
 var _channel: GdtChannel = GdtChannel.new()
-var _options: Dictionary = JSON.parse_string(_channel.setup["options_json"])
+var _options: Dictionary = JSON.parse_string(options_json())
 var _library: GdtSupportLibrary = GdtSupportLibrary.new()
 var _log: GdtErrorLog = GdtErrorLog.new(report)
 var _census: GdtCensus

@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::wire::Request;
+use crate::host::disk::real_path;
 
 /// Far above the descriptors in use, and below the usual limit of 1024.
 pub const DESCRIPTOR: RawFd = 1000;
@@ -27,7 +28,7 @@ pub struct PrivateFolders {
 impl PrivateFolders {
     /// Call before they are diverted.
     pub fn new(home: &Utf8Path, files: &Utf8Path) -> PrivateFolders {
-        let real = |dir: &Utf8Path| dir.canonicalize().unwrap_or_else(|_| dir.into());
+        let real = |dir: &Utf8Path| real_path(dir).unwrap_or_else(|_| dir.into()).into();
         PrivateFolders { home: real(home), files: real(files) }
     }
 
