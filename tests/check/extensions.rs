@@ -41,6 +41,18 @@ fn each_fault_of_a_manifest_is_a_failed_item_and_the_rest_is_still_checked() {
 }
 
 #[test]
+fn a_test_run_and_the_doctor_warn_of_a_library_that_no_build_makes() {
+    let project = plain_extension();
+    std::fs::remove_dir_all(project.root.join("tests")).unwrap();
+    let run = project.test(&[]);
+    assert!(!run.exits(0).stderr.contains("warning"), "{run}");
+    edit(&project, MANIFEST, "libnative", "libnatvie");
+    let mistake = "`debug` names project/bin/libnatvie.so, but the build makes project/bin/libnative.so";
+    project.test(&[]).exits(0).says("warning: project/bin/native.gdextension").says(mistake);
+    project.run(&["doctor"]).exits(0).says(mistake);
+}
+
+#[test]
 fn the_api_follows_the_rules_of_snapshots_and_the_reference_has_to_agree() {
     let project = plain_extension();
     let in_ci = check_with(&project, &[], |command| _ = command.env("CI", "true"));

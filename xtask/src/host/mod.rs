@@ -13,6 +13,7 @@ pub mod git;
 pub mod godot;
 pub mod interrupt;
 pub mod language;
+pub mod made_library;
 pub mod preloading;
 pub mod process;
 pub mod project;

@@ -14,11 +14,12 @@ use crate::host::coverage::Coverage;
 use crate::host::engine::{Engine, several};
 use crate::host::interrupt;
 use crate::host::language::{Languages, Staging};
+use crate::host::made_library::Made;
 use crate::host::project::Project;
 use crate::host::scratch::Scratch;
 use crate::model::events::Event;
 use crate::model::exit::{Exit, Interrupted};
-use crate::model::host::Host;
+use crate::model::host::{Extension, Host};
 use crate::model::options::{ProjectOptions, ReportOptions, TestOptions};
 use crate::model::paths::LCOV_FILE;
 use crate::model::plan::Plan;
@@ -73,6 +74,10 @@ pub(super) fn build_and_then(
     }
 
     let (scratch, extensions) = (Scratch::create()?, builds.extensions());
+    // For `gdextest check` that is a failed item.
+    if !options.build.skips_tests {
+        warn_of_misnamed_libraries(project, &extensions);
+    }
     let staging = &Staging {
         project,
         options,
@@ -86,6 +91,15 @@ pub(super) fn build_and_then(
     };
     let outcome = then(staging, candidates, &mut builds);
     if interrupt::requested() { Err(Interrupted.into()) } else { outcome }
+}
+
+fn warn_of_misnamed_libraries(project: &Project, extensions: &[Extension]) {
+    for Extension { manifests, origin, .. } in extensions {
+        manifests
+            .iter()
+            .filter_map(|manifest| Made::by(origin).misnamed_by(manifest, project))
+            .for_each(status::warning);
+    }
 }
 
 pub(super) fn stage_for_one_engine(

@@ -39,11 +39,15 @@ fn refuse_unless_shared(flag: Arg) -> Arg {
 
 pub fn run(project: &ProjectFlags, args: CheckArgs) -> Result<Exit> {
     let only_lists = args.flags.selection.list;
+    let denied = json!(args.flags.run.deny);
     let (mut place, mut options) = args.flags.options(project);
-    // What the config says of tests must neither deselect an item nor open a window.
-    for (key, value) in [("include_tags", json!([])), ("display_mode", json!("headless")), ("retries", json!(0))] {
+    // What the config says of tests must not deselect or fail an item, or open a window.
+    for (key, value) in
+        [("include_tags", json!([])), ("display_mode", json!("headless")), ("retries", json!(0)), ("deny", denied)]
+    {
         place.settings["test"][key] = value;
     }
+    options.build.skips_tests = true;
     let rerun = &mut options.report.rerun;
     if let Some(command) = rerun.iter_mut().find(|word| *word == "test") {
         *command = "check".into();

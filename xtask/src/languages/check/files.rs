@@ -39,7 +39,11 @@ const OUT_OF_REACH: [(&str, &str); 2] =
 /// An item for each file of the Godot project in `dir`.
 pub fn find(project: &Project, dir: &Utf8Path) -> Result<Suite> {
     let is_excluded = exclusion(project)?;
+    let settings = ConfigFile::read(&dir.join(SETTINGS))?;
+    // The editor's script templates hold placeholders such as `_BASE_`.
+    let templates = settings.string("editor", "script/templates_search_path").unwrap_or("script_templates");
     let mut files = walk(dir, Scope::Everything);
+    files.retain(|file| templates.is_empty() || !Utf8Path::new(file).starts_with(file_of(templates)));
     files.retain(|file| verb(file).is_some() && !is_runner_file(file) && !is_excluded(file));
 
     let tests: HashSet<&str> = files.iter().map(String::as_str).filter(|file| is_test_outside_addons(file)).collect();

@@ -12,6 +12,7 @@ use crate::host::engine::Engine;
 use crate::host::godot::syntax::read_source;
 use crate::host::godot::{Features, Library, Manifest, Scope, Value, res_path, resolve, walk};
 use crate::host::language::Staging;
+use crate::host::made_library::Made;
 use crate::host::project::Project;
 use crate::host::stage::manifests_by_owner;
 use crate::model::host::Extension;
@@ -20,8 +21,6 @@ use crate::model::version::Version;
 
 /// The engine refuses a lower `compatibility_minimum`, so templates start out with this one.
 const LOWEST_MINIMUM: Version = Version { major: 4, minor: 1, patch: 0 };
-/// One build script makes a library for each of these, as it is asked.
-const VARIANTS: [&str; 3] = ["template_debug", "template_release", "editor"];
 
 pub struct Manifests {
     pub own: Vec<Examined>,
@@ -158,8 +157,7 @@ impl<'a> Examination<'a> {
                 self.fault("[libraries]", format!("[libraries] names nothing for this machine; add the key `{key}`"));
             }
         }
-        // Only where the name holds the variant is it known what a release build is called.
-        if fresh.origin.outputs.first().is_some_and(|made| file_name(made).contains("VARIANT")) {
+        if Made::by(&fresh.origin).has_variant_in_name() {
             let is_for_release = |library: &Library| {
                 let debug_key = library.key.replace("template_", "").replace("release", "debug");
                 library.key.contains("release") && features.matched_tags(&debug_key).is_some()
@@ -185,14 +183,11 @@ impl<'a> Examination<'a> {
     }
 
     fn compare_with_build(&mut self, named: &Library, fresh: &Extension) {
-        let Some(made) = fresh.origin.outputs.first() else { return };
-        let copies: Vec<_> = fresh.origin.outputs.iter().filter(|it| it.file_name() == made.file_name()).collect();
-        if is_made(&named.path, &copies, self.godot_dir) {
+        let made = Made::by(&fresh.origin);
+        if made.provides(&named.path, self.godot_dir) {
             return;
         }
-        let nearest = copies.iter().find(|copy| copy.starts_with(self.godot_dir)).unwrap_or(&made);
-        let (path, nearest) = (self.project.relative(&named.path), self.project.relative(nearest));
-        let mismatch = format!("`{}` names {path}, but the build makes {nearest}", named.key);
+        let mismatch = made.describe_mismatch(named, self.project);
         // A step that the build system does not know of may have put it there.
         if named.path.exists() { self.findings.notes.push(mismatch) } else { self.fault(&named.key, mismatch) }
     }
@@ -277,50 +272,5 @@ impl<'a> Examination<'a> {
 
     fn line_of(&self, landmark: &str) -> u32 {
         self.text.find(landmark).map_or(0, |offset| line_at(&self.text, offset))
-    }
-}
-
-/// Whether a build that leaves its library as each of `copies` provides the file `named`.
-fn is_made(named: &Utf8Path, copies: &[&Utf8PathBuf], godot_dir: &Utf8Path) -> bool {
-    let folder = |path: &Utf8Path| without_variant(path.with_file_name("").as_str());
-    // Then a script or a person copies it into the Godot project, and only its name can be checked.
-    let is_copied_by_hand = named.starts_with(godot_dir) && !copies.iter().any(|copy| copy.starts_with(godot_dir));
-    copies.iter().any(|copy| {
-        let framework =
-            copy.parent().filter(|it| it.extension() == Some("framework") && it.extension() == named.extension());
-        let made = framework.unwrap_or(copy);
-        // Cargo has a folder below `target` for each profile and platform.
-        let is_from_cargo = made.ancestors().nth(2).is_some_and(|it| it.ends_with("target") && named.starts_with(it));
-        file_name(made) == file_name(named) && (is_copied_by_hand || is_from_cargo || folder(made) == folder(named))
-    })
-}
-
-fn file_name(path: &Utf8Path) -> String {
-    without_variant(path.file_name().unwrap_or_default())
-}
-
-/// The same for the names of a debug, a release and an editor build.
-fn without_variant(name: &str) -> String {
-    VARIANTS.iter().fold(name.replace(".dev.", "."), |name, variant| name.replace(variant, "VARIANT"))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_library_is_made_if_its_name_and_folder_agree_with_the_build() {
-        for (named, made, expected) in [
-            ("/r/game/bin/a.editor.so", "/r/game/bin/a.template_debug.dev.so", true),
-            ("/r/game/bin/a.tempalte_debug.so", "/r/game/bin/a.template_debug.so", false),
-            ("/r/game/lib/a.so", "/r/game/bin/a.so", false),
-            ("/r/game/lib/a.so", "/r/build/a.so", true),
-            ("/r/bin/a.so", "/r/build/a.so", false),
-            ("/r/rust/target/release/a.so", "/r/rust/target/debug/a.so", true),
-            ("/r/target/debug/a.so", "/r/rust/target/debug/a.so", false),
-            ("/r/game/a.editor.framework", "/r/game/a.template_debug.framework/a.template_debug", true),
-        ] {
-            assert_eq!(is_made(named.as_ref(), &[&made.into()], "/r/game".as_ref()), expected, "{named}");
-        }
     }
 }

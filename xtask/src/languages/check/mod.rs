@@ -74,7 +74,7 @@ impl Build for Checks {
     }
 }
 
-/// A language that builds its extensions as they ship, and neither finds nor builds a test.
+/// A language that finds no tests, and so only builds its extensions.
 pub struct WithoutTests(pub &'static dyn Language);
 
 impl Language for WithoutTests {
@@ -91,7 +91,7 @@ impl Language for WithoutTests {
     }
 
     fn build(&self, project: &Project, options: &BuildOptions, needs_extension: bool) -> Result<Box<dyn Build>> {
-        self.0.build(project, &BuildOptions { skips_tests: true, ..options.clone() }, needs_extension)
+        self.0.build(project, options, needs_extension)
     }
 
     fn boot_hint(&self) -> Option<BootHint> {

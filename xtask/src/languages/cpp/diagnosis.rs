@@ -9,6 +9,7 @@ use super::plan::Plan;
 use super::probe::{self, Asker, COMPILERS, Loader, Request};
 use super::scanner::Scanner;
 use super::{manifests, shared_sources, sources};
+use crate::host::made_library::Made;
 use crate::host::project::Project;
 use crate::model::diagnosis::{Check, Mark};
 use crate::model::options::BuildOptions;
@@ -38,7 +39,7 @@ pub fn diagnose(project: &Project) -> Result<Vec<Check>> {
         checks.push(Check::warning("godot-cpp", format_args!("{name} is empty; run `git submodule update --init`")));
     }
     if checks.iter().all(|check| check.mark != Mark::Failed) {
-        checks.push(check_build(project).unwrap_or_else(|error| Check::failed("C++ build", error)));
+        checks.extend(check_build(project).unwrap_or_else(|error| vec![Check::failed("C++ build", error)]));
     }
     checks.extend(check_coverage_readers());
     checks.extend(check_consumer(project));
@@ -104,14 +105,25 @@ fn check_wiring(project: &Project, script: &str) -> Vec<Check> {
 }
 
 /// Takes the steps of a run up to its first compilation, so that whatever would stop those shows here.
-fn check_build(project: &Project) -> Result<Check> {
+fn check_build(project: &Project) -> Result<Vec<Check>> {
     let options = BuildOptions::default();
     let context = Context::open(project, &options, Ledger::default())?;
     let description = probe::describe(&context, &Request::new(&context, Asker::Doctor, Loader::of(project)))?;
-    Plan::new(&context, &description, true, shared_sources::framework(&context)?)?;
-    let Some(godot_cpp) = &description.godot_cpp else { return Ok(Check::ok("C++ build", "without godot-cpp")) };
-    let api = godot_cpp.api_version().with_context(|| format!("cannot read {}", godot_cpp.generator.api_file))?;
-    Ok(Check::ok("godot-cpp", format_args!("{} ({api})", project.relative(&godot_cpp.dir))))
+    let plan = Plan::new(&context, &description, true, shared_sources::framework(&context)?)?;
+    let mut checks = vec![match &description.godot_cpp {
+        Some(godot_cpp) => {
+            let api =
+                godot_cpp.api_version().with_context(|| format!("cannot read {}", godot_cpp.generator.api_file))?;
+            Check::ok("godot-cpp", format_args!("{} ({api})", project.relative(&godot_cpp.dir)))
+        }
+        None => Check::ok("C++ build", "without godot-cpp"),
+    }];
+    for (manifest, entry_symbol) in manifests::all(project) {
+        let own = plan.extensions.iter().find(|own| own.library.entry_symbol == entry_symbol);
+        let mistake = own.and_then(|own| Made::by(&own.origin).misnamed_by(&manifest, project));
+        checks.extend(mistake.map(|mistake| Check::warning("library", mistake)));
+    }
+    Ok(checks)
 }
 
 fn check_consumer(project: &Project) -> Vec<Check> {

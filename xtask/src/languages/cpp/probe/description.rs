@@ -1,7 +1,5 @@
 //! A project's build, in the same terms for every build system.
 
-use std::io::Read;
-
 use camino::{Utf8Path, Utf8PathBuf};
 use serde::{Deserialize, Serialize};
 
@@ -40,18 +38,9 @@ impl Description {
     pub fn origin_of(&self, target: &Target, root: &Utf8Path) -> Origin {
         // Without a build system nothing says what the library is called.
         let outputs = std::iter::once(&target.output).chain(&self.products).filter(|_| !self.is_plain);
-        let api_version = self.godot_cpp.as_ref().and_then(|it| api_version(&root.join(&it.generator.api_file)));
+        let api_version = self.godot_cpp.as_ref().and_then(|it| Some(it.api_version()?.series().to_string()));
         Origin { outputs: outputs.map(|output| root.join(output)).collect(), api_version }
     }
-}
-
-/// From the header of `extension_api.json`, which is megabytes long.
-fn api_version(api_file: &Utf8Path) -> Option<String> {
-    let mut head = Vec::new();
-    std::fs::File::open(api_file).ok()?.take(512).read_to_end(&mut head).ok()?;
-    let head = String::from_utf8_lossy(&head);
-    let number = |key: &str| head.split_once(key)?.1.split([':', ',']).nth(1)?.trim().parse::<u32>().ok();
-    Some(format!("{}.{}", number("version_major")?, number("version_minor")?))
 }
 
 /// How to compile a source. Relative paths start at the project's root.
