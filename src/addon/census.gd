@@ -50,8 +50,7 @@ func leaks(suite: String, strays: Array, skips_objects: bool) -> Array:
 	var is_new: Callable = func(id: int) -> bool: return _birth(id) > _began
 	var orphans: Array = Node.get_orphan_node_ids().filter(is_new) if has_orphans() else []
 	orphans.sort()
-	# A thread may be halfway through making one of its objects.
-	var listed: Variant = null if _library.has_busy_thread(false) else _library.objects_born_after(_began)
+	var listed: Variant = _library.objects_born_after(_began)
 	var survivors: Array = orphans if listed == null else listed
 	survivors.sort()
 	if _leaks == null:

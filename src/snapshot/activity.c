@@ -157,6 +157,14 @@ void activity_rename_thread(pid_t old_id, pid_t new_id) {
         *entry = new_id;
 }
 
+bool activity_has_running_thread(void) {
+    bool is_running = false;
+    DIR *threads = opendir("/proc/self/task");
+    for (pid_t thread; (thread = next_thread(threads));)
+        is_running |= !find_background(thread) && activity_of(thread) == RUNNING;
+    return is_running;
+}
+
 Activity activity_of_busiest(void) {
     Activity busiest = IDLE;
     was_pool_busy = false;

@@ -67,6 +67,8 @@ void activity_note_background(void);
 // In a clone each thread has a new id.
 void activity_rename_thread(pid_t old_id, pid_t new_id);
 Activity activity_of_busiest(void);
+// Whether one is at work this very moment. Unlike the function above, it may be asked at any time.
+bool activity_has_running_thread(void);
 // Call as the engine ends. Tells the tool if the threads that outlasted the tests have been stopped since.
 void activity_confirm_end(void);
 // From now on, a thread that the engine joins is woken from its sleep.
@@ -104,7 +106,8 @@ void counters_discard_profiles(void);
 
 // objects.c
 
-// Takes a list of the engine's objects, given the id of one that was just made. False if it cannot.
+// Takes a list of the engine's objects, given the id of one that was just made. False if it cannot, or if another
+// thread stays at work.
 bool objects_list(uint64_t newest_id);
 // The id of the next object in that list that is younger than `born_after`, or zero.
 uint64_t objects_next(uint64_t born_after);

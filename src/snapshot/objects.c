@@ -20,6 +20,8 @@ enum { SLOT_BITS = 24 };
 enum { HEADER_BYTES = 16 };
 // Linkers usually keep the table's pointer within this many words of the counter of births.
 enum { NEARBY_WORDS = 32 };
+// Long enough for a software renderer to finish its frame.
+enum { THREAD_WAIT_MS = 200 };
 
 // The engine's own pointer, which changes when the table grows.
 static Slot *const volatile *table;
@@ -75,12 +77,22 @@ static int search_engine_data(struct dl_phdr_info *engine, size_t size, void *ne
     return 1;
 }
 
+// A thread at work may be halfway through making or freeing an object, which the caller must not touch.
+static bool wait_for_threads(void) {
+    for (int waited_ms = 0; waited_ms < THREAD_WAIT_MS; waited_ms++) {
+        if (!activity_has_running_thread())
+            return true;
+        usleep(1000);
+    }
+    return false;
+}
+
 bool objects_list(uint64_t newest_id) {
     static bool has_searched;
     if (!has_searched)
         dl_iterate_phdr(search_engine_data, &newest_id);
     has_searched = true;
-    const Slot *slots = table ? *table : NULL;
+    const Slot *slots = table && wait_for_threads() ? *table : NULL;
     size_t length = length_if_table(slots, newest_id);
     free(copy);
     copy = length ? malloc(length * sizeof *copy) : NULL;

@@ -52,7 +52,16 @@ func test_freed_rids() -> void:
 		PhysicsServer2D.free_rid(area)
 
 
+func test_busy_thread() -> void:
+	var until := Time.get_ticks_msec() + 30
+	var churn := func() -> void:
+		while Time.get_ticks_msec() < until:
+			Item.new().other = Item.new()
+	Store.things.append(WorkerThreadPool.add_task(churn))
+
+
 func test_lost_nodes() -> void:
+	WorkerThreadPool.wait_for_task_completion(Store.things.pop_back())
 	var ghost := Sprite2D.new()
 	ghost.name = "Ghost"
 	for _count in 2:
