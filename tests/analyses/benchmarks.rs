@@ -38,7 +38,7 @@ fn benchmarks_are_optimised_reported_and_compared() {
         project.test(&["--bench", "sums", "--compare", "before.json", "--max-slowdown", "10"])
     };
     let faster = compare(1e9, "up");
-    faster.exits(0).says("sums.loop[100] (up): 1000000000.000 ms -> ").says("(-100.0%)");
+    faster.exits(0).says("sums.loop[100] (up): 1000000000").says("(-100.0%)");
     assert_eq!(faster.result("sums.loop[100]")["timings"][0]["earlier"]["median_ms"], 1e9);
     compare(1e-12, "up").exits(1).has("gdextest.slowdown", "fail", "sums.loop[100] (up)");
     compare(1e9, "down").exits(1).has("gdextest.slowdown", "fail", "checked nothing");

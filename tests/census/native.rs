@@ -53,7 +53,10 @@ fn a_wide_pattern_stays_out_of_gdextests_own_checkout() {
 #[test]
 fn a_rust_test_is_seen_under_any_name_of_the_attribute() {
     let project = Sandbox::new();
-    project.write("Cargo.toml", "[package]\nname = 'logic'\n[dependencies]\nengine-test = { package = 'gdextest' }\n");
+    project.write(
+        "Cargo.toml",
+        "[package]\nname = 'logic'\n[dependencies]\nengine-test = { package = 'gdextest', path = '..' }\n",
+    );
     let spellings = [
         ("plain", "use gdextest::test;\n#[test]"),
         ("renamed", "use gdextest::{TestContext, test as in_engine};\n#[in_engine(ignore)]"),

@@ -51,3 +51,17 @@ fn bash_completes_commands_and_flags() {
         assert_eq!(Run::of(sandbox.program("bash").args(["-c", &script])).stdout.trim_end(), expected);
     }
 }
+
+#[test]
+fn doctor_calls_no_manifest_ok_that_the_engine_would_not_load() {
+    let sandbox = Sandbox::godot_project();
+    let doctor = |bounds: &str| {
+        let manifest = format!("[configuration]\nentry_symbol = \"a\"\n{bounds}\n[libraries]\ndebug = \"a.so\"\n");
+        sandbox.write("a.gdextension", manifest).run(&["doctor"])
+    };
+    doctor("").says("[..] manifest: a.gdextension names a.so, which is not built");
+    sandbox.write("a.so", "");
+    doctor("compatibility_minimum = 4.5\ncompatibility_maximum = \"4.99\"").says("[ok] manifest");
+    doctor("compatibility_minimum = \"4.99\"").says("[!!] manifest: a.gdextension has compatibility_minimum = 4.99");
+    doctor("compatibility_maximum = 4.4").says("[!!] manifest: a.gdextension has compatibility_maximum = 4.4");
+}

@@ -44,7 +44,7 @@ fn home_made_suites_are_judged_by_their_summary() {
 }
 
 #[test]
-fn a_home_made_runner_gets_its_config_and_a_result_for_each_check() {
+fn a_home_made_runner_gets_a_result_for_each_check_or_else_its_config() {
     let project = Sandbox::godot_project();
     let runner = |lines: &str, status: u8| {
         let body = format!("print(\"PASS doors (2 checks){lines}\")\n\tget_tree().quit(failures)");
@@ -55,12 +55,15 @@ fn a_home_made_runner_gets_its_config_and_a_result_for_each_check() {
         "[gd_scene format=3]\n[ext_resource type=\"Script\" path=\"res://tests/main.gd\" id=\"1\"]\n\
          [node name=\"Main\" type=\"Node\"]\nscript = ExtResource(\"1\")\n",
     );
-    let unconfigured = runner("", 0).test(&[]);
-    let advice = unconfigured.exits(1).results()[0]["failures"][0]["message"].as_str().unwrap();
-    project.write(".gdextest.toml", advice.lines().skip(1).take(3).collect::<Vec<_>>().join("\n"));
-
-    project.test(&[]).exits(0).passed("summary[doors]").passed("summary");
+    runner("", 0).test(&[]).exits(0).passed("summary[doors]").passed("summary");
     runner("", 3).test(&[]).exits(1).passed("summary[doors]").has("summary", "fail", "status 3");
     let failing = runner("\\nFAIL keys: none left\\nPASS keys", 0).test(&["res://tests/main.tscn::summary[keys]"]);
     failing.exits(1).has("summary[keys]", "fail", "none left").has("summary", "fail", "1 of its 2 checks");
+
+    // Its exit status alone would not show that it checked anything.
+    runner("", 0).write("tests/main.gd", project.read("tests/main.gd").replace("PASS", "fine"));
+    let unconfigured = project.test(&[]);
+    let advice = unconfigured.exits(1).results()[0]["failures"][0]["message"].as_str().unwrap();
+    project.write(".gdextest.toml", advice.lines().skip(1).take(2).collect::<Vec<_>>().join("\n"));
+    project.test(&[]).exits(0).passed("summary");
 }

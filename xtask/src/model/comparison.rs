@@ -48,6 +48,8 @@ fn timings_of(results: &[TestResult]) -> impl Iterator<Item = (&TestResult, &Tim
 fn line(result: &TestResult, timings: &Timings) -> String {
     let id = result.id() + &result.engine_suffix();
     let name = if timings.label.is_empty() { id } else { format!("{id} ({})", timings.label) };
+    let (scale, unit) = timings.unit();
+    let duration = |ms: f64| format!("{:.3} {unit}", ms * scale);
     let now = duration(timings.median_ms);
     match &timings.earlier {
         Some(Earlier { median_ms, change_percent }) => {
@@ -55,8 +57,4 @@ fn line(result: &TestResult, timings: &Timings) -> String {
         }
         None => format!("{name}: {now} (no earlier figure)"),
     }
-}
-
-fn duration(ms: f64) -> String {
-    if ms < 0.001 { format!("{:.3} ns", ms * 1e6) } else { format!("{ms:.3} ms") }
 }

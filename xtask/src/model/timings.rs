@@ -75,6 +75,20 @@ impl Samples {
     }
 }
 
+impl Timings {
+    /// The unit that suits these figures, and how many of it make a millisecond.
+    pub fn unit(&self) -> (f64, &'static str) {
+        // Only native code is timed finely enough to be below a microsecond and yet above zero.
+        if self.min_ms > 0.0 && self.median_ms < 0.001 {
+            (1e6, "ns")
+        } else if self.of == Measured::Call && self.median_ms < 0.1 {
+            (1e3, "µs")
+        } else {
+            (1.0, "ms")
+        }
+    }
+}
+
 impl fmt::Display for Timings {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         if !self.label.is_empty() {
@@ -83,8 +97,7 @@ impl fmt::Display for Timings {
         if self.of == Measured::Frame {
             write!(out, "{} frames, ", self.iterations)?;
         }
-        // Only native code is timed finely enough to be below a microsecond and yet above zero.
-        let (scale, unit) = if self.min_ms > 0.0 && self.median_ms < 0.001 { (1e6, "ns") } else { (1.0, "ms") };
+        let (scale, unit) = self.unit();
         let figures = [
             ("mean", self.mean_ms),
             ("median", self.median_ms),
@@ -110,6 +123,7 @@ mod tests {
         let expected = "mean 4.000 ms, median 2.000 ms, p95 8.300 ms, p99 8.860 ms, min 1.000 ms, max 9.000 ms";
         assert_eq!(summary(&[9.0, 1.0, 2.0]).unwrap(), expected);
         assert!(summary(&[0.000_02]).unwrap().starts_with("mean 20.000 ns"));
+        assert!(summary(&[0.0025]).unwrap().starts_with("mean 2.500 µs"));
         assert_eq!(summary(&[]), None);
     }
 }

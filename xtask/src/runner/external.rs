@@ -20,14 +20,17 @@ use crate::model::test_case::TestCase;
 use crate::model::verdict::check_lines::{self, Check};
 use crate::model::verdict::{self, Step, summary_line};
 
+const USUAL_CHECK_LINE: &str = r"^\s*(?:PASS|(?<fail>FAIL))[: ]+(?<name>[^(:]+)";
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
-/// The job's one test has the index of its `[[gdextest.external]]` as its key.
+/// The job's one test has the index of its `[[gdextest.external]]` as its key, unless it has no such table.
 pub fn run(context: &Context, host: &Host, job: &Job) -> Result<()> {
     let test = job.tests[0];
     let rules = test.key.parse().ok().and_then(|index: usize| context.project.config.external.get(index));
-    let rules = rules.with_context(|| format!("no [[gdextest.external]] names {}", job.suite))?;
-    let (summary, check_line) = (compile(rules.summary.as_deref())?, compile(rules.check.as_deref())?);
+    let (summary, check_line) = match rules {
+        Some(rules) => (compile(rules.summary.as_deref())?, compile(rules.check.as_deref())?),
+        None => (None, compile(Some(USUAL_CHECK_LINE))?),
+    };
     let main: &[&str] = if job.suite.ends_with(".gd") { &["-s", job.suite] } else { &[job.suite] };
     let started = Instant::now();
     let mut engine = Running::spawn(context, context.scratch.directory("engine")?, host, job.clock, main)?;

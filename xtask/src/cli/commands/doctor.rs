@@ -1,10 +1,11 @@
 //! `gdextest doctor`: checks the project and the machine, and builds nothing.
 
 use anyhow::Result;
+use camino::Utf8Path;
 
 use super::{LANGUAGES, print};
-use crate::host::engine::{self, Search, Wanted};
-use crate::host::godot::{ConfigFile, Manifest, find_manifests};
+use crate::host::engine::{self, Engine, Search, Wanted};
+use crate::host::godot::{ConfigFile, Features, Manifest, find_manifests};
 use crate::host::project::Project;
 use crate::model::census::Obstacle;
 use crate::model::diagnosis::{Check, Mark};
@@ -37,7 +38,7 @@ pub fn examine(project: &Project) -> Result<Exit> {
     ];
     let engine = if let Ok(Search::Found(engine)) = &search { Some(engine) } else { None };
     checks.extend(LANGUAGES.iter().flat_map(|language| language.diagnose(project, engine)));
-    checks.extend(check_godot_project(project));
+    checks.extend(check_godot_project(project, engine));
     checks.extend(check_census(project));
     conclude(checks)
 }
@@ -59,7 +60,7 @@ fn check_engine(project: &Project, search: &Result<Search>) -> Check {
     }
 }
 
-fn check_godot_project(project: &Project) -> Vec<Check> {
+fn check_godot_project(project: &Project, engine: Option<&Engine>) -> Vec<Check> {
     let dir = match project.require_godot_dir() {
         Ok(dir) => dir,
         Err(error) => return vec![Check::note("Godot project", error)],
@@ -69,13 +70,33 @@ fn check_godot_project(project: &Project) -> Vec<Check> {
         vec![settings.map_or_else(|error| Check::failed("Godot project", error), |_| Check::ok("Godot project", dir))];
     for path in find_manifests(dir) {
         let manifest = Manifest::read(&path).and_then(|manifest| manifest.entry_symbol().map(drop).and(Ok(manifest)));
-        checks.push(match manifest.map(|manifest| manifest.hash_warning()) {
-            Ok(None) => Check::ok("manifest", project.relative(&path)),
-            Ok(Some(warning)) => Check::warning("manifest", warning),
+        checks.push(match manifest {
+            Ok(manifest) => check_manifest(project, dir, &manifest, engine),
             Err(error) => Check::failed("manifest", error),
         });
     }
     checks
+}
+
+/// Nothing here fails, because it stops only the runs that need this extension.
+fn check_manifest(project: &Project, dir: &Utf8Path, manifest: &Manifest, engine: Option<&Engine>) -> Check {
+    let name = project.relative(&manifest.path);
+    if let Some(warning) = manifest.hash_warning() {
+        return Check::warning("manifest", warning);
+    }
+    if let Some(engine) = engine
+        && let Some(bound) = manifest.bound_that_excludes(engine.version)
+    {
+        return Check::warning("manifest", format_args!("{name} has {bound}, so Godot {} refuses it", engine.version));
+    }
+    match manifest.library(&engine.map_or_else(Features::host, Engine::features), dir) {
+        Some(library) if library.path.exists() => Check::ok("manifest", name),
+        Some(library) => {
+            let library = project.relative(&library.path);
+            Check::note("manifest", format_args!("{name} names {library}, which is not built; a run needs its sources"))
+        }
+        None => Check::note("manifest", format_args!("{name} names no library for this machine")),
+    }
 }
 
 fn check_census(project: &Project) -> Vec<Check> {

@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::{ConfigFile, Features, Value, project_files, resolve};
+use crate::model::version::Version;
 
 #[derive(Clone, Debug)]
 pub struct Manifest {
@@ -44,6 +45,19 @@ impl Manifest {
     pub fn hash_warning(&self) -> Option<String> {
         let key = self.file.key_with_hash()?;
         Some(format!("{}: only `;` starts a comment, so Godot reads `{key}` as one key", self.path))
+    }
+
+    /// The `compatibility_minimum` or `compatibility_maximum`, as `key = value`, for which `engine` would not load it.
+    pub fn bound_that_excludes(&self, engine: Version) -> Option<String> {
+        let bound = |key: &str| {
+            let text = self.file.string("configuration", key)?;
+            Some((Version::leading(text)?, text.matches('.').count() > 1, format!("{key} = {text}")))
+        };
+        let minimum = bound("compatibility_minimum").filter(|(minimum, ..)| engine < *minimum);
+        // A maximum without a patch number admits every patch release.
+        let maximum = bound("compatibility_maximum")
+            .filter(|(maximum, has_patch, _)| *maximum < if *has_patch { engine } else { engine.series() });
+        minimum.or(maximum).map(|(.., written)| written)
     }
 
     /// Every entry of `[libraries]`, in file order.

@@ -1,4 +1,4 @@
-//! Finds the scenes and scripts that run a project's home-made suites, and offers the config for them.
+//! Finds the scenes and scripts that run a project's home-made suites, and runs them or offers the config for that.
 
 use std::sync::LazyLock;
 
@@ -6,6 +6,7 @@ use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
 use regex::Regex;
 
+use super::external;
 use crate::host::godot::res_path;
 use crate::host::godot::syntax::read_source;
 use crate::host::project::{Project, is_in_test_folder};
@@ -18,7 +19,6 @@ static FAILING_QUIT: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?m)^[^#\n]*[.\t ]quit\( *(?:[^) 0]|0 if)").expect("a valid pattern"));
 static FRAMEWORK: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?-u)addons/gut|\bGut|[gG]dUnit|\bGdt|GdTest").expect("a valid pattern"));
-const CHECK_LINE: &str = r"^\s*(?:PASS|(?<fail>FAIL))[: ]+(?<name>[^(:]+)";
 
 struct Runner {
     /// The `res://` path of what the engine is started with: the script, or its scene.
@@ -28,12 +28,9 @@ struct Runner {
 }
 
 impl Runner {
-    fn config(&self) -> String {
-        let mut config = format!("[[gdextest.external]]\nglob = {:?}", globset::escape(file_of(&self.entry)));
-        if self.source.contains("\"PASS ") || self.source.contains("\"PASS:") {
-            config += &format!("\ncheck = '{CHECK_LINE}'");
-        }
-        config
+    /// With a line for each check, a runner that checked nothing cannot pass, so it is safe to run unasked.
+    fn prints_its_checks(&self) -> bool {
+        self.source.contains("\"PASS ") || self.source.contains("\"PASS:")
     }
 
     /// Whether `file` is its script, or it names the file or a folder above it.
@@ -46,23 +43,30 @@ impl Runner {
     }
 }
 
-/// Drops the sightings that a configured runner covers, and gives the rest the config of the runner that they need.
+/// Drops the sightings that a configured runner covers, and runs the other runners or says how to.
 pub fn add_to_census(project: &Project, census: &mut Census) -> Result<()> {
     let is_home_made = |sighting: &Sighting| sighting.framework == Framework::HomeMade;
     let has_other_tests = !census.suites.is_empty() || !census.sightings.is_empty() || !census.external.is_empty();
     for runner in find(project)? {
-        if census.external.iter().any(|test| test.suite == runner.entry) {
-            census.sightings.retain(|sighting| !(is_home_made(sighting) && runner.runs(&sighting.file)));
-            continue;
-        }
-        let conversion = format!("to run it, add this gdextest.external table to .gdextest.toml:\n{}", runner.config());
-        let mut is_mentioned = false;
-        for sighting in census.sightings.iter_mut().filter(|it| is_home_made(it) && runner.runs(&it.file)) {
-            (sighting.conversion, is_mentioned) = (conversion.clone(), true);
-        }
+        let is_covered = |sighting: &Sighting| is_home_made(sighting) && runner.runs(&sighting.file);
+        let is_mentioned = census.sightings.iter().any(is_covered);
         // A script may only start suites that are known already. A scene is a test of its own.
         let is_suite = census.suites.iter().any(|suite| suite.path == runner.script && !suite.tests.is_empty());
-        if !is_mentioned && !is_suite && (runner.entry != runner.script || !has_other_tests) {
+        let is_test = !is_suite && (runner.entry != runner.script || !has_other_tests);
+        let is_configured = census.external.iter().any(|test| test.suite == runner.entry);
+        if is_configured || runner.prints_its_checks() && (is_mentioned || is_test) {
+            census.sightings.retain(|sighting| !is_covered(sighting));
+            if !is_configured {
+                census.external.push(external::test(&runner.entry, String::new()));
+            }
+            continue;
+        }
+        let config = format!("[[gdextest.external]]\nglob = {:?}", globset::escape(file_of(&runner.entry)));
+        let conversion = format!("to run it, add this gdextest.external table to .gdextest.toml:\n{config}");
+        for sighting in census.sightings.iter_mut().filter(|sighting| is_covered(sighting)) {
+            sighting.conversion = conversion.clone();
+        }
+        if !is_mentioned && is_test {
             census.sightings.push(Sighting {
                 file: runner.entry,
                 line: 1,
