@@ -97,8 +97,11 @@ fn link_if_changed(program: &Utf8Path, library: &Utf8Path) -> std::io::Result<()
     if library.metadata().and_then(|present| present.modified()).is_ok_and(|present| present == built) {
         return Ok(());
     }
-    let _ = std::fs::remove_file(library);
-    std::fs::hard_link(program, library).or_else(|_| std::fs::copy(program, library).map(drop))
+    // Another run may be doing the same, and a copy over its link would empty the program itself.
+    let scratch = tempfile::tempdir_in(library.with_file_name(""))?;
+    let partial = scratch.path().join("library");
+    std::fs::hard_link(program, &partial).or_else(|_| std::fs::copy(program, &partial).map(drop))?;
+    std::fs::rename(partial, library)
 }
 
 /// Cargo sums up the inputs only of what it copies out of its build directory, which a test target never leaves.
