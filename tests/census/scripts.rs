@@ -75,6 +75,11 @@ fn what_cannot_run_or_be_judged_is_left_out() {
         ("test/spec.gd", "extends GdTest\nfunc it_jumps(): fail()\nfunc smoke_test(): fail()\n", "it_jumps()"),
         ("test/counts.gd", "var bad = 0\nfunc test_it():\n\tif 1 != 2: bad += 1\n", "compares values"),
         ("test/by_autoload.gd", "func test_it(): Tally.check(false)\n", "check()"),
+        (
+            "test/mixed.gd",
+            "var all = []\nfunc record(ok): all.append(ok)\nfunc test_it():\n\tassert(true)\n\trecord(1 == 2)\n",
+            "record()",
+        ),
         ("test/lonely.gd", "@abstract\nextends GdTest\nfunc test_it(): fail()\n", "no suite extends"),
         ("test/upper.GD", FAILING, "rename"),
     ];

@@ -138,10 +138,16 @@ impl<'a> Reader<'a> {
         if let Some(name) = self.silent_check(test, has_our_base, &mut HashSet::new()) {
             return Some(format!("checks with {name}()"));
         }
-        if has_our_base || !self.is_silent(test) {
+        if has_our_base {
             return None;
         }
         let code = code_of(test);
+        if let Some(name) = code.lines().find_map(|line| self.recorder_in(line)) {
+            return Some(format!("checks with {name}()"));
+        }
+        if !self.is_silent(test) {
+            return None;
+        }
         if KEEPS_SCORE.is_match(&code) || calls(&code).any(|(_, name)| PRINTS.contains(&name)) && code.contains("if ") {
             return Some("reports its own results".into());
         }
@@ -152,6 +158,14 @@ impl<'a> Reader<'a> {
         let foreign =
             calls(&code).find(|(is_on_another, name)| *is_on_another && (is_assertion(name) || *name == "is_equal"));
         foreign.map(|(_, name)| format!("checks with {name}()"))
+    }
+
+    /// The function that `line` calls, if that only keeps the outcome of a comparison, as in `record("hp", hp == 3)`.
+    fn recorder_in<'l>(&self, line: &'l str) -> Option<&'l str> {
+        let (name, arguments) = line.trim_start().split_once('(')?;
+        let callee = self.own.iter().find(|body| body.name == name)?;
+        let keeps_it = [".append(", ".push_back("].iter().any(|call| callee.text.contains(call));
+        if keeps_it && COMPARES.is_match(arguments) && self.is_silent(callee) { Some(name) } else { None }
     }
 
     /// A function that `body` leads to, and that notes a failure where only its own runner looks.
