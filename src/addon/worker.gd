@@ -35,6 +35,7 @@ var _is_hosted: bool = false
 var _frames: GdtFrames
 var _provider: RefCounted
 var _preloading: RefCounted
+var _reuse_check: RefCounted
 var _hooks: Array[RefCounted] = []
 ## One of the hooks, in an engine that has a window.
 var _window: RefCounted
@@ -189,6 +190,11 @@ func _serve() -> void:
 				_channel.ring({"event": "found", "indexes": range(paths.size()).filter(is_loaded)})
 			"preload":
 				_preload(command["paths"], command["parsed"])
+			"remember", "compare":
+				if _reuse_check == null:
+					_reuse_check = _load_own("reuse/check.gd").new(self)
+				await _frames.drain()
+				_channel.ring(_reuse_check.call(command["op"]))
 			"open":
 				_suite = command["suite"]
 				_before_step("open", _suite)
@@ -216,15 +222,10 @@ func _serve() -> void:
 func _preload(paths: Array, parsed: Array) -> void:
 	_log.clear()
 	if _preloading == null:
-		_preloading = _own_script("preloading.gd").new()
+		_preloading = _load_own("preloading.gd").new()
 	var broken: Array = _preloading.load_all(paths, parsed, self)
 	_library.listen()
 	_channel.ring({"event": "preloaded", "broken": broken})
-
-
-## For the parts that few runs need, and that the others should not have to compile.
-func _own_script(file: String) -> GDScript:
-	return load((GdtChannel as GDScript).resource_path.get_base_dir().path_join(file))
 
 
 func _run(tests: Array, a_frame_apart: bool) -> void:

@@ -7,6 +7,7 @@ mod fallback;
 mod kept_on;
 mod preloading;
 mod pristine;
+mod reuse;
 mod soak;
 
 use std::process::Command;

@@ -55,7 +55,7 @@ func open(suite: String, _total: int) -> Variant:
 	if is_first:
 		_driver.enter_tree(_worker.get_tree().root)
 	_collect()
-	if is_first:
+	if is_first or not _shares_engine:
 		_refusal = await _driver.begin_run()
 	_late_errors = GdtLateErrors.new(_driver.gut)
 	_late_errors.begin_step()

@@ -84,3 +84,17 @@ pub fn files_of(walk: &WalkBuilder) -> impl Iterator<Item = Utf8PathBuf> + use<>
     let files = walk.build().flatten().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
     files.filter_map(|entry| entry.into_path().try_into().ok())
 }
+
+/// A file's time of change and its size.
+pub type Stamp = (std::time::SystemTime, u64);
+
+pub fn stamp_of(file: &Utf8Path) -> Option<Stamp> {
+    let metadata = file.metadata().ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
+}
+
+/// Of each file and folder in `dir`, at any depth.
+pub fn stamps_below(dir: &Utf8Path) -> std::collections::BTreeMap<Utf8PathBuf, Stamp> {
+    let paths = walk_all(dir).build().flatten().filter_map(|entry| Utf8PathBuf::try_from(entry.into_path()).ok());
+    paths.filter_map(|path| Some((path.clone(), stamp_of(&path)?))).collect()
+}

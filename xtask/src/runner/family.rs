@@ -1,11 +1,11 @@
 //! A booted engine that is paused, and its paused clones, each of which has loaded what some suites share.
 
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Mutex, OnceLock};
 
 use super::context::Context;
 use super::parent::{Parent, Pause};
-use super::preloading::Preloader;
-use crate::model::preloading::{FileId, Graph};
+use super::preloading::{self, Reach};
+use crate::model::preloading::{Preloads, Rules};
 
 pub struct Family<'a> {
     /// Before `booted`, so that they end first.
@@ -17,7 +17,8 @@ pub struct Family<'a> {
 
 #[derive(Default)]
 struct Descendants<'a> {
-    preloader: Preloader,
+    rules: Option<Rules>,
+    preloads: Preloads,
     /// One for each preload, made when a suite first needs it. None if it could not be made.
     parents: Vec<OnceLock<Option<Parent<'a>>>>,
 }
@@ -28,12 +29,18 @@ impl<'a> Family<'a> {
     }
 
     /// Only the first call of a round counts.
-    pub fn plan_once(&self, context: &'a Context<'a>, graph: &Arc<Graph>, suites: &[(FileId, usize)]) {
+    pub fn plan_once(&self, context: &'a Context<'a>, reach: &Reach) {
         self.descendants.get_or_init(|| {
             let mut descendants = std::mem::take(&mut *self.unplanned.lock().unwrap());
+            let booted = descendants.rules.take().map(|rules| rules.booted).unwrap_or_default();
+            let find =
+                |paths: Vec<&str>| preloading::find_loaded(context, paths, &mut self.booted.clone_engine(context)?);
             // Whatever goes wrong here also goes wrong for the first suite, which reports it.
-            let _ = descendants.preloader.plan(context, graph.clone(), suites, || self.booted.clone_engine(context));
-            descendants.parents.resize_with(descendants.preloader.preloads.all.len(), OnceLock::new);
+            descendants.rules = reach.rules(booted, find).ok();
+            if let Some(rules) = &descendants.rules {
+                descendants.preloads.plan(rules);
+                descendants.parents.resize_with(descendants.preloads.all.len(), OnceLock::new);
+            }
             descendants
         });
     }
@@ -46,16 +53,17 @@ impl<'a> Family<'a> {
 
     /// The engine to clone for `suite`.
     pub fn parent_of(&self, context: &'a Context<'a>, suite: &str) -> &Parent<'a> {
-        let Some(descendants) = self.descendants.get() else { return &self.booted };
-        let preloads = &descendants.preloader.preloads;
+        let Some(Descendants { rules: Some(rules), preloads, parents }) = self.descendants.get() else {
+            return &self.booted;
+        };
         let mut parent = &self.booted;
         for index in preloads.line_to(preloads.of_suite.get(suite).copied()) {
-            let load = || descendants.preloader.load(context, &preloads.all[index], || parent.clone_engine(context));
+            let load = || preloading::load(context, rules, &preloads.all[index], || parent.clone_engine(context));
             let make = || match Parent::pause(context, load().ok()??) {
                 Ok(Pause::Done(child)) => Some(*child),
                 Ok(Pause::Refused(..)) | Err(_) => None,
             };
-            match descendants.parents[index].get_or_init(make) {
+            match parents[index].get_or_init(make) {
                 Some(child) => parent = child,
                 None => break,
             }

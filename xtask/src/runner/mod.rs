@@ -24,6 +24,7 @@ mod preloading;
 mod printed_errors;
 mod private_copy;
 mod protocol;
+mod reuse;
 mod running;
 mod sanitizer_report;
 mod stack;

@@ -10,12 +10,13 @@ use super::boot::{self, Hello};
 use super::context::{Context, Notice};
 use super::family::Family;
 use super::parent::{Parent, Pause};
+use super::preloading::Reach;
+use super::reuse::Reuse;
 use super::worker::Worker;
 use crate::host::preloading::Reader;
 use crate::model::events::Event;
 use crate::model::host::Host;
 use crate::model::plan::Job;
-use crate::model::preloading::{FileId, Graph};
 use crate::model::settings::{Clock, DisplayMode};
 use crate::model::test_case::TestCase;
 
@@ -32,13 +33,11 @@ pub struct Nursery<'a> {
     /// How many pristine engines each script will be opened in. Sorted, so that the order of the jobs changes no plan.
     expected_suites: Mutex<BTreeMap<String, usize>>,
     reader: Mutex<Reader>,
-    graph: OnceLock<Option<SuiteGraph>>,
+    reach: OnceLock<Option<Reach>>,
+    reuse: Reuse<'a>,
     /// An earlier round of `--watch` has used this nursery.
     pub is_kept: bool,
 }
-
-/// With the number of engines that each suite will get.
-type SuiteGraph = (Arc<Graph>, Vec<(FileId, usize)>);
 
 struct FirstBoot<'a> {
     hello: Hello,
@@ -59,7 +58,8 @@ impl<'a> Nursery<'a> {
             engines_still_needed: AtomicUsize::new(0),
             expected_suites: Mutex::default(),
             reader: Mutex::default(),
-            graph: OnceLock::new(),
+            reach: OnceLock::new(),
+            reuse: Reuse::new(context, host),
             is_kept: false,
         }
     }
@@ -80,21 +80,21 @@ impl<'a> Nursery<'a> {
     /// Boots the engine that `suite` is cloned from, and has it load what it shares with others.
     pub fn prepare(&self, suite: &str) -> Result<Option<&Parent<'a>>> {
         // One thread reads the project while another boots the engine.
-        let graph = std::thread::scope(|scope| {
+        let reach = std::thread::scope(|scope| {
             if self.first_boot.get().is_none() {
                 scope.spawn(|| self.first_boot().is_ok());
             }
-            self.graph.get_or_init(|| self.read_graph())
+            self.reach.get_or_init(|| self.read_reach())
         });
         let Some(family) = &self.first_boot()?.clones else { return Ok(None) };
-        if let Some((graph, suites)) = graph {
-            family.plan_once(self.context, graph, suites);
+        if let Some(reach) = reach {
+            family.plan_once(self.context, reach);
         }
         Ok(Some(family.parent_of(self.context, suite)))
     }
 
     /// None if no two engines have anything to share.
-    fn read_graph(&self) -> Option<SuiteGraph> {
+    fn read_reach(&self) -> Option<Reach> {
         let expected = self.expected_suites.lock().unwrap();
         let (suites, mut engines): (Vec<&str>, Vec<usize>) = expected.iter().map(|(it, count)| (&**it, count)).unzip();
         // A suite that runs alone in a watch is the one being worked on, so it will run again.
@@ -105,7 +105,7 @@ impl<'a> Nursery<'a> {
             return None;
         }
         let (graph, ids) = self.reader.lock().unwrap().read(&self.host.project_dir, &self.host.names, &suites);
-        Some((Arc::new(graph), ids.into_iter().zip(engines).collect()))
+        Some(Reach { graph: Arc::new(graph), suites: ids.into_iter().zip(engines).collect() })
     }
 
     pub fn has_paused_engine(&self) -> bool {
@@ -113,8 +113,8 @@ impl<'a> Nursery<'a> {
     }
 
     pub fn end_round(&mut self) {
-        (self.spares, self.used, self.engines_still_needed, self.expected_suites, self.graph) = Default::default();
-        self.is_kept = true;
+        (self.spares, self.used, self.engines_still_needed, self.expected_suites, self.reach) = Default::default();
+        (self.reuse, self.is_kept) = (Reuse::new(self.context, self.host), true);
         match self.first_boot.get_mut() {
             Some(Ok(FirstBoot { clones: Some(family), .. })) => family.end_round(),
             _ => self.first_boot = OnceLock::new(),
@@ -129,15 +129,32 @@ impl<'a> Nursery<'a> {
         let parent = self.prepare(suite)?;
         let first_boot = self.first_boot()?;
         self.report_startup(&first_boot.hello);
-        let count_down = |count: usize| Some(count.saturating_sub(1));
-        let needed = self.engines_still_needed.fetch_update(Ordering::Relaxed, Ordering::Relaxed, count_down);
+        let is_another_needed = self.count_down() > 1;
         let Some(parent) = parent else {
-            return self.fresh_engine(first_boot.boots_ahead && needed > Ok(1));
+            let fresh = || self.fresh_engine(first_boot.boots_ahead && is_another_needed);
+            let Some(Some(reach)) = self.reach.get().filter(|_| is_another_needed) else { return fresh() };
+            return self.reuse.adopt(fresh()?, reach, suite)?.map_or_else(fresh, Ok);
         };
         parent.clone_engine(self.context).or_else(|error| {
             self.explain_fresh_engines(&format!("{error:#}"));
             self.fresh_engine(false)
         })
+    }
+
+    /// An engine that other suites have left as they found it.
+    pub fn checked_engine(&self, suite: &str) -> Result<Option<Worker<'a>>> {
+        Ok(self.reuse.take(suite)?.inspect(|_| _ = self.count_down()))
+    }
+
+    /// Takes an engine whose suite has passed. Returns one that has to be shut down.
+    pub fn keep_if_unchanged(&self, worker: Worker<'a>) -> Result<Option<Worker<'a>>> {
+        if self.engines_still_needed.load(Ordering::Relaxed) == 0 { Ok(Some(worker)) } else { self.reuse.keep(worker) }
+    }
+
+    /// How many engines were still needed, with the one that is being taken.
+    fn count_down(&self) -> usize {
+        let less = |count: usize| Some(count.saturating_sub(1));
+        self.engines_still_needed.fetch_update(Ordering::Relaxed, Ordering::Relaxed, less).unwrap_or(0)
     }
 
     /// An engine that other suites may have used.
@@ -151,7 +168,7 @@ impl<'a> Nursery<'a> {
     }
 
     pub fn take_used(&self) -> Vec<Worker<'a>> {
-        std::mem::take(&mut self.used.lock().unwrap())
+        self.used.lock().unwrap().drain(..).chain(self.reuse.take_idle()).collect()
     }
 
     fn fresh_engine(&self, boot_another: bool) -> Result<Worker<'a>> {

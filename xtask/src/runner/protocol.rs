@@ -18,6 +18,8 @@ pub enum Command<'a> {
         paths: Vec<&'a str>,
         parsed: Vec<&'a str>,
     },
+    Remember,
+    Compare,
     Open {
         suite: &'a str,
         total: usize,
@@ -62,6 +64,13 @@ pub enum WorkerEvent {
     Preloaded {
         bell: u64,
         broken: Vec<String>,
+    },
+    /// `objection` is empty if the engine may be used again. `scripts` are those that it has loaded since the last check.
+    Checked {
+        bell: u64,
+        objection: String,
+        scripts: Vec<String>,
+        singletons: Vec<String>,
     },
     Opened {
         bell: u64,

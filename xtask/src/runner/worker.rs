@@ -11,6 +11,7 @@ use super::context::Context;
 use super::pictures::Pictures;
 use super::private_copy::refused_writes;
 use super::protocol::{self, Command, Message, WorkerEvent};
+use super::reuse::Baseline;
 use super::running::Running;
 use super::{memory, oversize};
 use crate::host::interrupt;
@@ -31,6 +32,8 @@ const KILLED: Death = Death::Signal(9);
 pub struct Worker<'a> {
     pub engine: Running<'a>,
     pub pictures: Pictures<'a>,
+    /// Set while the engine may be reused.
+    pub baseline: Option<Baseline>,
     commands: File,
     events: BufReader<File>,
     line: Vec<u8>,
@@ -62,6 +65,7 @@ impl<'a> Worker<'a> {
         Ok(Worker {
             engine: start(dir)?,
             pictures: Pictures::new(context),
+            baseline: None,
             commands,
             events,
             line: Vec::new(),
@@ -149,6 +153,10 @@ impl<'a> Worker<'a> {
         Step { facts: self.take_facts(), output: self.engine.take_output(bell), ..Step::default() }
     }
 
+    pub fn has_facts(&self) -> bool {
+        !self.facts.is_empty()
+    }
+
     pub fn take_facts(&mut self) -> Vec<Fact> {
         self.failures = 0;
         self.facts.extend(self.pictures.take_facts(&self.engine.dir));
@@ -159,6 +167,9 @@ impl<'a> Worker<'a> {
         oversize::cut(&mut fact);
         if let Fact::Error(error) = &mut fact {
             error.has_window = self.engine.has_window;
+            if let Some(baseline) = &mut self.baseline {
+                baseline.has_engine_error |= !error.warning && !error.function.ends_with("push_error");
+            }
         }
         let can_flood = matches!(fact, Fact::Failure(_) | Fact::Note { .. });
         self.failures += usize::from(can_flood);

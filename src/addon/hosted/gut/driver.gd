@@ -55,6 +55,8 @@ func load_addon(settings: Dictionary) -> String:
 func enter_tree(root: Window) -> void:
 	var runner := Node2D.new()
 	runner.name = "GutRunner"
+	# For reuse/check.gd.
+	runner.set_meta(&"gdextest_framework", true)
 	root.add_child(runner)
 	gut._should_print_versions = false
 	gut.add_children_to = runner

@@ -3,6 +3,7 @@
 mod initialisers;
 mod resource;
 mod script;
+pub mod unseen;
 
 use std::collections::HashSet;
 

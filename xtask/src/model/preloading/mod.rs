@@ -1,12 +1,14 @@
 //! What the engine loads along with each suite, and which of that may be loaded once for several suites.
 
 mod plan;
+mod rules;
 
 use std::collections::HashMap;
 
 use fixedbitset::FixedBitSet;
 
 pub use self::plan::{Preload, Preloads};
+pub use self::rules::Rules;
 
 /// How scripts and scenes refer to files without giving a path. The paths are relative to the project.
 #[derive(Debug, Default)]

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::files::{Stamp, report_files, stamp_of, walk_project};
-use crate::host::disk::{files_of, walk_all, write_atomically};
+use super::files::{report_files, walk_project};
+use crate::host::disk::{Stamp, files_of, stamp_of, walk_all, write_atomically};
 use crate::host::project::Project;
 use crate::model::host::Host;
 use crate::model::paths::{file_of, is_snapshot};

@@ -5,14 +5,14 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::process::Command;
 use std::sync::mpsc::{self, Receiver};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
 use crate::host::config;
-use crate::host::disk::{create_parent, real_path};
+use crate::host::disk::{Stamp, create_parent, real_path, stamp_of};
 use crate::host::project::Project;
 use crate::model::digest::Digest;
 use crate::model::file_kinds::{has_suffix, is_source};
@@ -28,9 +28,6 @@ const ASSETS: [&str; 17] = [
 const DATA: [&str; 7] = ["json", "cfg", "ini", "xml", "yaml", "yml", "txt"];
 /// Long enough for an editor to finish one save.
 const SETTLE: Duration = Duration::from_millis(20);
-
-/// A file's time of change and its size.
-pub type Stamp = (SystemTime, u64);
 
 pub struct WatchedFiles {
     root: Utf8PathBuf,
@@ -142,11 +139,6 @@ pub fn report_files(options: &ReportOptions) -> Result<Vec<Utf8PathBuf>> {
     let paths = [&options.json, &options.junit, &options.html_report, &options.raw_log, &options.output_dir];
     let resolve = |path: &Utf8PathBuf| Ok(real_path(create_parent(path)?)?.join(path.file_name().unwrap_or_default()));
     paths.into_iter().flatten().map(resolve).collect()
-}
-
-pub fn stamp_of(file: &Utf8Path) -> Option<Stamp> {
-    let metadata = file.metadata().ok()?;
-    Some((metadata.modified().ok()?, metadata.len()))
 }
 
 fn is_input(path: &Utf8Path) -> bool {

@@ -103,7 +103,7 @@ impl JobRun<'_> {
             _ => None,
         });
         if finish.waited_us > 1000 && self.job.clock == Clock::Real {
-            self.context.tell(Notice::Waited(Duration::from_micros(finish.waited_us)));
+            self.tell(Notice::Waited(Duration::from_micros(finish.waited_us)));
         }
         let limit = self.context.timeout(&attempt.queued.test);
         if finish.cancelled || Duration::from_micros(finish.us) > limit {
@@ -150,7 +150,7 @@ impl JobRun<'_> {
         let is_final =
             result.status != Status::Fail || queued.retries >= retry::allowed(self.context.config, &queued.test);
         let is_denied = !result.is_red() && verdict::is_denied(&self.context.config.deny, &result);
-        if self.context.config.fail_fast && (result.is_red() && is_final || is_denied) {
+        if self.context.config.fail_fast && self.held.is_none() && (result.is_red() && is_final || is_denied) {
             self.context.stop();
         }
         result
@@ -160,7 +160,7 @@ impl JobRun<'_> {
         let to_test =
             |case: Case| TestCase { key: case.key, name: format!("{}[{}]", parent.name, case.label), ..parent.clone() };
         let tests = self.selector.choose_cases(cases.into_iter().map(to_test).collect());
-        self.context.tell(Notice::MoreTests(tests.len() as isize - 1));
+        self.tell(Notice::MoreTests(tests.len() as isize - 1));
         tests.into_iter().rev().for_each(|test| self.queue.push_front(Queued::new(test)));
     }
 
@@ -177,7 +177,7 @@ impl JobRun<'_> {
                 }
                 let us = attempt.started.elapsed().as_micros() as u64;
                 let step = self.last_step(worker, silence, &attempt.queued.test);
-                self.context.tell(Notice::Result(self.judge(&attempt, us, step)));
+                self.tell(Notice::Result(self.judge(&attempt, us, step)));
             }
             (_, None) => {
                 // Without progress the next engine would go the same way.
@@ -198,7 +198,7 @@ impl JobRun<'_> {
             let mishap = verdict::with_blind_spot(&queued.test, mishap);
             result.failures.push(Failure { file: result.file.clone(), line: result.line, ..mishap });
             let result = TestResult { status: Status::Crashed, marks: Vec::new(), reason: String::new(), ..result };
-            self.context.tell(Notice::Result(result));
+            self.tell(Notice::Result(result));
             self.hunt = None;
         } else {
             let suspects =
@@ -219,7 +219,7 @@ impl JobRun<'_> {
     }
 
     pub(super) fn confirm(&mut self) {
-        self.provisional.drain(..).for_each(|(_, result)| self.context.tell(Notice::Result(result)));
+        std::mem::take(&mut self.provisional).into_iter().for_each(|(_, result)| self.tell(Notice::Result(result)));
     }
 }
 

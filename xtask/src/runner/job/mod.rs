@@ -2,7 +2,9 @@
 
 mod attempts;
 mod shutdown;
+mod trial;
 
+use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::time::Instant;
 
@@ -23,7 +25,8 @@ use crate::model::test_case::TestCase;
 use crate::model::verdict::{self, Step};
 
 pub fn run<'a>(context: &'a Context, nursery: &Nursery<'a>, selector: &Selector, job: &Job) -> Result<()> {
-    let mut run = JobRun {
+    let new_run = || JobRun {
+        held: None,
         context,
         selector,
         job,
@@ -36,6 +39,13 @@ pub fn run<'a>(context: &'a Context, nursery: &Nursery<'a>, selector: &Selector,
         has_leaked: false,
         needs_new_engine: false,
     };
+    if !job.shares_engine
+        && let Some(worker) = nursery.checked_engine(job.suite)?
+        && new_run().try_in(nursery, worker)?
+    {
+        return Ok(());
+    }
+    let mut run = new_run();
     let outcome = run.run_queue(nursery, job.shares_engine).and_then(|()| run.run_retries(nursery));
     // The run ended before their turn, so their failures stand.
     run.retries.drain(..).for_each(|(_, result)| context.tell(Notice::Result(result)));
@@ -46,6 +56,8 @@ struct JobRun<'a> {
     context: &'a Context<'a>,
     selector: &'a Selector,
     job: &'a Job<'a>,
+    /// In an engine that other suites have used, what the pool hears only if the whole job passes.
+    held: Option<RefCell<Vec<Notice>>>,
     queue: VecDeque<Queued>,
     /// Finished since the last frame, so any of them may have called `quit()`.
     provisional: Vec<(Queued, TestResult)>,
@@ -87,14 +99,7 @@ impl JobRun<'_> {
                 if shares_engine { nursery.any_engine()? } else { nursery.pristine_engine(self.job.suite)? };
             match self.use_engine(&mut worker)? {
                 EngineState::Sound if shares_engine && !self.needs_new_engine => nursery.give_back(worker),
-                EngineState::Sound => {
-                    let has_extensions = !nursery.host.extensions.is_empty();
-                    let may_crash = std::mem::take(&mut self.has_leaked) && has_extensions;
-                    // Without extensions the teardown runs nothing that an edit of a suite could have changed.
-                    let is_due = self.job.tears_down && self.queue.is_empty() && (has_extensions || !nursery.is_kept);
-                    let is_thorough = may_crash || is_due;
-                    shut_down(nursery, worker, self.job.suite, is_thorough)?;
-                }
+                EngineState::Sound => self.finish_with(nursery, worker)?,
                 EngineState::Lost => {}
             }
             if self.queue.is_empty() {
@@ -103,6 +108,17 @@ impl JobRun<'_> {
         }
         self.end_hunt();
         Ok(())
+    }
+
+    fn finish_with<'a>(&mut self, nursery: &Nursery<'a>, worker: Worker<'a>) -> Result<()> {
+        let unwanted = if self.needs_new_engine { Some(worker) } else { nursery.keep_if_unchanged(worker)? };
+        let Some(worker) = unwanted else { return Ok(()) };
+        let has_extensions = !nursery.host.extensions.is_empty();
+        let may_crash = std::mem::take(&mut self.has_leaked) && has_extensions;
+        // Without extensions the teardown runs nothing that an edit of a suite could have changed.
+        let is_due = self.job.tears_down && self.queue.is_empty() && (has_extensions || !nursery.is_kept);
+        let is_thorough = may_crash || is_due;
+        shut_down(nursery, worker, self.job.suite, is_thorough)
     }
 
     /// Each retry gets an engine to itself, so that nothing which an earlier attempt left can make it pass.
@@ -126,7 +142,7 @@ impl JobRun<'_> {
         if self.open(worker)? == EngineState::Lost {
             return Ok(EngineState::Lost);
         }
-        while !self.queue.is_empty() && !self.context.is_stopping() {
+        while !self.queue.is_empty() && !self.context.is_stopping() && !self.has_lost_trial() {
             let key = self.queue[0].test.key.clone();
             if self.run_batch(worker)? == EngineState::Lost {
                 return Ok(EngineState::Lost);
@@ -181,7 +197,7 @@ impl JobRun<'_> {
         for test in suite.missed_tests(keys).into_iter().filter(|test| self.selector.accepts(test)) {
             self.context
                 .say_once(Event::Note, format!("only the engine sees {}; it runs, but `list` misses it", test.id()));
-            self.context.tell(Notice::MoreTests(1));
+            self.tell(Notice::MoreTests(1));
             self.queue.push_back(Queued::new(test));
         }
     }
@@ -246,7 +262,7 @@ impl JobRun<'_> {
     fn report_incident(&self, name: &str, step: Step) {
         let result = self.context.judge.result(&self.stretch(name), step);
         if result.is_red() {
-            self.context.tell(Notice::Incident(result));
+            self.tell(Notice::Incident(result));
         } else {
             result.notes.into_iter().for_each(|note| self.context.say_once(Event::Note, note));
         }
@@ -254,7 +270,7 @@ impl JobRun<'_> {
 
     /// The incident that was just reported stands for these tests.
     fn abandon_queue(&mut self) {
-        self.context.tell(Notice::MoreTests(-(self.queue.len() as isize)));
+        self.tell(Notice::MoreTests(-(self.queue.len() as isize)));
         self.queue.clear();
     }
 }

@@ -13,6 +13,7 @@ mod lazy;
 mod mirror;
 pub mod refused_writes;
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::sync::{Arc, Mutex};
 
@@ -20,6 +21,7 @@ use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 
 use self::kept::KeptFolders;
+use crate::host::disk::{Stamp, stamps_below};
 use crate::host::project::Project;
 use crate::host::scratch::Scratch;
 use crate::model::host::Host;
@@ -122,6 +124,15 @@ impl<'a> PrivateCopy<'a> {
             Method::Lazy { user_files, .. } => lazy::supervise(user_files.clone(), start),
             Method::Mirror { .. } => start(),
         }
+    }
+
+    /// Whether a lazy copy has been written to. A real one has `stamps` instead.
+    pub fn has_changed(&self) -> bool {
+        matches!(self.copier.method, Method::Lazy { .. }) && lazy::has_changed(&self.top)
+    }
+
+    pub fn stamps(&self) -> BTreeMap<Utf8PathBuf, Stamp> {
+        if matches!(self.copier.method, Method::Lazy { .. }) { BTreeMap::new() } else { stamps_below(&self.top) }
     }
 
     /// Carries what has changed in the `writable` folders over to the user's project.

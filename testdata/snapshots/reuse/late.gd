@@ -1,0 +1,1 @@
+static var count := 0

@@ -1,0 +1,7 @@
+class_name Shared
+
+const SHAPE = preload("shape.tres")
+
+static var count := 0
+static var table := [1]
+static var instance: RefCounted
