@@ -10,6 +10,8 @@ const NO_SNAPSHOTS := "`assert_snapshot` stores its file beside a GDScript suite
 
 var _functions := GdtFunctions.new()
 var _is_in_use := false
+## How many of the pending clean-ups belong to the suite.
+var _suite_mark := 0
 
 
 ## One call of a helper. The test asks it whether it has ended.
@@ -53,7 +55,7 @@ class GdtCall:
 ## `target` is an object that a helper returned, or null for [GdTest] itself.
 func invoke(target: Variant, method: String, arguments: Array, may_wait: bool, file: String, line: int) -> GdtCall:
 	if not _is_in_use:
-		_begin_test()
+		_begin_step()
 	var made := GdtCall.new(file, line)
 	if typeof(target) == TYPE_NIL:
 		target = _functions
@@ -78,18 +80,26 @@ func settle(tick: String) -> void:
 		Run.module(&"clock").settle(false)
 
 
-func end_test() -> void:
+## Ends a test or a hook. What the hook that opens a suite has set up lasts until that suite ends.
+func end_step(opens_suite: bool) -> void:
 	if not _is_in_use:
 		return
 	_is_in_use = false
 	# C++ and Rust themselves report a wait that the test forgot.
 	Run.waits.clear()
-	Run.clean_up_to(0)
+	if opens_suite:
+		_suite_mark = Run.cleanup_mark()
+	Run.clean_up_to(_suite_mark)
 	Run.state.clear()
 	if Run.skipped:
 		Run.worker.report(Run.skipped)
 	if Run.assertions:
 		Run.worker.report({"fact": "assertions", "count": Run.assertions})
+
+
+func end_suite() -> void:
+	_suite_mark = 0
+	Run.clean_up_to(0)
 
 
 func detach() -> void:
@@ -98,7 +108,7 @@ func detach() -> void:
 	Run.worker = null
 
 
-func _begin_test() -> void:
+func _begin_step() -> void:
 	_is_in_use = true
 	Run.assertions = 0
 	Run.failures.clear()

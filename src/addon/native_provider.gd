@@ -19,6 +19,7 @@ var _frames: RefCounted
 var _has_suite_hooks: bool = false
 var _worker: Node
 var _options: Dictionary
+var _is_opening: bool = false
 ## Null until a test calls a helper, since compiling them takes longer than most suites do.
 var _helpers: RefCounted
 
@@ -48,7 +49,9 @@ func list() -> String:
 
 
 func open(suite: String, _total: int) -> Variant:
+	_is_opening = true
 	await _run_hook("open", suite)
+	_is_opening = false
 	return []
 
 
@@ -69,6 +72,8 @@ func cancel() -> void:
 
 func close() -> void:
 	await _run_hook("close", "")
+	if _helpers:
+		_helpers.end_suite.call_deferred()
 
 
 func finish() -> void:
@@ -93,7 +98,7 @@ func _run_hook(method: String, suite: String) -> void:
 func _conclude_unless(is_running: bool) -> bool:
 	if _helpers and not is_running:
 		# Behind the calls that the test deferred, which the engine would drop once their objects are freed.
-		_helpers.end_test.call_deferred()
+		_helpers.end_step.call_deferred(_is_opening)
 	return is_running
 
 

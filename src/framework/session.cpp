@@ -93,6 +93,8 @@ bool Session::is_held_back() {
 
 bool Session::start(const ListedTest &test, std::function<int64_t()> budget_ms, FailureObserver on_failure) {
     attempt_.reset();
+    // Otherwise the rounding of earlier tests' time would decide in which frame a timer ends.
+    game_seconds_ = 0;
     contexts_.push_back(std::make_unique<TestContext>());
     context().set_engine(host_node_);
     Attempt::Setup setup{test.id(), test.file, test.line, test.value ? test.value() : nullptr};

@@ -1,5 +1,6 @@
 // tests/cpp_api/corpus.rs explains the comments that state each test's outcome.
 #include "gdextest/assert.h"
+#include "gdextest/fixture.h"
 #include "gdextest/helpers.h"
 #include "gdextest/registry.h"
 
@@ -15,6 +16,8 @@ static EngineValue packed_line_edit() {
     return scene;
 }
 
+static EngineValue root() { return EngineValue::singleton("Engine").call("get_main_loop").call("get_root"); }
+
 static bool is_a_down() { return EngineValue::singleton("Input").call("is_key_pressed", kKeyA).to_bool(); }
 
 GDEX_TEST_ASYNC(helpers, drive_a_scene) {
@@ -28,8 +31,7 @@ GDEX_TEST_ASYNC(helpers, drive_a_scene) {
 
 GDEX_TEST(helpers, leave_nothing_behind) {
     GDEX_EXPECT_FALSE(is_a_down());
-    const EngineValue root = EngineValue::singleton("Engine").call("get_main_loop").call("get_root");
-    GDEX_EXPECT(root.call("find_children", "*", "LineEdit", false, false).items().empty());
+    GDEX_EXPECT(root().call("find_children", "*", "LineEdit", false, false).items().empty());
 }
 
 GDEX_TEST_ASYNC(helpers, wait_as_long_as_in_gdscript) {
@@ -82,3 +84,11 @@ GDEX_TEST_ASYNC(helpers, screenshot_without_a_window) {
 GDEX_TEST_ASYNC(helpers, drawn_frame_without_a_window) {
     co_await ctx.await_signal(EngineValue::singleton("RenderingServer").to_object(), "frame_post_draw");
 }
+
+GDEX_BEFORE_ALL(shared) {
+    Helpers(ctx).call("add_child_autofree", EngineValue::instantiate("Node")).call("set_name", "Shared");
+}
+
+GDEX_TEST(shared, outlives_the_hook) { Helpers(ctx).call("assert_true", root().call("has_node", "Shared")); }
+
+GDEX_TEST(shared, outlives_a_test) { GDEX_EXPECT(root().call("has_node", "Shared").to_bool()); }
