@@ -6,6 +6,9 @@ extends RefCounted
 
 const GdtPixels = preload("pixels.gd")
 const TIME_LIMIT_SETTING: String = "rendering/limits/time/time_rollover_secs"
+const FRAMES_PER_SECOND: int = 60
+## How long the engine takes to find a steady rhythm for physics steps that do not match its frames.
+const RHYTHM_FRAMES: int = 60
 
 var _report: Callable
 var _repeats_frames: bool
@@ -23,6 +26,21 @@ func _init(report: Callable, options: Dictionary) -> void:
 		# The real pointer would hover over whatever opens below it.
 		DisplayServer.window_set_flag(DisplayServer.WINDOW_FLAG_MOUSE_PASSTHROUGH, true)
 		(Engine.get_main_loop() as SceneTree).root.window_input.connect(_follow_simulated_mouse)
+
+
+## With 30 physics steps a second, every other frame has one. Each test has to start at the same point of such a rhythm.
+func wait_for_rhythm(frames: RefCounted) -> void:
+	var steps: int = Engine.physics_ticks_per_second
+	if not _repeats_frames or steps == FRAMES_PER_SECOND:
+		return
+	var period: int = 1
+	while period * steps % FRAMES_PER_SECOND != 0:
+		period += 1
+	var now: int = Engine.get_process_frames()
+	var was_drawing: bool = RenderingServer.render_loop_enabled
+	RenderingServer.render_loop_enabled = false
+	await frames.skip(RHYTHM_FRAMES - now if now < RHYTHM_FRAMES else posmod(-now, period))
+	RenderingServer.render_loop_enabled = was_drawing
 
 
 ## A test then draws the same, whichever tests ran before it.

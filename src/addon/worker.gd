@@ -235,6 +235,8 @@ func _run(tests: Array, a_frame_apart: bool) -> void:
 		if test["async"] or a_frame_apart:
 			# The second frame has a delta near zero, so the test's first timer gets its full time.
 			await _frames.skip(2)
+			if _window:
+				await _window.wait_for_rhythm(_frames)
 		await _frames.drain()
 		_before_step("test", test["key"])
 		_is_hosted = false

@@ -108,5 +108,6 @@ fn a_failing_test_attaches_its_last_frame() {
 #[ignore = "needs Xvfb"]
 fn every_test_starts_at_the_same_point_of_time() {
     let project = Sandbox::copy_of("testdata/screenshots");
+    project.write("project.godot", project.read("project.godot") + "[physics]\ncommon/physics_ticks_per_second=50\n");
     assert_eq!(test(&project, &["test/rhythm.gd"], &[]).exits(0).results().len(), 4);
 }
