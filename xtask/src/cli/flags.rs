@@ -159,7 +159,7 @@ pub struct RunFlags {
     /// Seed the engine's random numbers and `forall`
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// Store new and changed GDScript snapshots
+    /// Store new and changed snapshots and screenshots
     #[arg(long)]
     pub update_snapshots: bool,
     /// Whether the engine opens a window [default: headless]
@@ -181,7 +181,7 @@ pub struct BuildFlags {
     /// Build C and C++ with these sanitizers
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = choice::<Sanitizer>())]
     pub sanitize: Vec<Sanitizer>,
-    /// Open the selected test in a debugger
+    /// Open the selected test in a debugger: Godot's own for GDScript, gdb or lldb for native code
     #[arg(long, value_name = "DEBUGGER", num_args = 0..=1, require_equals = true, default_missing_value = "auto", value_parser = choice::<DebuggerKind>())]
     pub debug: Option<DebuggerKind>,
     /// Run the Rust tests of this package only (repeatable)

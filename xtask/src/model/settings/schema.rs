@@ -121,7 +121,7 @@ pub struct TestConfig {
     pub exclude_tags: Vec<String>,
     /// The seed of property tests. Unset means a random one.
     pub seed: Option<u64>,
-    /// Store new and changed value snapshots.
+    /// Store new and changed snapshots and screenshots.
     pub update_snapshots: bool,
     /// Globs of GDScript suites, relative to the Godot project.
     #[serde(alias = "patterns", deserialize_with = "rules::globs")]
