@@ -92,6 +92,7 @@ fn the_panel_shows_details_filters_and_stops_at_a_breakpoint() {
         "cursor | Passed: 1 passed",
         "stopped | res://test/level.gd:2",
         "continued | Passed: 1 passed | false",
+        r#"attached | ["res://test/level.gd:2"]"#,
         "rival called | false",
     ];
     assert_eq!(said(&run), expected, "{run}");

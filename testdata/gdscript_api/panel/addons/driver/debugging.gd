@@ -69,6 +69,16 @@ func _debug():
 	var keep_open = load("res://addons/gdextest/editor/menu_item.gd").new(get_tree().root, "Keep Debug Server Open")
 	print("driver: continued | ", _count(), " | ", keep_open.is_checked())
 
+	# As from a terminal, where the command line names no breakpoint.
+	seen.clear()
+	var arguments := Array(panel.debugger.open().slice(0, 3))
+	arguments += ["--project-root", ProjectSettings.globalize_path("res://"), SUITE + "::describe_hero/test_heals"]
+	var terminal := OS.create_process(OS.get_environment("GDEXTEST_BIN"), arguments)
+	await _until(func(): return "hp" in seen or not OS.is_process_running(terminal))
+	print("driver: attached | ", seen.slice(0, 1))
+	panel.debugger.get_sessions()[0].send_message("continue", [])
+	await _until(func(): return not OS.is_process_running(terminal))
+
 
 func _details():
 	return panel.find_child("Details", true, false).find_children("*", "RichTextLabel", true, false)[0].get_parsed_text()
