@@ -15,6 +15,13 @@ fn the_example_passes_and_is_left_alone() {
     assert_eq!(run.results().len(), 9, "{run}");
     assert_eq!(sandbox.test(&["rust/src/mover.rs", "--deny", "risky,leaky"]).exits(0).results().len(), 2);
     assert_eq!(sandbox.files(), before);
+
+    let settings = sandbox.read("godot/project.godot") + "\n[application]\nrun/main_scene=\"res://player.tscn\"\n";
+    sandbox.write("godot/project.godot", settings + "[autoload]\nHud=\"*res://hud.gd\"\n");
+    sandbox.write("godot/hud.gd", "extends Node\n@onready var title = get_tree().current_scene.name\n");
+    sandbox.test(&["rust/src/mover.rs"]).exits(1).has("(startup)", "fail", "main_scene = true");
+    sandbox.write(".gdextest.toml", "[gdextest.test]\nmain_scene = true\n[gdextest.host]\nmode = 'editor'\n");
+    sandbox.test(&["rust/src/mover.rs"]).exits(0).says("does not apply to Rust tests");
 }
 
 #[test]
