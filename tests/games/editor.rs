@@ -30,5 +30,7 @@ fn a_change_to_a_plugin_selects_the_editor_suites() {
 fn an_error_of_a_starting_plugin_fails_the_run() {
     let project = Sandbox::copy_of("testdata/games/editor");
     project.write("addons/spawner/plugin.gd", "@tool\nextends EditorPlugin\nfunc _enter_tree(): get_node('Gone')\n");
-    project.test(&["test/tool.gd"]).exits(1).has("(startup)", "fail", "Node not found");
+    let run = project.test(&["test/tool.gd", "--coverage"]);
+    run.exits(1).has("(startup)", "fail", "Node not found").passed("test_follows_the_config");
+    assert_eq!(run.result("(startup)")["failures"].as_array().unwrap().len(), 1, "the counters work there: {run}");
 }

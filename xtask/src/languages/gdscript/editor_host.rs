@@ -1,6 +1,6 @@
 //! What a staged project needs for its suites to run inside the editor.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use crate::host::godot::syntax::read_rewritable;
 use crate::host::godot::{ConfigFile, Header, Value, data_folder};
@@ -14,6 +14,13 @@ const SETTINGS: &str = "res://project.godot";
 
 /// Adds the plugin that starts the worker, and makes `@tool` scripts of the addon and of `suites`.
 pub fn add_to(overlay: &mut Overlay, project: &Project, suites: &[&Suite]) -> Result<()> {
+    if let Some((suite, framework)) = suites.iter().find_map(|suite| Some((suite, suite.hosted_by?))) {
+        bail!(
+            "{} has `## @host editor`, but {} suites cannot run in the editor; move those tests to a suite that extends GdTest",
+            suite.path,
+            framework.name()
+        );
+    }
     let dir = project.require_godot_dir()?;
     let folder = format!("res://{ADDON_FOLDER}editor_host");
     for file in ["plugin.cfg", "plugin.gd"] {
@@ -38,6 +45,12 @@ pub fn add_to(overlay: &mut Overlay, project: &Project, suites: &[&Suite]) -> Re
         {
             make_tool(overlay, &format!("res://{ADDON_FOLDER}{file}"), embedded::text(path));
         }
+    }
+    // Such as the counters of `--coverage`.
+    let is_added = |path: &&String| file_of(path).starts_with(ADDON_FOLDER) && path.ends_with(".gd");
+    for path in overlay.keys().filter(is_added).cloned().collect::<Vec<_>>() {
+        let source = overlay[&path].clone();
+        make_tool(overlay, &path, &source);
     }
     for path in suites.iter().flat_map(|suite| suite.files()) {
         if path.ends_with(".gd")
