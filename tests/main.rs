@@ -16,6 +16,7 @@ mod hidden_failures;
 mod hosted;
 mod imports;
 mod layers;
+mod manual;
 mod migrate;
 mod ordinary_code;
 mod parsing;

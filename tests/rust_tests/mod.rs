@@ -5,6 +5,8 @@ mod helpers;
 #[cfg(target_os = "linux")]
 mod hidden_failures;
 mod libraries;
+#[cfg(unix)]
+mod manual;
 mod scaffold;
 mod tooling;
 mod verdicts;
