@@ -6,7 +6,7 @@
 use std::env::{self, consts::EXE_SUFFIX};
 use std::ffi::OsString;
 use std::path::Path;
-use std::process::{exit, Command};
+use std::process::{Command, exit};
 
 const MARK: &str = "--cfg=gdextest_as_library";
 
