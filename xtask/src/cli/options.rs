@@ -69,6 +69,7 @@ impl TestFlags {
             archive: self.archive,
             watch: self.watch || self.on_request,
             on_request: self.on_request,
+            edited_suites: None,
             remote_debug: self.remote_debug,
             breakpoints: self.breakpoints,
             keep_fixture: self.keep_fixture,

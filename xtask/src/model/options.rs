@@ -41,6 +41,8 @@ pub struct TestOptions {
     pub watch: bool,
     /// The rounds of `watch` start when stdin asks for them, not when files change.
     pub on_request: bool,
+    /// In a round whose engines are kept, the suites that have changed. The others are staged already.
+    pub edited_suites: Option<Vec<String>>,
     pub remote_debug: Option<String>,
     /// Each is `FILE:LINE`.
     pub breakpoints: Vec<String>,

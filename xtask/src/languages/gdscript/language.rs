@@ -147,16 +147,18 @@ fn stage_scripts(
     let kind = HostKind::of(id, &project.config);
     kind.warn_of_idle_settings(suites, &project.config);
     let hosted = hosted_options(project, suites)?;
+    let is_edited = |file: &str| options.edited_suites.as_ref().is_none_or(|all| all.iter().any(|it| it == file));
+    let to_stage: Vec<&Suite> = suites.iter().copied().filter(|suite| suite.files().any(is_edited)).collect();
     if options.no_rewrite {
-        unreadable::add_tripwires(project, suites, &mut overlay);
+        unreadable::add_tripwires(project, &to_stage, &mut overlay);
     } else {
-        rewrite::rewrite_suites(project, suites, options.build.debug.is_some(), &mut overlay);
+        rewrite::rewrite_suites(project, &to_stage, options.build.debug.is_some(), &mut overlay);
     }
     if options.watch {
-        own_files(project, suites, &mut overlay);
+        own_files(project, &to_stage, &mut overlay);
     }
     if kind.mode == HostMode::Editor {
-        editor_host::add_to(&mut overlay, project, suites)?;
+        editor_host::add_to(&mut overlay, project, &to_stage)?;
     }
     // The editor imports what is missing, a window has an icon, and a game may load anything.
     let needs_every_asset = kind.mode == HostMode::Editor

@@ -50,6 +50,7 @@ impl Preloads {
     /// Adds to the tree what the suites of `rules` need.
     pub fn plan(&mut self, rules: &Rules) {
         let (graph, suites) = (&*rules.graph, &rules.suites);
+        self.of_suite.clear();
         let mut planner = Planner { graph, rules, preloads: self };
         let booted = State { loaded: rules.booted.clone(), parsed: graph.no_files() };
         let mut groups: BTreeMap<Option<usize>, Vec<&Suite>> = BTreeMap::new();

@@ -6,7 +6,7 @@ use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::files::{report_files, walk_project};
-use crate::host::disk::{Stamp, files_of, stamp_of, walk_all, write_atomically};
+use crate::host::disk::{Stamp, files_of, real_path, stamp_of, walk_all, write_atomically};
 use crate::host::project::Project;
 use crate::model::host::Host;
 use crate::model::paths::{file_of, is_snapshot};
@@ -63,13 +63,15 @@ impl<'a> Booted<'a> {
         for host in run.hosts {
             let description = describe(run, host);
             let Some((kept, _)) = self.hosts.iter().find(|(_, kept)| *kept == description) else { return Ok(false) };
-            let (before, now) = (self.staged_files(kept)?, self.staged_files(host)?);
-            if !before.keys().eq(now.keys()) {
-                return Ok(false);
-            }
-            for (file, contents) in now.into_iter().filter(|(file, contents)| before[file] != *contents) {
+            for (file, contents) in self.staged_files(host)? {
                 let file = kept.top_dir.join(file);
-                if !edited.iter().any(|suite| kept.project_dir.join(file_of(suite)) == file) {
+                let before = staged_contents(&file).ok();
+                if before.as_ref() == Some(&contents) {
+                    continue;
+                }
+                // Through a link, the write would reach the user's file.
+                let is_own = before.is_some() && real_path(&file)?.starts_with(real_path(&kept.top_dir)?);
+                if !is_own || !edited.iter().any(|suite| kept.project_dir.join(file_of(suite)) == file) {
                     return Ok(false);
                 }
                 edits.push((file, contents));
@@ -98,23 +100,25 @@ impl<'a> Booted<'a> {
         self.reports.iter().any(|report| file.starts_with(report))
     }
 
-    /// What staging has put in place of the user's files or beside them: a file's bytes, or where a link leads.
+    /// What staging has put in place of the user's files or beside them.
     fn staged_files(&self, host: &Host) -> Result<BTreeMap<Utf8PathBuf, Vec<u8>>> {
         let user_tops = [Some(&self.project.root), host.user_dir.as_ref()];
         let mut files = BTreeMap::new();
         for entry in walk_all(&host.top_dir).follow_links(false).build() {
             let path = Utf8PathBuf::try_from(entry?.into_path())?;
             let relative = path.strip_prefix(&host.top_dir)?;
-            let contents = match path.read_link_utf8() {
-                Ok(target) if user_tops.iter().flatten().any(|top| top.join(relative) == target) => continue,
-                Ok(target) => target.into_string().into_bytes(),
-                Err(_) if path.is_dir() => continue,
-                Err(_) => std::fs::read(&path)?,
-            };
-            files.insert(relative.to_owned(), contents);
+            let is_original = |target: Utf8PathBuf| user_tops.iter().flatten().any(|top| top.join(relative) == target);
+            if path.read_link_utf8().map_or(!path.is_dir(), |target| !is_original(target)) {
+                files.insert(relative.to_owned(), staged_contents(&path)?);
+            }
         }
         Ok(files)
     }
+}
+
+/// A file's bytes, or where a link leads.
+fn staged_contents(path: &Utf8Path) -> std::io::Result<Vec<u8>> {
+    path.read_link_utf8().map(|target| target.into_string().into_bytes()).or_else(|_| std::fs::read(path))
 }
 
 /// All that an engine of `host` is started with, but for its files.

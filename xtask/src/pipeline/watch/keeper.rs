@@ -66,7 +66,7 @@ impl Keeper<'_> {
         messages::forget();
         let mut is_declined = false;
         let staged = booted.suites();
-        let outcome = self.prepare(request, Some(&staged), |run| {
+        let outcome = self.prepare(request, Some((&staged, &edited)), |run| {
             is_declined = !booted.take_edits(run, &edited)?;
             if is_declined {
                 return Ok(Exit::Error);
@@ -77,14 +77,15 @@ impl Keeper<'_> {
         Ok(if is_declined { Answer::Declined } else { Answer::Ended(Exit::announce(outcome) as i32) })
     }
 
-    /// `staged` are the suites of the engines that are being kept.
+    /// `kept` holds the suites of the engines that are being kept, and those of them that have changed.
     fn prepare(
         &self,
         request: &Request,
-        staged: Option<&BTreeSet<String>>,
+        kept: Option<(&BTreeSet<String>, &[String])>,
         work: impl FnOnce(&Run) -> Result<Exit>,
     ) -> Result<Exit> {
-        let mut options = self.options.clone();
+        let (staged, edited) = kept.unzip();
+        let mut options = TestOptions { edited_suites: edited.map(Into::into), ..self.options.clone() };
         if let Request::Targets(targets) = request {
             options.targets = targets.clone();
         }
