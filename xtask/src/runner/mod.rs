@@ -1,6 +1,7 @@
 //! Runs the selected tests in a pool of engines.
 
 mod album;
+mod baseline;
 mod boot;
 mod cloning;
 mod context;

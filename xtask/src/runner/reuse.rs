@@ -11,6 +11,7 @@ use std::time::Instant;
 use anyhow::{Result, bail};
 use camino::Utf8PathBuf;
 
+use super::baseline::Baseline;
 use super::context::Context;
 use super::preloading::{self, Reach};
 use super::protocol::{Command, WorkerEvent};
@@ -37,18 +38,6 @@ pub struct Reuse<'a> {
     misses: AtomicUsize,
     /// For each script that has been read, what it does that the check cannot see.
     unseen_uses: Mutex<HashMap<String, Option<String>>>,
-}
-
-/// What an engine that may be reused was like before its suite.
-#[derive(Default)]
-pub struct Baseline {
-    /// In the order of loading.
-    loaded: Vec<FileId>,
-    files: [BTreeMap<Utf8PathBuf, Stamp>; 2],
-    /// The check has seen the scripts of the boot.
-    has_begun: bool,
-    /// The engine raises some errors only once, so another suite might be spared this one.
-    pub has_engine_error: bool,
 }
 
 /// Why an engine cannot be used again.
@@ -198,7 +187,6 @@ impl<'a> Reuse<'a> {
     }
 }
 
-/// Of `user://` and of `res://`.
 fn stamps(worker: &Worker) -> [BTreeMap<Utf8PathBuf, Stamp>; 2] {
     let copy = worker.engine.files.as_ref().map(|files| files.stamps()).unwrap_or_default();
     [stamps_below(&home(&worker.engine.dir)), copy]

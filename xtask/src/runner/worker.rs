@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 use anyhow::{Context as _, Result, bail};
 use camino::{Utf8Path, Utf8PathBuf};
 
+use super::baseline::Baseline;
 use super::context::Context;
 use super::pictures::Pictures;
 use super::private_copy::refused_writes;
 use super::protocol::{self, Command, Message, WorkerEvent};
-use super::reuse::Baseline;
 use super::running::Running;
 use super::{memory, oversize};
 use crate::host::interrupt;
