@@ -83,7 +83,7 @@ class TestInner:
 class TestSkipped:
 	extends GutTest
 
-	func should_skip_script() -> Variant:
+	func should_skip_script():
 		return "not here"
 
 	func test_never_runs() -> void:

@@ -44,7 +44,9 @@ impl Edit {
         std::fs::write(path, new).with_context(|| format!("cannot write {path}"))?;
         let name = project.relative(path);
         match backup {
-            Some(backup) => status::note(format_args!("changed {name}; the old version is {}", project.relative(&backup))),
+            Some(backup) => {
+                status::note(format_args!("changed {name}; the old version is {}", project.relative(&backup)))
+            }
             None => status::note(format_args!("wrote {name}")),
         }
         Ok(())
