@@ -1,6 +1,7 @@
 //! The README and `docs/`, held against the tool so that they cannot go stale.
 
-#[cfg(unix)]
+// The pages show what is printed on Linux, such as `libgdextest.so`.
+#[cfg(target_os = "linux")]
 pub mod examples;
 mod references;
 

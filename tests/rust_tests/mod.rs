@@ -5,7 +5,7 @@ mod helpers;
 #[cfg(target_os = "linux")]
 mod hidden_failures;
 mod libraries;
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 mod manual;
 mod scaffold;
 mod tooling;
