@@ -11,7 +11,7 @@ use crate::support::Sandbox;
 /// `Boot.id` tells one boot from another.
 const BOOT: &str = "extends Node
 var id := OS.get_process_id()
-var level := FileAccess.get_file_as_string('res://level.dat')
+var level := FileAccess.get_file_as_string('res://.data/level.dat')
 var lines := []";
 
 fn suite(body: &str) -> String {
@@ -21,7 +21,7 @@ fn suite(body: &str) -> String {
 fn game() -> Sandbox {
     let project = script_project(&[]);
     project.write("project.godot", "config_version=5\n[autoload]\nBoot=\"*res://boot.gd\"\n");
-    project.write("boot.gd", BOOT).write("level.dat", "one").write(".gitignore", "*.dat\n");
+    project.write("boot.gd", BOOT).write(".data/level.dat", "one").write(".gitignore", "*.dat\n");
     project.write("test/a.gd", suite("assert_true(true)")).write("test/b.gd", suite("assert_true(true)"));
     project
 }
@@ -52,7 +52,7 @@ fn an_edited_suite_runs_in_the_same_engine_until_anything_else_changes() {
         assert!(round.contains(expected) && (round.contains(&boot) || body.contains("broken")), "{round}");
     }
     // The watcher takes no notice of this file.
-    project.write("level.dat", "two").write("test/a.gd", suite("fail('level ' + Boot.level + '!')"));
+    project.write(".data/level.dat", "two").write("test/a.gd", suite("fail('level ' + Boot.level + '!')"));
     assert_round(watching.round(), &["level two!"], &[&boot]);
     project.write("boot.gd", format!("{BOOT}\nvar added := 'new member'"));
     let boot = boot_of(&watching.round());

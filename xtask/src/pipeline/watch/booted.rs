@@ -12,6 +12,9 @@ use crate::model::host::Host;
 use crate::model::paths::{file_of, is_snapshot};
 use crate::pipeline::run::Run;
 
+/// They change all the time, and no game reads them.
+const TOOL_FOLDERS: [&str; 10] = [".git", ".hg", ".jj", ".svn", ".godot", ".idea", ".vs", ".vscode", ".venv", ".cache"];
+
 pub struct Booted<'a> {
     project: &'a Project,
     hosts: Vec<(&'a Host, String)>,
@@ -85,9 +88,9 @@ impl<'a> Booted<'a> {
         Ok(true)
     }
 
-    /// Unlike the watcher, this also looks at what git ignores, and at every kind of file.
+    /// Unlike the watcher, this also looks at what git ignores, at hidden folders and at every kind of file.
     fn look(&self) -> Result<HashMap<Utf8PathBuf, Stamp>> {
-        let mut walk = walk_project(&self.project.root, self.project.build_dir()?);
+        let mut walk = walk_project(&self.project.root, self.project.build_dir()?, |name| TOOL_FOLDERS.contains(&name));
         if let Some(dir) = self.project.godot_dir.as_ref().filter(|dir| !dir.starts_with(&self.project.root)) {
             walk.add(dir);
         }

@@ -95,7 +95,7 @@ impl WatchedFiles {
 
     /// Also starts watching each new folder, before it is read.
     fn list(&mut self) -> HashMap<Utf8PathBuf, Stamp> {
-        let walk = walk_project(&self.root, self.build_dir.clone());
+        let walk = walk_project(&self.root, self.build_dir.clone(), |name| name.starts_with('.'));
         let (mut stamps, mut folders) = (HashMap::new(), HashSet::new());
         for entry in walk.build().flatten() {
             let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
@@ -122,12 +122,12 @@ impl WatchedFiles {
     }
 }
 
-/// Leaves out hidden folders, build folders and what git ignores.
-pub fn walk_project(root: &Utf8Path, build_dir: Utf8PathBuf) -> ignore::WalkBuilder {
+/// Leaves out build folders, the folders whose names `skips` accepts, and what git ignores.
+pub fn walk_project(root: &Utf8Path, build_dir: Utf8PathBuf, skips: fn(&str) -> bool) -> ignore::WalkBuilder {
     let is_wanted = move |entry: &ignore::DirEntry| {
-        let is_hidden = entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
+        let is_skipped = entry.depth() > 0 && skips(&entry.file_name().to_string_lossy());
         !entry.file_type().is_some_and(|kind| kind.is_dir())
-            || !(is_hidden || entry.path() == build_dir || entry.path().join("CACHEDIR.TAG").exists())
+            || !(is_skipped || entry.path() == build_dir || entry.path().join("CACHEDIR.TAG").exists())
     };
     let mut walk = ignore::WalkBuilder::new(root);
     walk.hidden(false).parents(false).require_git(false).follow_links(true).filter_entry(is_wanted);
