@@ -6,7 +6,7 @@ use crate::support::Sandbox;
 #[test]
 fn plugins_hear_of_everything_in_order() {
     let project = Sandbox::copy_of("testdata/gdscript_api/plugins");
-    let journal = project.root.join("journal");
+    let journal = project.root.join("../journal");
     let run = project.test_with(&["--jobs", "1"], |command| _ = command.env("JOURNAL", &journal));
     run.exits(1);
     assert_eq!(run.results().len(), 4, "{run}");
@@ -19,7 +19,7 @@ fn plugins_hear_of_everything_in_order() {
         around("test_skip", "skip later"),
         "after suite, end 1 2 1".to_owned(),
     ];
-    assert_eq!(project.read("journal").lines().collect::<Vec<_>>().join(", "), expected.join(", "));
+    assert_eq!(project.read("../journal").lines().collect::<Vec<_>>().join(", "), expected.join(", "));
 }
 
 #[test]
