@@ -2,6 +2,7 @@ extends RefCounted
 ## Tells whether a suite has left the engine as it found it, so that the next suite may run in it too.
 
 @warning_ignore_start("unsafe_call_argument", "unsafe_method_access", "unsafe_cast", "return_value_discarded")
+@warning_ignore_start("unsafe_property_access")
 
 const GdtLeaks = preload("../leaks.gd")
 const GdtObjects = preload("objects.gd")

@@ -4,6 +4,8 @@ extends RefCounted
 ## An instance id holds a slot in its low bits, and above them a birth number that rises with each new object. New
 ## objects get the free slots, which shows the taken ones. Only the birth of each has to be searched for.
 
+@warning_ignore_start("unsafe_call_argument")
+
 const SLOT_BITS: int = 24
 const SLOT_MASK: int = (1 << SLOT_BITS) - 1
 const BIRTH_MASK: int = (1 << 39) - 1

@@ -2,6 +2,7 @@ extends RefCounted
 ## Reads all that a test could see of one object, without running any of its script.
 
 @warning_ignore_start("unsafe_call_argument", "unsafe_method_access", "return_value_discarded")
+@warning_ignore_start("unsafe_property_access")
 
 ## The classes whose state can be read, and what their properties do not tell.
 const GETTERS: Dictionary[String, Array] = {
