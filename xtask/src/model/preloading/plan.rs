@@ -102,8 +102,10 @@ impl Planner<'_> {
             let paths = suites.iter().map(|suite| self.graph.files[suite.file].path.clone());
             self.preloads.of_suite.extend(paths.map(|path| (path, parent)));
         }
+        let all = suites.len();
+        // What all can share is loaded already, or was not worth it.
         while self.has_room(level)
-            && let Some(group) = self.best_group(&suites, &state.loaded)
+            && let Some(group) = self.best_group(&suites, &state.loaded).filter(|group| group.len() < all)
         {
             suites.retain(|suite| group.iter().all(|member| member.file != suite.file));
             self.serve(group, state.clone(), parent, level);
@@ -143,9 +145,7 @@ impl Planner<'_> {
             repeats * self.rules.certain[file].difference(loaded).map(|id| self.graph.files[id].cost).sum::<usize>()
         };
         let (saving, file) = loaded.zeroes().map(|file| (saving_of(file), file)).max()?;
-        let group = group_for(file);
-        // What all can share is loaded already, or was not worth it.
-        if saving >= COST_OF_A_PAUSE && group.len() < suites.len() { Some(group) } else { None }
+        if saving >= COST_OF_A_PAUSE { Some(group_for(file)) } else { None }
     }
 }
 
@@ -194,6 +194,7 @@ mod tests {
             ("s1>a s2>a s3 a", "a|a|a"),
             ("s1>a s2>a s3 a>b b*", "a|a|"),
             ("s1>a s2>a s3>c a>b,c b! c", "ca|ca|c"),
+            ("s1>a s2>a s3>b s4>b a* b*", "a|a|b|b"),
             ("s1>a s2>a? a!", "|"),
             ("s1>a s2>a s3 a>b? b!", "a|a|"),
             ("s1>a s2>b a>b,c b>a c!", "a|a"),
