@@ -59,3 +59,19 @@ fn the_editors_stale_imports_are_not_taken_over_nor_written_to() {
     sees(&project, 2);
     assert!(!imports(&sees(&project, 2)));
 }
+
+#[test]
+#[cfg(unix)]
+fn an_interrupted_import_keeps_the_assets_that_it_finished() {
+    let project = Sandbox::copy_of("testdata/imports");
+    set_number(&project, 1);
+    let mut command = project.command(&[]);
+    command.env("LEVELS_HANG", project.root.join("../hangs")).stderr(std::process::Stdio::null());
+    let mut tool = command.spawn().unwrap();
+    crate::verdicts::eventually("the importer has reached the last asset", || project.exists("../hangs"));
+    // SAFETY: sending a signal touches no memory.
+    unsafe { libc::kill(tool.id() as i32, libc::SIGINT) };
+    assert_eq!(tool.wait().unwrap().code(), Some(130));
+    // Of eight, that leaves the two whose import runs a script, and the two that write files beside them.
+    sees(&project, 1).says("importing 4 assets");
+}

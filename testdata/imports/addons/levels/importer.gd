@@ -25,6 +25,11 @@ func _get_resource_type() -> String:
 	return "Resource"
 
 
+## After all of the engine's own importers.
+func _get_import_order() -> int:
+	return 200
+
+
 func _get_import_options(_path: String, _preset: int) -> Array[Dictionary]:
 	return []
 
@@ -34,6 +39,9 @@ func _import(
 ) -> Error:
 	if OS.has_environment("LEVELS_ARE_OUT_OF_ORDER"):
 		return FAILED
+	if OS.has_environment("LEVELS_HANG"):
+		DirAccess.make_dir_absolute(OS.get_environment("LEVELS_HANG"))
+		OS.delay_msec(600_000)
 	var title: String = FileAccess.get_file_as_string(source).strip_edges()
 	var level: Resource = Resource.new()
 	level.set_meta("number", FileAccess.get_file_as_string(source.get_base_dir().path_join(title + ".txt")).to_int())

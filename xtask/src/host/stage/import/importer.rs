@@ -1,18 +1,18 @@
 //! Runs the engine's importer, and takes its results into the cache.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use camino::Utf8Path;
 
 use super::assets::{self, Sidecar, checksum_file, sidecar_of};
 use super::ledger::State;
-use super::mirror::Company;
+use super::mirror::LoadedCode;
 use super::reads::Read;
 use super::{IMPORTED, Update};
-use crate::host::disk::write_atomically;
+use crate::host::disk::{self, write_atomically};
 use crate::host::engine::Engine;
 use crate::host::godot::{Scope, walk};
 use crate::host::interrupt;
@@ -29,10 +29,12 @@ const TIMEOUT_PER_ASSET: Duration = Duration::from_secs(5);
 const NEVER_PRODUCTS: [&str; 4] = [".uid", ".gd", ".godot", ".gdextension"];
 
 /// The size and modification time of each file, which show what the importer wrote.
-type Versions = BTreeMap<String, (u64, Option<SystemTime>)>;
+type Versions = BTreeMap<String, Option<disk::Stamp>>;
 
 impl Update<'_, '_> {
-    pub(super) fn run_importer(&mut self, engine: &Engine, view: &View, stale: &[&str]) -> Result<()> {
+    pub(super) fn run_importer(&mut self, engine: &Engine, view: &View, stale: Vec<&str>) -> Result<()> {
+        // Otherwise Ctrl-C would end the tool before it has saved what is finished.
+        interrupt::listen();
         let is_new = |asset: &&&str| self.imports.ledger.assets[**asset].state != State::Refused;
         match Vec::from_iter(stale.iter().filter(is_new))[..] {
             [] => status::note("importing again what the engine could not import last time"),
@@ -45,43 +47,78 @@ impl Update<'_, '_> {
         outcome
     }
 
-    fn import_in(&mut self, room: &Utf8Path, engine: &Engine, view: &View, stale: &[&str]) -> Result<()> {
+    fn import_in(&mut self, room: &Utf8Path, engine: &Engine, view: &View, mut stale: Vec<&str>) -> Result<()> {
         // Both attempts write to it.
         let log = &self.imports.cache.join("import.log");
         let output = fs::File::create(log).with_context(|| format!("cannot write {log}"))?;
-        for company in [Company::Everyone, Company::ImportersOnly] {
-            let mirror = self.create_mirror(room, view, stale, company)?;
+        let mut loaded = LoadedCode::All;
+        loop {
+            let mirror = self.create_mirror(room, view, &stale, loaded)?;
             let before = versions(&mirror);
             let mishap = launch(engine, &mirror, &output, timeout(stale.len())?)?;
-            ensure!(!interrupt::requested(), Interrupted);
-            let results: Vec<_> = stale.iter().map(|asset| self.result(&mirror, asset)).collect();
+            let written = written_since(&before, &mirror);
+
             // The editor may crash or hang on its way out, after its work is done.
-            match mishap {
-                Some(mishap) if results.iter().any(Option::is_none) && company == Company::Everyone => {
-                    status::warning(format_args!(
-                        "the engine's importer {mishap}, so it starts again without extensions and autoloads; its \
-                         output is in {log}"
-                    ));
-                }
-                Some(mishap) if results.iter().any(Option::is_none) => bail!(
-                    "the engine's importer {mishap}; its output is in {log}. --no-auto-import runs the tests without it"
-                ),
-                _ => {
-                    let mut imported = Vec::new();
-                    for (asset, result) in stale.iter().zip(results) {
-                        if self.record_result(asset, result, company) {
-                            imported.push(*asset);
-                        } else if !self.fall_back_on_editor(asset) {
-                            status::warning(format_args!(
-                                "the engine could not import res://{asset}; its output is in {log}"
-                            ));
-                        }
-                    }
-                    return self.keep_products(&mirror, &before, &imported);
-                }
+            let is_done = || stale.iter().all(|asset| self.result(&mirror, asset).is_some());
+            let mishap = match mishap {
+                Some(mishap) if interrupt::requested() || !is_done() => mishap,
+                _ => return self.keep_all(&mirror, written, &stale, loaded, log),
+            };
+            self.keep_finished(&mirror, written, &stale, loaded)?;
+            ensure!(!interrupt::requested(), Interrupted);
+            ensure!(
+                loaded == LoadedCode::All,
+                "the engine's importer {mishap}; its output is in {log}. --no-auto-import runs the tests without it"
+            );
+            status::warning(format_args!(
+                "the engine's importer {mishap}, so it goes on without extensions and autoloads; its output is in {log}"
+            ));
+            stale.retain(|asset| self.imports.ledger.assets[*asset].state != State::Imported);
+            loaded = LoadedCode::ImportersOnly;
+        }
+    }
+
+    fn keep_all(
+        &mut self,
+        mirror: &Utf8Path,
+        written: Vec<String>,
+        stale: &[&str],
+        loaded: LoadedCode,
+        log: &Utf8Path,
+    ) -> Result<()> {
+        let mut imported = Vec::new();
+        for &asset in stale {
+            if self.record_result(asset, self.result(mirror, asset), loaded) {
+                imported.push(asset);
+            } else if !self.fall_back_on_editor(asset) {
+                status::warning(format_args!("the engine could not import res://{asset}; its output is in {log}"));
             }
         }
-        Ok(())
+        self.keep_products(mirror, written, &imported)
+    }
+
+    /// Saves the work of an importer that was cut short. Any file that it wrote beside the assets may be incomplete, so
+    /// an asset is kept only if it has nothing to do with those.
+    fn keep_finished(
+        &mut self,
+        mirror: &Utf8Path,
+        written: Vec<String>,
+        stale: &[&str],
+        loaded: LoadedCode,
+    ) -> Result<()> {
+        let (mut sidecars, in_doubt): (Vec<_>, Vec<_>) = written.into_iter().partition(|it| it.ends_with(".import"));
+        let mut finished = HashSet::new();
+        for &asset in stale.iter().filter(|asset| !in_doubt.iter().any(|file| file == *asset)) {
+            let Some(sidecar) = self.result(mirror, asset) else { continue };
+            finished.insert(sidecar_of(asset));
+            let is_involved = |file: &String| sidecar.outputs.contains(file) || self.may_have_written(asset, file);
+            if !self.runs_code(asset) && !in_doubt.iter().any(is_involved) {
+                self.record_result(asset, Some(sidecar), loaded);
+            }
+        }
+        // Also those of the assets that will be imported again, because the kept ones may name their uids.
+        sidecars.retain(|sidecar| finished.contains(sidecar));
+        self.keep_products(mirror, sidecars, &[])
     }
 
     /// None if the importer did not get to the end of the asset.
@@ -94,11 +131,11 @@ impl Update<'_, '_> {
     }
 
     /// False if the import failed.
-    fn record_result(&mut self, asset: &str, result: Option<Sidecar>, company: Company) -> bool {
+    fn record_result(&mut self, asset: &str, result: Option<Sidecar>, loaded: LoadedCode) -> bool {
         let is_own_kind = assets::is_built_in_kind(asset) || self.imports.tree.has(&sidecar_of(asset));
         let runs_code = self.runs_code(asset);
         let record = self.imports.ledger.assets.get_mut(asset).expect("every asset has a record");
-        let is_reliable = company == Company::Everyone || !(runs_code || assets::is_model(asset));
+        let is_reliable = loaded == LoadedCode::All || !(runs_code || assets::is_model(asset));
         let (state, has_succeeded) = match result {
             Some(sidecar) if sidecar.is_invalid => (if runs_code { State::Pending } else { State::Refused }, false),
             Some(Sidecar { uid, outputs, .. }) => {
@@ -113,13 +150,10 @@ impl Update<'_, '_> {
         has_succeeded
     }
 
-    /// Keeps what the importer wrote beside the assets.
-    fn keep_products(&mut self, mirror: &Utf8Path, before: &Versions, imported: &[&str]) -> Result<()> {
+    /// Keeps those of the `written` files that belong to an asset, and saves the ledger.
+    fn keep_products(&mut self, mirror: &Utf8Path, written: Vec<String>, imported: &[&str]) -> Result<()> {
         let tree = self.imports.tree;
-        for (file, now) in versions(mirror) {
-            if before.get(&file) == Some(&now) || NEVER_PRODUCTS.iter().any(|suffix| file.ends_with(suffix)) {
-                continue;
-            }
+        for file in written {
             let path = mirror.join(&file);
             let is_sidecar = file.strip_suffix(".import").is_some_and(|asset| tree.has(asset));
             let makers = if is_sidecar { Vec::new() } else { self.makers_of(&file, imported) };
@@ -141,31 +175,37 @@ impl Update<'_, '_> {
                 self.imports.ledger.products.remove(&file);
             }
         }
-        Ok(())
+        self.save()
     }
 
     /// The assets whose import may have written `file`.
     fn makers_of<'s>(&self, file: &str, imported: &[&'s str]) -> Vec<&'s str> {
-        let read = Read::File(file.trim_end_matches(".import").into());
-        let leads_to_it = |asset: &&str| {
-            let record = &self.imports.ledger.assets[*asset];
-            // The engine names an extracted texture after its model.
-            let is_extracted = file.starts_with(assets::without_suffix(asset)) && assets::is_model(asset);
-            is_extracted || record.reads.contains(&read) || record.outputs.iter().any(|output| output == file)
-        };
-        let makers: Vec<_> = imported.iter().copied().filter(leads_to_it).collect();
+        let makers: Vec<_> = imported.iter().copied().filter(|asset| self.may_have_written(asset, file)).collect();
         if makers.is_empty() {
             imported.iter().copied().filter(|asset| self.runs_code(asset)).collect()
         } else {
             makers
         }
     }
+
+    fn may_have_written(&self, asset: &str, file: &str) -> bool {
+        let record = &self.imports.ledger.assets[asset];
+        // The engine names an extracted texture after its model.
+        let is_extracted = file.starts_with(assets::without_suffix(asset)) && assets::is_model(asset);
+        is_extracted
+            || record.reads.contains(&Read::File(file.trim_end_matches(".import").into()))
+            || record.outputs.iter().any(|output| output == file)
+    }
+}
+
+fn written_since(before: &Versions, mirror: &Utf8Path) -> Vec<String> {
+    let mut files = versions(mirror);
+    files.retain(|file, now| before.get(file) != Some(now) && !NEVER_PRODUCTS.iter().any(|end| file.ends_with(end)));
+    files.into_keys().collect()
 }
 
 fn versions(dir: &Utf8Path) -> Versions {
-    let describe =
-        |file: String| dir.join(&file).metadata().ok().map(|found| (file, (found.len(), found.modified().ok())));
-    walk(dir, Scope::Everything).into_iter().filter_map(describe).collect()
+    walk(dir, Scope::Everything).into_iter().map(|file| (file.clone(), disk::stamp_of(&dir.join(file)))).collect()
 }
 
 fn timeout(asset_count: usize) -> Result<Duration> {

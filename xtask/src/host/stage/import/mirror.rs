@@ -23,10 +23,10 @@ const SMALL_FILE: u64 = 64 << 10;
 /// The same where scripts take part, since less is known of what they read.
 const SMALL_FILE_FOR_SCRIPTS: u64 = 16 << 20;
 
-/// Whose code the importer loads.
+/// How much of the project's code the importer loads.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Company {
-    Everyone,
+pub enum LoadedCode {
+    All,
     /// The editor makes an object of each class of an extension, so a fault that one test would show can kill it.
     ImportersOnly,
 }
@@ -38,7 +38,7 @@ impl Update<'_, '_> {
         room: &Utf8Path,
         view: &View,
         stale: &[&str],
-        company: Company,
+        loaded: LoadedCode,
     ) -> Result<Utf8PathBuf> {
         let (imports, tree) = (&*self.imports, self.imports.tree);
         let reads: BTreeSet<_> = stale.iter().flat_map(|asset| &imports.ledger.assets[*asset].reads).collect();
@@ -53,7 +53,7 @@ impl Update<'_, '_> {
         let depth = needed.iter().map(|file| file.matches("../").count()).max().unwrap_or(0);
         let mirror = room.join("project/".repeat(depth + 1).trim_end_matches('/'));
         let _ = fs::remove_dir_all(room);
-        let mut changes = self.changes(view, company);
+        let mut changes = self.changes(view, loaded);
         changes.create(None, &mirror)?;
 
         let mut files: BTreeSet<String> = tree.files.iter().cloned().collect();
@@ -89,7 +89,7 @@ impl Update<'_, '_> {
         Ok(mirror)
     }
 
-    fn changes(&self, view: &View, company: Company) -> View {
+    fn changes(&self, view: &View, loaded: LoadedCode) -> View {
         let tree = self.imports.tree;
         let mut changes = view.clone();
         changes.set(tree.data_folder().join(IMPORTED), Content::Link(self.imports.cache.join(IMPORTED)));
@@ -98,7 +98,7 @@ impl Update<'_, '_> {
         settings.set("filesystem", "import/blender/enabled", false);
         let mut enabled = tree.settings.strings("editor_plugins", "enabled");
         enabled.retain(|plugin| !plugins::is_runner(plugin));
-        if company == Company::ImportersOnly {
+        if loaded == LoadedCode::ImportersOnly {
             let list = tree.data_folder().join(extensions::FILE);
             for manifest in tree.files.iter().map(String::as_str).filter(|file| file.ends_with(".gdextension")) {
                 changes.set(manifest, Content::Hidden);

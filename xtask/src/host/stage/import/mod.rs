@@ -84,8 +84,7 @@ impl<'a> Imports<'a> {
         }
         let stale = update.worth_importing(assets, demand);
         if !stale.is_empty() {
-            update.run_importer(engine, view, &stale)?;
-            update.save()?;
+            update.run_importer(engine, view, stale)?;
         }
         Ok(imports)
     }
