@@ -55,6 +55,18 @@ fn edited_files_stop_init_and_force_keeps_them() {
 }
 
 #[test]
+fn with_ci_force_replaces_only_the_workflow() {
+    const WORKFLOW: &str = ".github/workflows/gdextest.yml";
+    let (sandbox, config) = (Sandbox::godot_project(), "[gdextest.test]\nretries = 2\n");
+    sandbox.write(".gdextest.toml", config).write(WORKFLOW, "old").write(BASE_CLASS, "mine");
+    let run = sandbox.run(&["init", "--ci", "--force", "--godot-versions", "4.5"]);
+    run.exits(0).says(BASE_CLASS).says("godot_versions = [\"4.5\"]");
+    let kept = [".gdextest.toml", BASE_CLASS, &format!("{WORKFLOW}.bak")].map(|path| sandbox.read(path));
+    assert_eq!(kept, [config, "mine", "old"]);
+    assert!(sandbox.read(WORKFLOW).starts_with("name: gdextest"));
+}
+
+#[test]
 fn an_untouched_older_addon_is_updated_without_force() {
     let sandbox = Sandbox::godot_project();
     let (old, moved) = ("class_name GdTest\n", "addons/gdextest/moved.gd");

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::{InitArgs, files};
+use super::files;
 use crate::cli::commands::print;
 use crate::host::godot::{ConfigFile, GlobalClass, Scope, global_classes, quote, walk};
 use crate::host::project::Project;
@@ -19,16 +19,19 @@ const RECORD: &str = in_addon!(".installed.json");
 /// Paths are relative to the Godot project.
 pub struct Installation {
     dir: Utf8PathBuf,
-    set_aside: Vec<String>,
+    /// The addon's files that the user has changed.
+    pub edited: Vec<String>,
+    /// The scripts of gdtest that declare one of our classes.
+    rivals: Vec<String>,
     remove: Vec<String>,
     write: Vec<(String, Vec<u8>)>,
     has_panel: bool,
 }
 
 /// Decides everything before anything is written.
-pub fn plan(dir: &Utf8Path, args: &InitArgs) -> Result<Installation> {
+pub fn plan(dir: &Utf8Path, wants_panel: bool) -> Result<Installation> {
     // A panel that is already there has to keep step with the rest.
-    let has_panel = !args.no_editor || dir.join(PANEL).is_dir();
+    let has_panel = wants_panel || dir.join(PANEL).is_dir();
     let embedded = embedded::FILES
         .iter()
         .filter_map(|(path, bytes)| Some((format!("{ADDON_FOLDER}{}", path.strip_prefix("src/addon/")?), *bytes)));
@@ -37,23 +40,23 @@ pub fn plan(dir: &Utf8Path, args: &InitArgs) -> Result<Installation> {
     let installed: BTreeMap<String, String> = serde_json::from_slice(&old_record).unwrap_or_default();
     let is_untouched = |file: &str, bytes: &[u8]| installed.get(file) == Some(&digest::short(bytes));
 
-    let mut plan =
-        Installation { dir: dir.into(), set_aside: Vec::new(), remove: Vec::new(), write: Vec::new(), has_panel };
+    let mut plan = Installation {
+        dir: dir.into(),
+        edited: Vec::new(),
+        rivals: Vec::new(),
+        remove: Vec::new(),
+        write: Vec::new(),
+        has_panel,
+    };
     for (file, bytes) in &wanted {
         match files::read(&dir.join(file))? {
             // The project's scenes and scripts may refer to the uid that the editor chose.
             Some(existing) if existing == *bytes || file.ends_with(".uid") => continue,
-            Some(existing) if !is_untouched(file, &existing) => plan.set_aside.push(file.clone()),
+            Some(existing) if !is_untouched(file, &existing) => plan.edited.push(file.clone()),
             _ => {}
         }
         plan.write.push((file.clone(), bytes.to_vec()));
     }
-    ensure!(
-        args.force || plan.set_aside.is_empty(),
-        "nothing was written, because these files differ from gdextest's own:\n  {}\n\
-         Delete them, or pass --force to replace them and the config, keeping each as a .bak file.",
-        plan.set_aside.join("\n  ")
-    );
 
     let mut others = walk(dir, Scope::Everything);
     others.retain(|file| !wanted.contains_key(file));
@@ -83,7 +86,7 @@ impl Installation {
                         "nothing was written: res://{file} declares the class {name}, which the addon needs; rename it"
                     );
                 }
-                self.set_aside.push(file.clone());
+                self.rivals.push(file.clone());
                 self.write.push((file.clone(), format!("extends {}\n", quote(&format!("res://{}", ours.file))).into()));
             }
         }
@@ -91,7 +94,7 @@ impl Installation {
     }
 
     pub fn apply(&self, project: &Project) -> Result<()> {
-        for file in &self.set_aside {
+        for file in self.edited.iter().chain(&self.rivals) {
             files::set_aside(project, &self.dir.join(file))?;
         }
         for file in &self.remove {
