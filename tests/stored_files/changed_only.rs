@@ -102,6 +102,18 @@ fn what_git_is_told_not_to_look_at_is_in_doubt() {
 
 #[test]
 #[ignore = "needs git"]
+fn an_empty_folder_is_in_doubt() {
+    let project = Sandbox::godot_project();
+    project.write("levels/first/map.txt", "").write("test/b.gd", suite("1"));
+    project.write("test/a.gd", suite("DirAccess.get_directories_at(\"res://levels\").size()"));
+    commit(&project);
+    project.run(&["list", "--changed-only"]).exits(0).says("0 of 2 test files");
+    std::fs::create_dir_all(project.root.join("levels/second/art")).unwrap();
+    project.test(&["--changed-only"]).exits(1).says("1 of 2 test files");
+}
+
+#[test]
+#[ignore = "needs git"]
 fn an_ignored_file_that_is_gone_is_in_doubt() {
     let project = Sandbox::godot_project();
     project.write(".gitignore", "made/\n").write("test/b.gd", suite("1"));

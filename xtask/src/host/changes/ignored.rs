@@ -1,4 +1,4 @@
-//! The files that git ignores, and so cannot compare with any commit.
+//! What git cannot compare with any commit: the files that it ignores, and empty folders.
 
 use std::collections::BTreeSet;
 use std::time::{SystemTime, UNIX_EPOCH};
@@ -35,11 +35,26 @@ pub fn recent_foundations(
 
 /// Every file that a script could read, also where the editor does not look. `path` itself if it is a file.
 pub fn files_below(path: &Utf8Path) -> impl Iterator<Item = Utf8PathBuf> + use<> {
+    files_of(&walk(path))
+}
+
+/// The same, and the empty folders, which a script may find in a listing.
+pub fn files_and_empty_folders_below(dir: &Utf8Path) -> impl Iterator<Item = Utf8PathBuf> + use<> {
+    let is_leaf = |entry: &ignore::DirEntry| {
+        entry.file_type().is_some_and(|kind| kind.is_file())
+            || entry.path().read_dir().is_ok_and(|mut entries| entries.next().is_none())
+    };
+    walk(dir).build().flatten().filter(is_leaf).filter_map(|entry| entry.into_path().try_into().ok())
+}
+
+fn walk(path: &Utf8Path) -> ignore::WalkBuilder {
     let is_wanted = |entry: &ignore::DirEntry| {
         entry.file_type().is_some_and(|kind| kind.is_file())
             || Utf8Path::from_path(entry.path()).is_some_and(is_searched)
     };
-    files_of(walk_all(path).filter_entry(is_wanted))
+    let mut walk = walk_all(path);
+    walk.filter_entry(is_wanted);
+    walk
 }
 
 fn is_searched(path: &Utf8Path) -> bool {

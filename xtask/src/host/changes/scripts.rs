@@ -7,7 +7,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use rayon::prelude::*;
 
 use super::graph::{Graph, NamedText};
-use super::ignored::files_below;
+use super::ignored::files_and_empty_folders_below;
 use super::references::{is_text, written_paths};
 use super::{Changes, Reach, is_engine_file, is_prose, unresolved};
 use crate::host::disk::real_path;
@@ -44,7 +44,8 @@ pub fn reach(changes: &Changes) -> Result<Reach> {
         return Ok(Reach::Files(HashSet::new()));
     };
     let outputs = super::outputs(project);
-    let inputs = files_below(dir).filter(|path| !outputs.iter().any(|output| path.starts_with(output)));
+    let inputs =
+        files_and_empty_folders_below(dir).filter(|path| !outputs.iter().any(|output| path.starts_with(output)));
     let mut files: Vec<String> = inputs.filter_map(|path| name_in(dir, &path)).collect();
     files.retain(|file| !is_runner_file(file));
     let has_native_code = changes.has_unlisted_sources
@@ -138,7 +139,7 @@ fn in_project(
     touched
 }
 
-/// The files that may have changed without git seeing it: ignored ones, present or gone, and those beyond a link.
+/// What may have changed without git seeing it: ignored files, present or gone, files beyond a link, and empty folders.
 fn uncompared(
     repository: &Repository,
     dir: &Utf8Path,
