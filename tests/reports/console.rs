@@ -16,7 +16,8 @@ fn shows_each_failure_with_what_it_takes_to_act() {
 #[cfg(unix)]
 fn the_rerun_command_runs_just_that_test() {
     let sandbox = every_outcome();
-    let run = sandbox.test(&["--filter", "test_markup"]);
+    let run = sandbox.test(&["--filter", "test_markup", "--all-features", "--no-default-features"]);
+    run.says("test --all-features --no-default-features ");
     let line = run.stdout.lines().find_map(|line| line.strip_prefix("  rerun: ")).unwrap();
     let words = shlex::split(line).unwrap();
     let rerun = sandbox.run(&words[1..].iter().map(String::as_str).collect::<Vec<_>>());

@@ -136,6 +136,7 @@ impl TestFlags {
         let valued = [
             ("--project-root", json!(project.project_root)),
             ("--project-path", json!(project.project_path)),
+            ("--framework-dir", json!(project.framework_dir)),
             ("--profile", json!(project.profile)),
             ("--archive", json!(self.archive)),
             ("--godot", json!(only_engine)),
@@ -144,6 +145,7 @@ impl TestFlags {
             ("--seed", json!(run.seed)),
             ("--clock", json!(run.clock)),
             ("--display-mode", json!(run.display_mode)),
+            ("--harness", json!(run.harness)),
             ("--deny", json!(run.deny)),
             ("--sanitize", json!(self.build.sanitize)),
             ("--features", json!(self.build.features)),
@@ -151,8 +153,14 @@ impl TestFlags {
         for (flag, value) in valued.iter().filter(|(_, value)| is_given(value)) {
             words.extend([flag.to_string(), spell(value)]);
         }
-        let switches =
-            [("--release", self.build.release), ("--bench", self.selection.bench), ("--no-rewrite", self.no_rewrite)];
+        let switches = [
+            ("--release", self.build.release),
+            ("--bench", self.selection.bench),
+            ("--no-rewrite", self.no_rewrite),
+            ("--no-auto-import", self.no_auto_import),
+            ("--all-features", self.build.all_features),
+            ("--no-default-features", self.build.no_default_features),
+        ];
         words.extend(switches.into_iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag.into()));
         words
     }
