@@ -67,7 +67,10 @@ impl Build for Checks {
             hosts.push(extensions::host(staging, engine, manifests)?);
         } else if staging.project.godot_dir.is_none() {
             let root = &staging.project.root;
-            let reason = format!("nothing to check: {root} has no project.godot and builds no extension");
+            let reason = format!(
+                "nothing to check: {root} has no project.godot and builds no extension. If your Godot project is \
+                 elsewhere, name it with --project-path. A plain library needs only `gdextest test`"
+            );
             return Err(NothingSelected(reason).into());
         }
         Ok(hosts)
