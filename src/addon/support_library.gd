@@ -86,7 +86,7 @@ func has_busy_thread(counts_waits_that_may_end: bool) -> bool:
 	return _perform(GdtOperation.BUSIEST_THREAD) >= least
 
 
-## The ids of the objects whose number is above `birth`, as census.gd reckons it. Null if the library cannot tell.
+## The ids of the objects whose number is above `birth`, as object_count.gd reckons it. Null if the library cannot tell.
 func objects_born_after(birth: int) -> Variant:
 	var newest := RefCounted.new()
 	if not _perform(GdtOperation.LIST_OBJECTS, newest.get_instance_id()):

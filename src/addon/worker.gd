@@ -6,7 +6,7 @@ extends Node
 @warning_ignore_start("untyped_declaration", "redundant_await", "unsafe_property_access")
 
 # Prefixed, because a project's class_name of the same spelling would win where these are used as types.
-const GdtCensus = preload("census.gd")
+const GdtObjectCount = preload("object_count.gd")
 const GdtChannel = preload("channel.gd")
 const GdtErrorLog = preload("error_log.gd")
 const GdtFrames = preload("frames.gd")
@@ -27,7 +27,7 @@ var _channel: GdtChannel = GdtChannel.new()
 var _options: Dictionary = JSON.parse_string(options_json())
 var _library: GdtSupportLibrary = GdtSupportLibrary.new()
 var _log: GdtErrorLog = GdtErrorLog.new(report)
-var _census: GdtCensus
+var _object_count: GdtObjectCount
 var _restorer: GdtRestorer
 var _suite: String
 ## Another framework runs the current test.
@@ -36,8 +36,8 @@ var _frames: GdtFrames
 var _provider: RefCounted
 var _preloading: RefCounted
 var _reuse_check: RefCounted
-var _hooks: Array[RefCounted] = []
-## One of the hooks, in an engine that has a window.
+var _observers: Array[RefCounted] = []
+## One of the observers, in an engine that has a window.
 var _window: RefCounted
 var _needs_decision: bool = false
 var _failed_off_thread: bool = false
@@ -112,7 +112,7 @@ func claim_errors(since: int, text: String) -> int:
 ## What exists by now was set up for several tests. It stays after this one, and is not its leak.
 func keep_set_up() -> void:
 	_restorer.begin()
-	_census.begin()
+	_object_count.begin()
 
 
 ## The same for one child of the root.
@@ -162,16 +162,16 @@ func _attach_provider(options: Dictionary) -> Variant:
 				return null
 			await _frames.skip(1)
 		_provider = native
-	_census = GdtCensus.new(_library, _channel.setup["rid_makers"])
+	_object_count = GdtObjectCount.new(_library, _channel.setup["rid_makers"])
 	_restorer = GdtRestorer.new(get_tree(), options["main_scene"], provider_name.ends_with(".gd"))
 	_provider.attach(self, options)
 	if OS.has_environment("GDEXTEST_DEBUG_SERVER"):
 		_load_own("debug_server.gd").join(OS.get_environment("GDEXTEST_DEBUG_SERVER"), report)
 	if DisplayServer.get_name() != "headless":
 		_window = _load_own("window.gd").new(report, options)
-		_hooks.append(_window)
-	for hook: Dictionary in _channel.setup["hooks"]:
-		_hooks.append(load(hook["script"]).new(hook["argument"]))
+		_observers.append(_window)
+	for observer: Dictionary in _channel.setup["observers"]:
+		_observers.append(load(observer["script"]).new(observer["argument"]))
 	_after_step()
 	return _provider.list() if _provider.has_method("list") else "[]"
 
@@ -277,17 +277,17 @@ func _run(tests: Array, a_frame_apart: bool) -> void:
 ## Undoes what the test changed, and reports what it lost.
 func _tidy_up() -> void:
 	var has_freed: bool = _restore()
-	if not (has_freed or _restorer.had_input or _census.has_changed() or Engine.is_in_physics_frame()):
+	if not (has_freed or _restorer.had_input or _object_count.has_changed() or Engine.is_in_physics_frame()):
 		return
 	# Queued frees happen when the frame ends. A new scene may take one frame more, and is an orphan till then.
 	for frame: int in MOST_SETTLING_FRAMES:
 		await _frames.skip(1)
 		await _frames.drain()
-		if not _restore() and (frame > 0 or not _census.has_orphans()):
+		if not _restore() and (frame > 0 or not _object_count.has_orphans()):
 			break
 	if _restorer.had_input and not _is_hosted:
 		await _frames.pass_physics_step()
-	var leaks: Array = _census.leaks(_suite, [] if _is_hosted else _restorer.strays(), _is_hosted)
+	var leaks: Array = _object_count.leaks(_suite, [] if _is_hosted else _restorer.strays(), _is_hosted)
 	if leaks:
 		report({"fact": "leaks", "leaks": leaks})
 
@@ -302,15 +302,15 @@ func _before_step(step: String, subject: String) -> void:
 	_log.clear()
 	_needs_decision = false
 	_failed_off_thread = false
-	for hook: RefCounted in _hooks:
-		hook.before(step, subject)
+	for observer: RefCounted in _observers:
+		observer.before(step, subject)
 
 
 func _after_step() -> void:
 	if _needs_decision and _log.errors:
 		_load_own("load_errors.gd").explain(_log)
-	for hook: RefCounted in _hooks:
-		hook.after()
+	for observer: RefCounted in _observers:
+		observer.after()
 
 
 ## For what few engines need.
@@ -388,6 +388,6 @@ func _stop_listening() -> void:
 	GdtMuting.stop_intercepting()
 	_provider.detach()
 	_provider = null
-	_hooks.clear()
+	_observers.clear()
 	if _outlives_tree:
 		OS.remove_logger(_log)

@@ -43,7 +43,7 @@ void shorten(std::string &text) {
     if (text.size() > 3 * kLongestText) {
         const size_t head = sequence_start(text, kLongestText / 2);
         const size_t tail = sequence_start(text, text.size() - kLongestText / 4);
-        text = text.substr(0, head) + "[" + std::to_string(tail - head) + " bytes left out]" + text.substr(tail);
+        text = text.substr(0, head) + "[" + std::to_string(tail - head) + " bytes omitted]" + text.substr(tail);
     }
 }
 
@@ -60,9 +60,9 @@ void shorten_pair(std::string &left, std::string &right) {
     for (std::string *text : {&left, &right}) {
         const size_t end =
             text->size() - start > kLongestText ? sequence_start(*text, start + kLongestText) : text->size();
-        const std::string before = start > 0 ? "[" + std::to_string(start) + " equal bytes left out]" : "";
+        const std::string before = start > 0 ? "[" + std::to_string(start) + " equal bytes omitted]" : "";
         const std::string after =
-            end < text->size() ? "[" + std::to_string(text->size() - end) + " bytes left out]" : "";
+            end < text->size() ? "[" + std::to_string(text->size() - end) + " bytes omitted]" : "";
         *text = before + text->substr(start, end - start) + after;
     }
 }

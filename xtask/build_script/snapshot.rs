@@ -41,7 +41,7 @@ fn link(sources: &Path, library: &Path) -> Result<()> {
     let can_clone = is_glibc && ["x86_64", "aarch64"].contains(&arch.as_str());
     // The handlers must outlive the engine's dlclose().
     let platform_words: &[&str] = match os.as_str() {
-        "linux" if is_glibc => &["-shared", "-Wl,-z,nodelete,-z,now", "-pthread", "preload.c", "-ldl"],
+        "linux" if is_glibc => &["-shared", "-Wl,-z,nodelete,-z,now", "-pthread", "sanitizer.c", "-ldl"],
         "macos" if variable("HOST").contains("apple") => &["-dynamiclib"],
         _ => return std::fs::write(library, ""),
     };

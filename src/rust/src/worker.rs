@@ -86,15 +86,15 @@ fn shorten(message: &str) -> String {
         kept += label;
         if !label.is_empty() && skipped > 0 {
             rest.nth(skipped - 1);
-            kept += &format!("[{skipped} equal characters left out]");
+            kept += &format!("[{skipped} equal characters omitted]");
         }
         kept.extend(rest.by_ref().take(LONGEST_LINE));
         if !rest.as_str().is_empty() {
-            kept += &format!("[{} bytes left out]", rest.as_str().len());
+            kept += &format!("[{} bytes omitted]", rest.as_str().len());
         }
         kept.push('\n');
         if kept.len() > LONGEST_MESSAGE {
-            return kept + "[the rest is left out]";
+            return kept + "[the rest is omitted]";
         }
     }
     kept

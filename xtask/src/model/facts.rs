@@ -15,10 +15,8 @@ pub struct Finish {
     /// The worker sent a failure, an error or cases.
     pub needs_decision: bool,
     /// One of those came from another thread than the main one.
-    #[serde(default)]
     pub failed_off_thread: bool,
     /// The test changed what the worker cannot put back, such as the main scene.
-    #[serde(default)]
     pub needs_new_engine: bool,
 }
 

@@ -1,12 +1,13 @@
 //! What the builders and stagers hand to the scheduler.
 
+use std::sync::Arc;
+
 use camino::Utf8PathBuf;
 
 use super::preloading::Names;
 use super::settings::{DisplayMode, HostMode};
 use super::test_case::{HostId, TestCase};
 use super::verdict::Reviewer;
-use std::sync::Arc;
 
 /// A staged Godot project, ready to boot, that runs the tests of one provider.
 #[derive(Clone, Debug)]
@@ -40,7 +41,7 @@ pub struct Provider {
     pub name: &'static str,
     /// The language's own struct, serialised.
     pub options: serde_json::Value,
-    pub hooks: Vec<Hook>,
+    pub observers: Vec<Observer>,
     pub reviewer: Option<Arc<dyn Reviewer>>,
     /// The user's script that replaces the worker.
     pub harness: Option<String>,
@@ -57,7 +58,7 @@ pub struct Provider {
 
 /// A script that the worker calls before and after each step of the provider.
 #[derive(Clone, Debug, serde::Serialize)]
-pub struct Hook {
+pub struct Observer {
     pub script: &'static str,
     /// For the script's `_init`.
     pub argument: String,

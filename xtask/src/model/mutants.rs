@@ -10,7 +10,7 @@ pub struct Mutation {
     pub path: String,
     pub source: String,
     pub mutants: Vec<Mutant>,
-    pub steps: Vec<Step>,
+    pub steps: Vec<CountedStep>,
 }
 
 /// The file with one token changed.
@@ -26,7 +26,7 @@ pub struct Mutant {
 
 /// What was counted during one step of one engine.
 #[derive(Deserialize)]
-pub struct Step {
+pub struct CountedStep {
     /// Empty for the engine's boot.
     pub suite: String,
     /// Empty while the suite opens and closes.
@@ -34,7 +34,7 @@ pub struct Step {
     pub hits: BTreeMap<usize, u64>,
 }
 
-impl Step {
+impl CountedStep {
     /// Whether this line of the first instrumented file ran.
     pub fn covers(&self, line: u32) -> bool {
         self.hits.contains_key(&(line as usize))

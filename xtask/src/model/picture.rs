@@ -44,7 +44,7 @@ impl Default for Leeway {
 
 #[derive(Debug)]
 pub struct Mismatch {
-    /// Completes "the screenshot differs from the baseline".
+    /// Completes "the screenshot differs from FILE".
     pub summary: String,
     /// The actual picture, pale, with the differing pixels in red and the masks in blue.
     pub difference: Picture,

@@ -71,7 +71,7 @@ impl<'a> Plan<'a> {
             let isolation = test.isolation.unwrap_or(config.isolation);
             let (host, clock) = (test.host_to_run_in(config), test.clock_to_run_on(config));
             let key = (host, test.opened_as(), clock, isolation);
-            // Native suites have no hooks, so without isolation their tests keep their exact order.
+            // Without isolation, native tests keep their exact order, even if it alternates between suites.
             let may_reorder = isolation == Isolation::Suite || test.is_script();
             let index = match open_jobs.get(&key) {
                 Some(&index) if isolation != Isolation::Test && (may_reorder || index + 1 == jobs.len()) => index,

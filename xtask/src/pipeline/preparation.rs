@@ -9,7 +9,7 @@ use super::{census, history, targets};
 use crate::host::language::Languages;
 use crate::host::project::Project;
 use crate::model::options::{BuildOptions, ProjectOptions, TestOptions};
-use crate::model::select::{Again, Candidates, Filter, Selection, Selector, Target};
+use crate::model::select::{Candidates, Filter, Rerun, Selection, Selector, Target};
 use crate::model::status;
 use crate::model::test_case::{LanguageId, TestCase};
 use crate::report::merge;
@@ -21,7 +21,7 @@ pub fn open(place: &ProjectOptions, options: &TestOptions) -> Result<(Project, O
         None => (Project::find(place)?, None),
     };
     let config = &project.config.test;
-    let limit = config.timeout.unwrap_or(config.isolate_timeout_sec.saturating_mul(1000));
+    let limit = config.test_limit_ms();
     ensure!(config.timeout_warn < Some(limit), "--timeout-warn must be less than the timeout, which is {limit} ms");
     Ok((project, packed))
 }
@@ -39,7 +39,7 @@ pub fn find_candidates(
         include_tags: project.config.test.include_tags.clone(),
         exclude_tags: project.config.test.exclude_tags.clone(),
         bench: options.bench,
-        again: None,
+        rerun: None,
         edited: None,
     };
     let paths: Vec<_> = selector.targets.iter().filter_map(Target::path).map(ToOwned::to_owned).collect();
@@ -54,7 +54,7 @@ pub fn find_candidates(
     // Mutation tests the Godot project's scripts alone.
     census.sightings.retain(|sighting| options.mutate.is_none() || sighting.file.starts_with("res://"));
     if options.failed {
-        selector.again = Some(Again::failures(&history::load(project).failed));
+        selector.rerun = Some(Rerun::failures(&history::load(project).failed));
     }
     let mut division = options.division.clone();
     if let Some(path) = &options.balance {
@@ -93,8 +93,11 @@ pub fn select<'a>(
     listed: &[&'a TestCase],
     impact: Option<&Impact>,
 ) -> Option<Selection<'a>> {
-    let selection =
-        candidates.select(listed, |tests, suites| impact.iter().for_each(|it| it.keep_affected(tests, suites)))?;
+    let selection = candidates.select(listed, |tests, suites| {
+        if let Some(impact) = impact {
+            impact.keep_affected(tests, suites);
+        }
+    })?;
     for glob in candidates.idle_globs(listed) {
         status::warning(format_args!("`{glob}` in --filter matches no test"));
     }

@@ -32,20 +32,8 @@ use crate::report::files::{self, Kind};
 use crate::report::{Reporters, messages};
 use crate::runner::{self, Context, Debugger, Pool};
 
-/// Finds, builds and stages the tests, and hands them to `work`. `choose` names the suites to stage, and may narrow the
+/// Finds and builds the tests, and hands them to `then`. `choose` names the suites to stage, and may narrow the
 /// selection to some of them.
-pub(super) fn prepare(
-    languages: Languages,
-    place: &ProjectOptions,
-    options: &TestOptions,
-    choose: impl FnOnce(&Project, &mut Candidates) -> BTreeSet<String>,
-    work: impl FnOnce(&Run) -> Result<Exit>,
-) -> Result<Exit> {
-    build_and_then(languages, place, options, choose, |staging, candidates, builds| {
-        stage_for_one_engine(staging, candidates, builds, work)
-    })
-}
-
 pub(super) fn build_and_then(
     languages: Languages,
     place: &ProjectOptions,

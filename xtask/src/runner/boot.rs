@@ -8,9 +8,9 @@ use serde_json::json;
 
 use super::cloning::buses;
 use super::context::Context;
+use super::engine_process::EngineProcess;
 use super::printed_errors;
 use super::protocol::WorkerEvent;
-use super::running::Running;
 use super::worker::{Silence, Worker};
 use crate::host::process::Death;
 use crate::host::stage::main_scene;
@@ -31,7 +31,7 @@ pub fn launch<'a>(context: &'a Context, host: &Host, clock: Clock) -> Result<Wor
             .with_context(|| format!("cannot write to {dir}"))?;
         let main_loop = format!("{}/main.gd", context.judge.addon_dir);
         let main: &[&str] = if host.provider.boots_main_scene { &[] } else { &["-s", &main_loop] };
-        Running::spawn(context, dir, host, clock, main)
+        EngineProcess::spawn(context, dir, host, clock, main)
     })
 }
 
@@ -63,7 +63,7 @@ fn setup(context: &Context, host: &Host, clock: Clock) -> serde_json::Value {
     let required = host.extensions.iter().filter(|extension| !extension.is_optional);
     json!({
         "worker": host.provider.harness.as_ref().unwrap_or(&format!("{}/worker.gd", context.judge.addon_dir)),
-        "hooks": host.provider.hooks,
+        "observers": host.provider.observers,
         "extensions": required.map(|extension| &extension.manifest).collect::<Vec<_>>(),
         // As text, because Godot's parser would turn the integers into floats.
         "options_json": json!(options).to_string(),

@@ -132,10 +132,9 @@ impl<'a> Context<'a> {
     }
 
     pub(super) fn timeout(&self, test: &TestCase) -> Duration {
-        let default = self.config.isolate_timeout_sec.saturating_mul(1000);
         let own = if self.debugger.is_some() { None } else { test.timeout_ms };
         // Bounded so that a deadline cannot overflow.
-        Duration::from_millis(own.or(self.config.timeout).unwrap_or(default).min(u32::MAX.into()))
+        Duration::from_millis(own.unwrap_or(self.config.test_limit_ms()).min(u32::MAX.into()))
     }
 
     pub(super) fn boot_timeout(&self) -> Duration {

@@ -6,9 +6,9 @@ use anyhow::{Context as _, Result};
 use regex::{Regex, RegexBuilder};
 
 use super::context::{Context, Notice};
+use super::engine_process::EngineProcess;
 use super::printed_errors;
 use super::private_copy::refused_writes;
-use super::running::Running;
 use crate::host::interrupt;
 use crate::host::process::Death;
 use crate::model::events::Event;
@@ -33,7 +33,7 @@ pub fn run(context: &Context, host: &Host, job: &Job) -> Result<()> {
     };
     let main: &[&str] = if job.suite.ends_with(".gd") { &["-s", job.suite] } else { &[job.suite] };
     let started = Instant::now();
-    let mut engine = Running::spawn(context, context.scratch.directory("engine")?, host, job.clock, main)?;
+    let mut engine = EngineProcess::spawn(context, context.scratch.directory("engine")?, host, job.clock, main)?;
     let worker = engine.slot.number;
     context.report(Event::TestStarted { worker, test: test.clone() });
     while engine.death().is_none() && started.elapsed() < context.timeout(test) {

@@ -4,7 +4,7 @@ use std::sync::{Mutex, OnceLock};
 
 use super::context::Context;
 use super::parent::{Parent, Pause};
-use super::preloading::{self, Reach};
+use super::preloading::{self, SuiteGraph};
 use crate::model::preloading::{Preloads, Rules};
 
 pub struct Family<'a> {
@@ -29,14 +29,14 @@ impl<'a> Family<'a> {
     }
 
     /// Only the first call of a round counts.
-    pub fn plan_once(&self, context: &'a Context<'a>, reach: &Reach) {
+    pub fn plan_once(&self, context: &'a Context<'a>, suite_graph: &SuiteGraph) {
         self.descendants.get_or_init(|| {
             let mut descendants = std::mem::take(&mut *self.unplanned.lock().unwrap());
             let booted = descendants.rules.take().map(|rules| rules.booted).unwrap_or_default();
             let find =
                 |paths: Vec<&str>| preloading::find_loaded(context, paths, &mut self.booted.clone_engine(context)?);
             // Whatever goes wrong here also goes wrong for the first suite, which reports it.
-            descendants.rules = reach.rules(booted, find).ok();
+            descendants.rules = suite_graph.rules(booted, find).ok();
             if let Some(rules) = &descendants.rules {
                 descendants.preloads.plan(rules);
                 descendants.parents.resize_with(descendants.preloads.all.len(), OnceLock::new);

@@ -1,13 +1,13 @@
 //! Runs the selected tests in a pool of engines.
 
 mod album;
-mod baseline;
 mod boot;
 mod cloning;
 mod context;
 mod debugger;
 mod dispatcher;
 mod display;
+mod engine_process;
 mod external;
 mod family;
 #[cfg(any(test, fuzzing))]
@@ -25,8 +25,8 @@ mod preloading;
 mod printed_errors;
 mod private_copy;
 mod protocol;
+mod remembered;
 mod reuse;
-mod running;
 mod sanitizer_report;
 mod stack;
 mod tally;

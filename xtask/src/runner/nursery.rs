@@ -10,7 +10,7 @@ use super::boot::{self, Hello};
 use super::context::{Context, Notice};
 use super::family::Family;
 use super::parent::{Parent, Pause};
-use super::preloading::Reach;
+use super::preloading::SuiteGraph;
 use super::reuse::Reuse;
 use super::worker::Worker;
 use crate::host::preloading::Reader;
@@ -33,7 +33,7 @@ pub struct Nursery<'a> {
     /// How many pristine engines each script will be opened in. Sorted, so that the order of the jobs changes no plan.
     expected_suites: Mutex<BTreeMap<String, usize>>,
     reader: Mutex<Reader>,
-    reach: OnceLock<Option<Reach>>,
+    suite_graph: OnceLock<Option<SuiteGraph>>,
     reuse: Reuse<'a>,
     /// An earlier round of `--watch` has used this nursery.
     pub is_kept: bool,
@@ -58,7 +58,7 @@ impl<'a> Nursery<'a> {
             engines_still_needed: AtomicUsize::new(0),
             expected_suites: Mutex::default(),
             reader: Mutex::default(),
-            reach: OnceLock::new(),
+            suite_graph: OnceLock::new(),
             reuse: Reuse::new(context, host),
             is_kept: false,
         }
@@ -80,21 +80,21 @@ impl<'a> Nursery<'a> {
     /// Boots the engine that `suite` is cloned from, and has it load what it shares with others.
     pub fn prepare(&self, suite: &str) -> Result<Option<&Parent<'a>>> {
         // One thread reads the project while another boots the engine.
-        let reach = std::thread::scope(|scope| {
+        let suite_graph = std::thread::scope(|scope| {
             if self.first_boot.get().is_none() {
                 scope.spawn(|| self.first_boot().is_ok());
             }
-            self.reach.get_or_init(|| self.read_reach())
+            self.suite_graph.get_or_init(|| self.read_suite_graph())
         });
         let Some(family) = &self.first_boot()?.clones else { return Ok(None) };
-        if let Some(reach) = reach {
-            family.plan_once(self.context, reach);
+        if let Some(suite_graph) = suite_graph {
+            family.plan_once(self.context, suite_graph);
         }
         Ok(Some(family.parent_of(self.context, suite)))
     }
 
     /// None if no two engines have anything to share.
-    fn read_reach(&self) -> Option<Reach> {
+    fn read_suite_graph(&self) -> Option<SuiteGraph> {
         let expected = self.expected_suites.lock().unwrap();
         let (suites, mut engines): (Vec<&str>, Vec<usize>) = expected.iter().map(|(it, count)| (&**it, count)).unzip();
         // A suite that runs alone in a watch is the one being worked on, so it will run again.
@@ -105,7 +105,7 @@ impl<'a> Nursery<'a> {
             return None;
         }
         let (graph, ids) = self.reader.lock().unwrap().read(&self.host.project_dir, &self.host.names, &suites);
-        Some(Reach { graph: Arc::new(graph), suites: ids.into_iter().zip(engines).collect() })
+        Some(SuiteGraph { graph: Arc::new(graph), suites: ids.into_iter().zip(engines).collect() })
     }
 
     pub fn has_paused_engine(&self) -> bool {
@@ -113,7 +113,8 @@ impl<'a> Nursery<'a> {
     }
 
     pub fn end_round(&mut self) {
-        (self.spares, self.used, self.engines_still_needed, self.expected_suites, self.reach) = Default::default();
+        (self.spares, self.used, self.engines_still_needed, self.expected_suites, self.suite_graph) =
+            Default::default();
         (self.reuse, self.is_kept) = (Reuse::new(self.context, self.host), true);
         match self.first_boot.get_mut() {
             Some(Ok(FirstBoot { clones: Some(family), .. })) => family.end_round(),
@@ -132,8 +133,8 @@ impl<'a> Nursery<'a> {
         let is_another_needed = self.count_down() > 1;
         let Some(parent) = parent else {
             let fresh = || self.fresh_engine(first_boot.boots_ahead && is_another_needed);
-            let Some(Some(reach)) = self.reach.get().filter(|_| is_another_needed) else { return fresh() };
-            return self.reuse.adopt(fresh()?, reach, suite)?.map_or_else(fresh, Ok);
+            let Some(Some(suite_graph)) = self.suite_graph.get().filter(|_| is_another_needed) else { return fresh() };
+            return self.reuse.adopt(fresh()?, suite_graph, suite)?.map_or_else(fresh, Ok);
         };
         parent.clone_engine(self.context).or_else(|error| {
             self.explain_fresh_engines(&format!("{error:#}"));

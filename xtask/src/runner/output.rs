@@ -67,7 +67,7 @@ impl HeadAndTail {
 
     fn into_text(mut self) -> String {
         if self.dropped > 0 {
-            self.head.extend(format!("\n[{} bytes left out]\n", self.dropped).bytes());
+            self.head.extend(format!("\n[{} bytes omitted]\n", self.dropped).bytes());
         }
         self.head.extend(self.tail);
         String::from_utf8_lossy(&self.head).into_owned()
@@ -94,7 +94,7 @@ mod tests {
     fn a_flood_keeps_its_start_and_end() {
         let flood = ["first\n", &"x".repeat(1_000_000), "\nlast\nbell:1\n"].concat();
         let (_, text) = &pieces(flood.as_bytes())[0];
-        assert!(text.starts_with("first\n") && text.ends_with("\nlast\n") && text.contains("bytes left out"));
+        assert!(text.starts_with("first\n") && text.ends_with("\nlast\n") && text.contains("bytes omitted"));
         assert!(text.len() < 3 * KEPT_BYTES);
     }
 }

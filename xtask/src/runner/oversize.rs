@@ -38,7 +38,7 @@ fn drop_common_start(left: &mut String, right: &mut String) {
     let dropped = left.floor_char_boundary(common.saturating_sub(LEAD_IN));
     if dropped > 0 {
         for text in [left, right] {
-            text.replace_range(..dropped, &format!("[{dropped} equal bytes left out]"));
+            text.replace_range(..dropped, &format!("[{dropped} equal bytes omitted]"));
         }
     }
 }
@@ -47,7 +47,7 @@ fn cut_middle(text: &mut String) {
     if text.len() > LONGEST_TEXT {
         let head = text.floor_char_boundary(LONGEST_TEXT / 2);
         let tail = text.floor_char_boundary(text.len() - LONGEST_TEXT / 4);
-        *text = format!("{}[{} bytes left out]{}", &text[..head], tail - head, &text[tail..]);
+        *text = format!("{}[{} bytes omitted]{}", &text[..head], tail - head, &text[tail..]);
     }
 }
 

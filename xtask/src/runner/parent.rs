@@ -6,10 +6,10 @@ use anyhow::Result;
 
 use super::cloning::{PausedEngine, Refusal};
 use super::context::Context;
+use super::engine_process::{EngineProcess, home};
 use super::preloading::find_loaded;
 use super::private_copy::{Copier, PrivateCopy};
 use super::protocol::Command;
-use super::running::{Running, home};
 use super::worker::Worker;
 
 /// Fields drop in order: the engine is killed before the end of its pause would wake it.
@@ -51,6 +51,6 @@ impl<'a> Parent<'a> {
     }
 
     pub fn clone_engine(&self, context: &'a Context<'a>) -> Result<Worker<'a>> {
-        Worker::start(context, |dir| Running::clone_from(context, dir, &self.paused, &self.copier))
+        Worker::start(context, |dir| EngineProcess::clone_from(context, dir, &self.paused, &self.copier))
     }
 }

@@ -4,7 +4,7 @@ use anyhow::{Context as _, Result, ensure};
 use camino::Utf8Path;
 use serde::{Deserialize, Serialize};
 
-use super::album::baselines::{self, Finding, MayStore};
+use super::album::stored::{self, Finding, MayStore};
 use super::context::Context;
 use crate::host::config::is_ci;
 use crate::host::disk::write_atomically;
@@ -98,9 +98,9 @@ impl<'a> Pictures<'a> {
         );
         let name = if name.is_empty() { self.next_name() } else { name.clone() };
         let path =
-            baselines::path_of(self.context.project, if suite.is_empty() { &self.test.file } else { suite }, &name)?;
+            stored::path_of(self.context.project, if suite.is_empty() { &self.test.file } else { suite }, &name)?;
         let Context { project, album, .. } = self.context;
-        Ok(match album.baselines.check(project, self.may_store(), &path, &self.test.id(), &actual, leeway)? {
+        Ok(match album.stored.check(project, self.may_store(), &path, &self.test.id(), &actual, leeway)? {
             Finding::Matches => Answer::default(),
             Finding::Stored { note } => Answer { note, ..Answer::default() },
             Finding::Differs { failure, expected, difference } => {
@@ -127,7 +127,7 @@ impl<'a> Pictures<'a> {
     /// `test_menu`, then `test_menu-2`.
     fn next_name(&mut self) -> String {
         self.unnamed_count += 1;
-        let name = self.test.name.replace(|it| it == '/' || baselines::is_unportable(it), "_");
+        let name = self.test.name.replace(|it| it == '/' || stored::is_unportable(it), "_");
         if self.unnamed_count == 1 { name } else { format!("{name}-{}", self.unnamed_count) }
     }
 

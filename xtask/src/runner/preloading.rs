@@ -17,12 +17,12 @@ use crate::model::test_case::TestCase;
 const MOST_ATTEMPTS: usize = 3;
 
 /// What the suites of a run reach, and the number of engines that each suite will get.
-pub struct Reach {
+pub struct SuiteGraph {
     pub graph: Arc<Graph>,
     pub suites: Vec<(FileId, usize)>,
 }
 
-impl Reach {
+impl SuiteGraph {
     /// `booted` tells which of the graph's first files the boot has loaded. `find` gets the paths of any others, and
     /// calls [`find_loaded`].
     pub fn rules(&self, mut booted: FixedBitSet, find: impl FnOnce(Vec<&str>) -> Result<Vec<usize>>) -> Result<Rules> {

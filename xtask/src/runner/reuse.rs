@@ -3,21 +3,20 @@
 //! The engine checks its own objects, in `src/addon/reuse/`. This side checks its files, and that its scripts do nothing
 //! which neither can see.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock};
 use std::time::Instant;
 
 use anyhow::{Result, bail};
-use camino::Utf8PathBuf;
 
-use super::baseline::Baseline;
 use super::context::Context;
-use super::preloading::{self, Reach};
+use super::engine_process::home;
+use super::preloading::{self, SuiteGraph};
 use super::protocol::{Command, WorkerEvent};
-use super::running::home;
+use super::remembered::{Files, Remembered};
 use super::worker::Worker;
-use crate::host::disk::{Stamp, stamps_below};
+use crate::host::disk::stamps_below;
 use crate::host::godot::syntax::read_source;
 use crate::host::preloading::unseen;
 use crate::host::process::cores;
@@ -53,22 +52,23 @@ impl<'a> Reuse<'a> {
     fn is_possible(&self) -> bool {
         let (context, host) = (self.context, self.host);
         let is_plain = host.mode == HostMode::Runtime && host.display == DisplayMode::Headless;
-        let is_ours = host.extensions.is_empty() && host.provider.hooks.is_empty() && host.provider.harness.is_none();
+        let is_ours =
+            host.extensions.is_empty() && host.provider.observers.is_empty() && host.provider.harness.is_none();
         let is_wanted = context.config.snapshot && context.config.seed.is_none() && context.debugger.is_none();
         is_plain && is_ours && is_wanted && self.misses.load(Ordering::Relaxed) < MOST_MISSES
     }
 
     /// Has a fresh engine load what `suite` needs and remember its state. None if that has spoilt it.
-    pub fn adopt(&self, mut worker: Worker<'a>, reach: &Reach, suite: &str) -> Result<Option<Worker<'a>>> {
+    pub fn adopt(&self, mut worker: Worker<'a>, suite_graph: &SuiteGraph, suite: &str) -> Result<Option<Worker<'a>>> {
         if !self.is_possible() {
             return Ok(Some(worker));
         }
         let find = |paths: Vec<&str>| preloading::find_loaded(self.context, paths, &mut worker);
-        let Some(rules) = self.rules.get_or_init(|| reach.rules(Default::default(), find).ok()) else {
+        let Some(rules) = self.rules.get_or_init(|| suite_graph.rules(Default::default(), find).ok()) else {
             return Ok(None);
         };
         let Some(files) = rules.further_files(suite, &[]) else { return Ok(Some(worker)) };
-        worker.baseline = Some(Baseline::default());
+        worker.remembered = Some(Remembered::default());
         self.load_and_remember(worker, rules, files)
     }
 
@@ -76,7 +76,7 @@ impl<'a> Reuse<'a> {
     pub fn take(&self, suite: &str) -> Result<Option<Worker<'a>>> {
         let Some(Some(rules)) = self.rules.get() else { return Ok(None) };
         let mut idle = self.idle.lock().unwrap();
-        let files_for = |worker: &Worker| rules.further_files(suite, &worker.baseline.as_ref()?.loaded);
+        let files_for = |worker: &Worker| rules.further_files(suite, &worker.remembered.as_ref()?.loaded);
         let Some((index, files)) = idle.iter().enumerate().find_map(|(index, it)| Some((index, files_for(it)?))) else {
             return Ok(None);
         };
@@ -87,7 +87,7 @@ impl<'a> Reuse<'a> {
 
     /// Keeps an engine whose suite is over, if it passes the check. Returns an engine that has to be shut down.
     pub fn keep(&self, mut worker: Worker<'a>) -> Result<Option<Worker<'a>>> {
-        let Some(before) = worker.baseline.as_mut().map(|baseline| std::mem::take(&mut baseline.files)) else {
+        let Some(before) = worker.remembered.as_mut().map(|remembered| std::mem::take(&mut remembered.files)) else {
             return Ok(Some(worker));
         };
         let mut objection = self.ask(&mut worker, &Command::Compare)?;
@@ -102,7 +102,9 @@ impl<'a> Reuse<'a> {
             return Ok(Some(worker));
         }
         self.misses.store(0, Ordering::Relaxed);
-        worker.baseline.iter_mut().for_each(|baseline| baseline.files = now.clone());
+        if let Some(remembered) = &mut worker.remembered {
+            remembered.files = now;
+        }
         let mut idle = self.idle.lock().unwrap();
         idle.push(worker);
         Ok(if idle.len() > 2 * cores() { Some(idle.remove(0)) } else { None })
@@ -119,7 +121,7 @@ impl<'a> Reuse<'a> {
         files: Vec<FileId>,
     ) -> Result<Option<Worker<'a>>> {
         let mut objection = None;
-        if worker.baseline.as_ref().is_some_and(|baseline| !baseline.has_begun) {
+        if worker.remembered.as_ref().is_some_and(|remembered| !remembered.has_begun) {
             objection = self.ask(&mut worker, &Command::Remember)?;
         }
         if objection.is_none() && !files.is_empty() {
@@ -130,17 +132,21 @@ impl<'a> Reuse<'a> {
                 self.miss("a script that the suites need does not load");
                 return Ok(None);
             }
-            worker.baseline.iter_mut().for_each(|baseline| baseline.loaded.extend(&preload.files));
+            if let Some(remembered) = &mut worker.remembered {
+                remembered.loaded.extend(&preload.files);
+            }
             objection = self.ask(&mut worker, &Command::Remember)?;
         }
         if let Some(objection) = objection {
             self.miss(&objection);
-            worker.baseline = None;
+            worker.remembered = None;
         }
         // Only reading the engine's state can have raised these.
         worker.take_facts();
         let files = stamps(&worker);
-        worker.baseline.iter_mut().for_each(|baseline| baseline.files = files.clone());
+        if let Some(remembered) = &mut worker.remembered {
+            remembered.files = files;
+        }
         Ok(worker.engine.death().is_none().then_some(worker))
     }
 
@@ -160,13 +166,13 @@ impl<'a> Reuse<'a> {
         if !objection.is_empty() {
             return Ok(Some(objection));
         }
-        let (Some(baseline), Some(Some(rules))) = (&mut worker.baseline, self.rules.get()) else { return Ok(None) };
-        if baseline.has_engine_error {
+        let (Some(remembered), Some(Some(rules))) = (&mut worker.remembered, self.rules.get()) else { return Ok(None) };
+        if remembered.has_engine_error {
             return Ok(Some("the engine raised an error".into()));
         }
-        let is_of_boot = !std::mem::replace(&mut baseline.has_begun, true);
+        let is_of_boot = !std::mem::replace(&mut remembered.has_begun, true);
         if matches!(command, Command::Compare) {
-            baseline.loaded.extend(scripts.iter().filter_map(|script| rules.graph.find(script)));
+            remembered.loaded.extend(scripts.iter().filter_map(|script| rules.graph.find(script)));
         }
         Ok(scripts.iter().find_map(|script| self.unseen_use(script, &singletons, is_of_boot)))
     }
@@ -187,7 +193,7 @@ impl<'a> Reuse<'a> {
     }
 }
 
-fn stamps(worker: &Worker) -> [BTreeMap<Utf8PathBuf, Stamp>; 2] {
-    let copy = worker.engine.files.as_ref().map(|files| files.stamps()).unwrap_or_default();
-    [stamps_below(&home(&worker.engine.dir)), copy]
+fn stamps(worker: &Worker) -> Files {
+    let project = worker.engine.files.as_ref().map(|files| files.stamps()).unwrap_or_default();
+    Files { home: stamps_below(&home(&worker.engine.dir)), project }
 }

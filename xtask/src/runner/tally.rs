@@ -61,7 +61,7 @@ impl<'a, 's> Tally<'a, 's> {
     }
 
     fn add(&mut self, mut result: TestResult) -> Result<()> {
-        verdict::deny(&self.context.config.deny, &mut result);
+        verdict::fail_if_denied(&self.context.config.deny, &mut result);
         self.fail_fast_on(&result);
         self.results.push(result.clone());
         (self.sink)(&Event::TestFinished(result))

@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 use anyhow::{Context as _, Result, bail};
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::baseline::Baseline;
 use super::context::Context;
+use super::engine_process::EngineProcess;
 use super::pictures::Pictures;
 use super::private_copy::refused_writes;
 use super::protocol::{self, Command, Message, WorkerEvent};
-use super::running::Running;
+use super::remembered::Remembered;
 use super::{memory, oversize};
 use crate::host::interrupt;
 use crate::host::process::Death;
@@ -30,10 +30,10 @@ const MEMORY_CHECK_INTERVAL: Duration = Duration::from_millis(20);
 const KILLED: Death = Death::Signal(9);
 
 pub struct Worker<'a> {
-    pub engine: Running<'a>,
+    pub engine: EngineProcess<'a>,
     pub pictures: Pictures<'a>,
     /// Set while the engine may be reused.
-    pub baseline: Option<Baseline>,
+    pub remembered: Option<Remembered>,
     commands: File,
     events: BufReader<File>,
     line: Vec<u8>,
@@ -59,13 +59,16 @@ pub enum Silence {
 
 impl<'a> Worker<'a> {
     /// Makes a channel directory, and has `start` put an engine on it.
-    pub fn start(context: &'a Context, start: impl FnOnce(Utf8PathBuf) -> Result<Running<'a>>) -> Result<Worker<'a>> {
+    pub fn start(
+        context: &'a Context,
+        start: impl FnOnce(Utf8PathBuf) -> Result<EngineProcess<'a>>,
+    ) -> Result<Worker<'a>> {
         let dir = context.scratch.directory("engine")?;
         let (commands, events) = create_channel(&dir).with_context(|| format!("cannot write to {dir}"))?;
         Ok(Worker {
             engine: start(dir)?,
             pictures: Pictures::new(context),
-            baseline: None,
+            remembered: None,
             commands,
             events,
             line: Vec::new(),
@@ -167,8 +170,8 @@ impl<'a> Worker<'a> {
         oversize::cut(&mut fact);
         if let Fact::Error(error) = &mut fact {
             error.has_window = self.engine.has_window;
-            if let Some(baseline) = &mut self.baseline {
-                baseline.has_engine_error |= !error.warning && !error.function.ends_with("push_error");
+            if let Some(remembered) = &mut self.remembered {
+                remembered.has_engine_error |= !error.warning && !error.function.ends_with("push_error");
             }
         }
         let can_flood = matches!(fact, Fact::Failure(_) | Fact::Note { .. });
@@ -176,7 +179,7 @@ impl<'a> Worker<'a> {
         if !can_flood || self.failures <= MOST_FAILURES {
             self.facts.push(fact);
         } else if self.failures == MOST_FAILURES + 1 {
-            let message = format!("more than {MOST_FAILURES} failures and notes; the rest are left out");
+            let message = format!("more than {MOST_FAILURES} failures and notes; the rest are omitted");
             self.facts.push(Fact::Failure(FailedCheck { message, ..Default::default() }));
         }
     }

@@ -59,7 +59,7 @@ pub fn rust(bench: &mut Bench) -> Result<()> {
     let manifest = shell.read_file(project.root.join("rust/Cargo.toml"))?;
     let api = shell.current_dir().join("src/rust");
     project.write("rust/Cargo.toml", &manifest.replace("\"../../../src/rust\"", &format!("{api:?}")))?;
-    let build = cmd!(shell, "cargo build --manifest-path rust/Cargo.toml --features gdextest");
+    let build = cmd!(shell, "cargo test --no-run --lib --manifest-path rust/Cargo.toml");
     let mut cargo = project.inside(build);
     let three_boots = 3.0 * bench.boot;
 

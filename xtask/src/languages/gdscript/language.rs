@@ -26,7 +26,7 @@ use crate::host::stage::{Demand, Overlay, StageRequest, stage};
 use crate::model::census::Census;
 use crate::model::coverage::FileCoverage;
 use crate::model::embedded;
-use crate::model::host::{Hook, Host, Provider};
+use crate::model::host::{Host, Observer, Provider};
 use crate::model::mutants::Mutation;
 use crate::model::options::BuildOptions;
 use crate::model::paths::{file_of, in_addon};
@@ -34,7 +34,7 @@ use crate::model::settings::{DisplayMode, HostMode, Isolation};
 use crate::model::suite::Suite;
 use crate::model::test_case::{HostId, LanguageId, TestCase};
 
-const MUTATION_HOOK: &str = concat!("res://", in_addon!("mutation_hook.gd"));
+const MUTATION_OBSERVER: &str = concat!("res://", in_addon!("mutation_observer.gd"));
 /// What gdtest's `harness` setting held unless the user had a worker of their own.
 const GDTEST_HARNESS: &str = "addons/gdtest/gdtest_worker.gd";
 
@@ -102,17 +102,20 @@ impl Build for Scripts {
     }
 
     fn hosts(&self, staging: &Staging, engine: &Engine) -> Result<Vec<Host>> {
-        let (overlay, hooks) = match &self.mutated {
+        let (overlay, observers) = match &self.mutated {
             Some((path, source)) if staging.is_for_mutants => {
                 // Being in the overlay makes the script a file of the staged project's own, which the tool may write to.
                 let mut overlay = Overlay::from([(path.clone(), source.clone())]);
-                overlay.insert(MUTATION_HOOK.into(), embedded::text("templates/mutate/hook.gd").into());
-                (overlay, vec![Hook { script: MUTATION_HOOK, argument: path.clone() }])
+                overlay.insert(MUTATION_OBSERVER.into(), embedded::text("templates/mutate/observer.gd").into());
+                (overlay, vec![Observer { script: MUTATION_OBSERVER, argument: path.clone() }])
             }
-            _ => (self.overlay.clone(), self.counters.iter().map(Instrumented::hook).collect()),
+            _ => (self.overlay.clone(), self.counters.iter().map(Instrumented::observer).collect()),
         };
         let groups = hosts::group(staging.selected_suites, &staging.project.config);
-        groups.iter().map(|(id, suites)| stage_scripts(staging, engine, *id, suites, overlay.clone(), &hooks)).collect()
+        groups
+            .iter()
+            .map(|(id, suites)| stage_scripts(staging, engine, *id, suites, overlay.clone(), &observers))
+            .collect()
     }
 
     fn claim_changes(&self, changes: &mut Changes) {
@@ -141,7 +144,7 @@ fn stage_scripts(
     id: HostId,
     suites: &[&Suite],
     mut overlay: Overlay,
-    hooks: &[Hook],
+    observers: &[Observer],
 ) -> Result<Host> {
     let Staging { project, options, extensions, .. } = *staging;
     let kind = HostKind::of(id, &project.config);
@@ -170,7 +173,7 @@ fn stage_scripts(
     let provider = Provider {
         name: concat!("res://", in_addon!("provider.gd")),
         options: serde_json::json!(ProviderOptions::new(staging, suites, hosted)),
-        hooks: hooks.into(),
+        observers: observers.into(),
         harness: harness.filter(|path| *path != GDTEST_HARNESS).map(|path| format!("res://{path}")),
         boots_main_scene: kind.boots_main_scene && kind.mode == HostMode::Runtime,
         ..Provider::default()

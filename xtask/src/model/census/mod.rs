@@ -1,7 +1,7 @@
 //! The census of a repository's tests. Each one runs, is deselected by the user, or is left out, which fails the run.
 //!
-//! The project lists its source files, a finder in each language's folder turns them into sightings, and `select::left_out` decides
-//! which of those a run leaves out.
+//! The project lists its source files, a finder in each language's folder turns them into sightings, and
+//! `select::left_out` decides which of those a run leaves out.
 
 mod advice;
 

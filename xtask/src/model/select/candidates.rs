@@ -166,7 +166,7 @@ impl Candidates {
         NothingSelected(if all().next().is_none() && unmatched.is_none() {
             format!(
                 "no tests found in {root}. C++ suites go in tests/, GDScript suites in {} of the Godot project, \
-                 and Rust tests behind the Cargo feature `gdextest`",
+                 and Rust tests in functions marked `#[gdextest::test]`",
                 config.include.join(" or "),
             )
         } else if unmatched.is_none() && all().any(|test| self.selector.accepts(test)) {
@@ -176,7 +176,7 @@ impl Candidates {
                 nearest if nearest.is_empty() => format!("no test selected by {wanted}"),
                 nearest => format!("no test selected by {wanted}; the nearest are:\n  {nearest}"),
             }
-        } else if self.selector.again.is_some() {
+        } else if self.selector.rerun.is_some() {
             "no test selected: none of them failed when it last ran".into()
         } else {
             let tags: BTreeSet<_> = all().flat_map(|test| &test.tags).map(String::as_str).collect();
@@ -195,7 +195,7 @@ fn as_test(result: &TestResult) -> TestCase {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::select::{Again, Filter, TargetKind};
+    use crate::model::select::{Filter, Rerun, TargetKind};
 
     /// The ids that `selector` picks from three listed tests, or None if it names nothing.
     fn selected(selector: Selector) -> Option<String> {
@@ -213,7 +213,7 @@ mod tests {
         let all = Selector::default;
         let id = |id: &&str| Target { text: id.to_string(), kind: TargetKind::Id(id.to_string()) };
         let targets = |ids: &[&str]| Selector { targets: ids.iter().map(id).collect(), ..all() };
-        let failed = |id: &str| Selector { again: Some(Again::failures(&[id.into()].into())), ..all() };
+        let failed = |id: &str| Selector { rerun: Some(Rerun::failures(&[id.into()].into())), ..all() };
         for (selector, expected) in [
             (all(), Some("math.add math.sub io.read")),
             (targets(&["math"]), Some("math.add math.sub")),

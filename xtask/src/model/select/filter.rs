@@ -3,6 +3,7 @@
 use regex::Regex;
 
 use super::parent_id;
+use crate::model::paths::file_of;
 use crate::model::test_case::TestCase;
 
 #[derive(Debug, Default)]
@@ -56,7 +57,7 @@ impl Filter {
     }
 
     pub fn names_suite_or_file(&self, test: &TestCase) -> bool {
-        let names = [test.suite.as_str(), &test.file, test.file.trim_start_matches("res://")];
+        let names = [test.suite.as_str(), &test.file, file_of(&test.file)];
         any_hit(&self.positives, &names) && !any_hit(&self.exclusions, &names)
     }
 }

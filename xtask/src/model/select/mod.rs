@@ -29,22 +29,22 @@ pub struct Selector {
     pub include_tags: Vec<String>,
     pub exclude_tags: Vec<String>,
     pub bench: bool,
-    pub again: Option<Again>,
+    pub rerun: Option<Rerun>,
     pub edited: Option<Edited>,
 }
 
 /// The only tests that are worth running again.
 #[derive(Debug)]
-pub struct Again {
+pub struct Rerun {
     ids: HashSet<String>,
     suites: HashSet<String>,
 }
 
-impl Again {
+impl Rerun {
     /// A failure outside any test brings back its whole suite.
-    pub fn failures(ids: &BTreeSet<String>) -> Again {
+    pub fn failures(ids: &BTreeSet<String>) -> Rerun {
         let suites = ids.iter().filter_map(|id| suite_of_incident(id)).map(String::from).collect();
-        Again { ids: ids.iter().flat_map(|id| [id.as_str(), parent_id(id)]).map(String::from).collect(), suites }
+        Rerun { ids: ids.iter().flat_map(|id| [id.as_str(), parent_id(id)]).map(String::from).collect(), suites }
     }
 
     /// Any suite may be behind a failure of the engine's boot or shutdown.
@@ -70,7 +70,7 @@ impl Selector {
             && (self.include_tags.is_empty() || has_any(&self.include_tags))
             && !has_any(&self.exclude_tags)
             && self.filter.keeps(test)
-            && self.again.as_ref().is_none_or(|again| again.has_suite(&test.suite) || again.ids.contains(&test.id()))
+            && self.rerun.as_ref().is_none_or(|again| again.has_suite(&test.suite) || again.ids.contains(&test.id()))
     }
 
     /// Whether a file is worth loading although discovery found no selected test in it: it may be too broken to read.
@@ -80,7 +80,7 @@ impl Selector {
 
     fn asks_for_file(&self, path: &str) -> bool {
         match self.targets.as_slice() {
-            [] => !self.filter.has_positives() && self.again.as_ref().is_none_or(|again| again.has_suite(path)),
+            [] => !self.filter.has_positives() && self.rerun.as_ref().is_none_or(|again| again.has_suite(path)),
             targets => targets.iter().any(|target| target.touches_file(path)),
         }
     }

@@ -3,6 +3,7 @@
 use camino::Utf8PathBuf;
 use serde::de::{Deserialize, Deserializer, Error};
 
+use crate::model::paths::file_of;
 use crate::model::version::VersionSpec;
 
 /// Declares a `deserialize_with` function from a check that returns the complaint.
@@ -32,7 +33,7 @@ rule!(subdirectory, Utf8PathBuf, |path| {
     )
 });
 rule!(res_folders, Vec<String>, |folders| folders.iter().try_for_each(|folder| {
-    let folder = folder.trim_start_matches("res://");
+    let folder = file_of(folder);
     check_inside(folder)?;
     require(!folder.contains(['*', '?']), "must name a folder, without wildcards")?;
     require(parts(folder).any(|part| !matches!(part, "" | ".")), "must be a folder in the project, not all of it")

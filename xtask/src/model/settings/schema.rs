@@ -160,6 +160,13 @@ pub struct TestConfig {
     pub coverage_exclude: Vec<String>,
 }
 
+impl TestConfig {
+    /// For a test that sets no limit of its own.
+    pub fn test_limit_ms(&self) -> u64 {
+        self.timeout.unwrap_or(self.isolate_timeout_sec.saturating_mul(1000))
+    }
+}
+
 /// What `gdextest check` looks at.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]

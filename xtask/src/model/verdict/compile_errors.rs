@@ -19,7 +19,7 @@ pub fn is_about_loading(message: &str) -> bool {
     is_from_compiler(message) || SUMMARIES.iter().any(|start| message.starts_with(start))
 }
 
-fn is_from_compiler(message: &str) -> bool {
+pub fn is_from_compiler(message: &str) -> bool {
     message.starts_with("Parse Error: ") || message.starts_with("Compile Error: ")
 }
 

@@ -67,7 +67,7 @@ pub fn with_blind_spot(test: &TestCase, mut mishap: Failure) -> Failure {
 
 pub fn timed_out(limit: Duration) -> Failure {
     let message =
-        format!("timed out: still running after {limit:?}, its isolate budget; raise --timeout if it needs longer");
+        format!("timed out: still running after {limit:?}; if it needs longer, raise --timeout or isolate_timeout_sec");
     Failure::new(FailureKind::Timeout, message)
 }
 
@@ -229,13 +229,13 @@ pub fn blank_result(test: &TestCase) -> TestResult {
 }
 
 pub fn is_denied(denied: &[Deny], result: &TestResult) -> bool {
-    denied.iter().any(|&denial| objection(denial, result).is_some())
+    denied.iter().any(|&denial| denied_mark(denial, result).is_some())
 }
 
 /// Fails a result that has a mark which `--deny` names.
-pub fn deny(denied: &[Deny], result: &mut TestResult) {
-    let objections: Vec<_> = denied.iter().filter_map(|&denial| objection(denial, result)).collect();
-    for message in objections {
+pub fn fail_if_denied(denied: &[Deny], result: &mut TestResult) {
+    let messages: Vec<_> = denied.iter().filter_map(|&denial| denied_mark(denial, result)).collect();
+    for message in messages {
         let failure = Failure::new(FailureKind::Denied, message);
         result.failures.push(Failure { file: result.file.clone(), line: result.line, ..failure });
         result.status = Status::Fail;
@@ -243,7 +243,7 @@ pub fn deny(denied: &[Deny], result: &mut TestResult) {
     }
 }
 
-fn objection(denial: Deny, result: &TestResult) -> Option<String> {
+fn denied_mark(denial: Deny, result: &TestResult) -> Option<String> {
     let has = |mark| result.marks.contains(&mark);
     match denial {
         Deny::Risky if has(Mark::Risky) => Some("risky tests are denied: no assertion ran".into()),
@@ -295,7 +295,7 @@ fn is_in_project(file: &str) -> bool {
 fn tidy(failures: &mut Vec<Failure>) {
     failures.dedup_by(|later, earlier| later.kind == FailureKind::Error && later == earlier);
     if failures.len() > MOST_FAILURES_SHOWN {
-        let left_out = failures.split_off(MOST_FAILURES_SHOWN).len();
-        failures.push(Failure::new(FailureKind::Assertion, format!("and at least {left_out} more failures")));
+        let omitted = failures.split_off(MOST_FAILURES_SHOWN).len();
+        failures.push(Failure::new(FailureKind::Assertion, format!("and at least {omitted} more failures")));
     }
 }

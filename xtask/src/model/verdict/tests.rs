@@ -61,7 +61,7 @@ fn deny_fails_only_what_it_names() {
         (&[SKIP], Deny::Risky, Status::Skipped),
     ] {
         let mut result = judged(step(facts));
-        deny(&[denial], &mut result);
+        fail_if_denied(&[denial], &mut result);
         assert_eq!(result.status, status, "{facts:?} {denial:?}");
     }
 }

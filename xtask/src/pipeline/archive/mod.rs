@@ -44,7 +44,6 @@ struct Index {
     /// What the builders returned, with the paths of that machine.
     builds: Value,
     /// The digest of the sources at the time.
-    #[serde(default)]
     sources: String,
 }
 

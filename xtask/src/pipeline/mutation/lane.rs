@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use anyhow::{Context as _, Result, bail};
 
 use super::outcome::Fate;
-use super::reach::{Reach, Subset};
+use super::reach::{Subset, TestsByLine};
 use crate::host::engine::Engine;
 use crate::host::language::Staging;
 use crate::model::host::Host;
@@ -20,7 +20,7 @@ pub struct Lane<'a> {
     pub config: &'a TestConfig,
     pub engine: &'a Engine,
     pub hosts: &'a [Host],
-    pub reach: &'a Reach<'a>,
+    pub reach: &'a TestsByLine<'a>,
     pub mutation: &'a Mutation,
 }
 

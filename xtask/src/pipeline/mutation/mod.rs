@@ -13,7 +13,7 @@ use anyhow::{Result, bail, ensure};
 
 use self::lane::Lane;
 use self::outcome::Fate;
-use self::reach::Reach;
+use self::reach::TestsByLine;
 use super::builds::Builds;
 use crate::host::engine::Engine;
 use crate::host::language::Staging;
@@ -50,7 +50,7 @@ pub fn run(mutation: &Mutation, baseline: &Baseline) -> Result<Vec<TestResult>> 
 /// The fate of each mutant, in their order. Each lane takes the next that is left.
 fn judge_all(mutation: &Mutation, baseline: &Baseline) -> Result<Vec<Fate>> {
     let Mutation { mutants, steps, .. } = mutation;
-    let (config, reach) = (&mutant_settings(baseline), &Reach::new(baseline, steps));
+    let (config, reach) = (&mutant_settings(baseline), &TestsByLine::new(baseline, steps));
     let lane_count = lane_count(baseline).min(mutants.len());
     let staging = &Staging { is_for_mutants: true, ..*baseline.staging };
     let hosts = (0..lane_count).map(|_| baseline.builds.hosts(staging, baseline.engine)).collect::<Result<Vec<_>>>()?;

@@ -2,6 +2,7 @@
 
 use crate::model::mutants::{Mutant, Mutation};
 use crate::model::results::{Failure, FailureKind, MUTANT_PREFIX, Status, TestResult};
+use crate::model::verdict::compile_errors::is_from_compiler;
 
 pub enum Fate {
     /// By the test with this name.
@@ -15,10 +16,8 @@ pub enum Fate {
 
 impl Fate {
     pub fn of(first_failure: Option<TestResult>, is_covered: bool) -> Fate {
-        let is_compilers =
-            |message: &str| ["Parse Error", "Compile Error"].iter().any(|start| message.starts_with(start));
         match first_failure {
-            Some(result) if result.failures.iter().any(|failure| is_compilers(&failure.message)) => Fate::Invalid,
+            Some(result) if result.failures.iter().any(|failure| is_from_compiler(&failure.message)) => Fate::Invalid,
             Some(result) => Fate::Killed(result.name),
             None if is_covered => Fate::Survived,
             None => Fate::Uncovered,

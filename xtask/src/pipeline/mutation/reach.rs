@@ -4,21 +4,22 @@ use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use super::Baseline;
-use crate::model::mutants::Step;
+use crate::model::mutants::CountedStep;
 use crate::model::plan::Plan;
-use crate::model::select::Selector;
+use crate::model::select::{Selector, parent_id};
+use crate::model::settings::Isolation;
 use crate::model::suite::Suite;
 use crate::model::test_case::{LanguageId, TestCase};
 
 /// Indexes of tests, in the order of the baseline.
 pub type Subset = Vec<usize>;
 
-pub struct Reach<'a> {
+pub struct TestsByLine<'a> {
     /// With time limits that end an endless loop soon.
     tests: Vec<TestCase>,
     suites: Vec<&'a Suite>,
     selector: &'a Selector,
-    steps: &'a [Step],
+    steps: &'a [CountedStep],
 }
 
 /// In milliseconds, for something that took `usual` in the baseline. Generous, since an overrun kills the mutant.
@@ -26,29 +27,24 @@ pub fn time_limit(usual: Duration) -> u64 {
     (usual * 10 + Duration::from_secs(1)).as_millis() as u64
 }
 
-/// The function of a test's name or key, which for a case ends in `[label]`.
-fn function(name: &str) -> &str {
-    name.split('[').next().unwrap_or(name)
-}
-
-impl<'a> Reach<'a> {
-    pub fn new(baseline: &Baseline<'a>, steps: &'a [Step]) -> Reach<'a> {
+impl<'a> TestsByLine<'a> {
+    pub fn new(baseline: &Baseline<'a>, steps: &'a [CountedStep]) -> TestsByLine<'a> {
         let mut slowest: HashMap<(&str, &str), u64> = HashMap::new();
         for result in &baseline.record.results {
-            let time = slowest.entry((&result.suite, function(&result.name))).or_default();
+            let time = slowest.entry((&result.suite, parent_id(&result.name))).or_default();
             *time = result.duration_us.max(*time);
         }
         let with_limit = |test: &TestCase| {
             let usual = slowest.get(&(test.suite.as_str(), test.name.as_str())).copied().unwrap_or_default();
             TestCase {
                 timeout_ms: Some(time_limit(Duration::from_micros(usual))),
-                isolation: test.isolation.filter(|isolation| *isolation != crate::model::settings::Isolation::None),
+                isolation: test.isolation.filter(|isolation| *isolation != Isolation::None),
                 ..test.clone()
             }
         };
         let Plan { tests, suites, selector, .. } = baseline.plan;
         let tests = tests.iter().copied().filter(|test| test.language != LanguageId::EXTERNAL && test.skip.is_none());
-        Reach { tests: tests.map(with_limit).collect(), suites: suites.clone(), selector, steps }
+        TestsByLine { tests: tests.map(with_limit).collect(), suites: suites.clone(), selector, steps }
     }
 
     /// Whether a change of this line may alter the engine's boot. `line` is None outside functions.
@@ -89,9 +85,9 @@ impl<'a> Reach<'a> {
         Plan { tests, suites, selector: self.selector, repeat: 1, keeps_order: true }
     }
 
-    fn tests_of_steps(&self, keep: impl Fn(&Step) -> bool) -> Subset {
+    fn tests_of_steps(&self, keep: impl Fn(&CountedStep) -> bool) -> Subset {
         let kept = self.steps.iter().filter(|step| keep(step));
-        let keys: HashSet<_> = kept.map(|step| (step.suite.as_str(), function(&step.key))).collect();
+        let keys: HashSet<_> = kept.map(|step| (step.suite.as_str(), parent_id(&step.key))).collect();
         let is_kept =
             |test: &TestCase| [test.key.as_str(), ""].iter().any(|key| keys.contains(&(test.suite.as_str(), key)));
         (0..self.tests.len()).filter(|index| is_kept(&self.tests[*index])).collect()

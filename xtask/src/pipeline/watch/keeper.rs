@@ -101,7 +101,9 @@ impl Keeper<'_> {
             }
             to_stage
         };
-        run::prepare(self.languages, self.place, &options, choose, work)
+        run::build_and_then(self.languages, self.place, &options, choose, |staging, candidates, builds| {
+            run::stage_for_one_engine(staging, candidates, builds, work)
+        })
     }
 }
 

@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::host::disk::{create_parent, is_same_file, walk_all};
+use crate::model::paths::file_of;
 
 #[derive(Clone, Default)]
 pub struct KeptFolders {
@@ -28,7 +29,7 @@ impl KeptFolders {
     /// A generated project has no `user_dir`, and so keeps nothing.
     pub fn new(user_dir: Option<&Utf8Path>, folders: &[String]) -> KeptFolders {
         let Some(user_dir) = user_dir else { return KeptFolders::default() };
-        let folders = folders.iter().map(|folder| folder.trim_start_matches("res://").into()).collect();
+        let folders = folders.iter().map(|folder| file_of(folder).into()).collect();
         KeptFolders { user_dir: user_dir.into(), folders }
     }
 

@@ -13,13 +13,13 @@ use crate::host::scratch::Scratch;
 use crate::host::stage::Overlay;
 use crate::languages::gdscript::unreadable::tripwire;
 use crate::model::coverage::{FileCoverage, Function};
-use crate::model::host::Hook;
-use crate::model::mutants::Step;
+use crate::model::host::Observer;
+use crate::model::mutants::CountedStep;
 use crate::model::paths::in_addon;
 use crate::model::{embedded, status};
 
 const COUNTERS: &str = concat!("res://", in_addon!("coverage_counters.gd"));
-const HOOK: &str = concat!("res://", in_addon!("coverage_hook.gd"));
+const OBSERVER: &str = concat!("res://", in_addon!("coverage_observer.gd"));
 /// A counter's number is its file's index times this, plus its number within the file.
 const COUNTERS_PER_FILE: usize = 1 << 20;
 
@@ -58,13 +58,13 @@ impl Instrumented {
         let (files, texts): (Vec<_>, Vec<_>) = files.into_par_iter().enumerate().map(instrument).unzip();
         overlay.extend(texts.into_iter().flatten());
         overlay.insert(COUNTERS.into(), embedded::text("templates/coverage/counters.gd").into());
-        overlay.insert(HOOK.into(), embedded::text("templates/coverage/hook.gd").into());
+        overlay.insert(OBSERVER.into(), embedded::text("templates/coverage/observer.gd").into());
         Ok(Instrumented { files, hits_dir: scratch.directory("hits")? })
     }
 
     /// Makes the engines of a host that was staged with the overlay write their counts.
-    pub fn hook(&self) -> Hook {
-        Hook { script: HOOK, argument: self.hits_dir.to_string() }
+    pub fn observer(&self) -> Observer {
+        Observer { script: OBSERVER, argument: self.hits_dir.to_string() }
     }
 
     /// With paths in the Godot project. Every engine boots in the same way, so the boot counts once.
@@ -95,13 +95,13 @@ impl Instrumented {
         }))
     }
 
-    pub fn steps(&self) -> Result<Vec<Step>> {
+    pub fn steps(&self) -> Result<Vec<CountedStep>> {
         let mut steps = Vec::new();
         for entry in self.hits_dir.read_dir_utf8()? {
             // An engine that was killed may have left half a line.
             let bytes = std::fs::read(entry?.path())?;
             steps.extend(
-                bytes.split(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice::<Step>(line).ok()),
+                bytes.split(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice::<CountedStep>(line).ok()),
             );
         }
         Ok(steps)

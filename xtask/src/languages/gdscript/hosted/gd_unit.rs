@@ -54,7 +54,7 @@ impl GdUnit {
             project_timeout_ms: seconds.and_then(|text| text.parse::<f64>().ok()).map(|it| (it * 1000.0) as u64),
             default_limit_ms: match config.timeout {
                 Some(_) => None,
-                None => Some(config.isolate_timeout_sec.saturating_mul(1000)),
+                None => Some(config.test_limit_ms()),
             },
         })
     }

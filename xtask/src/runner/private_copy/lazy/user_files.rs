@@ -9,9 +9,9 @@ use anyhow::Result;
 
 use super::stand_ins::{Destination, Use};
 use crate::host::project::{Project, user_cache_dir};
+use crate::model::paths::SNAPSHOT_FOLDER;
 use crate::model::paths::file_of;
 
-const SNAPSHOT_FOLDER: &str = "__snapshots__";
 /// For a project that is at `/`, as in some containers.
 const SYSTEM_FOLDERS: [&str; 4] = ["/dev", "/proc", "/run", "/sys"];
 /// An instrumented library writes its counters wherever it was compiled.

@@ -25,10 +25,10 @@ use crate::model::settings::{Clock, DisplayMode, HostMode};
 
 /// How long output may lag behind the event or the exit that it preceded.
 const OUTPUT_LAG: Duration = Duration::from_millis(500);
-const SEED_OF_WINDOWS: u64 = 1;
+const WINDOWED_SEED: u64 = 1;
 const STACK_WAIT: Duration = Duration::from_millis(500);
 
-pub struct Running<'a> {
+pub struct EngineProcess<'a> {
     context: &'a Context<'a>,
     pub dir: Utf8PathBuf,
     pub slot: Slot<'a>,
@@ -50,7 +50,7 @@ enum Wake {
     Ended(Death),
 }
 
-impl<'a> Running<'a> {
+impl<'a> EngineProcess<'a> {
     pub fn spawn(context: &'a Context, dir: Utf8PathBuf, host: &Host, clock: Clock, main: &[&str]) -> Result<Self> {
         let files = Copier::new(context.project, host, context.scratch, context.is_for_mutants)?.copy()?;
         if cfg!(windows) && host.mode == HostMode::Editor {
@@ -61,7 +61,7 @@ impl<'a> Running<'a> {
         let display = if has_window { display::provide(&mut command, &dir)? } else { None };
         describe_engine(&mut command, context, host, &files.project_dir(), clock, main);
         command.envs(hermetic_environment(&home(&dir)));
-        let mut running = Running::start(context, dir, files, move |environment, output, files| {
+        let mut process = EngineProcess::start(context, dir, files, move |environment, output, files| {
             command.envs(environment);
             let (tree, mut child) = files.guard(|| match &context.debugger {
                 // It stays in the terminal's process group. The reaper ends it if it does not end by itself.
@@ -72,8 +72,8 @@ impl<'a> Running<'a> {
             })?;
             Ok((tree, Box::new(move || child.wait())))
         })?;
-        (running.has_window, running.display) = (has_window, display);
-        Ok(running)
+        (process.has_window, process.display) = (has_window, display);
+        Ok(process)
     }
 
     pub fn clone_from(
@@ -83,7 +83,7 @@ impl<'a> Running<'a> {
         copier: &Copier<'a>,
     ) -> Result<Self> {
         let home = home(&dir);
-        Running::start(context, dir, copier.copy()?, |environment, output, files| {
+        EngineProcess::start(context, dir, copier.copy()?, |environment, output, files| {
             let (pid, wait) = paused.clone_engine(&environment, &home, &files.top, &files.project_dir(), output)?;
             Ok((ProcessTree::led_by(pid), wait))
         })
@@ -94,7 +94,7 @@ impl<'a> Running<'a> {
         dir: Utf8PathBuf,
         files: PrivateCopy<'a>,
         create: impl FnOnce(Vec<(String, String)>, PipeWriter, &PrivateCopy) -> Result<(ProcessTree, Wait)>,
-    ) -> Result<Running<'a>> {
+    ) -> Result<EngineProcess<'a>> {
         let slot = context.load.take_slot();
         let (reader, writer) = std::io::pipe()?;
         let environment =
@@ -109,7 +109,7 @@ impl<'a> Running<'a> {
         let echo = echo.map(|notices| move |text| _ = notices.send(Notice::Event(Event::Output { worker, text })));
         std::thread::spawn(move || output::read(reader, &bell, |piece| _ = on_piece.send(Wake::Piece(piece)), echo));
         std::thread::spawn(move || on_end.send(Wake::Ended(wait().map_or(Death::Exit(-1), Death::of))));
-        Ok(Running {
+        Ok(EngineProcess {
             context,
             dir,
             slot,
@@ -185,7 +185,7 @@ pub fn home(dir: &Utf8Path) -> Utf8PathBuf {
     dir.join("home")
 }
 
-impl Drop for Running<'_> {
+impl Drop for EngineProcess<'_> {
     fn drop(&mut self) {
         self.end();
         if let Some(Err(error)) = self.files.as_mut().map(PrivateCopy::keep_changes) {
@@ -223,7 +223,7 @@ fn describe_engine(
     if clock == Clock::Fixed && host.display == DisplayMode::Windowed {
         // Frames are to repeat, so neither the monitor nor chance has a say.
         command.args(["--windowed", "--disable-vsync"]);
-        seed = seed.or(Some(SEED_OF_WINDOWS));
+        seed = seed.or(Some(WINDOWED_SEED));
     }
     match host.mode {
         HostMode::Runtime => command.args(main),

@@ -15,7 +15,7 @@ use crate::model::paths::SNAPSHOT_FOLDER;
 use crate::model::picture::{Leeway, Picture};
 
 #[derive(Default)]
-pub struct Baselines {
+pub struct StoredScreenshots {
     /// Those that a test of this run has matched or stored, with that test's id. Replacing one would break that test.
     pub(super) confirmed: Mutex<HashMap<Utf8PathBuf, String>>,
 }
@@ -53,7 +53,7 @@ pub fn is_unportable(character: char) -> bool {
     character.is_control() || r#"\:*?"<>|"#.contains(character)
 }
 
-impl Baselines {
+impl StoredScreenshots {
     pub fn check(
         &self,
         project: &Project,
