@@ -1,4 +1,4 @@
-//! What a build depends on without naming it: the answers of programs, and libraries that the linker finds.
+//! What a build depends on without naming it: the answers of programs, and the files that CMake or the linker finds.
 
 use super::cmake::HEAD;
 #[cfg(unix)]
@@ -65,6 +65,60 @@ fn programs_that_cmake_runs_are_asked_again() {
     // CMake skips a copy whose time is within a second of the original's.
     shell(&project, "printf 47 >data/number; touch -d '1 hour ago' data/number");
     answers(&project, 47);
+}
+
+/// A CMake project whose answer is 42 plus the number of `conditions` that hold after `searches`.
+#[cfg(target_os = "linux")]
+fn searching_project(searches: &str, conditions: &str) -> Sandbox {
+    let project = answer_project();
+    let script = format!(
+        "{HEAD}{searches}\nset(V 42)\nforeach(FOUND {conditions})\nif(${{FOUND}})\nstring(APPEND V +1)\nendif()\n\
+         endforeach()\nadd_library(x SHARED answer.c)\ntarget_compile_definitions(x PRIVATE VALUE=${{V}})\n"
+    );
+    project.write("CMakeLists.txt", script).write("answer.c", answer_source("VALUE"));
+    project
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs cmake and make"]
+fn what_cmake_searches_for_may_come_and_go() {
+    let searches = "set(CMAKE_PREFIX_PATH ${CMAKE_SOURCE_DIR}/sdk)\nfind_library(LIBRARY gdextest_extra)\n\
+        find_path(HEADER gdextest_extra/a.h HINTS ENV EXTRA_HEADERS)\nfind_package(GdextestExtra QUIET)\n\
+        include(local.cmake OPTIONAL)\ninclude(CheckIncludeFile)\nset(CMAKE_REQUIRED_INCLUDES ${CMAKE_SOURCE_DIR}/more)\n\
+        check_include_file(gdextest_b.h CHECKED)";
+    let project = searching_project(searches, "LIBRARY HEADER GdextestExtra_FOUND LOCAL CHECKED");
+    // These exist from the start, so that each step below changes what only one search looks at.
+    for dir in ["sdk/include/gdextest_extra", "sdk/lib", "sdk/share/cmake/GdextestExtra-1.0", "more"] {
+        project.write(format!("{dir}/other"), "");
+    }
+    answers(&project, 42);
+    builds_nothing(&project);
+    answers(project.write("sdk/lib/libgdextest_extra.a", ""), 43);
+    answers(project.write("sdk/include/gdextest_extra/a.h", ""), 44);
+    answers(project.write("sdk/share/cmake/GdextestExtra-1.0/GdextestExtraConfig.cmake", ""), 45);
+    answers(project.write("more/gdextest_b.h", ""), 46);
+    answers(project.write("local.cmake", "set(LOCAL ON)"), 47);
+    shell(&project, "mv sdk/include/gdextest_extra more/");
+    answers(&project, 46);
+    let run = project.test_with(&[], |command| _ = command.env("EXTRA_HEADERS", project.root.join("more")));
+    run.has("answer.works", "fail", "47");
+
+    let run = project.write("local.cmake", "message(FATAL_ERROR \"no licence key\")").test(&[]);
+    assert!(!run.exits(2).says("no licence key").stderr.contains("considered the following"), "{run}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs cmake and make and pkg-config"]
+fn a_package_that_pkg_config_learns_of_is_noticed() {
+    let searches = "set(ENV{PKG_CONFIG_PATH} ${CMAKE_SOURCE_DIR}/pc)\nfind_package(PkgConfig)\n\
+        pkg_check_modules(EXTRA gdextest_extra)";
+    let project = searching_project(searches, "EXTRA_FOUND");
+    answers(&project, 42);
+    builds_nothing(&project);
+    answers(project.write("pc/gdextest_extra.pc", "Name: extra\nDescription: extra\nVersion: 1\n"), 43);
+    builds_nothing(&project);
 }
 
 #[cfg(target_os = "linux")]

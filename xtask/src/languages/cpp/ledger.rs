@@ -16,7 +16,7 @@ use crate::host::stamp::{self, Stamp};
 use crate::model::digest::{self, Digest};
 
 /// What a build wanted to know about a path or a name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Aspect {
     Contents,

@@ -14,7 +14,7 @@ use crate::model::digest::{self, Digest};
 
 const LAUNCHERS: [&str; 4] = ["ccache", "sccache", "distcc", "icecc"];
 /// The variables through which compilers find headers and libraries.
-const SEARCH_VARIABLES: [&str; 8] =
+pub const SEARCH_VARIABLES: [&str; 8] =
     ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "SDKROOT", "INCLUDE", "LIB", "CL"];
 
 pub type Environment = BTreeMap<String, String>;

@@ -1,9 +1,10 @@
 //! Configures a CMake project in the build directory, and reads its targets through CMake's file API.
 
 mod model;
+mod searches;
 pub mod trace;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 
 use self::model::Reply;
@@ -15,8 +16,21 @@ use crate::languages::cpp::toolchain::{self, Environment};
 use crate::languages::cpp::visual_studio;
 
 const QUERIES: [&str; 3] = ["codemodel-v2", "cmakeFiles-v1", "toolchains-v1"];
-const VARIABLES: [&str; 8] =
-    ["PATH", "CC", "CXX", "CFLAGS", "CXXFLAGS", "LDFLAGS", "CMAKE_PREFIX_PATH", "CMAKE_TOOLCHAIN_FILE"];
+/// The environment variables that CMake reads without being told to.
+const VARIABLES: [&str; 12] = [
+    "PATH",
+    "CC",
+    "CXX",
+    "CFLAGS",
+    "CXXFLAGS",
+    "LDFLAGS",
+    "CMAKE_TOOLCHAIN_FILE",
+    "CMAKE_PREFIX_PATH",
+    "CMAKE_INCLUDE_PATH",
+    "CMAKE_LIBRARY_PATH",
+    "CMAKE_PROGRAM_PATH",
+    "CMAKE_FRAMEWORK_PATH",
+];
 
 pub(super) fn ask(context: &Context, request: &Request, _: &Utf8Path, scratch: &Utf8Path) -> Result<Answer> {
     let dir = build_dir(context);
@@ -38,14 +52,21 @@ pub(super) fn ask(context: &Context, request: &Request, _: &Utf8Path, scratch: &
     command.env("CMAKE_CONFIGURATION_TYPES", build_type);
     command.args(request.arguments.iter().map(|setting| format!("-D{setting}")));
     command.args(["--trace-expand", "--trace-format=json-v1", &format!("--trace-redirect={trace_file}")]);
-    toolchain::run_or(&mut command, "CMake failed on the project (its settings come from `args` in [gdextest.build])")?;
+    let (succeeded, output) = toolchain::run(command.arg("--debug-find"))?;
+    let (searches, messages) = searches::take_from(&output);
+    ensure!(succeeded, "CMake failed on the project (its settings come from `args` in [gdextest.build]):\n{messages}");
 
     let reply = Reply::read(&dir).context("cannot read CMake's reply; gdextest needs CMake 3.20 or later")?;
     let calls = trace::calls(&String::from_utf8_lossy(&std::fs::read(&trace_file)?), &reply.scripts);
     let description = Description { godot_cpp: trace::godot_cpp(context, &calls)?, ..reply.describe(has_ninja)? };
     let mut inputs = trace::inputs(context, &calls, &reply.scripts);
+    inputs.extend(trace::inputs_of_checks(&calls, &reply));
+    inputs.extend(searches.iter().flat_map(|search| search.inputs(&context.ledger)));
     inputs.retain(|(_, name)| !Utf8Path::new(name).starts_with(&context.dir));
-    inputs.extend(VARIABLES.map(|name| (Aspect::Variable, name.into())));
+    inputs
+        .extend(VARIABLES.iter().chain(&toolchain::SEARCH_VARIABLES).map(|name| (Aspect::Variable, name.to_string())));
+    inputs.sort();
+    inputs.dedup();
     let outputs = description.godot_cpp.iter().map(|godot_cpp| godot_cpp.generator.api_file.to_string()).collect();
     let bindings_dir = description.godot_cpp.as_ref().map(|godot_cpp| godot_cpp.dir.as_path());
     let invocations = trace::invocations(context.root(), &calls, bindings_dir);

@@ -15,8 +15,12 @@ use crate::languages::cpp::{flags, paths};
 const GODOT_CPP_TARGETS: [&str; 3] = ["godot-cpp", "generate_bindings", "generate_doc_source"];
 
 pub struct Reply {
-    /// The project's CMake files and the templates that they read.
+    /// The project's CMake files, the templates that they read, and the modules such as FindZLIB.cmake that they use.
     pub scripts: Vec<Utf8PathBuf>,
+    /// Where the compilers look for headers without being told to.
+    pub system_include_dirs: Vec<Utf8PathBuf>,
+    /// Where they look for libraries.
+    pub system_library_dirs: Vec<Utf8PathBuf>,
     source_dir: Utf8PathBuf,
     build_dir: Utf8PathBuf,
     targets: BTreeMap<String, Target>,
@@ -91,15 +95,20 @@ impl Reply {
         };
         let inputs: Vec<File> =
             serde_json::from_value(follow(&index["reply"]["cmakeFiles-v1"])?["inputs"].take()).ok()?;
-        let own_inputs = inputs.iter().filter(|file| !file.is_generated && !file.is_cmake);
+        let is_find_module = |file: &File| file.path.file_name().is_some_and(|name| name.starts_with("Find"));
+        let scripts = inputs.iter().filter(|file| !file.is_generated && (!file.is_cmake || is_find_module(file)));
+        let toolchains = follow(&index["reply"]["toolchains-v1"])?;
+        let toolchains = toolchains["toolchains"].as_array()?;
+        let system_dirs = |key: &str| {
+            let lists = toolchains.iter().filter_map(|toolchain| toolchain["compiler"]["implicit"][key].as_array());
+            lists.flatten().filter_map(Value::as_str).map(Utf8PathBuf::from).collect()
+        };
         Some(Reply {
-            scripts: own_inputs.map(|file| paths::absolute(&source_dir, &file.path)).collect(),
+            scripts: scripts.map(|file| paths::absolute(&source_dir, &file.path)).collect(),
+            system_include_dirs: system_dirs("includeDirectories"),
+            system_library_dirs: system_dirs("linkDirectories"),
             targets: model["configurations"][0]["targets"].as_array()?.iter().map(target).collect::<Option<_>>()?,
-            compilers: follow(&index["reply"]["toolchains-v1"])?["toolchains"]
-                .as_array()?
-                .iter()
-                .filter_map(compiler)
-                .collect(),
+            compilers: toolchains.iter().filter_map(compiler).collect(),
             source_dir,
             build_dir: build_dir.to_owned(),
         })

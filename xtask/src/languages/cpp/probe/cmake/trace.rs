@@ -1,11 +1,14 @@
 //! What the file API leaves out, read from CMake's trace: globs, files read, programs run and godot-cpp's settings.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 
 use anyhow::{Context as _, Result, bail};
 use camino::{Utf8Path, Utf8PathBuf};
+use regex::Regex;
 use serde::Deserialize;
 
+use super::model::Reply;
 use crate::languages::cpp::context::Context;
 use crate::languages::cpp::invocation::Invocation;
 use crate::languages::cpp::ledger::Aspect;
@@ -15,8 +18,21 @@ use crate::languages::cpp::{paths, sources};
 
 const GENERATE: &str = "binding_generator_generate_bindings";
 const TRIM: &str = "build_profile_generate_trimmed_api";
-const COMMANDS: [&str; 8] =
-    ["file", "execute_process", "aux_source_directory", "if", "elseif", TRIM, GENERATE, "target_include_directories"];
+const COMMANDS: [&str; 9] = [
+    "file",
+    "execute_process",
+    "aux_source_directory",
+    "if",
+    "elseif",
+    "include",
+    TRIM,
+    GENERATE,
+    "target_include_directories",
+];
+/// Beginnings of further commands that matter, such as `find_path` and `check_include_file`.
+const COMMAND_FAMILIES: [&str; 2] = ["find_", "check_"];
+/// The variable that tells the `check_*` commands where headers are.
+const CHECK_INCLUDES: &str = "CMAKE_REQUIRED_INCLUDES";
 
 /// Beginnings of the modes in which `file` reads the path that follows.
 const READING_MODES: [&str; 6] = ["READ", "STRINGS", "SIZE", "MD5", "SHA", "COPY_FILE"];
@@ -35,8 +51,11 @@ pub struct Call {
 pub fn calls(trace: &str, scripts: &[Utf8PathBuf]) -> Vec<Call> {
     let is_of_interest = |line: &&str| {
         let command = line.rsplit_once("\"cmd\":\"").and_then(|(_, rest)| rest.split('"').next());
-        command.is_some_and(|command| COMMANDS.iter().any(|known| command.eq_ignore_ascii_case(known)))
+        let command = command.unwrap_or_default().to_lowercase();
+        COMMANDS.contains(&command.as_str())
+            || COMMAND_FAMILIES.iter().any(|start| command.starts_with(start))
             || line.contains("[\"ENV{")
+            || line.contains(CHECK_INCLUDES)
     };
     let calls = trace.lines().filter(is_of_interest).filter_map(|line| serde_json::from_str::<Call>(line).ok());
     let is_own = |call: &Call| scripts.contains(&call.file) || call.file.ends_with("godotcpp.cmake");
@@ -44,9 +63,26 @@ pub fn calls(trace: &str, scripts: &[Utf8PathBuf]) -> Vec<Call> {
 }
 
 impl Call {
-    /// The arguments, with lists taken apart.
+    /// The arguments, with lists taken apart. An empty list, which the trace shows as `""`, gives no word.
     fn words(&self) -> Vec<&str> {
-        self.args.iter().flat_map(|argument| argument.split(';')).collect()
+        self.args.iter().flat_map(|argument| argument.split(';')).filter(|word| !word.is_empty()).collect()
+    }
+
+    /// The environment variables that tell this call where to search, if it is a `find_*` command.
+    fn search_variables(&self) -> Vec<String> {
+        if !self.cmd.starts_with("find_") {
+            return Vec::new();
+        }
+        let words = self.words();
+        let mut names = Vec::from_iter(words.windows(2).filter(|pair| pair[0] == "ENV").map(|pair| pair[1].to_owned()));
+        if let ("find_package", Some(package)) = (self.cmd.as_str(), words.first()) {
+            names.extend([
+                format!("{package}_DIR"),
+                format!("{package}_ROOT"),
+                format!("{package}_ROOT").to_uppercase(),
+            ]);
+        }
+        names
     }
 }
 
@@ -82,6 +118,7 @@ pub fn inputs(context: &Context, calls: &[Call], scripts: &[Utf8PathBuf]) -> Vec
         inputs.extend(variables.map(|(name, _)| (Aspect::Variable, name.to_owned())));
     }
     for call in calls {
+        inputs.extend(call.search_variables().into_iter().map(|name| (Aspect::Variable, name)));
         let base = match call.file.parent() {
             Some(dir) if call.file.ends_with("CMakeLists.txt") => dir,
             _ => context.root(),
@@ -108,6 +145,7 @@ pub fn inputs(context: &Context, calls: &[Call], scripts: &[Utf8PathBuf]) -> Vec
                 }
             }
             ("aux_source_directory", [dir, ..]) => watch(Aspect::Listing, dir),
+            ("include", [script, options @ ..]) if options.contains(&"OPTIONAL") => watch(Aspect::Kind, script),
             ("if" | "elseif", _) => {
                 let asked = words.windows(2).filter(|pair| ["EXISTS", "IS_DIRECTORY"].contains(&pair[0]));
                 asked.for_each(|pair| watch(Aspect::Kind, pair[1]));
@@ -117,6 +155,29 @@ pub fn inputs(context: &Context, calls: &[Call], scripts: &[Utf8PathBuf]) -> Vec
                 [profile, api].iter().for_each(|file| watch(Aspect::Contents, dir.join(file).as_str()));
             }
             _ => {}
+        }
+    }
+    inputs
+}
+
+/// The headers and libraries that commands such as `check_include_file` try out, in every place where they could be.
+pub(super) fn inputs_of_checks(calls: &[Call], reply: &Reply) -> Vec<(Aspect, String)> {
+    static HEADER: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?-u)[\w/.+-]+\.h(?:h|pp|xx)?\b").expect("a valid pattern"));
+    let mut include_dirs = BTreeSet::from_iter(reply.system_include_dirs.iter().map(Utf8PathBuf::as_path));
+    let mut inputs = Vec::new();
+    for call in calls {
+        let words = call.words();
+        let named_dirs = words.iter().copied().map(Utf8Path::new).filter(|word| word.is_absolute());
+        if words.contains(&CHECK_INCLUDES) {
+            include_dirs.extend(named_dirs);
+        } else if call.cmd == "check_library_exists" {
+            let dirs = named_dirs.chain(reply.system_library_dirs.iter().map(Utf8PathBuf::as_path));
+            inputs.extend(dirs.map(|dir| (Aspect::Listing, dir.to_string())));
+        } else if call.cmd.starts_with("check_") {
+            for header in words.iter().flat_map(|word| HEADER.find_iter(word)) {
+                inputs.extend(include_dirs.iter().map(|dir| (Aspect::Contents, dir.join(header.as_str()).into())));
+            }
         }
     }
     inputs
