@@ -47,6 +47,10 @@ pub fn compile(
 
 fn precompilation_flags<'a>(step: &Step, header: Option<&'a Header>) -> Vec<&'a str> {
     let mut flags = Vec::from_iter(header.iter().flat_map(|header| ["-include", header.source.as_str()]));
+    if header.is_some() && step.compiler.family == Family::Gcc {
+        // The header was compiled with this macro. `-Wno-deprecated` drops it, and GCC would silently ignore the header.
+        flags.push("-D__DEPRECATED");
+    }
     if step.kind == Kind::Header {
         flags.extend(["-x", "c++-header"]);
     }

@@ -147,8 +147,7 @@ impl<'a> Recipes<'a> {
 /// Silences what C++20 deprecates, in the headers of a project that is written for an older standard.
 fn cxx20_warnings_off(family: Family) -> &'static [&'static str] {
     match family {
-        // The first also drops that macro, without which GCC silently ignores the precompiled header.
-        Family::Gcc => &["-Wno-deprecated", "-D__DEPRECATED", "-Wno-volatile"],
+        Family::Gcc => &["-Wno-deprecated", "-Wno-volatile"],
         Family::Clang => &[
             "-Wno-deprecated-anon-enum-enum-conversion",
             "-Wno-deprecated-enum-enum-conversion",
