@@ -66,6 +66,43 @@ fn explicit_sources_and_a_consumer_extension_register_each_class_once() {
 
 #[test]
 #[ignore = "needs GODOT_CPP"]
+fn in_the_users_project_the_test_library_takes_the_place_of_the_extension() {
+    let project = Sandbox::copy_of("examples/cpp");
+    let scene = "[gd_scene format=3]\n[node name=\"Clock\" type=\"Countdown\"]\n";
+    project.write("project/clock.tscn", scene);
+    project.write("project/project.godot", "config_version=5\n[autoload]\nClock=\"*res://clock.tscn\"\n");
+    let prelude = "#include <gdextest/engine.h>\n#include \"countdown.h\"";
+    let body = "GDEX_EXPECT_NOT_NULL(gdextest::engine_node(ctx)->get_node<Countdown>(\"/root/Clock\"));";
+    project.write("tests/clock.cpp", suite("clock", prelude, body));
+    let run = project.write(".gdextest.toml", "[gdextest.host]\nin_project = true\n").test(&["--explain"]);
+    run.exits(0).passed("clock.works").passed(ASYNC_TEST);
+    assert!(!run.stderr.contains("link libcountdown"), "{run}");
+
+    // These sources leave the extension out of the test library, so it is built and loaded as itself.
+    let body =
+        "GDEX_EXPECT_TRUE(gdextest::engine_node(ctx)->get_node<Node>(\"/root/Clock\")->is_class(\"Countdown\"));";
+    project.write("tests/clock.cpp", suite("clock", "#include <gdextest/engine.h>", body));
+    let config = "[gdextest.host]\nin_project = true\n[gdextest.tests]\nsources = ['tests/clock.cpp']\n";
+    project.write(".gdextest.toml", config).test(&[]).exits(0).passed("clock.works");
+}
+
+/// The sources are C++17 and the suites C++20, so they have a precompiled header each.
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs GODOT_CPP"]
+fn gcc_reads_a_precompiled_header_for_sources_and_for_suites() {
+    let project = Sandbox::copy_of("examples/cpp");
+    // With -H, GCC lists the headers that it reads, and puts `!` before a precompiled one that it accepts.
+    project.write("list-headers", "#!/bin/sh\nexec \"$@\" -H\n");
+    super::shell(&project, "chmod +x list-headers");
+    let run = Run::of(project.command(&["build"]).env("GDEXTEST_LAUNCHER", project.root.join("list-headers")));
+    for file in ["src/countdown.cpp", "tests/countdown.cpp"] {
+        run.exits(0).says(&format!("while compiling {file}:\n! "));
+    }
+}
+
+#[test]
+#[ignore = "needs GODOT_CPP"]
 fn a_file_that_clashes_with_the_precompiled_header_still_compiles() {
     let project = Sandbox::copy_of("examples/cpp");
     project.write(

@@ -145,6 +145,19 @@ fn a_c_extension_is_built_for_gdscript_suites() {
 
 #[cfg(unix)]
 #[test]
+fn a_manifest_that_comes_later_gets_its_extension_built() {
+    let project = Sandbox::copy_of("testdata/cpp_build/c_extension");
+    // Only the manifest tells that a function with such parameters is an entry.
+    let source = project.read("src/extension.c").replace("GDExtensionInitialization", "Initialization");
+    project.write("src/extension.c", source).write("SConstruct", "SharedLibrary('godot', 'src/extension.c')\n");
+    let manifest = project.read("answer.gdextension");
+    std::fs::remove_file(project.root.join("answer.gdextension")).unwrap();
+    project.test(&[]).exits(1);
+    project.write("addons/answer/answer.gdextension", manifest).test(&[]).exits(0);
+}
+
+#[cfg(unix)]
+#[test]
 fn a_configured_consumer_extension_is_never_stale() {
     let project = Sandbox::copy_of("testdata/cpp_build/c_extension");
     std::fs::remove_dir_all(project.root.join("test")).unwrap();

@@ -23,11 +23,12 @@ pub fn all(project: &Project) -> Vec<(Utf8PathBuf, String)> {
     paths.into_iter().filter_map(with_entry).collect()
 }
 
-/// Those at the top of the repository or one folder down, which a build may copy into a Godot project.
-pub fn near_the_top(project: &Project) -> BTreeSet<Utf8PathBuf> {
+/// Those of `all`, and those at the top of the repository or one folder down, which a build may copy into a Godot project.
+pub fn read_by_the_build(project: &Project) -> BTreeSet<Utf8PathBuf> {
     let root = glob::Pattern::escape(project.root.as_str());
     let matches = ["*.gdextension", "*/*.gdextension"].map(|pattern| glob::glob(&format!("{root}/{pattern}")));
-    matches.into_iter().flatten().flatten().filter_map(|path| path.ok()?.try_into().ok()).collect()
+    let near_the_top = matches.into_iter().flatten().flatten().filter_map(|path| path.ok()?.try_into().ok());
+    near_the_top.chain(all(project).into_iter().map(|(path, _)| path)).collect()
 }
 
 pub(super) fn attach(project: &Project, built: Built) -> CppBuild {

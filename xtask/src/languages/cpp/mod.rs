@@ -123,10 +123,11 @@ static LIBRARIES_IN_USE: Mutex<Vec<Lease>> = Mutex::new(Vec::new());
 
 /// Builds the suites, if there are any. `needs_extension` asks for the project's extension even without them.
 pub fn build(project: &Project, options: &BuildOptions, needs_extension: bool) -> Result<CppBuild> {
-    let in_project = project.config.host.in_project;
-    let godot_dir =
-        in_project.then(|| project.require_godot_dir()).transpose().context("`in_project` under [gdextest.host]")?;
-    let needs_extension = (needs_extension || in_project) && !project.config.build.prebuilt_extension;
+    let mut godot_dir = None;
+    if project.config.host.in_project {
+        godot_dir = Some(project.require_godot_dir().context("`in_project` under [gdextest.host]")?.to_owned());
+    }
+    let needs_extension = needs_extension && !project.config.build.prebuilt_extension;
     let from_scons = if options.skips_tests { None } else { fragment::built_library()? };
     let mut built = update(
         project,
@@ -134,7 +135,7 @@ pub fn build(project: &Project, options: &BuildOptions, needs_extension: bool) -
         Wanted { tests: from_scons.is_none() && !options.skips_tests, extension: needs_extension },
     )?;
     built.tests = from_scons.or(built.tests);
-    Ok(CppBuild { godot_dir: godot_dir.map(Into::into), ..manifests::attach(project, built) })
+    Ok(CppBuild { godot_dir, ..manifests::attach(project, built) })
 }
 
 pub fn sconstruct(project: &Project) -> Option<Utf8PathBuf> {
@@ -185,8 +186,12 @@ fn update(project: &Project, options: &BuildOptions, wanted: Wanted) -> Result<B
 fn request_key(project: &Project, options: &BuildOptions, wanted: Wanted, loader: &Loader) -> Result<String> {
     let config = &project.config;
     let settings = (&config.tests, &config.host, &config.output, &config.build, &config.consumer_extension);
-    let places =
-        (&project.root, &project.godot_dirs, manifests::near_the_top(project), std::env::var_os("GDEXTEST_CACHE_DIR"));
+    let places = (
+        &project.root,
+        &project.godot_dirs,
+        manifests::read_by_the_build(project),
+        std::env::var_os("GDEXTEST_CACHE_DIR"),
+    );
     let tool = std::env::current_exe()?.metadata()?;
     let tool = (tool.len(), tool.modified()?, project.framework_dir()?);
     let request = (

@@ -39,7 +39,12 @@ impl Plan {
         let tests = if has_tests { Some(planner.tests(&selection, exports)?) } else { None };
         let mut extensions = Vec::new();
         for own in selection.extensions.iter().filter(|_| !context.project.config.build.prebuilt_extension) {
-            if needs_extension || own.is_consumer && tests.is_some() {
+            // The user's Godot project loads each of its extensions, unless the test library takes that one's place.
+            let is_loaded_with = |tests: &Tests| {
+                let is_compiled_in = tests.chained_entry.as_ref() == Some(&own.entry_symbol);
+                own.is_consumer || context.project.config.host.in_project && !is_compiled_in
+            };
+            if needs_extension || tests.as_ref().is_some_and(is_loaded_with) {
                 let library = planner.extension(own.target, &own.entry_symbol, &selection)?;
                 let origin = description.origin_of(own.target, &context.project.root);
                 extensions.push(OwnExtension { library, is_consumer: own.is_consumer, origin });

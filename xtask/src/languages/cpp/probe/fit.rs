@@ -70,9 +70,7 @@ impl Fit {
             let library = Manifest::read(&path).ok()?.library(&Features::host(), context.root())?;
             library.path.file_name().map(String::from)
         };
-        let mut paths = manifests::near_the_top(context.project);
-        paths.extend(manifests::all(context.project).into_iter().map(|(path, _)| path));
-        let libraries = paths.into_iter().filter_map(library_of);
+        let libraries = manifests::read_by_the_build(context.project).into_iter().filter_map(library_of);
         Fit {
             loader,
             runs_in_editor: context.project.config.host.mode == Some(HostMode::Editor),
