@@ -33,7 +33,7 @@ impl JobRun<'_> {
         let config = self.context.config;
         let batch = self.queue.iter().take(if config.fail_fast || self.isolates_tests() { 1 } else { BATCH_SIZE });
         let tests = batch.map(|queued| order_for(&queued.test, self.context.timeout(&queued.test))).collect();
-        worker.send(&Command::Run { tests, a_frame_apart: self.hunt.is_some() })?;
+        worker.send(&Command::Run { tests, a_frame_apart: self.quit_suspects.is_some() })?;
 
         let mut running: Option<Attempt> = None;
         let mut warning_time = None;
@@ -167,13 +167,15 @@ impl JobRun<'_> {
     fn lose_engine(&mut self, worker: &mut Worker, silence: Silence, running: Option<Attempt>) {
         match (silence, running) {
             (Silence::Interrupted, _) => self.confirm(),
-            (Silence::Quit, running) if !self.provisional.is_empty() && (running.is_none() || self.hunt.is_none()) => {
+            (Silence::Quit, running)
+                if !self.provisional.is_empty() && (running.is_none() || self.quit_suspects.is_none()) =>
+            {
                 self.blame_quit(worker, running)
             }
             (_, Some(attempt)) => {
                 self.confirm();
                 if silence == Silence::Quit {
-                    self.hunt = None;
+                    self.quit_suspects = None;
                 }
                 let us = attempt.started.elapsed().as_micros() as u64;
                 let step = self.last_step(worker, silence, &attempt.queued.test);
@@ -199,19 +201,19 @@ impl JobRun<'_> {
             result.failures.push(Failure { file: result.file.clone(), line: result.line, ..mishap });
             let result = TestResult { status: Status::Crashed, marks: Vec::new(), reason: String::new(), ..result };
             self.tell(Notice::Result(result));
-            self.hunt = None;
+            self.quit_suspects = None;
         } else {
             let suspects =
                 self.provisional.drain(..).map(|(queued, _)| queued).chain(running.map(|attempt| attempt.queued));
             let suspects: Vec<_> = suspects.collect();
-            self.hunt = Some(suspects.iter().map(|queued| queued.test.name.clone()).collect());
+            self.quit_suspects = Some(suspects.iter().map(|queued| queued.test.name.clone()).collect());
             suspects.into_iter().rev().for_each(|queued| self.queue.push_front(queued));
         }
     }
 
     /// A `quit()` that did not happen again must still turn the run red.
-    pub(super) fn end_hunt(&mut self) {
-        if let Some(suspects) = self.hunt.take() {
+    pub(super) fn report_unblamed_quit(&mut self) {
+        if let Some(suspects) = self.quit_suspects.take() {
             let message = format!("the engine was told to quit() by one of these tests: {}", suspects.join(", "));
             let mishap = Some(Failure::new(FailureKind::Crash, message));
             self.report_incident("(between tests)", Step { mishap, ..Step::default() });

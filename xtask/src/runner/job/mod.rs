@@ -33,7 +33,7 @@ pub fn run<'a>(context: &'a Context, nursery: &Nursery<'a>, selector: &Selector,
         queue: job.tests.iter().map(|&test| Queued::new(test.clone())).collect(),
         provisional: Vec::new(),
         retries: VecDeque::new(),
-        hunt: None,
+        quit_suspects: None,
         has_listed: false,
         tests_in_engine: 0,
         has_leaked: false,
@@ -64,7 +64,7 @@ struct JobRun<'a> {
     /// Failed tests that wait for a pristine engine, each with its last result.
     retries: VecDeque<(Queued, TestResult)>,
     /// The tests that are being run again, a frame apart, because one of them called `quit()`.
-    hunt: Option<Vec<String>>,
+    quit_suspects: Option<Vec<String>>,
     has_listed: bool,
     /// How many attempts the current engine has begun for this job.
     tests_in_engine: usize,
@@ -106,7 +106,7 @@ impl JobRun<'_> {
                 break;
             }
         }
-        self.end_hunt();
+        self.report_unblamed_quit();
         Ok(())
     }
 
@@ -162,7 +162,7 @@ impl JobRun<'_> {
     }
 
     fn open(&mut self, worker: &mut Worker) -> Result<EngineState> {
-        worker.pictures.begin(self.stretch("(before_all)"));
+        worker.pictures.begin(self.stand_in_test("(before_all)"));
         worker.send(&Command::Open { suite: self.job.suite, total: self.queue.len() })?;
         let (bell, keys) = match worker.next(self.hook_deadline())? {
             Ok(WorkerEvent::Opened { bell, keys }) => (bell, keys),
@@ -203,7 +203,7 @@ impl JobRun<'_> {
     }
 
     fn close(&mut self, worker: &mut Worker) -> Result<EngineState> {
-        worker.pictures.begin(self.stretch("(after_all)"));
+        worker.pictures.begin(self.stand_in_test("(after_all)"));
         worker.send(&Command::Close)?;
         let deadline = self.hook_deadline();
         let silence = loop {
@@ -251,16 +251,16 @@ impl JobRun<'_> {
         Step { facts: worker.take_facts(), output, finish: None, mishap: Some(mishap) }
     }
 
-    /// Stands for a stretch outside any test.
-    fn stretch(&self, name: &str) -> TestCase {
+    /// Facts are judged as those of a test, so the time outside any test needs one to stand for it.
+    fn stand_in_test(&self, name: &str) -> TestCase {
         let Job { host, suite, tests, .. } = self.job;
         let file = tests.first().map_or(*suite, |test| &test.file).into();
         TestCase { file, ..TestCase::named(host.language, suite, name) }
     }
 
-    /// Gives a stretch outside any test a result of its own, if something went wrong in it.
+    /// Gives a step outside any test a result of its own, if something went wrong in it.
     fn report_incident(&self, name: &str, step: Step) {
-        let result = self.context.judge.result(&self.stretch(name), step);
+        let result = self.context.judge.result(&self.stand_in_test(name), step);
         if result.is_red() {
             self.tell(Notice::Incident(result));
         } else {
