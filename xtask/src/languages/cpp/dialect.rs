@@ -24,6 +24,8 @@ pub struct Dialect {
     pub recent_standards: Words,
     pub cxx20: &'static str,
     pub exceptions: Words,
+    /// Beginnings of the flags that turn warnings on or off.
+    pub warnings: Words,
     pub no_warnings: &'static str,
     pub object_suffix: &'static str,
 }
@@ -63,6 +65,7 @@ pub const GNU: Dialect = Dialect {
     recent_standards: &["++20", "++2a", "++23", "++2b", "++26", "++2c"],
     cxx20: "-std=c++20",
     exceptions: &["-fexceptions"],
+    warnings: &["-W", "-pedantic"],
     no_warnings: "-w",
     object_suffix: "o",
 };
@@ -100,6 +103,7 @@ pub const MSVC: Dialect = Dialect {
     recent_standards: &["++20", "++23preview", "++latest"],
     cxx20: "/std:c++20",
     exceptions: &["/EHsc"],
+    warnings: &["/W", "/w", "-W", "-w"],
     no_warnings: "/w",
     object_suffix: "obj",
 };

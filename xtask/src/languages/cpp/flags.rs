@@ -72,7 +72,7 @@ impl Flags {
         keep_one_architecture(&mut self.other);
         self.defines.retain(|define| macro_name(define) != "_HAS_EXCEPTIONS");
         if optimisation == Optimisation::Quick {
-            self.other.retain(|flag| !starts_with_any(flag, dialect.optimisation));
+            self.other.retain(|flag| !is_optimisation_level(flag, dialect));
             self.add(dialect.quick);
         }
         if *dialect != MSVC && !self.other.iter().any(|flag| flag.starts_with("-g")) {
@@ -97,10 +97,21 @@ impl Flags {
 
     /// Whether the last flag that names a level asks for speed or size. `-Og` is for debugging.
     pub fn is_optimised(&self, dialect: &Dialect) -> bool {
-        let mut levels = self.other.iter().filter(|flag| starts_with_any(flag, dialect.optimisation));
+        let mut levels = self.other.iter().filter(|flag| is_optimisation_level(flag, dialect));
         levels
             .rfind(|flag| !flag.starts_with("/Ob"))
             .is_some_and(|flag| !["-O0", "-Og", "/Od"].contains(&flag.as_str()))
+    }
+
+    pub fn has_optimisation_level(&self, dialect: &Dialect) -> bool {
+        self.other.iter().any(|flag| is_optimisation_level(flag, dialect))
+    }
+
+    /// For code that is not the user's to fix. Projects with different warnings can then share its objects.
+    pub fn silence_warnings(&mut self, dialect: &Dialect) {
+        let is_for_another_program = |flag: &str| starts_with_any(flag, &["-Wa,", "-Wp,"]);
+        self.other.retain(|flag| !starts_with_any(flag, dialect.warnings) || is_for_another_program(flag));
+        self.add(&[dialect.no_warnings]);
     }
 
     pub fn add(&mut self, flags: &[&str]) {
@@ -146,6 +157,16 @@ pub fn adapt_link(words: &[String], platform: &Platform) -> Vec<String> {
     flags
 }
 
+/// Appends those of the linker's words in `more` that `libraries` lacks. `-framework NAME` counts as one word.
+pub fn add_libraries(libraries: &mut Vec<String>, more: &[String]) {
+    let known = libraries.clone();
+    for library in more.chunk_by(|word, _| word == "-framework") {
+        if !known.windows(library.len()).any(|words| words == library) {
+            libraries.extend_from_slice(library);
+        }
+    }
+}
+
 /// godot-cpp builds for both of Apple's processors by default. The engine runs on this machine's, and Clang makes no
 /// precompiled header for two.
 fn keep_one_architecture(flags: &mut Vec<String>) {
@@ -162,8 +183,8 @@ pub fn macro_name(define: &str) -> &str {
     define.split(['=', '(']).next().unwrap_or(define)
 }
 
-pub fn is_warning(flag: &str) -> bool {
-    starts_with_any(flag, &["-W", "/W", "/w", "-pedantic"]) && !starts_with_any(flag, &["-Wa,", "-Wp,"]) || flag == "-w"
+fn is_optimisation_level(flag: &str, dialect: &Dialect) -> bool {
+    starts_with_any(flag, dialect.optimisation) && !flag.starts_with("-ObjC")
 }
 
 fn starts_with_any(flag: &str, beginnings: &[&str]) -> bool {
@@ -246,6 +267,30 @@ mod tests {
             adapted("/std:c++17 /O2 /Zi /FS /MT -DA /D_HAS_EXCEPTIONS=0 -Isrc", &WINDOWS, Optimisation::Quick),
             "/MT /Od /EHsc /nologo /Z7 /bigobj /external:W0 /std:c++20 /DA /I src"
         );
+    }
+
+    #[test]
+    fn the_flag_for_objective_c_is_no_optimisation_level() {
+        assert!(adapted("-ObjC++ -O2", &MACOS, Optimisation::Quick).starts_with("-ObjC++ -O0 "));
+    }
+
+    #[test]
+    fn a_unix_path_is_no_warning_flag_of_msvc() {
+        let silenced = |line: &str, dialect: &Dialect| {
+            let mut flags = Flags::parse(&shlex::split(line).unwrap(), dialect, "/p".into());
+            flags.silence_warnings(dialect);
+            flags.other.join(" ")
+        };
+        assert_eq!(silenced("-Wall -isysroot /work/sdk -Wa,-x", MACOS.dialect), "-isysroot /work/sdk -Wa,-x -w");
+        assert_eq!(silenced("/W4 /wd4100 -Wextra /MT", WINDOWS.dialect), "/MT /w");
+    }
+
+    #[test]
+    fn a_framework_of_apples_is_added_with_its_flag() {
+        let words = |line: &str| shlex::split(line).unwrap();
+        let mut libraries = words("-framework Cocoa -lz");
+        add_libraries(&mut libraries, &words("-lz -framework Metal -framework Cocoa -lm"));
+        assert_eq!(libraries, words("-framework Cocoa -lz -framework Metal -lm"));
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use anyhow::{Context, Result};
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -43,7 +43,9 @@ pub fn find_reader(compiler: &Utf8Path, is_clang: bool) -> Result<std::path::Pat
 pub fn read(objects: &[CountedObject], prefix: &Utf8Path, root: &Utf8Path) -> Result<Vec<FileCoverage>> {
     let read_one = |counted: &CountedObject| {
         let destination = std::fs::read_to_string(counted.object.with_extension(DESTINATION))?;
-        let data = Utf8PathBuf::from(format!("{prefix}{destination}"));
+        // GCC's counters leave out the drive on Windows.
+        let parts = Utf8Path::new(&destination).components();
+        let data = prefix.join(Utf8PathBuf::from_iter(parts.filter(|part| matches!(part, Utf8Component::Normal(_)))));
         std::fs::create_dir_all(data.parent().expect("it is below the prefix"))?;
         std::fs::copy(counted.object.with_extension("gcno"), data.with_extension("gcno"))?;
         let mut command = Command::new(find_reader(&counted.compiler, counted.is_clang)?);

@@ -66,8 +66,7 @@ impl<'a> Shared<'a> {
 
     fn essentials(&self, flags: &Flags) -> Flags {
         let mut flags = Flags::clone(&self.relocated(&Arc::new(flags.clone())));
-        flags.other.retain(|flag| !flags::is_warning(flag));
-        flags.add(&[self.compiler.platform.dialect.no_warnings]);
+        flags.silence_warnings(self.compiler.platform.dialect);
         flags.include_dirs.retain(|dir| !dir.starts_with(&self.context.shared.dir));
         flags.defines.retain(|define| !define.starts_with("GDEXTEST_"));
         // Whatever a forced header includes or tests matters to every file.

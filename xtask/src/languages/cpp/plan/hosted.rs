@@ -85,7 +85,7 @@ impl<'a> Planner<'a> {
             }
             let helpers = match owner {
                 Some((program, _)) => {
-                    add_missing(&mut libraries, self.libraries_of(program));
+                    flags::add_libraries(&mut libraries, &self.libraries_of(program));
                     program.sources.iter().map(|(source, _)| source.clone()).collect()
                 }
                 None => self.sources_behind(&reach, &headers),
@@ -280,9 +280,8 @@ impl<'a> Planner<'a> {
     fn framework_flags(&self, model: &Unit, copy: &FrameworkCopy, headers: &Headers) -> Flags {
         let added = instrumentation(self.context.options).compile;
         let mut flags = Flags { standard: model.flags.standard.clone(), ..Flags::default() };
-        let is_kept = |flag: &&String| !flags::is_warning(flag) && !added.contains(flag);
-        flags.other.extend(model.flags.other.iter().filter(is_kept).cloned());
-        flags.add(&[model.compiler.platform.dialect.no_warnings]);
+        flags.other.extend(model.flags.other.iter().filter(|flag| !added.contains(flag)).cloned());
+        flags.silence_warnings(model.compiler.platform.dialect);
         let is_setting = |define: &&String| {
             FRAMEWORK_MACROS.iter().any(|start| define.starts_with(start)) && !is_about_implementation(define)
         };

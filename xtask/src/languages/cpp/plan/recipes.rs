@@ -81,7 +81,7 @@ impl<'a> Recipes<'a> {
         add_missing(&mut flags.include_dirs, config.include_dirs.iter().map(|dir| paths::absolute(root, dir)));
         add_missing(&mut flags.defines, config.defines.iter().cloned());
         let optimisation = if self.context.options.release { Optimisation::Release } else { Optimisation::Quick };
-        if self.description.is_plain && !flags.other.iter().any(|flag| flag.starts_with("-O")) {
+        if self.description.is_plain && !flags.has_optimisation_level(dialect) {
             flags.add(dialect.optimised);
         }
         if self.context.options.for_benchmarks && !flags.is_optimised(dialect) {
@@ -131,7 +131,9 @@ impl<'a> Recipes<'a> {
         let mut link_flags = flags::adapt_link(&target.link_flags.0, compiler.platform);
         link_flags.extend(instrumentation(self.context.options).link);
         let mut libraries = target.libraries.0.clone();
-        add_missing(&mut libraries, extra.iter().flat_map(|extra| extra.libraries.0.clone()));
+        if let Some(extra) = extra {
+            flags::add_libraries(&mut libraries, &extra.libraries.0);
+        }
         libraries.extend(self.context.project.config.build.libraries.iter().map(|library| match library {
             path if path.starts_with('-') || self.context.ledger.is_file(&self.context.root().join(path)) => {
                 path.clone()
