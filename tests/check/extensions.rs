@@ -2,7 +2,7 @@ use super::{check, check_with, edit};
 use crate::support::{Sandbox, checkout};
 
 const MANIFEST: &str = "project/bin/native.gdextension";
-const BASELINE: &str = "__snapshots__/api.json";
+const SNAPSHOT: &str = "__snapshots__/api.json";
 
 /// An extension in plain C, whose build copies it into the Godot project.
 fn plain_extension() -> Sandbox {
@@ -57,16 +57,16 @@ fn the_api_follows_the_rules_of_snapshots_and_the_reference_has_to_agree() {
     let project = plain_extension();
     let in_ci = check_with(&project, &[], |command| _ = command.env("CI", "true"));
     in_ci.exits(1).has("api", "fail", "CI creates none");
-    assert!(!project.exists(BASELINE));
-    check(&project, &["extension::api"]).exits(0).says("created the baseline");
+    assert!(!project.exists(SNAPSHOT));
+    check(&project, &["extension::api"]).exits(0).says("created the snapshot");
 
     let page = |class: &str, members: &str| format!("<class name=\"{class}\" inherits=\"Object\">\n{members}</class>");
     let constants = "<constants><constant name=\"ANSWER\" value=\"42\"/></constants>";
     project.write("doc_classes/Native.xml", format!("\u{feff}{}", page("Native", constants)));
-    project.write(BASELINE, project.read(BASELINE).replace('\n', "\r\n"));
+    project.write(SNAPSHOT, project.read(SNAPSHOT).replace('\n', "\r\n"));
     check(&project, &[]).exits(0).passed("Native::docs");
 
-    let stored = project.read(BASELINE);
+    let stored = project.read(SNAPSHOT);
     edit(&project, "src/answer.h", "42", "43");
     edit(&project, "doc_classes/Native.xml", "</class>", "<methods><method name=\"gone\"/></methods></class>");
     project.write("doc_classes/Old.xml", page("Old", "")).write("doc_classes/Torn.xml", page("Torn", "<a>"));
@@ -77,8 +77,8 @@ fn the_api_follows_the_rules_of_snapshots_and_the_reference_has_to_agree() {
         .has("Native::docs", "fail", "the method `gone` is documented, but not bound")
         .has("Old::docs", "fail", "no extension of the project registers")
         .has("Torn::docs", "fail", "Torn.xml:2 it is not valid XML");
-    assert_eq!(project.read(BASELINE), stored);
-    check(&project, &["extension::api", "--update-snapshots"]).exits(0).says("updated the baseline");
+    assert_eq!(project.read(SNAPSHOT), stored);
+    check(&project, &["extension::api", "--update-snapshots"]).exits(0).says("updated the snapshot");
     check(&project, &["extension::api"]).exits(0);
 }
 
@@ -88,7 +88,7 @@ fn each_class_is_made_written_to_and_freed_in_an_engine_of_its_own() {
     let project = Sandbox::copy_of("examples/cpp");
     project
         .write("src/register_types.cpp", std::fs::read(checkout().join("testdata/check/faulty/classes.cpp")).unwrap());
-    std::fs::remove_file(project.root.join(BASELINE)).unwrap();
+    std::fs::remove_file(project.root.join(SNAPSHOT)).unwrap();
     edit(&project, "project/bin/countdown.gdextension", "\"4.5\"", "\"4.3\"");
     let method = "<method name=\"set_speed\"><return type=\"void\"/><param name=\"speed\" type=\"float\"/>\
                   <param name=\"smoothly\" type=\"bool\" default=\"false\"/></method>";

@@ -18,6 +18,24 @@ pub struct TestFlags {
     pub selection: SelectionFlags,
     #[command(flatten, next_help_heading = "Running")]
     pub run: RunFlags,
+    /// Import no assets; use those that are imported already
+    #[arg(long)]
+    pub no_auto_import: bool,
+    /// Run the tests that `gdextest archive` packed, and build nothing
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["update_snapshots", "release", "packages", "features"])]
+    pub archive: Option<Utf8PathBuf>,
+    /// Run again whenever a source file changes
+    #[arg(long, conflicts_with_all = ["mutate", "archive", "list", "debug"])]
+    pub watch: bool,
+    /// For the editor panel: run once for each line of stdin, a JSON array of targets, and keep the engines in between
+    #[arg(long, hide = true, conflicts_with_all = ["watch", "mutate", "archive", "list", "debug"])]
+    pub on_request: bool,
+    /// After a failure, leave the C++ fixture in `fixture.directory`
+    #[arg(long)]
+    pub keep_fixture: bool,
+    /// Run GDScript unchanged: a failed assert() ends only its own function, and a missing await goes unnoticed
+    #[arg(long)]
+    pub no_rewrite: bool,
     #[command(flatten, next_help_heading = "Reports")]
     pub report: ReportFlags,
     /// Count the lines, branches and functions that the tests run, and write coverage/lcov.info
@@ -41,37 +59,19 @@ pub struct TestFlags {
     /// Compare the timings with those in an earlier --json file
     #[arg(long, value_name = "PATH", help_heading = "Analyses")]
     pub compare: Option<Utf8PathBuf>,
-    /// Fail if a median has grown by more than this percentage
+    /// Fail if a median time has grown by more than this percentage since the --compare file
     #[arg(long, value_name = "PCT", requires = "compare", value_parser = growth, help_heading = "Analyses")]
     pub max_slowdown: Option<f64>,
     #[command(flatten, next_help_heading = "Building")]
     pub build: BuildFlags,
     /// Where the editor of --debug=editor waits [default: tcp://127.0.0.1:6007]
-    #[arg(long, value_name = "ADDRESS", requires = "debug")]
+    #[arg(long, value_name = "ADDRESS", requires = "debug", help_heading = "Debugging")]
     pub remote_debug: Option<String>,
     /// Stop at this line of a script under --debug (repeatable)
-    #[arg(long = "breakpoint", value_name = "FILE:LINE", requires = "debug")]
+    #[arg(long = "breakpoint", value_name = "FILE:LINE", requires = "debug", help_heading = "Debugging")]
     pub breakpoints: Vec<String>,
     #[command(flatten, next_help_heading = "Engine")]
     pub engine: EngineFlags,
-    /// Never run the engine's importer
-    #[arg(long)]
-    pub no_auto_import: bool,
-    /// Run the tests that `gdextest archive` packed, and build nothing
-    #[arg(long, value_name = "PATH", conflicts_with_all = ["update_snapshots", "release", "packages", "features"])]
-    pub archive: Option<Utf8PathBuf>,
-    /// Run again whenever a source file changes
-    #[arg(long, conflicts_with_all = ["mutate", "archive", "list", "debug"])]
-    pub watch: bool,
-    /// For the editor panel: run once for each line of stdin, a JSON array of targets, and keep the engines in between
-    #[arg(long, hide = true, conflicts_with_all = ["watch", "mutate", "archive", "list", "debug"])]
-    pub on_request: bool,
-    /// After a failure, leave the C++ fixture in `fixture.directory`
-    #[arg(long)]
-    pub keep_fixture: bool,
-    /// Run GDScript as it is: assert() ends its function, and a helper's missing await goes unnoticed
-    #[arg(long)]
-    pub no_rewrite: bool,
     #[command(flatten)]
     pub earlier: EarlierFlags,
     #[arg(skip)]
@@ -86,13 +86,13 @@ pub struct SelectionFlags {
     /// Comma-separated globs, with `-` for exclusions; for GDScript also a regular expression
     #[arg(long, value_name = "SPEC", allow_hyphen_values = true)]
     pub filter: Vec<String>,
-    /// Keep only tests that have one of these tags
+    /// Run only the tests that have one of these tags
     #[arg(long, value_delimiter = ',')]
     pub tag: Vec<String>,
-    /// Drop tests that have one of these tags
+    /// Deselect the tests that have one of these tags
     #[arg(long, value_name = "TAG", value_delimiter = ',')]
     pub exclude_tag: Vec<String>,
-    /// Keep only what failed when it last ran
+    /// Run only the tests that failed when they last ran
     #[arg(long)]
     pub failed: bool,
     /// Run only the tests that uncommitted changes may affect
@@ -104,13 +104,13 @@ pub struct SelectionFlags {
     /// Run the benchmarks instead of the tests, one at a time and in an optimised build
     #[arg(long)]
     pub bench: bool,
-    /// Run part k of n, counted from 0
+    /// Run shard k of n, counted from 0
     #[arg(long, value_name = "k/n", value_parser = Division::parse_shard, group = "division")]
     pub shard: Option<Division>,
-    /// Run part N of M, counted from 1: count:N/M or hash:N/M
+    /// Run shard N of M, counted from 1: count:N/M or hash:N/M
     #[arg(long, value_name = "SPEC", value_parser = Division::parse_partition, group = "division")]
     pub partition: Option<Division>,
-    /// Divide by the durations in an earlier --json file
+    /// Make the shards equally long, going by the durations in an earlier --json file
     #[arg(long, value_name = "PATH", requires = "division")]
     pub balance: Option<Utf8PathBuf>,
     /// Run in an order that the seed decides
@@ -129,28 +129,28 @@ pub struct RunFlags {
     /// What starts from a freshly booted engine [default: suite]
     #[arg(long, value_parser = choice::<Isolation>())]
     pub isolation: Option<Isolation>,
-    /// Boot a fresh process where the default is to clone one
+    /// Boot each engine instead of cloning or reusing one. This has nothing to do with stored snapshots
     #[arg(long)]
     pub no_snapshot: bool,
     /// How engine time passes [default: real]
     #[arg(long, value_parser = choice::<Clock>())]
     pub clock: Option<Clock>,
-    /// Limit on each test [default: 60000]
+    /// Time limit of each test [default: 60000]
     #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(1..))]
     pub timeout: Option<u64>,
-    /// Warn about a test that runs for longer
+    /// Warn about a test that runs for longer than this
     #[arg(long, value_name = "MS", value_parser = value_parser!(u32).range(1..))]
     pub timeout_warn: Option<u32>,
-    /// Limit on the memory of each engine [default: 4096]
+    /// Memory limit of each engine [default: 4096]
     #[arg(long, value_name = "MB", value_parser = value_parser!(u64).range(1..))]
     pub memory_limit: Option<u64>,
-    /// Extra attempts for a failing test, each in a pristine engine
+    /// Extra attempts for a failing test, each in a freshly booted engine
     #[arg(long, value_name = "N")]
     pub retries: Option<u32>,
-    /// Run the selection N times, to hunt flakes
+    /// Run the selection N times, to find flaky tests
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub repeat: Option<u32>,
-    /// Start nothing new after a failure
+    /// Start no more tests after a failure
     #[arg(long)]
     pub fail_fast: bool,
     /// Fail tests that would pass with one of these marks
@@ -182,7 +182,7 @@ pub struct BuildFlags {
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = choice::<Sanitizer>())]
     pub sanitize: Vec<Sanitizer>,
     /// Open the selected test in a debugger: Godot's own for GDScript, gdb or lldb for native code
-    #[arg(long, value_name = "DEBUGGER", num_args = 0..=1, require_equals = true, default_missing_value = "auto", value_parser = choice::<DebuggerKind>())]
+    #[arg(long, value_name = "DEBUGGER", num_args = 0..=1, require_equals = true, default_missing_value = "auto", value_parser = choice::<DebuggerKind>(), help_heading = "Debugging")]
     pub debug: Option<DebuggerKind>,
     /// Run the Rust tests of this package only (repeatable)
     #[arg(short = 'p', long = "package", value_name = "NAME", help_heading = "Cargo")]
@@ -245,16 +245,16 @@ pub struct EngineFlags {
 #[derive(clap::Args, Clone, Debug)]
 #[command(next_help_heading = "Project")]
 pub struct ProjectFlags {
-    /// Start looking for the project here
+    /// Look for the project root from here, not from the working directory
     #[arg(long, global = true, value_name = "DIR")]
     pub project_root: Option<Utf8PathBuf>,
-    /// The folder of project.godot
+    /// The Godot project: the folder of project.godot
     #[arg(long, global = true, value_name = "DIR")]
     pub project_path: Option<Utf8PathBuf>,
     /// A gdextest checkout to take the C++ framework from, in place of the built-in copy
     #[arg(long, global = true, value_name = "DIR")]
     pub framework_dir: Option<Utf8PathBuf>,
-    /// Overlay [profile.NAME] of the config
+    /// Apply the settings under [profile.NAME] in the config
     #[arg(long, global = true, value_name = "NAME")]
     pub profile: Option<String>,
 }

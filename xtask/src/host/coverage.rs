@@ -41,7 +41,7 @@ impl<'a> Coverage<'a> {
         starts.filter_map(|start| path.strip_prefix(start).ok()).any(|inside| globs.is_match(inside))
     }
 
-    /// The project has `code` without counters, so any total would be too high.
+    /// The project has `code` whose lines cannot be counted, so any total may be too high.
     pub fn cannot_count(&self, code: &str, why: &str) -> Result<()> {
         let problem = format!("the project's {code} has no coverage counters, {why}");
         if let Some((measure, _)) = self.minimums.first() {
@@ -53,7 +53,7 @@ impl<'a> Coverage<'a> {
 
     /// For compiled code that was built without counters.
     pub fn cannot_count_build(&self, language: &str) -> Result<()> {
-        self.cannot_count(language, "as in an archive or on Windows")
+        self.cannot_count(language, "which builds for an archive or for Windows never get")
     }
 
     /// Makes the paths relative to the project, and drops what is outside it, generated or in a folder of tests.

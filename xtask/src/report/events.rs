@@ -124,7 +124,7 @@ impl EventStream {
         let event = |line| {
             self.noise_lines += 1;
             let is_last = self.noise_lines == MOST_NOISE_LINES;
-            let line = if is_last { "gdextest: further output is left out; --raw-log keeps it all" } else { line };
+            let line = if is_last { "gdextest: further output is not shown; --raw-log keeps it all" } else { line };
             json!({"kind": "stderr_noise", "worker": worker, "line": text::shorten(&text::uncolored(line), 4000)})
         };
         lines.map(event).collect()

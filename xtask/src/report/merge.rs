@@ -22,7 +22,7 @@ pub fn merge(paths: &[Utf8PathBuf]) -> Result<RunRecord> {
             let (sources, first) = first_sources.entry(set).or_insert((record.sources.clone(), path));
             ensure!(
                 *sources == record.sources,
-                "{first} and {path} were made from different sources, so together they are no run of either; run \
+                "{first} and {path} were made from different sources, so they cannot be merged; run \
                  every shard again, on one commit or from one archive"
             );
         }

@@ -93,7 +93,7 @@ impl Pretty {
         }
         writeln!(out)?;
         if self.seen_of_kind.values().any(|seen| *seen > MOST_OF_A_KIND) {
-            writeln!(out, "{DIM}Only the first {MOST_OF_A_KIND} of each kind are listed; --json has them all.{DIM:#}")?;
+            writeln!(out, "{DIM}Of the skipped tests and those with each mark, only the first {MOST_OF_A_KIND} are listed; --json has them all.{DIM:#}")?;
         }
         for hint in &report.record.hints {
             writeln!(out, "{CYAN}hint:{CYAN:#} {hint}")?;

@@ -32,7 +32,7 @@ fn refuse_unless_shared(flag: Arg) -> Arg {
     if SHARED_FLAGS.split_whitespace().any(|shared| flag.get_id() == shared) {
         return flag;
     }
-    // The field has to stay, but no command line can spell it.
+    // Clap cannot remove a flag from a struct, so it gets a name with spaces, which nobody will type.
     let unspellable = format!("{} is for tests", flag.get_id());
     flag.hide(true).short(None).alias(None).long(&*unspellable.leak())
 }

@@ -26,7 +26,7 @@ pub fn examine(project: &Project) -> Result<Exit> {
     let mode = match project.config.host.mode {
         Some(HostMode::Runtime) => "runtime",
         Some(HostMode::Editor) => "editor",
-        None => "runtime, unless the entry needs the editor",
+        None => "runtime, unless the C++ tests need the editor",
     };
     let (search, framework) = (engine::find(project), project.framework_dir());
     let mut checks = vec![
@@ -93,7 +93,7 @@ fn check_manifest(project: &Project, dir: &Utf8Path, manifest: &Manifest, engine
         Some(library) if library.path.exists() => Check::ok("manifest", name),
         Some(library) => {
             let library = project.relative(&library.path);
-            Check::note("manifest", format_args!("{name} names {library}, which is not built; a run needs its sources"))
+            Check::note("manifest", format_args!("{name} names {library}, which is not built; a run builds it if the project has its sources"))
         }
         None => Check::note("manifest", format_args!("{name} names no library for this machine")),
     }
@@ -102,7 +102,7 @@ fn check_manifest(project: &Project, dir: &Utf8Path, manifest: &Manifest, engine
 fn check_census(project: &Project) -> Vec<Check> {
     let census = match census::take(LANGUAGES, project, &[], &Default::default()) {
         Ok(census) => census,
-        Err(error) => return vec![Check::failed("GDScript suites", error)],
+        Err(error) => return vec![Check::failed("tests", error)],
     };
     let mut checks =
         Vec::from_iter(census.passed_over_lines().into_iter().map(|line| Check::note("other tests", line)));

@@ -3,6 +3,7 @@
 mod archive;
 mod check;
 mod clean;
+mod completions;
 mod doctor;
 mod init;
 mod install_godot;
@@ -13,8 +14,7 @@ mod scons;
 
 use anyhow::Result;
 use camino::Utf8PathBuf;
-use clap::builder::Resettable::Reset;
-use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use serde_json::json;
 
 use super::flags::{BuildFlags, EngineFlags, ProjectFlags, TestFlags};
@@ -57,15 +57,15 @@ pub enum Command {
     Archive(archive::ArchiveArgs),
     /// Write a starter config, install the GDScript addon, and optionally a CI workflow
     Init(init::InitArgs),
-    /// Wire gdextest into the project's build
+    /// Add gdextest and a first test to the project's SConstruct or Cargo.toml
     Scaffold(scaffold::ScaffoldArgs),
     /// Check the project and the machine
     Doctor(EngineFlags),
-    /// Merge result files
+    /// Merge the JSON or JUnit results of several runs, such as shards
     Report(report::MergeArgs),
-    /// Merge JUnit files
+    /// Merge results as `report` does, but into JUnit XML
     Aggregate(report::AggregateArgs),
-    /// Convert GUT or gdUnit4 suites
+    /// Write gdextest copies of GUT or gdUnit4 suites
     Migrate(migrate::MigrateArgs),
     /// Install an engine into the user's cache
     InstallGodot(install_godot::InstallGodotArgs),
@@ -106,7 +106,7 @@ pub fn dispatch(Cli { project: flags, command }: Cli) -> Result<Exit> {
         Command::Migrate(args) => migrate::run(&project()?, &args)?,
         Command::InstallGodot(args) => install_godot::run(&flags, &args)?,
         Command::Clean => clean::run(place)?,
-        Command::Completions { shell } => completions(shell)?,
+        Command::Completions { shell } => completions::run(shell, Cli::command())?,
         Command::Schema => print(format_args!("{:#}\n", json_schema()))?,
         Command::Scons(args) => scons::run(place, &args)?,
     }
@@ -127,29 +127,4 @@ fn build(project: &Project, options: &BuildOptions) -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn completions(shell: clap_complete::Shell) -> Result<()> {
-    let mut script = Vec::new();
-    // Without a command, `test` is meant, so its flags belong to the top level too.
-    let flags = TestFlags::augment_args(ProjectFlags::augment_args(clap::Command::new("gdextest")));
-    let cli = Cli::command();
-    let commands = cli.get_subcommands().filter(|command| !command.is_hide_set()).map(without_hidden_flags);
-    clap_complete::generate(shell, &mut without_hidden_flags(&flags).subcommands(commands), "gdextest", &mut script);
-    print(String::from_utf8(script)?)
-}
-
-/// The generator would offer those too, and some have names that no shell can spell.
-fn without_hidden_flags(command: &clap::Command) -> clap::Command {
-    let shown = command.get_arguments().filter(|flag| !flag.is_hide_set()).cloned();
-    // A flag's relations may name a hidden one.
-    let flags = shown.map(|flag| {
-        flag.conflicts_with(Reset::<clap::Id>)
-            .requires(Reset::<clap::Id>)
-            .overrides_with(Reset::<clap::Id>)
-            .group(Reset::<clap::Id>)
-    });
-    clap::Command::new(&*command.get_name().to_owned().leak())
-        .about(command.get_about().cloned().unwrap_or_default())
-        .args(flags)
 }

@@ -29,7 +29,7 @@ pub struct MergeArgs {
     /// Also write the HTML report
     #[arg(long, value_name = "PATH", num_args = 0..=1, default_missing_value = HTML_REPORT)]
     html_report: Option<Utf8PathBuf>,
-    /// Print the report for people first
+    /// First print the results as a run shows them
     #[arg(long)]
     console: bool,
     /// When to colour that report

@@ -114,7 +114,7 @@ pub fn reach(changes: &Changes) -> Result<Reach> {
     if affected.contains(BOOT) {
         if let Some(reader) = graph.reader_of_anything(BOOT).filter(|file| file.ends_with(".gd")) {
             status::note(format_args!(
-                "any change may affect every suite, because res://{reader} may read any file, and the boot reaches it"
+                "any change may affect every suite, because res://{reader} may read any file, and every engine loads it"
             ));
         }
         let cause = names.par_iter().find_first(|file| graph.affected(&[file]).contains(BOOT));

@@ -7,7 +7,7 @@ use camino::Utf8PathBuf;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::api::{self, Baseline};
+use super::api::{self, ApiSnapshot};
 use super::findings::Findings;
 use super::manifest::{Examined, Manifests};
 use super::{docs, overlay};
@@ -27,7 +27,7 @@ const DOCS: &str = "docs";
 /// It loads no one else's extension, because the engine does not say which one a class is from.
 pub fn host(staging: &Staging, engine: &Engine, manifests: Manifests) -> Result<Host> {
     let Staging { project, extensions, .. } = *staging;
-    let baseline = Baseline::of(project);
+    let snapshot = ApiSnapshot::of(project);
     let mut items = Vec::new();
     for manifest in manifests.own.iter().filter(|manifest| !manifest.is_excluded) {
         // Only a `res://` path can be part of an id.
@@ -39,7 +39,7 @@ pub fn host(staging: &Staging, engine: &Engine, manifests: Manifests) -> Result<
     let lacks_classes = |it: &Examined| it.is_unloadable && !it.is_built && !it.findings.faults.is_empty();
     let has_classes = !extensions.is_empty() || manifests.own.iter().any(|manifest| !manifest.is_unloadable);
     if has_classes && !manifests.own.iter().any(lacks_classes) {
-        items.push(listed("describe_all", "extension", API, &baseline.shown));
+        items.push(listed("describe_all", "extension", API, &snapshot.shown));
         for (class, file) in docs::find(project)? {
             items.push(listed(&format!("describe {class}"), &class, DOCS, &file));
         }
@@ -60,7 +60,7 @@ pub fn host(staging: &Staging, engine: &Engine, manifests: Manifests) -> Result<
     };
     let left_out = [manifests.unloadable(), manifests.foreign].concat();
     let mut host = stage_without(&left_out, project, engine, &request, &staging.scratch.directory("check")?)?;
-    let reviewer = ExtensionReviewer { root: project.root.clone(), manifests: manifests.own, baseline };
+    let reviewer = ExtensionReviewer { root: project.root.clone(), manifests: manifests.own, snapshot };
     host.provider.reviewer = Some(Arc::new(reviewer));
     Ok(host)
 }
@@ -74,7 +74,7 @@ fn listed(key: &str, suite: &str, name: &str, file: &str) -> Value {
 struct ExtensionReviewer {
     root: Utf8PathBuf,
     manifests: Vec<Examined>,
-    baseline: Baseline,
+    snapshot: ApiSnapshot,
 }
 
 impl Reviewer for ExtensionReviewer {
@@ -85,7 +85,7 @@ impl Reviewer for ExtensionReviewer {
                 let manifest = self.manifests.iter().find(|manifest| manifest.file == item.file);
                 Ok(manifest.map(|manifest| manifest.findings.clone()).unwrap_or_default())
             }
-            API => observed(step).and_then(|classes: Vec<api::Bound>| self.baseline.examine(&classes)),
+            API => observed(step).and_then(|classes: Vec<api::Bound>| self.snapshot.examine(&classes)),
             DOCS => {
                 observed(step).and_then(|class: Option<_>| docs::examine(&self.root.join(&item.file), class.as_ref()))
             }

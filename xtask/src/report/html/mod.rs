@@ -76,7 +76,7 @@ fn write(path: &Utf8Path, report: &Report, title: &str, data: &Data) -> Result<(
         title,
         green => report.is_green(),
         shortfall => outcome::shortfall(report.record),
-        total => report.counts().total(),
+        total => text::count(report.counts().total(), "test"),
         passed => report.counts().pass,
         failed => report.counts().red(),
         skipped => report.counts().all_skipped(),

@@ -45,7 +45,7 @@ pub fn write(project: &Project, provider: CiProvider, versions: &[String], force
         }
     }
     if submodule.is_none() {
-        print("gdextest: gdextest is no submodule here, so set the CI variable GDEXTEST_GIT_URL to a git URL of it\n")?;
+        print("gdextest: the workflow builds gdextest, so set the CI variable GDEXTEST_GIT_URL to its git URL\n")?;
     }
     Ok(())
 }

@@ -17,7 +17,7 @@ pub struct ScaffoldArgs {
     /// Make the changes instead of showing them
     #[arg(long)]
     pub apply: bool,
-    /// Replace the entry and the smoke suite if they exist
+    /// Replace testsupport/entry.cpp and tests/smoke.cpp if they exist
     #[arg(long)]
     pub force: bool,
     #[command(flatten)]
@@ -30,20 +30,20 @@ pub fn run(project: &Project, args: &ScaffoldArgs) -> Result<Exit> {
     let files = [cpp::scaffold::files(project, args.force)?, cargo_files.unwrap_or_default()].concat();
     ensure!(
         !files.is_empty() || has_cargo,
-        "{} has neither an SConstruct nor a Cargo.toml to wire; `gdextest test` needs no wiring",
+        "{} has neither an SConstruct nor a Cargo.toml to add gdextest to; `gdextest test` works without them",
         project.root
     );
     let edits = files.into_iter().filter_map(|(path, text)| Edit::new(path, &text).transpose());
     let edits = edits.collect::<Result<Vec<_>>>()?;
     if edits.is_empty() {
-        status::note("the project is wired already");
+        status::note("nothing to change: the project has gdextest already");
     } else if !args.apply {
         // A thousand lines of our own code would bury the changes to the user's.
         let (copies, own): (Vec<_>, Vec<_>) = edits.iter().partition(|edit| rust::is_in_copy(&edit.path));
         print(own.iter().map(|edit| edit.diff(project)).collect::<String>())?;
         if !copies.is_empty() {
             let (count, folder) = (copies.len(), rust::COPY);
-            status::note(format_args!("not shown: {count} files of the test crate, in {folder}"));
+            status::note(format_args!("not shown: {count} files of the `gdextest` crate, in {folder}"));
         }
         status::note("nothing was written; `gdextest scaffold --apply` makes these changes");
         return Ok(Exit::Error);

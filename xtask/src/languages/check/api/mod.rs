@@ -1,6 +1,6 @@
 //! What an extension offers to its callers, in the form in which it is stored and compared.
 
-mod baseline;
+mod snapshot;
 mod bound;
 mod compare;
 
@@ -9,7 +9,7 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
-pub use self::baseline::Baseline;
+pub use self::snapshot::ApiSnapshot;
 pub use self::bound::Bound;
 
 /// The classes, by name.

@@ -1,4 +1,4 @@
-//! The committed copy of the API. Like a snapshot, it is created on first use except in CI, and replaced on request.
+//! The committed copy of the API. Like any snapshot, it is created on first use except in CI, and replaced on request.
 
 use std::collections::BTreeMap;
 
@@ -15,17 +15,17 @@ use crate::languages::check::findings::Findings;
 use crate::model::paths::SNAPSHOT_FOLDER;
 
 #[derive(Debug)]
-pub struct Baseline {
+pub struct ApiSnapshot {
     path: Utf8PathBuf,
     /// The path from the project's root.
     pub shown: String,
     may_update: bool,
 }
 
-impl Baseline {
-    pub fn of(project: &Project) -> Baseline {
+impl ApiSnapshot {
+    pub fn of(project: &Project) -> ApiSnapshot {
         let shown = format!("{SNAPSHOT_FOLDER}/api.json");
-        Baseline { path: project.root.join(&shown), shown, may_update: project.config.test.update_snapshots }
+        ApiSnapshot { path: project.root.join(&shown), shown, may_update: project.config.test.update_snapshots }
     }
 
     pub fn examine(&self, classes: &[Bound]) -> Result<Findings> {
@@ -34,10 +34,10 @@ impl Baseline {
         if !self.path.exists() {
             if is_ci() && !self.may_update {
                 let advice = "run `gdextest check` and commit it";
-                findings.fault(0, format!("the baseline {shown} is missing, and CI creates none: {advice}"));
+                findings.fault(0, format!("the snapshot {shown} is missing, and CI creates none: {advice}"));
             } else {
                 self.store(&api)?;
-                findings.notes.push(format!("created the baseline {shown}; commit it"));
+                findings.notes.push(format!("created the snapshot {shown}; commit it"));
             }
             return Ok(findings);
         }
@@ -53,7 +53,7 @@ impl Baseline {
         let list: String = differences.iter().map(line).collect();
         if self.may_update {
             self.store(&api)?;
-            findings.notes.push(format!("updated the baseline {shown}{list}"));
+            findings.notes.push(format!("updated the snapshot {shown}{list}"));
         } else {
             let verdict = if worst.breaks_callers { "and that breaks callers" } else { "but breaks no caller" };
             let advice = "if it is right, run with --update-snapshots";
