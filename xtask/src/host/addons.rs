@@ -7,6 +7,7 @@ use camino::Utf8Path;
 use crate::host::godot::syntax::read_source;
 use crate::host::godot::{ConfigFile, Header};
 use crate::model::paths::addon_of;
+use crate::model::text::words;
 
 pub const TEST_FRAMEWORKS: [&str; 2] = ["addons/gut/", "addons/gdUnit4/"];
 const AROUND_A_PRODUCT: [&str; 8] = ["test", "tests", "demo", "demos", "example", "examples", "sample", "samples"];
@@ -38,12 +39,12 @@ pub fn foreign<'a>(
     }
     // With no game, the product is among the addons: those that the tests use, or for all we know any.
     let tests: String = test_files.iter().filter_map(|file| read_source(&godot_dir.join(file)).ok()).collect();
-    let words: HashSet<&str> = tests.split(|each: char| !each.is_alphanumeric() && each != '_').collect();
+    let named: HashSet<&str> = words(&tests).collect();
     let is_used = |file: &&String| {
         let class = || Header::parse(&read_source(&godot_dir.join(file)).ok()?).class_name;
         addon_of(file).is_some_and(|addon| {
             !TEST_FRAMEWORKS.contains(&addon)
-                && (tests.contains(addon) || class().is_some_and(|class| words.contains(class.as_str())))
+                && (tests.contains(addon) || class().is_some_and(|class| named.contains(class.as_str())))
         })
     };
     let used: HashSet<&str> = scripts.iter().filter(is_used).filter_map(|file| addon_of(file)).collect();
@@ -53,7 +54,7 @@ pub fn foreign<'a>(
 }
 
 /// The same for `Dialogue Manager`, `dialogue_manager` and `godot-dialogue-manager`.
-fn essence(name: &str) -> String {
+pub fn essence(name: &str) -> String {
     let name = name.to_lowercase();
     let words = name.split(|each: char| !each.is_alphanumeric());
     words.filter(|word| !matches!(*word, "godot" | "godot4" | "addon" | "plugin")).collect()

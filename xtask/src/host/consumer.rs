@@ -33,11 +33,8 @@ pub fn library(project: &Project, manifest: &Manifest, features: &Features) -> R
 pub fn library_of(manifest: &Manifest, features: &Features) -> Result<Library> {
     let roots = resource_roots(manifest);
     let chosen: Vec<_> = roots.iter().filter_map(|root| manifest.library(features, root)).collect();
-    let is_native = |library: &Library| {
-        let debug_key = library.key.replace("template_", "").replace("release", "debug");
-        features.matched_tags(&debug_key).is_some()
-    };
-    let others = roots.iter().flat_map(|root| manifest.libraries(root)).filter(is_native);
+    let others =
+        roots.iter().flat_map(|root| manifest.libraries(root)).filter(|it| features.matches_any_build(&it.key));
     if let Some(library) = chosen.iter().cloned().chain(others).find(|library| library.path.exists()) {
         return Ok(library);
     }

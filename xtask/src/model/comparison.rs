@@ -46,7 +46,7 @@ fn timings_of(results: &[TestResult]) -> impl Iterator<Item = (&TestResult, &Tim
 }
 
 fn line(result: &TestResult, timings: &Timings) -> String {
-    let id = result.id() + &result.engine_suffix();
+    let id = result.id_with_engine();
     let name = if timings.label.is_empty() { id } else { format!("{id} ({})", timings.label) };
     let (scale, unit) = timings.unit();
     let duration = |ms: f64| format!("{:.3} {unit}", ms * scale);

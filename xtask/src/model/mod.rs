@@ -27,6 +27,7 @@ pub mod settings;
 pub mod status;
 pub mod suite;
 pub mod test_case;
+pub mod text;
 pub mod timings;
 pub mod verdict;
 pub mod version;

@@ -85,6 +85,14 @@ impl TestResult {
         if self.engine.is_empty() { String::new() } else { format!(" (on {})", self.engine) }
     }
 
+    pub fn id_with_engine(&self) -> String {
+        self.id() + &self.engine_suffix()
+    }
+
+    pub fn name_with_engine(&self) -> String {
+        self.name.clone() + &self.engine_suffix()
+    }
+
     /// Files from the earlier tools have milliseconds only.
     pub fn duration(&self) -> Duration {
         Duration::from_micros(self.duration_us).max(Duration::from_millis(self.duration_ms))

@@ -39,23 +39,14 @@ pub fn lcov(files: &[FileCoverage]) -> String {
 
 fn write_record(text: &mut String, file: &FileCoverage) -> std::fmt::Result {
     let tally = |measure| Tally::of(std::slice::from_ref(file), measure);
-    writeln!(
-        text,
-        "TN:
-SF:{}",
-        file.path.as_str().replace(std::path::MAIN_SEPARATOR, "/")
-    )?;
+    writeln!(text, "TN:\nSF:{}", file.path.as_str().replace(std::path::MAIN_SEPARATOR, "/"))?;
     if !file.functions.is_empty() {
         // Readers split these rows at commas.
         let functions = || file.functions.iter().map(|(line, it)| (line, it.name.replace(',', ";"), it.calls));
         functions().try_for_each(|(line, name, _)| writeln!(text, "FN:{line},{name}"))?;
         functions().try_for_each(|(_, name, calls)| writeln!(text, "FNDA:{calls},{name}"))?;
         let Tally { hit, found } = tally(Measure::Functions);
-        writeln!(
-            text,
-            "FNF:{found}
-FNH:{hit}"
-        )?;
+        writeln!(text, "FNF:{found}\nFNH:{hit}")?;
     }
     if !file.branches.is_empty() {
         for (line, ways) in &file.branches {
@@ -65,20 +56,11 @@ FNH:{hit}"
             }
         }
         let Tally { hit, found } = tally(Measure::Branches);
-        writeln!(
-            text,
-            "BRF:{found}
-BRH:{hit}"
-        )?;
+        writeln!(text, "BRF:{found}\nBRH:{hit}")?;
     }
     file.lines.iter().try_for_each(|(line, count)| writeln!(text, "DA:{line},{count}"))?;
     let Tally { hit, found } = tally(Measure::Lines);
-    writeln!(
-        text,
-        "LH:{hit}
-LF:{found}
-end_of_record"
-    )
+    writeln!(text, "LH:{hit}\nLF:{found}\nend_of_record")
 }
 
 pub fn table(files: &[FileCoverage]) -> String {
@@ -88,10 +70,7 @@ pub fn table(files: &[FileCoverage]) -> String {
     };
     let heading = ["functions", "branches", "lines"].map(|title| format!("{title:>20}")).concat();
     let rows = files.iter().map(|file| row(std::slice::from_ref(file), file.path.as_str()));
-    std::iter::once(heading).chain(rows).chain([row(files, "total")]).collect::<Vec<_>>().join(
-        "
-",
-    )
+    std::iter::once(heading).chain(rows).chain([row(files, "total")]).collect::<Vec<_>>().join("\n")
 }
 
 fn cell(tally: Tally) -> String {

@@ -5,9 +5,11 @@ use crate::model::verdict::compile_errors::is_about_loading;
 
 const LABELS: [&str; 2] = ["SCRIPT ERROR: ", "ERROR: "];
 
-/// `output` without the errors about scripts that do not load, if those `are_told` elsewhere. Empty if the rest only
-/// repeats `shown`; among other lines, an error's position is worth seeing.
-pub fn without(output: &str, are_told: bool, shown: &[&Failure]) -> String {
+/// `output` for the console. If `hides_load_errors`, it loses the errors about scripts that do not load.
+///
+/// It is empty if all that remains repeats the failures in `shown`. If there is more, the repeats stay, because it helps
+/// to see what was printed before and after them.
+pub fn without(output: &str, hides_load_errors: bool, shown: &[&Failure]) -> String {
     let (mut kept, mut has_news) = (String::new(), false);
     let mut lines = output.split_inclusive('\n').peekable();
     while let Some(line) = lines.next() {
@@ -18,7 +20,7 @@ pub fn without(output: &str, are_told: bool, shown: &[&Failure]) -> String {
         {
             entry += detail;
         }
-        if are_told && message.is_some_and(is_about_loading) {
+        if hides_load_errors && message.is_some_and(is_about_loading) {
             continue;
         }
         has_news |= !message.is_some_and(|message| shown.iter().any(|failure| failure.message == message));

@@ -38,13 +38,8 @@ fn annotation(result: &TestResult, folders: &ProjectFolders, workspace: &Path) -
     });
     let place = places.find_map(in_repository).or_else(|| in_repository((&result.file, result.line)));
     let place = place.map(|(file, line)| format!("file={},line={},", property(&file), line.max(1)));
-    let messages: Vec<_> = result.failures.iter().map(failure::located).collect();
-    let message = data(&text::shorten(&messages.join("\n"), 4000));
-    format!(
-        "::error {}title={}::{message}\n",
-        place.unwrap_or_default(),
-        property(&(result.id() + &result.engine_suffix()))
-    )
+    let message = data(&messages(result));
+    format!("::error {}title={}::{message}\n", place.unwrap_or_default(), property(&result.id_with_engine()))
 }
 
 /// Lists the failures of a red run on the job's page, also those that got no annotation.

@@ -9,6 +9,8 @@ use regex::Regex;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use crate::model::text::pattern;
+
 /// What an engine prints first, unless the project turns that off.
 pub(super) const ENGINE_BANNER: &str = "Godot Engine v";
 /// Starts a log that would not start with the banner.
@@ -16,12 +18,10 @@ pub(super) const LOG_HEADING: &str = "gdextest: godot output";
 /// Every kind but JSON shows itself within this many bytes.
 const HEAD_SIZE: u64 = 4096;
 
-static JUNIT_START: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?s)^(?:<\?.*?\?>|<!--.*?-->|\s)*<testsuites?[\s/>]").expect("it is valid"));
+static JUNIT_START: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?s)^(?:<\?.*?\?>|<!--.*?-->|\s)*<testsuites?[\s/>]"));
 /// Our own page, or gdtest's.
-static HTML_TITLE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"'unsafe-inline'" />\s*<title>(?:Passed|Failed): |<title>gdtest\W+[Rr]eport"#).expect("it is valid")
-});
+static HTML_TITLE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"'unsafe-inline'" />\s*<title>(?:Passed|Failed): |<title>gdtest\W+[Rr]eport"#));
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {

@@ -57,8 +57,10 @@ pub struct Reporters {
     stdout: Stdout,
     progress: Progress,
     log: EngineLog,
-    /// In a run with several engines, the current one, and how many results those before it gave.
-    engine: (String, usize),
+    /// In a run with several engines, the current one.
+    engine: String,
+    /// How many results the engines before it gave.
+    earlier_results: usize,
 }
 
 impl Reporters {
@@ -76,7 +78,8 @@ impl Reporters {
             stdout: Stdout::new(setup.config.color),
             progress: Progress::new(setup.reporter() != ReporterKind::Json),
             log: EngineLog::new(&setup, spool_dir)?,
-            engine: Default::default(),
+            engine: String::new(),
+            earlier_results: 0,
             setup,
         })
     }
@@ -91,16 +94,16 @@ impl Reporters {
 
     /// The events that follow are those of `engine`, which count from zero again.
     pub fn begin_engine(&mut self, engine: &str, earlier_results: usize) {
-        self.engine = (engine.into(), earlier_results);
+        (self.engine, self.earlier_results) = (engine.into(), earlier_results);
     }
 
     pub fn event(&mut self, event: &Event) -> Result<()> {
-        let (engine, earlier_results) = &self.engine;
+        let (engine, earlier_results) = (&self.engine, self.earlier_results);
         match event {
             Event::TestFinished(result) if !engine.is_empty() => {
                 self.show(&Event::TestFinished(TestResult { engine: engine.clone(), ..result.clone() }))
             }
-            Event::RunStarted { tests } | Event::TotalChanged { tests } if *earlier_results > 0 => {
+            Event::RunStarted { tests } | Event::TotalChanged { tests } if earlier_results > 0 => {
                 self.show(&Event::TotalChanged { tests: earlier_results + tests })
             }
             _ => self.show(event),

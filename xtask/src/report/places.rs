@@ -7,11 +7,11 @@ use regex::{Captures, Regex};
 
 use super::setup::ProjectFolders;
 use super::text::location;
+use crate::model::text::pattern;
 
 /// A script's line in a message. Only a whole line of the message shows where a path with spaces ends.
-static SCRIPT_LINE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?m)^(called from )(res://.+)(:\d+)$|()(res://[^\s"']+)(:\d+)"#).expect("it is valid")
-});
+static SCRIPT_LINE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"(?m)^(called from )(res://.+)(:\d+)$|()(res://[^\s"']+)(:\d+)"#));
 
 /// The default leaves places as they are, for results that come from files.
 #[derive(Default)]

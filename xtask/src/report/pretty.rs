@@ -71,7 +71,8 @@ impl Pretty {
             return test_line(result);
         }
         let mut is_shown = result.is_red();
-        for kind in kinds(result) {
+        let has_only_notes = result.marks.is_empty() && !result.notes.is_empty();
+        for kind in labels(result).chain(if has_only_notes { Some("notes") } else { None }) {
             let seen = self.seen_of_kind.entry(kind).or_default();
             *seen += 1;
             is_shown |= *seen <= MOST_OF_A_KIND;
@@ -93,7 +94,10 @@ impl Pretty {
         }
         writeln!(out)?;
         if self.seen_of_kind.values().any(|seen| *seen > MOST_OF_A_KIND) {
-            writeln!(out, "{DIM}Of the skipped tests and those with each mark, only the first {MOST_OF_A_KIND} are listed; --json has them all.{DIM:#}")?;
+            writeln!(
+                out,
+                "{DIM}Of the skipped tests and those with each mark, only the first {MOST_OF_A_KIND} are listed; --json has them all.{DIM:#}"
+            )?;
         }
         for hint in &report.record.hints {
             writeln!(out, "{CYAN}hint:{CYAN:#} {hint}")?;
@@ -111,7 +115,7 @@ impl Pretty {
             self.write_failure(script.victims[0], &Failure { stack: Vec::new(), ..(*mistake).clone() }, out)?;
         }
         write_omission(script.mistakes.len(), MOST_FAILURES_OF_A_TEST, "more error", out)?;
-        let mut ids: Vec<_> = script.victims.iter().map(|result| result.id() + &result.engine_suffix()).collect();
+        let mut ids: Vec<_> = script.victims.iter().map(|result| result.id_with_engine()).collect();
         ids.sort();
         let ids: Vec<_> = ids.iter().map(String::as_str).collect();
         writeln!(out, "  {DIM}fails:{DIM:#} {}", reveal(&wording::first_few(&ids, MOST_VICTIMS)))
@@ -119,14 +123,15 @@ impl Pretty {
 
     fn write_details(&self, result: &TestResult, out: &mut dyn Write) -> Result<()> {
         let follows_from_broken_script = !causes(&result.failures).is_empty();
+        // `write_broken_script` has shown those.
         let is_told = |failure: &&Failure| follows_from_broken_script && is_about_loading(&failure.message);
         let (told, failures): (Vec<_>, Vec<_>) = result.failures.iter().partition(is_told);
-        // Outside a test, whatever else went wrong is for lack of the script.
+        // A result such as `(load)` is no test, and its other failures only follow from the missing script.
         let is_no_test = result.name.starts_with('(') && result.status != Status::Crashed;
         if follows_from_broken_script && (failures.is_empty() || is_no_test) {
             return Ok(());
         }
-        let (heading, id) = (RED.bold(), result.id() + &result.engine_suffix());
+        let (heading, id) = (RED.bold(), result.id_with_engine());
         let status = if result.status == Status::Crashed { "CRASHED" } else { "FAILED" };
         writeln!(out, "\n{heading}── {status}{heading:#} {BOLD}{}{BOLD:#}", reveal(&id))?;
         if let Some(cause) = causes(&result.failures).first() {
@@ -195,11 +200,10 @@ fn broken_scripts<'a>(red: &[&'a TestResult]) -> Vec<BrokenScript<'a>> {
     scripts.into_values().collect()
 }
 
-/// Why a test deserves a line even though it did not fail.
-fn kinds(result: &TestResult) -> impl Iterator<Item = &'static str> {
+/// The words that follow a test's name.
+fn labels(result: &TestResult) -> impl Iterator<Item = &'static str> {
     let skipped = if Outcome::of(result) == Outcome::Skip { Some("skipped") } else { None };
-    let noted = if result.marks.is_empty() && !result.notes.is_empty() { Some("noted") } else { None };
-    result.marks.iter().map(|mark| mark_name(*mark)).chain(skipped).chain(noted)
+    result.marks.iter().map(|mark| mark_name(*mark)).chain(skipped)
 }
 
 fn test_line(result: &TestResult) -> String {
@@ -210,12 +214,12 @@ fn test_line(result: &TestResult) -> String {
         Outcome::Pending => (YELLOW, '?'),
         Outcome::Skip => (YELLOW, 's'),
     };
-    let mut line = format!("{style}{symbol}{style:#} {}", reveal(&(result.id() + &result.engine_suffix())));
+    let mut line = format!("{style}{symbol}{style:#} {}", reveal(&result.id_with_engine()));
     if result.status != Status::Skipped {
         line += &format!(" {DIM}({}){DIM:#}", text::duration(result.duration()));
     }
-    for kind in kinds(result).filter(|kind| *kind != "noted") {
-        line += &format!(" {YELLOW}{kind}{YELLOW:#}");
+    for label in labels(result) {
+        line += &format!(" {YELLOW}{label}{YELLOW:#}");
     }
     if !result.reason.is_empty() {
         line += &format!(": {}", reveal(&shorten(&result.reason, LONGEST_LINE)));

@@ -6,10 +6,12 @@ use std::time::Duration;
 
 use regex::{Captures, Regex};
 
+use crate::model::text::pattern;
+
 /// Control characters, unusual spaces, and marks that change the direction of text.
 static INVISIBLE: LazyLock<Regex> = LazyLock::new(|| {
     let class = r"[\x00-\x1f\x7f-\xa0\xad\u200b\u200e\u200f\u2028-\u202f\u2060-\u2069\ufeff\ufffe\uffff]";
-    Regex::new(class).expect("it is valid")
+    pattern(class)
 });
 
 /// Spells out the characters that a terminal would act on or hide.

@@ -85,15 +85,23 @@ fn check_manifest(project: &Project, dir: &Utf8Path, manifest: &Manifest, engine
         return Check::warning("manifest", warning);
     }
     if let Some(engine) = engine
-        && let Some(bound) = manifest.bound_that_excludes(engine.version)
+        && let Some((key, bound)) = manifest.bounds_that_exclude(engine.version).next()
     {
-        return Check::warning("manifest", format_args!("{name} has {bound}, so Godot {} refuses it", engine.version));
+        return Check::warning(
+            "manifest",
+            format_args!("{name} has {key} = {bound}, so Godot {} refuses it", engine.version),
+        );
     }
     match manifest.library(&engine.map_or_else(Features::host, Engine::features), dir) {
         Some(library) if library.path.exists() => Check::ok("manifest", name),
         Some(library) => {
             let library = project.relative(&library.path);
-            Check::note("manifest", format_args!("{name} names {library}, which is not built; a run builds it if the project has its sources"))
+            Check::note(
+                "manifest",
+                format_args!(
+                    "{name} names {library}, which is not built; a run builds it if the project has its sources"
+                ),
+            )
         }
         None => Check::note("manifest", format_args!("{name} names no library for this machine")),
     }

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::model::text::pattern;
+
 /// Functions of the engine and of the test API whose first argument is a path.
 const SCRIPT_CALLS: [&str; 6] = [
     r"(?:FileAccess|DirAccess|ResourceLoader)\.(?:[a-z]\w*|Open\w*|Get\w+|\w*Exists\w*)",
@@ -38,8 +40,8 @@ const NATIVE_ESCAPES: [&str; 1] = [r"\b(?:get_global_class_list|i?fstream)\b"];
 
 static SCRIPT: LazyLock<Patterns> = LazyLock::new(|| Patterns::new(&SCRIPT_CALLS, &SCRIPT_ESCAPES));
 static NATIVE: LazyLock<Patterns> = LazyLock::new(|| Patterns::new(&NATIVE_CALLS, &NATIVE_ESCAPES));
-static STRING: LazyLock<Regex> = LazyLock::new(|| regex(r#"^(?:&?format!\(\s*)?(?:"([^"]*)"|'([^']*)')\s*"#));
-static CONSTANT: LazyLock<Regex> = LazyLock::new(|| regex(r"^(\w+)\s*"));
+static STRING: LazyLock<Regex> = LazyLock::new(|| pattern(r#"^(?:&?format!\(\s*)?(?:"([^"]*)"|'([^']*)')\s*"#));
+static CONSTANT: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(\w+)\s*"));
 
 struct Patterns {
     calls: Regex,
@@ -50,14 +52,10 @@ impl Patterns {
     fn new(calls: &[&str], escapes: &[&str]) -> Patterns {
         let (calls, escapes) = (calls.join("|"), escapes.join("|"));
         Patterns {
-            calls: regex(&format!(r"(?-u)\b(?:{calls})\b(?:(?:::)?<[\w:<>, ]*>)?")),
-            escapes: regex(&format!("(?mR){}", escapes.replace(r"\b", r"(?-u:\b)"))),
+            calls: pattern(&format!(r"(?-u)\b(?:{calls})\b(?:(?:::)?<[\w:<>, ]*>)?")),
+            escapes: pattern(&format!("(?mR){}", escapes.replace(r"\b", r"(?-u:\b)"))),
         }
     }
-}
-
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("it is valid")
 }
 
 /// The paths, or starts of paths, that GDScript or C# reads. None if it may read any file.

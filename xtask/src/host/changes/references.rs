@@ -10,6 +10,7 @@ use super::loaders::{paths_read_by_native_code, paths_read_by_script};
 use crate::host::godot::{GlobalClass, resolve_path};
 use crate::host::stage::uids;
 use crate::model::file_kinds::{ENGINE_TEXTS, TABLES, is_any_of};
+use crate::model::text::words;
 
 /// These take textures and materials from other files, by names that their text may not show.
 const MODEL_KINDS: [&str; 6] = ["obj", "fbx", "blend", "dae", "glb", "fnt"];
@@ -47,10 +48,9 @@ pub fn declared_names(file: &str, text: &str) -> Vec<String> {
 impl References {
     /// Keeps only the names that `is_declared` accepts.
     pub fn of(file: &str, text: &str, is_declared: impl Fn(&str) -> bool) -> References {
-        let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
         let mentioned_uids = text.match_indices("uid://").filter_map(|(at, _)| uids::first_in(&text[at..]));
         let mut names: HashSet<_> =
-            words.chain(mentioned_uids).filter(|name| is_declared(name)).map(String::from).collect();
+            words(text).chain(mentioned_uids).filter(|name| is_declared(name)).map(String::from).collect();
 
         let path = Utf8Path::new(file);
         let folder = path.parent().map_or("", Utf8Path::as_str);

@@ -18,6 +18,7 @@ use crate::host::stage::uids;
 use crate::model::census::without;
 use crate::model::embedded;
 use crate::model::file_kinds::{SHARED_LIBRARIES, has_suffix};
+use crate::model::text::{pattern, words};
 
 /// The classes, singletons and enums of Godot 4.5 to 4.7. With a newer one, a suite only runs more often than it must.
 const ENGINE_NAMES: &str = include_str!("engine_names.txt");
@@ -30,10 +31,6 @@ static NOISE: LazyLock<Regex> = LazyLock::new(|| {
 static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"\b(?:class_name|class|const|var|func|signal|for) +(\w+)|\benum\b([^}]*)|[({,]\s*(\w+) *[:=]")
 });
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a valid pattern")
-}
 
 /// Those of `sources` that use such a name. `dir` is the Godot project.
 pub fn users<'a>(project: &Project, dir: &Utf8Path, sources: &'a [NamedText]) -> Vec<&'a str> {
@@ -69,14 +66,6 @@ pub fn users<'a>(project: &Project, dir: &Utf8Path, sources: &'a [NamedText]) ->
     let mut found: Vec<&str> = by_uid.map(|(file, _)| file.as_str()).collect();
     found.extend(by_class.map(|((file, _), _)| *file));
     found
-}
-
-fn is_word_character(character: char) -> bool {
-    character.is_alphanumeric() || character == '_'
-}
-
-fn words(code: &str) -> impl Iterator<Item = &str> {
-    code.split(|character| !is_word_character(character)).filter(|word| !word.is_empty())
 }
 
 fn declared_in(code: &str) -> HashSet<&str> {

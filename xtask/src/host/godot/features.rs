@@ -47,6 +47,11 @@ impl Features {
         self
     }
 
+    /// Whether `key` is for this platform, be it for a debug or for a release build.
+    pub fn matches_any_build(&self, key: &str) -> bool {
+        self.matched_tags(&key.replace("template_", "").replace("release", "debug")).is_some()
+    }
+
     /// The number of tags in a key such as `linux.debug.x86_64`, if all of them hold.
     pub fn matched_tags(&self, key: &str) -> Option<usize> {
         let all_hold = key.split('.').all(|tag| self.tags.contains(&tag.trim()));

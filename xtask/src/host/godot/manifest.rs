@@ -47,17 +47,19 @@ impl Manifest {
         Some(format!("{}: only `;` starts a comment, so Godot reads `{key}` as one key", self.path))
     }
 
-    /// The `compatibility_minimum` or `compatibility_maximum`, as `key = value`, for which `engine` would not load it.
-    pub fn bound_that_excludes(&self, engine: Version) -> Option<String> {
-        let bound = |key: &str| {
-            let text = self.file.string("configuration", key)?;
-            Some((Version::leading(text)?, text.matches('.').count() > 1, format!("{key} = {text}")))
-        };
-        let minimum = bound("compatibility_minimum").filter(|(minimum, ..)| engine < *minimum);
-        // A maximum without a patch number admits every patch release.
-        let maximum = bound("compatibility_maximum")
-            .filter(|(maximum, has_patch, _)| *maximum < if *has_patch { engine } else { engine.series() });
-        minimum.or(maximum).map(|(.., written)| written)
+    /// The key and value of each `compatibility_minimum` or `compatibility_maximum` for which `engine` refuses it.
+    pub fn bounds_that_exclude(&self, engine: Version) -> impl Iterator<Item = (&'static str, &str)> {
+        ["compatibility_minimum", "compatibility_maximum"].into_iter().filter_map(move |key| {
+            let written = self.file.string("configuration", key)?;
+            let (bound, has_patch) = (Version::leading(written)?, written.matches('.').count() > 1);
+            let excludes = match key {
+                "compatibility_minimum" => engine < bound,
+                _ if has_patch => engine > bound,
+                // A maximum without a patch number admits every patch release.
+                _ => engine.series() > bound,
+            };
+            if excludes { Some((key, written)) } else { None }
+        })
     }
 
     /// Every entry of `[libraries]`, in file order.

@@ -19,5 +19,5 @@ pub use self::features::Features;
 pub use self::header::{Extends, Header};
 pub use self::manifest::{Library, Manifest, find_manifests};
 pub use self::paths::{data_folder, project_files, res_path, resolve};
-pub use self::value::{Value, quote};
+pub use self::value::{Value, quote, tag_attribute};
 pub use self::walk::{Scope, walk};

@@ -3,6 +3,7 @@
 use anyhow::{Result, anyhow};
 
 use super::value::Value;
+use crate::model::text::line_at;
 
 const MAX_DEPTH: usize = 100;
 
@@ -161,7 +162,7 @@ impl<'a> Parser<'a> {
     }
 
     fn error(&self, message: &str) -> anyhow::Error {
-        let line = self.text[..self.text.len() - self.rest.len()].matches('\n').count() + 1;
+        let line = line_at(self.text, self.text.len() - self.rest.len());
         anyhow!("line {line}: {message}")
     }
 }

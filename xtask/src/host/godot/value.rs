@@ -70,6 +70,11 @@ impl Display for Value {
     }
 }
 
+/// The value of `name="…"` in a tag of a scene or resource, such as `[ext_resource path="res://a.gd" id="1"]`.
+pub fn tag_attribute<'a>(tag: &'a str, name: &str) -> Option<&'a str> {
+    Some(tag.split_once(&format!(" {name}=\""))?.1.split_once('"')?.0)
+}
+
 /// `text` as a string literal on one line, quotes included.
 pub fn quote(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', r"\\").replace('"', "\\\"").replace('\n', r"\n").replace('\r', r"\r"))

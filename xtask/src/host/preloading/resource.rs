@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::{COST_OF_A_RESOURCE, Place, Reading};
+use crate::host::godot::tag_attribute;
 use crate::model::preloading::Effect;
 
 pub fn read(text: &str, place: &Place) -> Reading {
@@ -11,8 +12,8 @@ pub fn read(text: &str, place: &Place) -> Reading {
     let mut is_in_resource = false;
     for line in text.lines() {
         if line.starts_with("[ext_resource ") {
-            let file = ["uid", "path"].iter().find_map(|name| place.resolve(attribute(line, name)?));
-            files_by_id.insert(attribute(line, "id"), file.clone());
+            let file = ["uid", "path"].iter().find_map(|name| place.resolve(tag_attribute(line, name)?));
+            files_by_id.insert(tag_attribute(line, "id"), file.clone());
             reading.needs.extend(file.map(|file| (file, None)));
         } else if line.starts_with("[sub_resource ") || line.starts_with("[resource]") || line.starts_with("[node ") {
             // Loading a scene creates its resources, but not its nodes.
@@ -28,8 +29,4 @@ pub fn read(text: &str, place: &Place) -> Reading {
         }
     }
     reading
-}
-
-fn attribute<'a>(tag: &'a str, name: &str) -> Option<&'a str> {
-    tag.split_once(&format!(" {name}=\""))?.1.split('"').next()
 }

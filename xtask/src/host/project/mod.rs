@@ -134,11 +134,7 @@ impl Project {
 
     /// Tells whether `[gdextest.test] exclude` names a file or a folder above it.
     pub fn exclusion(&self) -> Result<impl Fn(&str) -> bool + use<>> {
-        let patterns: Vec<_> = self.config.test.exclude.iter().map(|pattern| pattern.trim_end_matches('/')).collect();
-        let exclude = globs(&patterns)?;
-        Ok(move |file: &str| {
-            exclude.is_match(file) || file.match_indices('/').any(|(end, _)| exclude.is_match(&file[..end]))
-        })
+        matcher_of_files_and_folders(&self.config.test.exclude)
     }
 
     /// The same for a file outside the Godot project, where what git ignores is build output.
@@ -161,6 +157,12 @@ impl Project {
     pub fn relative<'a>(&self, path: &'a Utf8Path) -> &'a Utf8Path {
         path.strip_prefix(&self.root).unwrap_or(path)
     }
+}
+
+/// Tells whether one of the globs names a file or a folder above it.
+pub fn matcher_of_files_and_folders(patterns: &[String]) -> Result<impl Fn(&str) -> bool + use<>> {
+    let set = globs(&Vec::from_iter(patterns.iter().map(|pattern| pattern.trim_end_matches('/'))))?;
+    Ok(move |file: &str| set.is_match(file) || file.match_indices('/').any(|(end, _)| set.is_match(&file[..end])))
 }
 
 /// The nearest `gdtest.toml` between `start` and the Godot project's folder, else the root's.

@@ -7,8 +7,9 @@ use rayon::prelude::*;
 
 use super::Project;
 use super::owned::TOOL_MARKERS;
+use crate::host::addons::essence;
 use crate::host::disk::real_path;
-use crate::host::godot::{ConfigFile, Value};
+use crate::host::godot::ConfigFile;
 use crate::model::file_kinds::{NATIVE_SOURCES, has_suffix};
 use crate::model::paths::ADDON_FOLDER;
 
@@ -61,19 +62,9 @@ pub fn survey(project: &Project) -> Vec<SourceFile> {
 /// Those below `start`, which counts as the project's own wherever it is.
 pub fn survey_target(project: &Project, start: &Utf8Path) -> Vec<SourceFile> {
     let settings = project.godot_dir.as_ref().and_then(|dir| ConfigFile::read(&dir.join("project.godot")).ok());
-    let name = match settings.as_ref().and_then(|settings| settings.get("application", "config/name")) {
-        Some(Value::String(name)) => name.as_str(),
-        _ => "",
-    };
-    let walk = Walk { project, start, build_dir: project.root.join(&project.config.build_dir), product: letters(name) };
+    let name = settings.as_ref().and_then(|settings| settings.string("application", "config/name")).unwrap_or_default();
+    let walk = Walk { project, start, build_dir: project.root.join(&project.config.build_dir), product: essence(name) };
     walk.folder(SourceFile { path: start.into(), ..SourceFile::default() }, &[])
-}
-
-/// A name without its case, its punctuation and the words that projects put around an addon's name.
-fn letters(name: &str) -> String {
-    let name = name.to_lowercase();
-    let words = name.split(|letter: char| !letter.is_alphanumeric());
-    words.filter(|word| !["godot", "addon", "plugin"].contains(word)).collect()
 }
 
 struct Walk<'a> {
@@ -149,7 +140,7 @@ impl Walk<'_> {
         let (Some(parent), Some(name)) = (dir.parent(), dir.file_name()) else { return false };
         let is_in_tests = self.project.relative(dir).iter().any(is_test_folder);
         if parent.ends_with("addons") && parent != self.start {
-            let is_product = !self.product.is_empty() && letters(name) == self.product;
+            let is_product = !self.product.is_empty() && essence(name) == self.product;
             return !is_product && (!is_in_tests || has("plugin.cfg"));
         }
         let name = name.to_lowercase();

@@ -50,7 +50,9 @@ pub fn add(
                 if own.is_none() {
                     ensure!(!is_configured(project, &path), "cannot load res://{file}: {NO_LIBRARY}");
                     // An extension for phones or the web alone must not stop every run.
-                    status::warning(format_args!("res://{file} names no library for this machine, so it is not loaded"));
+                    status::warning(format_args!(
+                        "res://{file} names no library for this machine, so it is not loaded"
+                    ));
                 }
                 own
             }

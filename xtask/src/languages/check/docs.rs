@@ -27,13 +27,12 @@ pub fn find(project: &Project) -> Result<Vec<(String, String)>> {
         !is_foreign && entry.path() != build_dir && !entry.path().join(".git").exists()
     });
     let page = |path: camino::Utf8PathBuf| {
-        let (class, file) = (path.file_stem()?, project.relative(&path));
+        let (class, file) = (path.file_stem()?, project.relative(&path).as_str().replace('\\', "/"));
         let is_in_reference = ["doc_classes", "doc/classes"].iter().any(|it| path.with_file_name("").ends_with(it));
         let is_page =
             is_in_reference || read_source(&path).ok()?.contains(&format!("<class name=\"{class}\" inherits="));
         // A page such as `@GlobalScope` has no class.
-        let is_wanted = is_page && !class.starts_with('@') && !is_excluded(file.as_str());
-        is_wanted.then(|| (class.to_owned(), file.to_string()))
+        if is_page && !class.starts_with('@') && !is_excluded(&file) { Some((class.to_owned(), file)) } else { None }
     };
     Ok(files_of(&walk).filter(|path| path.extension() == Some("xml")).filter_map(page).collect())
 }

@@ -32,7 +32,7 @@ pub fn host(staging: &Staging, engine: &Engine, manifests: Manifests) -> Result<
     for manifest in manifests.own.iter().filter(|manifest| !manifest.is_excluded) {
         // Only a `res://` path can be part of an id.
         let file = &manifest.file;
-        let suite = if file.starts_with("res://") { file } else { file.rsplit(['/', '\\']).next().unwrap_or(file) };
+        let suite = if file.starts_with("res://") { file } else { file.rsplit('/').next().unwrap_or(file) };
         items.push(listed("", suite, MANIFEST, file));
     }
     // Otherwise every class of an extension would seem to be gone.
@@ -91,8 +91,7 @@ impl Reviewer for ExtensionReviewer {
             }
             _ => Ok(Findings::default()),
         };
-        let failed = |error| Findings { faults: vec![(0, format!("{error:#}"))], ..Findings::default() };
-        findings.unwrap_or_else(failed).add_to(step, &item.file);
+        findings.unwrap_or_else(|error| Findings::of_error(&error)).add_to(step, &item.file);
     }
 }
 

@@ -15,15 +15,16 @@ use crate::host::engine::{Engine, Wanted};
 use crate::host::godot::syntax::read_source;
 use crate::host::godot::{ConfigFile, Scope, walk};
 use crate::host::language::Staging;
-use crate::host::project::{Project, is_in_test_folder};
+use crate::host::project::{Project, is_in_test_folder, matcher_of_files_and_folders};
 use crate::host::stage::uids::is_binary_resource;
 use crate::host::stage::{Demand, StageRequest, is_runner_file, stage_without};
 use crate::model::facts::{EngineError, Fact};
 use crate::model::host::{Host, Provider};
-use crate::model::paths::{addon_of, file_of, globs, in_addon};
+use crate::model::paths::{addon_of, file_of, in_addon};
 use crate::model::settings::Isolation;
 use crate::model::suite::Suite;
 use crate::model::test_case::{CHECKED_FILES, HostId, LanguageId, TestCase};
+use crate::model::text::words;
 use crate::model::verdict::compile_errors::is_about_loading;
 use crate::model::verdict::{Reviewer, Step};
 use crate::model::{status, wording};
@@ -69,9 +70,7 @@ pub fn find(project: &Project, dir: &Utf8Path) -> Result<Suite> {
 
 /// Tells whether `[gdextest.check] exclude` names a file or a folder above it.
 pub fn exclusion(project: &Project) -> Result<impl Fn(&str) -> bool + use<>> {
-    let patterns = project.config.check.exclude.iter().map(|pattern| pattern.trim_end_matches('/'));
-    let exclude = globs(&Vec::from_iter(patterns))?;
-    Ok(move |file: &str| Utf8Path::new(file).ancestors().any(|path| exclude.is_match(path)))
+    matcher_of_files_and_folders(&project.config.check.exclude)
 }
 
 /// `addon` is such as `addons/name/`.
@@ -186,7 +185,7 @@ impl FileReviewer {
         let names_one = |file: &str, line: u32| {
             let source = read_source(&self.resolver.dir.join(file_of(file))).unwrap_or_default();
             let text = source.lines().nth((line as usize).saturating_sub(1)).unwrap_or_default();
-            text.split(|each: char| !each.is_alphanumeric() && each != '_').any(|word| self.autoloads.contains(word))
+            words(text).any(|word| self.autoloads.contains(word))
         };
         !is_about_loading(&error.message) && error.stack.iter().any(|frame| names_one(&frame.file, frame.line))
     }

@@ -11,6 +11,10 @@ pub struct Findings {
 }
 
 impl Findings {
+    pub fn of_error(error: &anyhow::Error) -> Findings {
+        Findings { faults: vec![(0, format!("{error:#}"))], notes: Vec::new() }
+    }
+
     pub fn fault(&mut self, line: u32, message: impl Into<String>) {
         self.faults.push((line, message.into()));
     }
@@ -25,9 +29,4 @@ impl Findings {
         // The marks are for tests. An item always checks something, and one that looks for leaks does so itself.
         step.finish = None;
     }
-}
-
-/// The line, counted from 1, that holds the byte at `offset`.
-pub fn line_at(text: &str, offset: usize) -> u32 {
-    text[..offset].matches('\n').count() as u32 + 1
 }

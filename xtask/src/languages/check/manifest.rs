@@ -4,7 +4,7 @@ use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::files::{exclusion, is_opted_in};
-use super::findings::{Findings, line_at};
+use super::findings::Findings;
 use super::references::{Found, Listings};
 use crate::host::binary;
 use crate::host::disk::is_same_file;
@@ -17,6 +17,7 @@ use crate::host::project::Project;
 use crate::host::stage::manifests_by_owner;
 use crate::model::host::Extension;
 use crate::model::paths::{addon_of, file_of};
+use crate::model::text::line_at;
 use crate::model::version::Version;
 
 /// The engine refuses a lower `compatibility_minimum`, so templates start out with this one.
@@ -64,7 +65,7 @@ pub fn examine_all(staging: &Staging, engine: &Engine) -> Result<Manifests> {
     let is_excluded = exclusion(project)?;
     let examine = |path: &Utf8PathBuf| {
         let in_godot_project = project.godot_dir.as_ref().and_then(|dir| res_path(path, dir));
-        let file = in_godot_project.unwrap_or_else(|| project.relative(path).to_string());
+        let file = in_godot_project.unwrap_or_else(|| project.relative(path).as_str().replace('\\', "/"));
         let manifest = Manifest::read(path);
         let symbol = manifest.as_ref().ok().and_then(|manifest| manifest.entry_symbol().ok());
         // With a misspelt entry symbol, no build knows that this is its manifest.
@@ -74,7 +75,7 @@ pub fn examine_all(staging: &Staging, engine: &Engine) -> Result<Manifests> {
             .or(only_candidate);
         let (findings, is_unloadable) = match &manifest {
             Ok(manifest) => Examination::new(project, engine, manifest, fresh).run(),
-            Err(error) => (Findings { faults: vec![(0, format!("{error:#}"))], ..Findings::default() }, true),
+            Err(error) => (Findings::of_error(error), true),
         };
         Examined { is_excluded: is_excluded(file_of(&file)), file, findings, is_unloadable, is_built: fresh.is_some() }
     };
@@ -158,10 +159,7 @@ impl<'a> Examination<'a> {
             }
         }
         if Made::by(&fresh.origin).has_variant_in_name() {
-            let is_for_release = |library: &Library| {
-                let debug_key = library.key.replace("template_", "").replace("release", "debug");
-                library.key.contains("release") && features.matched_tags(&debug_key).is_some()
-            };
+            let is_for_release = |it: &Library| it.key.contains("release") && features.matches_any_build(&it.key);
             for library in self.manifest.libraries(self.godot_dir).into_iter().filter(is_for_release) {
                 self.compare_with_build(&library, fresh);
             }
@@ -212,22 +210,14 @@ impl<'a> Examination<'a> {
 
     fn compatibility(&mut self) {
         const MINIMUM: &str = "compatibility_minimum";
-        const MAXIMUM: &str = "compatibility_maximum";
-        let (running, settings) = (self.engine.version, &self.manifest.file);
-        let written_maximum = settings.string("configuration", MAXIMUM).unwrap_or_default();
-        let has_patch = written_maximum.matches('.').count() > 1;
-        if let Some(maximum) = Version::leading(written_maximum)
-            && maximum < if has_patch { running } else { running.series() }
-        {
-            self.refusal(MAXIMUM, format!("`{MAXIMUM}` is {maximum}, so Godot {running} refuses the extension"));
+        let (running, manifest) = (self.engine.version, self.manifest);
+        for (key, bound) in manifest.bounds_that_exclude(running) {
+            self.refusal(key, format!("`{key}` is {bound}, so Godot {running} refuses the extension"));
         }
-        let minimum = settings.string("configuration", MINIMUM).and_then(Version::leading);
+        let minimum = manifest.file.string("configuration", MINIMUM).and_then(Version::leading);
         let Some(minimum) = minimum.filter(|minimum| *minimum >= LOWEST_MINIMUM) else {
             return self.refusal(MINIMUM, format!("the engine needs a `{MINIMUM}` of {LOWEST_MINIMUM} or later"));
         };
-        if minimum > running {
-            self.refusal(MINIMUM, format!("`{MINIMUM}` is {minimum}, so Godot {running} refuses the extension"));
-        }
         let api = self.fresh.and_then(|fresh| Version::leading(fresh.origin.api_version.as_ref()?));
         if let Some(api) = api.filter(|api| minimum < *api) {
             let message = format!(

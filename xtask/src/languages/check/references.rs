@@ -7,12 +7,13 @@ use std::sync::{Arc, LazyLock, Mutex};
 use camino::{Utf8Path, Utf8PathBuf};
 use regex::Regex;
 
-use super::findings::{Findings, line_at};
+use super::findings::Findings;
 use crate::host::godot::syntax::{Script, read_source};
-use crate::host::godot::{ConfigFile, Value, resolve_path};
+use crate::host::godot::{ConfigFile, Value, resolve_path, tag_attribute};
 use crate::host::project::is_in_test_folder;
 use crate::model::host::Host;
 use crate::model::preloading::Names;
+use crate::model::text::{line_at, pattern};
 
 /// The sections of `project.godot` whose files the engine loads. Others also name files that it writes.
 const LOADED_SETTINGS: [&str; 8] =
@@ -26,10 +27,6 @@ static LOADING_CALL: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?:(?:^|[^.\w])load|ResourceLoader\.load|load_threaded_request|change_scene_to_file|@icon)\(\s*$")
 });
 static AT_COMPILE_TIME: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(?:preload\(|extends)\s*$"));
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a valid pattern")
-}
 
 #[derive(Debug)]
 pub struct Resolver {
@@ -120,7 +117,7 @@ impl Reading<'_> {
         // The first tag has the file's own uid.
         let mut end = text.find(']').unwrap_or_default();
         for tag in DEPENDENCY.find_iter(text) {
-            let field = |name: &str| Some(tag.as_str().split_once(&format!(" {name}=\""))?.1.split_once('"')?.0);
+            let field = |name| tag_attribute(tag.as_str(), name);
             self.dependency(tag.start(), field("path").unwrap_or_default(), field("uid"));
             end = tag.end();
         }

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::modules::line_at;
 use crate::model::census::without;
+use crate::model::text::{line_at, pattern};
 
 const OUR_ATTRIBUTES: [&str; 2] = ["test", "bench"];
 /// Those of gd-rehearse and of godot-rust's own runner, which also need an engine.
@@ -23,10 +23,6 @@ static IMPORT: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(?:use|extern crat
 /// Captures a name that an import ends with, and what it is renamed to.
 static IMPORTED: LazyLock<Regex> = LazyLock::new(|| pattern(r"(\w+)(?:\s+as\s+(\w+))?\s*(?:[,}]|$)"));
 static MODULE_OR_BRACE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bmod\s+\w+\s*\{|[{}]"));
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a valid pattern")
-}
 
 /// The line and name of each test function.
 #[derive(Default)]

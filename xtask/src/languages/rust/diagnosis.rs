@@ -3,7 +3,6 @@
 use anyhow::{Result, ensure};
 use cargo_metadata::Dependency;
 use cargo_metadata::semver::Version;
-use regex::Regex;
 use serde::Deserialize;
 
 use super::llvm::Readers;
@@ -11,6 +10,7 @@ use super::{Crate, TEST_CRATE, Workspace, discover};
 use crate::host::engine::Engine;
 use crate::host::project::Project;
 use crate::model::diagnosis::Check;
+use crate::model::text::pattern;
 
 /// The minor version of the engine that godot 0.5 targets without an `api-*` feature.
 const DEFAULT_API_LEVEL: u32 = 6;
@@ -18,8 +18,8 @@ const REGISTRATION_FAILED: i32 = 111;
 
 /// Explains an engine that died during boot, if Rust is the likely cause.
 pub fn explain_boot_failure(exit_code: Option<i32>, output: &str) -> Option<String> {
-    let too_new = Regex::new(r"godot-rust compiled against (?:a )?newer Godot[^\n]*\n[^\n]*version:\s+\D*4\.(\d+)");
-    if let Some(found) = too_new.expect("a valid pattern").captures(output) {
+    let too_new = pattern(r"godot-rust compiled against (?:a )?newer Godot[^\n]*\n[^\n]*version:\s+\D*4\.(\d+)");
+    if let Some(found) = too_new.captures(output) {
         return Some(api_advice(&found[1]));
     }
     if exit_code != Some(REGISTRATION_FAILED) {

@@ -7,7 +7,6 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 use object::{Object, ObjectSymbol};
-use regex::Regex;
 
 use super::modules::{Guard, is_in};
 use crate::host::coverage::Coverage;
@@ -15,6 +14,7 @@ use crate::host::engine::Engine;
 use crate::host::process::output_of;
 use crate::model::coverage::{FileCoverage, Function, Measure};
 use crate::model::status;
+use crate::model::text::pattern;
 
 pub const PROFILE_VARIABLE: &str = "LLVM_PROFILE_FILE";
 pub const NO_PROFILE: &str = "/dev/null";
@@ -67,7 +67,7 @@ impl Readers {
 }
 
 fn llvm_version(text: &str) -> Option<u32> {
-    Regex::new(r"LLVM version:? (\d+)").expect("a valid pattern").captures(text)?[1].parse().ok()
+    pattern(r"LLVM version:? (\d+)").captures(text)?[1].parse().ok()
 }
 
 /// The line for counters.c: the offsets of `RUNTIME_FUNCTIONS` in the ELF file `library`, and then its path.

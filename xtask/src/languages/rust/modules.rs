@@ -5,6 +5,8 @@ use std::ops::RangeInclusive;
 use camino::{Utf8Path, Utf8PathBuf};
 use regex::Regex;
 
+use crate::model::text::{line_at, pattern};
+
 /// Captures a module's indent, its name, and `;` or `{`.
 pub struct Guard(Regex);
 
@@ -12,7 +14,7 @@ impl Guard {
     /// `predicate` is a regular expression.
     pub fn new(predicate: &str) -> Guard {
         let guard = format!(r"(?m)^[ \t]*#\[cfg\({predicate}\)\]\s*\n(?:[ \t]*#\[.*\n)*");
-        Guard(Regex::new(&format!(r"{guard}([ \t]*)(?:pub\S* )?mod (\w+) ?(;|\{{\s*$)")).expect("a valid pattern"))
+        Guard(pattern(&format!(r"{guard}([ \t]*)(?:pub\S* )?mod (\w+) ?(;|\{{\s*$)")))
     }
 
     /// The paths, without `.rs`, of the guarded modules that `file` declares.
@@ -37,12 +39,4 @@ impl Guard {
 /// Whether `file` belongs to one of `modules`, as `Guard::declared` gives them.
 pub fn is_in(file: &Utf8Path, modules: &[Utf8PathBuf]) -> bool {
     modules.iter().any(|module| file.with_extension("").starts_with(module))
-}
-
-pub fn line_at(source: &str, offset: usize) -> u32 {
-    source[..offset].matches('\n').count() as u32 + 1
-}
-
-pub fn is_in_block_comment(source: &str, offset: usize) -> bool {
-    source[..offset].rfind("/*") > source[..offset].rfind("*/")
 }

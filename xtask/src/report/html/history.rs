@@ -95,7 +95,7 @@ fn git_sha(root: &Utf8Path) -> Option<String> {
 fn stored(result: &TestResult) -> StoredResult {
     StoredResult {
         file: result.suite.clone(),
-        name: result.name.clone() + &result.engine_suffix(),
+        name: result.name_with_engine(),
         status: Outcome::of(result).name().into(),
         duration_us: result.duration().as_micros() as u64,
         failures: result.failures.iter().map(failure::located).collect(),

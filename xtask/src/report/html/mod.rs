@@ -96,7 +96,7 @@ fn tests<'a>(report: &'a Report, rerun: &Rerun, page: &Utf8Path) -> Vec<Test<'a>
     let test = |result: &'a TestResult| Test {
         status: if result.status == Status::Crashed { "crashed" } else { Outcome::of(result).name() },
         suite: &result.suite,
-        name: result.name.clone() + &result.engine_suffix(),
+        name: result.name_with_engine(),
         place: text::location(&result.file, result.line),
         us: result.duration().as_micros() as u64,
         start: result.started_us,

@@ -72,7 +72,7 @@ fn totals(results: &[&TestResult]) -> String {
 
 fn write_case(result: &TestResult, out: &mut dyn Write) -> Result<()> {
     let decimals = if result.is_script() { 6 } else { 3 };
-    let name = result.name.clone() + &result.engine_suffix();
+    let name = result.name_with_engine();
     let (suite, name, time) = (Xml(&result.suite), Xml(&name), result.duration().as_secs_f64());
     write!(out, r#"    <testcase classname="{suite}" name="{name}" time="{time:.decimals$}""#)?;
     let children: Vec<_> = [verdict(result), output(result)].into_iter().flatten().collect();

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex::{Regex, bytes};
 
+use crate::model::text::pattern;
+
 const LONGEST_PATH: usize = 400;
 
 /// One mention of a file: every way to read it, since a path without quotes has no clear start.
@@ -60,8 +62,7 @@ pub enum Token<'a> {
 
 /// The string literals and the names of a script, without its comments.
 pub fn in_script(source: &str) -> impl Iterator<Item = Token<'_>> {
-    static TOKEN: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#"#.*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\w+"#).expect("a valid pattern"));
+    static TOKEN: LazyLock<Regex> = LazyLock::new(|| pattern(r#"#.*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\w+"#));
     TOKEN.find_iter(source).filter_map(|token| match token.as_str() {
         comment if comment.starts_with('#') => None,
         quoted if quoted.starts_with(['"', '\'']) => Some(Token::Text(&quoted[1..quoted.len() - 1])),

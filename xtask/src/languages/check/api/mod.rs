@@ -1,16 +1,16 @@
 //! What an extension offers to its callers, in the form in which it is stored and compared.
 
-mod snapshot;
 mod bound;
 mod compare;
+mod snapshot;
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
-pub use self::snapshot::ApiSnapshot;
 pub use self::bound::Bound;
+pub use self::snapshot::ApiSnapshot;
 
 /// The classes, by name.
 pub type Api = BTreeMap<String, Class>;

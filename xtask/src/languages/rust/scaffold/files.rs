@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
-use regex::Regex;
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike, value};
 
-use crate::languages::rust::modules::is_in_block_comment;
+use crate::model::text::pattern;
 
 /// The files as they will be, so that several steps can edit one.
 #[derive(Default)]
@@ -82,10 +81,10 @@ pub fn push_once(parent: &mut dyn TableLike, key: &str, text: &str) -> Result<()
 
 /// Adds `declaration` after the file's last `mod name;`, or else before its first `use` or at its end.
 pub fn declare_module(text: &str, declaration: &str) -> String {
-    let modules = Regex::new(r"(?m)^(pub(\([a-z]+\))? )?mod \w+;.*\n").expect("a valid pattern");
+    let modules = pattern(r"(?m)^(pub(\([a-z]+\))? )?mod \w+;.*\n");
     // After a blank line, so that no attribute or doc comment belongs to it.
-    let imports = Regex::new(r"(\A|\n\n)use ").expect("a valid pattern");
-    let is_in_comment = |at: usize| is_in_block_comment(text, at);
+    let imports = pattern(r"(\A|\n\n)use ");
+    let is_in_comment = |at: usize| text[..at].rfind("/*") > text[..at].rfind("*/");
     let after_modules = modules.find_iter(text).map(|found| found.end()).filter(|at| !is_in_comment(*at)).last();
     let before_imports = imports.find_iter(text).map(|found| found.end() - "use ".len()).find(|at| !is_in_comment(*at));
     match (after_modules, before_imports) {

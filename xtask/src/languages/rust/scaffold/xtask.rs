@@ -3,13 +3,13 @@
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use cargo_metadata::Package;
-use regex::Regex;
 use toml_edit::{DocumentMut, Item, value};
 
 use super::files::{Files, declare_module, push_once, relative_path, table};
 use crate::host::disk::is_same_file;
 use crate::host::project::Project;
 use crate::languages::rust::Workspace;
+use crate::model::text::pattern;
 use crate::model::{embedded, status};
 
 const XTASK: &str = "xtask";
@@ -80,7 +80,7 @@ fn adopt(main: Option<Utf8PathBuf>, files: &mut Files) -> Result<()> {
     if text.contains(MODULE) || text.contains("gdextest_cli") {
         return Ok(());
     }
-    let signature = Regex::new(r"(?m)^(pub )?(async )?fn main\s*\(\s*\)[^{]*\{").expect("a valid pattern");
+    let signature = pattern(r"(?m)^(pub )?(async )?fn main\s*\(\s*\)[^{]*\{");
     let (Some(main), Some(found)) = (main, signature.find(&text)) else {
         status::warning(
             "cannot find the `fn main` behind the alias `cargo xtask`, so it stays as it is; run `gdextest` directly, \
