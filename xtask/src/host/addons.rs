@@ -10,6 +10,7 @@ use crate::model::paths::addon_of;
 use crate::model::text::words;
 
 pub const TEST_FRAMEWORKS: [&str; 2] = ["addons/gut/", "addons/gdUnit4/"];
+/// Scripts in these folders come with an addon too, so they are no sign of a game.
 const AROUND_A_PRODUCT: [&str; 8] = ["test", "tests", "demo", "demos", "example", "examples", "sample", "samples"];
 
 /// The addons among `scripts` that are someone else's. Those and `test_files` are relative to `godot_dir`.
@@ -37,7 +38,7 @@ pub fn foreign<'a>(
     if addons.is_empty() || scripts.iter().any(is_game) {
         return addons;
     }
-    // With no game, the product is among the addons: those that the tests use, or for all we know any.
+    // With no game, the repository makes an addon: those that the tests use, or if that is unknown, any of them.
     let tests: String = test_files.iter().filter_map(|file| read_source(&godot_dir.join(file)).ok()).collect();
     let named: HashSet<&str> = words(&tests).collect();
     let is_used = |file: &&String| {

@@ -28,7 +28,7 @@ impl<'a> Made<'a> {
 
     pub fn provides(&self, named: &Utf8Path, godot_dir: &Utf8Path) -> bool {
         let folder = |path: &Utf8Path| without_variant(path.with_file_name("").as_str());
-        // Then a script or a person copies it into the Godot project, and only its name can be checked.
+        // If the build puts nothing in the Godot project, a script or a person copies it there. Only its name can be checked.
         let is_copied_by_hand = named.starts_with(godot_dir) && !self.0.iter().any(|copy| copy.starts_with(godot_dir));
         let is_in_place = |made: &Utf8Path| {
             // Cargo has a folder below `target` for each profile and platform.

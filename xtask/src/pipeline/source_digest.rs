@@ -64,7 +64,7 @@ fn candidates(project: &Project) -> impl Iterator<Item = Utf8PathBuf> {
     }
     let is_wanted = move |entry: &ignore::DirEntry| {
         let is_dir = entry.file_type().is_some_and(|kind| kind.is_dir());
-        !(outputs.iter().any(|output| output == entry.path()) || is_dir && owned::is_a_tools(entry.path()))
+        !(outputs.iter().any(|output| output == entry.path()) || is_dir && owned::belongs_to_a_tool(entry.path()))
     };
     // Only the project's own `.gitignore` files are the same on every machine.
     let mut walk = walk_all(&project.root);

@@ -16,21 +16,21 @@ const SETTINGS: [&str; 4] = ["gdextension", "godot", "toml", "csv"];
 /// The ignored files that every test depends on, such as libraries, and that were written after the base commit.
 ///
 /// Older ones count as unchanged. Otherwise a project with an ignored library would run every test, every time.
-pub fn recent_foundations(
+pub fn recently_written(
     repository: &Repository,
     root: &Utf8Path,
     inputs: &[Utf8PathBuf],
 ) -> Result<BTreeSet<Utf8PathBuf>> {
     let since = repository.base_time()?;
     let inputs: BTreeSet<&Utf8Path> = inputs.iter().map(AsRef::as_ref).collect();
-    let is_foundation = |path: &Utf8Path| {
+    let affects_every_test = |path: &Utf8Path| {
         is_any_of(path, &[&NATIVE_SOURCES, &SHARED_LIBRARIES, &SETTINGS])
             || path.file_name() == Some("override.cfg")
             || inputs.contains(path)
     };
     let ignored = repository.ignored_paths(root)?;
     let files = ignored.iter().filter(|path| is_searched(path)).flat_map(|path| files_below(path));
-    Ok(files.filter(|path| is_foundation(path) && last_written(path) >= since).collect())
+    Ok(files.filter(|path| affects_every_test(path) && last_written(path) >= since).collect())
 }
 
 /// Every file that a script could read, also where the editor does not look. `path` itself if it is a file.
@@ -58,7 +58,7 @@ fn walk(path: &Utf8Path) -> ignore::WalkBuilder {
 }
 
 fn is_searched(path: &Utf8Path) -> bool {
-    !matches!(path.file_name(), Some(".git" | ".godot")) && !owned::is_a_tools(path.as_ref())
+    !matches!(path.file_name(), Some(".git" | ".godot")) && !owned::belongs_to_a_tool(path.as_ref())
 }
 
 /// Unpacking a download keeps the time of its last change, so the time of creation counts too.

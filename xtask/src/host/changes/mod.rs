@@ -60,7 +60,7 @@ impl<'a> Changes<'a> {
         let outputs = outputs(project);
         let is_editor_cache = |path: &Utf8Path| path.iter().any(|name| name == ".godot");
         let mut all = repository.changed_paths()?;
-        all.extend(ignored::recent_foundations(&repository, &project.root, inputs)?);
+        all.extend(ignored::recently_written(&repository, &project.root, inputs)?);
         all.retain(|path| !is_editor_cache(path) && !outputs.iter().any(|output| path.starts_with(output)));
         Ok(Changes {
             project,

@@ -13,10 +13,10 @@ use super::{Changes, Reach, is_engine_file, is_prose, unresolved};
 use crate::host::disk::real_path;
 use crate::host::git::Repository;
 use crate::host::godot::syntax::read_source;
-use crate::host::godot::{ConfigFile, Value, quote, res_path, resolve_path};
+use crate::host::godot::{ConfigFile, quote, res_path, resolve_path};
 use crate::host::project::Project;
 use crate::host::stage::is_runner_file;
-use crate::model::file_kinds::PROJECT_SETTINGS;
+use crate::model::file_kinds::{PROJECT_SETTINGS, has_suffix};
 use crate::model::paths::file_of;
 use crate::model::settings::HostMode;
 use crate::model::status;
@@ -56,17 +56,8 @@ pub fn reach(changes: &Changes) -> Result<Reach> {
         files.par_iter().filter_map(|file| Some((file.clone(), real_path(dir.join(file)).ok()?))).collect();
     let touched = in_project(dir, &real_paths, changed);
     let is_outside = |path: &&Utf8PathBuf| !is_prose(path) && !touched.iter().any(|(_, real)| real == *path);
-    let affects_everything = |file: &str| {
-        let path = Utf8Path::new(file);
-        let kind = path.extension().unwrap_or_default();
-        // A spreadsheet becomes translations under other names, and any unknown file may go into a native build.
-        PROJECT_SETTINGS.contains(&path.file_name().unwrap_or_default())
-            || changes.settings_files.contains(&file)
-            || ["gdextension", "csv"].contains(&kind)
-            || (has_native_code && !is_engine_file(&dir.join(file)) && !is_prose(path))
-    };
-    let far_reaching = touched.iter().filter(|(file, _)| affects_everything(file)).map(|(_, path)| path);
-    if let Some(path) = changed.iter().filter(is_outside).chain(far_reaching).next() {
+    let far_reaching = touched.iter().filter(|(file, _)| affects_everything(changes, dir, file, has_native_code));
+    if let Some(path) = changed.iter().filter(is_outside).chain(far_reaching.map(|(_, path)| path)).next() {
         return Ok(Reach::Everything(path.clone()));
     }
 
@@ -85,6 +76,7 @@ pub fn reach(changes: &Changes) -> Result<Reach> {
     if in_doubt.iter().any(|file| file == BOOT) {
         return Ok(Reach::Everything(dir.join("project.godot")));
     }
+    // Git is not asked about the boot's paths. The boot comes back below, with more in it.
     let (_, boot) = sources.pop().expect("it was added last");
     let own_sources: Vec<_> = sources.iter().filter(|(file, _)| is_projects_own(file)).collect();
     in_doubt.extend(uncompared(repository, dir, real_paths, &own_sources)?);
@@ -121,6 +113,15 @@ pub fn reach(changes: &Changes) -> Result<Reach> {
         return Ok(Reach::Everything(dir.join(cause.unwrap_or(&""))));
     }
     Ok(Reach::Files(affected.iter().map(|file| format!("res://{file}")).collect::<HashSet<_>>()))
+}
+
+fn affects_everything(changes: &Changes, dir: &Utf8Path, file: &str, has_native_code: bool) -> bool {
+    let path = Utf8Path::new(file);
+    // A spreadsheet becomes translations under other names, and any unknown file may go into a native build.
+    PROJECT_SETTINGS.contains(&path.file_name().unwrap_or_default())
+        || changes.settings_files.contains(&file)
+        || has_suffix(path, &["gdextension", "csv"])
+        || (has_native_code && !is_engine_file(&dir.join(file)) && !is_prose(path))
 }
 
 /// The changed files of the project: each under its name there, and under its real one, which a link makes differ.
@@ -183,21 +184,21 @@ fn boot_text(project: &Project, mut settings: ConfigFile, hooks: &[String]) -> S
     format!("{settings}\n{}\n", scripts.join("\n"))
 }
 
-/// Has the suites that boot with the main scene name it.
+/// Adds a mention of the main scene to each suite that starts in it, so that the graph links the two.
 fn add_main_scene(settings: &ConfigFile, sources: &mut [NamedText]) {
-    let Some(Value::String(scene)) = settings.get("application", MAIN_SCENE_KEY) else { return };
+    let Some(scene) = settings.string("application", MAIN_SCENE_KEY) else { return };
     for (_, text) in sources.iter_mut().filter(|(file, text)| file.ends_with(".gd") && text.contains("@main_scene")) {
         *text += &format!("\n# {}\n", quote(scene));
     }
 }
 
-/// Has the suites that may run in the editor name the project's plugins, which start with it.
+/// Likewise links each suite that may run in the editor to the project's plugins, which the editor starts.
 fn add_editor_plugins(project: &Project, dir: &Utf8Path, settings: &ConfigFile, sources: &mut [NamedText]) {
     let mut names = String::new();
     for manifest in settings.strings("editor_plugins", "enabled").into_iter().map(file_of) {
         names += &format!("\n# {}\n", quote(&format!("res://{manifest}")));
         if let Ok(plugin) = ConfigFile::read(&dir.join(manifest))
-            && let Some(Value::String(script)) = plugin.get("plugin", "script")
+            && let Some(script) = plugin.string("plugin", "script")
         {
             names += &format!("# {}\n", quote(&format!("res://{}", resolve_path(script, manifest))));
         }

@@ -53,7 +53,7 @@ pub fn search(root: &Utf8Path, wanted: &Wanted) -> Search {
         variable => std::env::var(variable).ok().map(Utf8PathBuf::from),
     };
     let places = places(std::env::consts::OS, root, base_dir);
-    // C# cannot run without .NET. Any other project is better off without, because that build needs the .NET SDK.
+    // The lower, the better. Only a C# project wants the .NET build of Godot, which needs the .NET SDK.
     let misfit = |engine: &Engine| {
         (wanted.dotnet && !engine.has_dotnet(), wanted.distance(engine.version), !wanted.dotnet && engine.has_dotnet())
     };

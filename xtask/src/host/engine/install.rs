@@ -80,7 +80,7 @@ impl Store {
         executable(&self.dir.join(name)).is_some()
     }
 
-    /// The engine called `name`. If it is missing, `unpack` fills its first argument, which then becomes its second.
+    /// The engine called `name`. If it is missing, `unpack` gets a folder to fill, and the path that it will be moved to.
     pub fn provide(
         &self,
         name: &str,

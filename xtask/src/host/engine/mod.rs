@@ -110,7 +110,7 @@ pub fn find(project: &Project) -> Result<Search> {
     };
     let engine = open(&name, base).with_context(|| format!("{origin} names no working engine"))?;
     let Engine { path, version, .. } = &engine;
-    // The usual engine can be only one of a list of versions.
+    // `GODOT` and the like name one engine, which cannot be each of several versions.
     if several::oldest_version(project).is_some() && !wanted.accepts(*version) {
         return Ok(discover::search(&project.root, &wanted));
     }

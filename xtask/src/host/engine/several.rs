@@ -14,7 +14,8 @@ pub fn requests(project: &Project) -> Vec<String> {
     requests.into_iter().collect()
 }
 
-/// Whether results say which engine they are from. One of a list does too, so that CI can merge its jobs.
+/// Whether results say which engine they are from. They do even when `--godot` picks one of `godot_versions`, so
+/// that the results of CI jobs can be merged.
 pub fn names_engines(project: &Project) -> bool {
     requests(project).len() > 1 || !project.config.godot_versions.is_empty()
 }

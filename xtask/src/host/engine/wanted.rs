@@ -22,15 +22,12 @@ pub struct Wanted {
 impl Wanted {
     pub fn by(project: &Project) -> Wanted {
         let settings = project.godot_dir.as_ref().and_then(|dir| ConfigFile::read(&dir.join("project.godot")).ok());
-        let dotnet =
-            settings.as_ref().is_some_and(|file| file.strings("application", "config/features").contains(&"C#"));
-        let saved_by =
-            |file: ConfigFile| file.strings("application", "config/features").into_iter().find_map(Version::leading);
+        let features = settings.as_ref().map(|file| file.strings("application", "config/features")).unwrap_or_default();
         Wanted {
             minimum: Version::leading(&project.config.minimum_required_godot_version).unwrap_or(FLOOR).max(FLOOR),
             pinned: super::several::oldest_version(project).or(project.config.godot_version),
-            project: settings.and_then(saved_by),
-            dotnet,
+            project: features.iter().copied().find_map(Version::leading),
+            dotnet: features.contains(&"C#"),
         }
     }
 
@@ -43,7 +40,7 @@ impl Wanted {
         self.is_new_enough(version) && self.pinned.is_none_or(fits)
     }
 
-    /// The oldest release that may be downloaded.
+    /// The release to install. `takes_any_patch` says whether a later patch of it is preferred.
     pub fn release(&self) -> Version {
         self.pinned.map(|pin| pin.first).or(self.project).unwrap_or(self.minimum).max(self.minimum)
     }

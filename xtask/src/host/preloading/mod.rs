@@ -107,7 +107,7 @@ impl Place<'_> {
     }
 }
 
-/// Settles what depends on other files.
+/// Turns a reading into a file of the graph, now that the files which it names have been read too.
 fn link(readings: &IndexMap<String, Reading>, id: FileId, is_suite: bool) -> File {
     let (file, reading) = readings.get_index(id).expect("the id counts the readings");
     let ids = |files: &mut dyn Iterator<Item = &String>| files.filter_map(|it| readings.get_index_of(it)).collect();

@@ -29,7 +29,7 @@ pub fn first_use(source: &str, singletons: &[String], is_loaded_at_boot: bool) -
         if !is_reference(node) {
             return None;
         }
-        // The sequence that it starts cannot be started again at the place where the boot left it.
+        // A reused engine cannot put the random numbers back to where such a boot left them.
         if word == "seed" && is_loaded_at_boot && node.next_sibling().is_some_and(|next| next.kind() == "arguments") {
             return Some("seed()".into());
         }

@@ -12,7 +12,7 @@ pub(super) const TOOL_MARKERS: [&str; 5] =
     ["CACHEDIR.TAG", "CMakeCache.txt", "binding_generator.py", MARKER, "pyvenv.cfg"];
 
 /// Whether `dir` holds a tool or its output, and nothing of the project's own.
-pub fn is_a_tools(dir: &Path) -> bool {
+pub fn belongs_to_a_tool(dir: &Path) -> bool {
     TOOL_MARKERS.iter().chain(&["include/gdextest"]).any(|marker| dir.join(marker).exists())
 }
 

@@ -5,7 +5,7 @@ use camino::Utf8Path;
 
 use super::view::{Content, View};
 use crate::host::godot::syntax::read_source;
-use crate::host::godot::{ConfigFile, GlobalClass, Value};
+use crate::host::godot::{ConfigFile, GlobalClass};
 use crate::model::embedded;
 use crate::model::paths::{file_of, in_addon};
 use crate::model::results::Failure;
@@ -20,7 +20,7 @@ const WAYS_TO_THE_SCENE: [&str; 3] = ["current_scene", "root.get_child(", "root.
 /// that opens the files on its command line finds none.
 pub(super) fn add(view: &mut View, settings: &mut ConfigFile, classes: &mut Vec<GlobalClass>) -> Result<()> {
     ensure!(
-        settings.get("application", "run/main_scene").and_then(Value::as_str).is_some_and(|scene| !scene.is_empty()),
+        settings.string("application", "run/main_scene").is_some_and(|scene| !scene.is_empty()),
         "`main_scene` is on, but project.godot names no main scene; choose one under Project Settings > Application > Run"
     );
     let source = embedded::text("templates/main_scene/main_loop.gd");

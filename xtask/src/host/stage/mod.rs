@@ -16,6 +16,7 @@ pub mod uids;
 mod view;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use anyhow::Result;
 use camino::Utf8Path;
@@ -37,7 +38,6 @@ use crate::model::paths::file_of;
 use crate::model::preloading::Names;
 use crate::model::settings::HostMode;
 use crate::model::test_case::HostId;
-use std::sync::Arc;
 
 const IMPORT_CACHE: &str = "import";
 
@@ -59,9 +59,9 @@ pub fn stage(project: &Project, engine: &Engine, request: &StageRequest, dir: &U
     stage_without(&[], project, engine, request, dir)
 }
 
-/// The same, as if the project lacked the files `left_out`.
+/// The same, as if the project lacked the files `hidden`.
 pub fn stage_without(
-    left_out: &[String],
+    hidden: &[String],
     project: &Project,
     engine: &Engine,
     request: &StageRequest,
@@ -71,7 +71,7 @@ pub fn stage_without(
         Some(source) => Tree::scan(source, ConfigFile::read(&source.join(SETTINGS_FILE))?),
         None => Tree::scan(dir, blank_settings()),
     };
-    let left_out: Vec<_> = tree.files.extract_if(.., |file| left_out.contains(file)).collect();
+    let hidden: Vec<_> = tree.files.extract_if(.., |file| hidden.contains(file)).collect();
     let (mut classes, mut uids) = rayon::join(|| global_classes(tree.dir, &tree.files), || uids::scan(&tree));
 
     // The view spans the whole checkout, so that `res://../` leads where it does outside a run.
@@ -83,9 +83,9 @@ pub fn stage_without(
         whole.set(build_dir, Content::Hidden);
     }
     let view = whole.at(inside);
-    left_out.iter().for_each(|file| view.set(file, Content::Hidden));
+    hidden.iter().for_each(|file| view.set(file, Content::Hidden));
     addon::add(view, tree.dir, &mut classes)?;
-    let mut settings = without_log_file(tree.settings.clone());
+    let mut settings = with_captured_output(tree.settings.clone());
     if request.provider.boots_main_scene {
         main_scene::add(view, &mut settings, &mut classes)?;
     }
@@ -161,12 +161,14 @@ pub fn import_assets(project: &Project, engine: &Engine, dir: &Utf8Path) -> Resu
     additions.create_over(dir)
 }
 
-/// The tool captures the engine's output. A log would be shared by clones, and leave `user://` not empty.
-pub fn without_log_file(mut settings: ConfigFile) -> ConfigFile {
+/// Changes the settings so that all that the engine prints goes to the tool, and nowhere else.
+pub fn with_captured_output(mut settings: ConfigFile) -> ConfigFile {
+    // Clones would share a log file, and it would lie in a `user://` that has to start empty.
     for key in ["file_logging/enable_file_logging", "file_logging/enable_file_logging.pc"] {
-        settings.set("debug", key, Value::Bare("false".into()));
+        settings.set("debug", key, false);
     }
-    // Errors are read from that output. The first feature override that applies wins, also over `override.cfg`.
+    // Errors are read from stderr, so it has to stay on. The first override by feature that applies wins, also over
+    // `override.cfg`, so ours has to be the only one.
     let keys = settings.section("application").map(|(key, _)| key.to_owned());
     for key in keys.filter(|key| key.starts_with("run/disable_stderr.")).collect::<Vec<_>>() {
         settings.remove("application", &key);

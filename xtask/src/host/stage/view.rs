@@ -94,12 +94,12 @@ fn link(original: &Path, link: &Path) -> io::Result<()> {
     if !original.is_dir() {
         return hard_link_or_copy(original, link);
     }
-    junction::create(original, link).or_else(|_| mirror(original, link))
+    junction::create(original, link).or_else(|_| link_each_file(original, link))
 }
 
 /// For a folder that no junction can lead to, such as one on a network share.
 #[cfg(any(windows, test))]
-fn mirror(original: &Path, copy: &Path) -> io::Result<()> {
+fn link_each_file(original: &Path, copy: &Path) -> io::Result<()> {
     let is_wanted = |dir: &Path| !dir.ends_with(".git") && !dir.join("CACHEDIR.TAG").exists();
     let mut walk = crate::host::disk::walk_all(original);
     walk.filter_entry(move |entry| is_wanted(entry.path()));
@@ -123,13 +123,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_mirror_has_every_file_but_those_of_git_and_cargo() {
+    fn a_folder_of_links_has_every_file_but_those_of_git_and_cargo() {
         let (original, copy) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
         let files = ["a.gd", "data/.hidden/b.txt", "lib/.git/HEAD", "target/CACHEDIR.TAG"];
         for file in files.map(|file| original.path().join(file)) {
             fs::create_dir_all(file.parent().unwrap()).and_then(|()| fs::write(file, "")).unwrap();
         }
-        mirror(original.path(), copy.path()).unwrap();
+        link_each_file(original.path(), copy.path()).unwrap();
         assert_eq!(files.map(|file| copy.path().join(file).exists()), [true, true, false, false]);
     }
 }

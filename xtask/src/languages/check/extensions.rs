@@ -58,8 +58,8 @@ pub fn host(staging: &Staging, engine: &Engine, manifests: Manifests) -> Result<
         // The other host has imported what there is, if this run has one.
         demand: Demand::Nothing,
     };
-    let left_out = [manifests.unloadable(), manifests.foreign].concat();
-    let mut host = stage_without(&left_out, project, engine, &request, &staging.scratch.directory("check")?)?;
+    let hidden = [manifests.unloadable(), manifests.foreign].concat();
+    let mut host = stage_without(&hidden, project, engine, &request, &staging.scratch.directory("check")?)?;
     let reviewer = ExtensionReviewer { root: project.root.clone(), manifests: manifests.own, snapshot };
     host.provider.reviewer = Some(Arc::new(reviewer));
     Ok(host)

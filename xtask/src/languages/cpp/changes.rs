@@ -28,7 +28,10 @@ pub fn reach(changes: &mut Changes, test_files: &HashSet<&String>, units: &[Unit
     };
     let is_users = |path: &&Utf8PathBuf| {
         path.starts_with(&project.root)
-            && !path.ancestors().take_while(|dir| *dir != project.root).any(|dir| owned::is_a_tools(dir.as_ref()))
+            && !path
+                .ancestors()
+                .take_while(|dir| *dir != project.root)
+                .any(|dir| owned::belongs_to_a_tool(dir.as_ref()))
     };
     let inputs: HashSet<_> = units.iter().flat_map(|unit| &unit.inputs).collect();
     let reads_any_file = inputs.into_iter().filter(is_users).any(|path| reads_files(path));

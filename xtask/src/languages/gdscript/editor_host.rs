@@ -5,7 +5,7 @@ use anyhow::{Result, bail};
 use crate::host::godot::syntax::read_rewritable;
 use crate::host::godot::{ConfigFile, Header, Value, data_folder};
 use crate::host::project::Project;
-use crate::host::stage::{Overlay, is_runner_file, without_log_file};
+use crate::host::stage::{Overlay, is_runner_file, with_captured_output};
 use crate::model::embedded;
 use crate::model::paths::{ADDON_FOLDER, file_of};
 use crate::model::suite::Suite;
@@ -26,7 +26,7 @@ pub fn add_to(overlay: &mut Overlay, project: &Project, suites: &[&Suite]) -> Re
     for file in ["plugin.cfg", "plugin.gd"] {
         overlay.insert(format!("{folder}/{file}"), embedded::text(&format!("templates/editor_host/{file}")).into());
     }
-    let mut settings = without_log_file(ConfigFile::read(&dir.join(file_of(SETTINGS)))?);
+    let mut settings = with_captured_output(ConfigFile::read(&dir.join(file_of(SETTINGS)))?);
     // Ours goes first, so that it hears the errors of the project's plugins as they start.
     let mut plugins = vec![format!("{folder}/plugin.cfg")];
     let enabled = settings.strings("editor_plugins", "enabled");

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use cargo_metadata::{Artifact, BuildScript, Message, Metadata};
 
-use super::{Crate, TEST_CRATE, Workspace, diagnosis, llvm};
+use super::{Crate, OUR_CRATE, Workspace, diagnosis, llvm};
 use crate::model::options::BuildOptions;
 
 const CANNOT_START: &str =
@@ -53,7 +53,7 @@ pub fn build(
     for source in crates {
         command.args(["--package", &source.package.id.repr]);
         if is_tested(source) && source.has_feature() {
-            command.args(["--features", &format!("{}/{TEST_CRATE}", source.name)]);
+            command.args(["--features", &format!("{}/{OUR_CRATE}", source.name)]);
         }
     }
     for source in crates.iter().filter(|source| is_tested(source)) {
@@ -62,7 +62,7 @@ pub fn build(
             if source.dependency(&library.name).is_none_or(|dependency| dependency.rename.is_some()) {
                 command.args(["--package", &library.id.repr]);
             }
-            command.args(["--features", &format!("{}/{TEST_CRATE}", library.name)]);
+            command.args(["--features", &format!("{}/{OUR_CRATE}", library.name)]);
         }
     }
     let tested: Vec<_> = crates.iter().copied().filter(|source| is_tested(source)).collect();
@@ -110,7 +110,7 @@ fn add_counters(command: &mut Command, workspace: &Workspace, options: &BuildOpt
     write_script(&wrapper, crate::model::embedded::text("templates/rust/count_lines.sh"))
         .with_context(|| format!("cannot write {wrapper}"))?;
     command.env("RUSTC_WORKSPACE_WRAPPER", wrapper);
-    // That fails for a cdylib, whose files have one name for all builds. An unusual profile makes Cargo build it anew.
+    // Cargo cannot do that for a cdylib, whose files have one name for all builds. An odd setting forces a rebuild.
     override_profile(command, workspace, options, "codegen-units=251");
     let kept = llvm::RUNTIME_FUNCTIONS.map(|function| format!("-Clink-arg=-Wl,-u,{function}"));
     command.env("GDEXTEST_COVERAGE_FLAGS", if cfg!(target_os = "linux") { kept.join(" ") } else { String::new() });

@@ -12,7 +12,7 @@ use crate::host::depfile;
 use crate::host::disk::real_path;
 use crate::host::project::Project;
 
-pub struct Crates<'a> {
+pub struct ChangedLibraries<'a> {
     libraries: &'a [LibraryInputs],
     /// For each library, a changed file that it is built from.
     causes: Vec<Option<Utf8PathBuf>>,
@@ -20,7 +20,7 @@ pub struct Crates<'a> {
     has_other_changes: bool,
 }
 
-impl<'a> Crates<'a> {
+impl<'a> ChangedLibraries<'a> {
     /// Takes the Rust sources whose whole reach is known out of `changed`.
     ///
     /// Below the folders `accounted_for`, a source that is in none of the libraries reaches no engine.
@@ -28,7 +28,7 @@ impl<'a> Crates<'a> {
         libraries: &'a [LibraryInputs],
         accounted_for: &[Utf8PathBuf],
         changed: &mut BTreeSet<Utf8PathBuf>,
-    ) -> Crates<'a> {
+    ) -> ChangedLibraries<'a> {
         let mut causes = vec![None; libraries.len()];
         changed.retain(|path| {
             let real = real_path(path).ok();
@@ -41,7 +41,7 @@ impl<'a> Crates<'a> {
             // A removed file is in no list, though it may have been a build script.
             !(path.extension() == Some("rs") && real.is_some() && accounted_for.iter().any(|dir| path.starts_with(dir)))
         });
-        Crates { libraries, causes, has_other_changes: !changed.iter().all(|path| is_prose(path)) }
+        ChangedLibraries { libraries, causes, has_other_changes: !changed.iter().all(|path| is_prose(path)) }
     }
 
     /// A change to a library that the GDScript and C++ suites load.
@@ -147,17 +147,17 @@ mod tests {
             let libraries: Vec<_> = (0..LIBRARIES).map(library).collect();
             let victim = random.usize(..FILES);
             let mut changed = BTreeSet::from([file(victim)]);
-            let crates = Crates::new(&libraries, std::slice::from_ref(&root), &mut changed);
+            let impact = ChangedLibraries::new(&libraries, std::slice::from_ref(&root), &mut changed);
 
             let is_rebuilt = |index: usize| reads[index].contains(&victim);
             for (index, library) in libraries.iter().enumerate() {
                 let must_run = library.host.iter().any(|loaded| is_rebuilt(*loaded));
-                assert_eq!(crates.affect(&test_file(index)), must_run, "seed {seed}: {index} of {libraries:#?}");
+                assert_eq!(impact.affect(&test_file(index)), must_run, "seed {seed}: {index} of {libraries:#?}");
                 spared += usize::from(!must_run);
             }
             let scripts_must_run = (0..LIBRARIES).any(|index| libraries[index].is_shared && is_rebuilt(index));
-            assert_eq!(crates.shared_cause().is_some(), scripts_must_run, "seed {seed}");
-            assert_eq!(crates.affect(&root.join("unknown.rs")), (0..LIBRARIES).any(is_rebuilt), "seed {seed}");
+            assert_eq!(impact.shared_cause().is_some(), scripts_must_run, "seed {seed}");
+            assert_eq!(impact.affect(&root.join("unknown.rs")), (0..LIBRARIES).any(is_rebuilt), "seed {seed}");
             assert_eq!(changed.is_empty(), victim != 0, "seed {seed}");
         }
         assert!(spared > 400, "{spared}");

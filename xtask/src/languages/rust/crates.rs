@@ -5,13 +5,13 @@ use camino::{Utf8Path, Utf8PathBuf};
 use cargo_metadata::{Dependency, DependencyKind, Metadata, Package, Target};
 
 use super::exports::DEFAULT_ENTRY;
-use super::{TEST_CRATE, cargo};
+use super::{OUR_CRATE, cargo};
 use crate::host::disk::is_same_file;
 use crate::host::godot::{Manifest, find_manifests};
 use crate::host::project::Project;
 
 const MAX_DEPTH: usize = 6;
-/// Where a workspace without the gdextest submodule keeps its copy of the test crate.
+/// Where a workspace without the gdextest submodule keeps its copy of the `gdextest` crate.
 pub const COPY: &str = "extern/gdextest-rust";
 
 pub fn is_in_copy(path: &Utf8Path) -> bool {
@@ -22,8 +22,8 @@ pub fn is_in_copy(path: &Utf8Path) -> bool {
 pub struct Workspace {
     pub root: Utf8PathBuf,
     pub metadata: Metadata,
-    /// The extensions: each is a `cdylib`.
-    pub crates: Vec<Crate>,
+    /// The members that are a `cdylib`.
+    pub extensions: Vec<Crate>,
     /// The other members that use `godot` or have tests.
     pub libraries: Vec<Crate>,
 }
@@ -32,19 +32,19 @@ impl Workspace {
     /// The workspace of the package `manifest`, as yet without crates.
     pub fn read(manifest: &Utf8Path) -> Result<Workspace> {
         let metadata = cargo::metadata(manifest)?;
-        Ok(Workspace { root: metadata.workspace_root.clone(), metadata, crates: Vec::new(), libraries: Vec::new() })
+        Ok(Workspace { root: metadata.workspace_root.clone(), metadata, extensions: Vec::new(), libraries: Vec::new() })
     }
 
     pub fn all_crates(&self) -> impl Iterator<Item = &Crate> {
-        self.crates.iter().chain(&self.libraries)
+        self.extensions.iter().chain(&self.libraries)
     }
 
-    /// The folders of the path dependencies that are not members, apart from godot-rust and the test crate.
+    /// The folders of the path dependencies that are not members, apart from godot-rust and the `gdextest` crate.
     pub fn outsiders(&self) -> Vec<Utf8PathBuf> {
         let members = &self.metadata.packages;
         let is_outsider = |it: &&Dependency| {
             it.kind == DependencyKind::Normal
-                && !["godot", TEST_CRATE].contains(&it.name.as_str())
+                && !["godot", OUR_CRATE].contains(&it.name.as_str())
                 && !members.iter().any(|member| *member.name == it.name)
         };
         let dependencies = members.iter().flat_map(|member| &member.dependencies);
@@ -70,8 +70,8 @@ impl Workspace {
     pub fn tested_libraries<'a>(&'a self, source: &'a Crate) -> Vec<&'a Package> {
         let mut linked = self.linked_members(&source.package);
         // Another extension's tests run in a host of their own.
-        let is_library = |package: &Package| self.crates.iter().all(|extension| extension.package.id != package.id);
-        linked.retain(|package| is_library(package) && package.features.contains_key(TEST_CRATE));
+        let is_library = |package: &Package| self.extensions.iter().all(|extension| extension.package.id != package.id);
+        linked.retain(|package| is_library(package) && package.features.contains_key(OUR_CRATE));
         linked
     }
 
@@ -112,22 +112,22 @@ impl Crate {
     }
 
     pub fn has_feature(&self) -> bool {
-        self.package.features.contains_key(TEST_CRATE)
+        self.package.features.contains_key(OUR_CRATE)
     }
 
     /// A separate crate that exists only for its tests, and so needs no feature.
     pub fn is_test_crate(&self) -> bool {
-        self.library.is_cdylib() && self.dependency(TEST_CRATE).is_some_and(|dependency| !dependency.optional)
+        self.library.is_cdylib() && self.dependency(OUR_CRATE).is_some_and(|dependency| !dependency.optional)
     }
 
-    /// The dependency on the test crate, of any kind.
-    pub fn test_dependency(&self) -> Option<&Dependency> {
-        self.package.dependencies.iter().find(|it| it.name == TEST_CRATE)
+    /// The dependency on the `gdextest` crate, of any kind.
+    pub fn our_dependency(&self) -> Option<&Dependency> {
+        self.package.dependencies.iter().find(|it| it.name == OUR_CRATE)
     }
 
     /// Its tests are in its test target, under `cfg(test)`.
     pub fn has_dev_dependency(&self) -> bool {
-        self.package.dependencies.iter().any(|it| it.name == TEST_CRATE && it.kind == DependencyKind::Development)
+        self.package.dependencies.iter().any(|it| it.name == OUR_CRATE && it.kind == DependencyKind::Development)
     }
 
     pub fn has_tests(&self) -> bool {
@@ -157,12 +157,12 @@ impl Crate {
 
 /// The extensions and the crates with tests. Starts Cargo only if some `Cargo.toml` of the project may describe one.
 pub fn discover(project: &Project) -> Result<Vec<Workspace>> {
-    discover_by(project, |text| text.contains("cdylib") && text.contains("godot") || text.contains(TEST_CRATE))
+    discover_by(project, |text| text.contains("cdylib") && text.contains("godot") || text.contains(OUR_CRATE))
 }
 
 /// Also the libraries that use `godot` and have no tests yet.
 pub fn discover_untested_too(project: &Project) -> Result<Vec<Workspace>> {
-    discover_by(project, |text| text.contains("godot") || text.contains(TEST_CRATE))
+    discover_by(project, |text| text.contains("godot") || text.contains(OUR_CRATE))
 }
 
 /// `is_relevant` gets the text of each `Cargo.toml`, without its comments.
@@ -178,7 +178,7 @@ fn discover_by(project: &Project, is_relevant: fn(&str) -> bool) -> Result<Vec<W
         let is_found =
             |package: &&Package| cargo_manifests.iter().any(|path| is_same_file(&package.manifest_path, path));
         let found = workspace.metadata.packages.iter().filter(is_found).filter_map(as_crate);
-        (workspace.crates, workspace.libraries) = found.partition(|source| source.library.is_cdylib());
+        (workspace.extensions, workspace.libraries) = found.partition(|source| source.library.is_cdylib());
         workspaces.push(workspace);
     }
     workspaces.retain(|workspace| workspace.all_crates().next().is_some());
@@ -186,7 +186,7 @@ fn discover_by(project: &Project, is_relevant: fn(&str) -> bool) -> Result<Vec<W
         // A crate that serves several projects is tested in the first.
         let others = project.godot_dirs.iter().filter(|dir| Some(*dir) != project.godot_dir.as_ref());
         let godot_dirs: Vec<_> = project.godot_dir.iter().chain(others).cloned().collect();
-        let mut crates: Vec<_> = workspaces.iter_mut().flat_map(|workspace| &mut workspace.crates).collect();
+        let mut crates: Vec<_> = workspaces.iter_mut().flat_map(|workspace| &mut workspace.extensions).collect();
         assign_manifests(&mut crates, &godot_dirs)?;
         link_test_crates(&mut crates, project);
     }
@@ -217,7 +217,10 @@ fn search(project: &Project, is_relevant: fn(&str) -> bool) -> Vec<Utf8PathBuf> 
 
 fn as_crate(package: &Package) -> Option<Crate> {
     let is_library = |it: &&Target| it.is_lib() || it.is_rlib() || it.is_cdylib() || it.is_dylib() || it.is_staticlib();
-    let library = package.targets.iter().find(is_library).filter(|_| package.name != TEST_CRATE)?.clone();
+    if package.name == OUR_CRATE {
+        return None;
+    }
+    let library = package.targets.iter().find(is_library)?.clone();
     let name = package.name.to_string();
     let found =
         Crate { name, package: package.clone(), library, godot_dir: None, manifests: Vec::new(), entry_symbol: None };

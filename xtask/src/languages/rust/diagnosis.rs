@@ -6,7 +6,7 @@ use cargo_metadata::semver::Version;
 use serde::Deserialize;
 
 use super::llvm::Readers;
-use super::{Crate, TEST_CRATE, Workspace, discover};
+use super::{Crate, OUR_CRATE, Workspace, discover};
 use crate::host::engine::Engine;
 use crate::host::project::Project;
 use crate::model::diagnosis::Check;
@@ -95,7 +95,7 @@ pub fn api_level(workspace: &Workspace, source: &Crate) -> Option<u32> {
     }
 }
 
-/// Whether a requirement on `godot` admits a 0.5 release, which the test crate is built on.
+/// Whether a requirement on `godot` admits a 0.5 release, which the `gdextest` crate is built on.
 pub fn is_supported(godot: &Dependency) -> bool {
     (0..100).any(|patch| godot.req.matches(&Version::new(0, 5, patch)))
 }
@@ -117,7 +117,7 @@ struct Locked {
     dependencies: Vec<String>,
 }
 
-/// Explains it if the crate and the test crate resolved to different copies of `godot`.
+/// Explains it if the crate and the `gdextest` crate resolved to different copies of `godot`.
 pub fn two_copies(workspace: &Workspace, source: &Crate) -> Option<String> {
     let read =
         || -> Result<Lockfile> { Ok(toml::from_str(&std::fs::read_to_string(workspace.root.join("Cargo.lock"))?)?) };
@@ -126,7 +126,7 @@ pub fn two_copies(workspace: &Workspace, source: &Crate) -> Option<String> {
         let package = lockfile.package.iter().find(|package| package.name == name)?;
         package.dependencies.iter().find(|dependency| dependency.split(' ').next() == Some("godot"))
     };
-    let (own, ours) = (godot_of(&source.name)?, godot_of(TEST_CRATE)?);
+    let (own, ours) = (godot_of(&source.name)?, godot_of(OUR_CRATE)?);
     if own == ours {
         return None;
     }

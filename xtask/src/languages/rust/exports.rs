@@ -7,9 +7,9 @@ use crate::host::binary;
 
 /// What `#[gdextension]` exports unless told otherwise.
 pub const DEFAULT_ENTRY: &str = "gdext_rust_init";
-/// The test crate's own entry. Its number changes with the protocol.
+/// The `gdextest` crate's own entry. Its number changes with the protocol.
 pub const PROVIDER_ENTRY: &str = "gdextest_rust_provider_1";
-/// What the test crate exports for a library that has no entry of its own.
+/// What the `gdextest` crate exports for a library that has no entry of its own.
 const STAND_IN_ENTRY: &str = "gdextest_rust_entry";
 const PROVIDER_PREFIX: &str = "gdextest_rust_provider_";
 
@@ -52,7 +52,7 @@ impl Exports {
         }
     }
 
-    /// False when nothing in the library uses the test crate, which is then not linked.
+    /// False when nothing in the library uses the `gdextest` crate, which is then not linked.
     pub fn has_provider(&self) -> Result<bool> {
         match self.0.iter().find(|name| name.starts_with(PROVIDER_PREFIX)) {
             Some(name) if name != PROVIDER_ENTRY => bail!(

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use camino::{Utf8Path, Utf8PathBuf};
 use rayon::prelude::*;
 
-use super::TEST_CRATE;
+use super::OUR_CRATE;
 use super::attributes::{Spellings, Tests};
 use super::modules::{Guard, is_in};
 use crate::host::project::Project;
@@ -53,7 +53,7 @@ impl<'a> Package<'a> {
         let root = dir.join(text("lib", "path").unwrap_or("src/lib.rs"));
         let spellings = Spellings::of(&manifest, sources.iter().map(|(_, source)| source.as_str()));
         let has_dev_dependency =
-            manifest.get("dev-dependencies").is_some_and(|all| all.to_string().contains(TEST_CRATE));
+            manifest.get("dev-dependencies").is_some_and(|all| all.to_string().contains(OUR_CRATE));
         Package { project, dir, name, root, spellings, has_dev_dependency, sources }
     }
 

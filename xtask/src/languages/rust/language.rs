@@ -7,7 +7,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use serde::Serialize;
 use serde_json::json;
 
-use super::changes::Crates;
+use super::changes::ChangedLibraries;
 use super::exports::PROVIDER_ENTRY;
 use super::{Library, RustBuild, diagnosis, finder, llvm};
 use crate::host::changes::{Changes, Reach};
@@ -58,7 +58,7 @@ impl Language for Rust {
     }
 
     fn boot_hint(&self) -> Option<BootHint> {
-        Some(super::explain_boot_failure)
+        Some(diagnosis::explain_boot_failure)
     }
 
     fn diagnose(&self, project: &Project, engine: Option<&Engine>) -> Vec<Check> {
@@ -122,9 +122,9 @@ impl Build for RustBuild {
 
     fn claim_changes(&self, changes: &mut Changes) {
         let Some(inputs) = self.inputs(changes.project) else { return };
-        let crates = Crates::new(&inputs, &self.whole_workspaces, &mut changes.unclaimed);
-        changes.in_shared_extension = crates.shared_cause().cloned().or(changes.in_shared_extension.take());
-        changes.extension_sources.extend(crates.sources().into_iter().map(Into::into));
+        let changed = ChangedLibraries::new(&inputs, &self.whole_workspaces, &mut changes.unclaimed);
+        changes.in_shared_extension = changed.shared_cause().cloned().or(changes.in_shared_extension.take());
+        changes.extension_sources.extend(changed.sources().into_iter().map(Into::into));
     }
 
     fn affected(&self, changes: &mut Changes, test_files: &HashSet<&String>) -> Result<Reach> {
@@ -135,8 +135,8 @@ impl Build for RustBuild {
         // Libraries from an archive come without dependency files, and all their tests are then in doubt.
         let inputs = self.inputs(changes.project).unwrap_or_default();
         let accounted_for = if inputs.is_empty() { &[] } else { self.whole_workspaces.as_slice() };
-        let crates = Crates::new(&inputs, accounted_for, &mut changes.all.clone());
-        let affected = test_files.iter().filter(|file| crates.affect(&changes.project.root.join(file)));
+        let changed = ChangedLibraries::new(&inputs, accounted_for, &mut changes.all.clone());
+        let affected = test_files.iter().filter(|file| changed.affect(&changes.project.root.join(file)));
         Ok(Reach::Files(affected.map(ToString::to_string).collect()))
     }
 

@@ -18,7 +18,7 @@ use crate::model::text::pattern;
 
 pub const PROFILE_VARIABLE: &str = "LLVM_PROFILE_FILE";
 pub const NO_PROFILE: &str = "/dev/null";
-/// What the snapshot library's counters.c calls, in its order. A library exports none of them.
+/// What src/snapshot/counters.c calls, in its order. A library exports none of them.
 pub const RUNTIME_FUNCTIONS: [&str; 3] =
     ["__llvm_profile_write_file", "__llvm_profile_reset_counters", "__llvm_profile_set_filename"];
 
@@ -85,7 +85,7 @@ pub fn locate_runtime(library: &Utf8Path) -> Result<String> {
     Ok(format!("{}{library}\n", RUNTIME_FUNCTIONS.map(offset).into_iter().collect::<Result<String>>()?))
 }
 
-/// Has the importer's counts discarded, and says which crates have no counters.
+/// Says which crates have no counters, and sets up the engine's environment so that an import counts nothing.
 pub fn prepare(coverage: &Coverage, counted: &[CountedLibraries], engine: &mut Engine) -> Result<()> {
     for dir in counted.iter().flat_map(|workspace| &workspace.outsiders) {
         if dir.starts_with(&coverage.project.root) && !coverage.excludes(&dir.join("src/lib.rs")) {

@@ -17,8 +17,8 @@ use anyhow::{Context, Result, bail};
 use camino::Utf8PathBuf;
 use serde::{Deserialize, Serialize};
 
-pub use self::crates::{COPY, Crate, Workspace, discover, is_in_copy};
-pub use self::diagnosis::{explain_boot_failure, is_from_registry, is_supported};
+pub use self::crates::{COPY, is_in_copy};
+use self::crates::{Crate, Workspace, discover};
 use self::exports::Exports;
 pub use self::language::Rust;
 use self::llvm::{CountedLibraries, Readers};
@@ -28,8 +28,8 @@ use crate::host::project::Project;
 use crate::model::host::{Extension, Origin};
 use crate::model::options::BuildOptions;
 
-/// The name of the test crate, and of the feature that enables it.
-pub const TEST_CRATE: &str = "gdextest";
+/// The name of the crate that has the test API, and of the feature that enables it.
+const OUR_CRATE: &str = "gdextest";
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct RustBuild {
@@ -89,7 +89,7 @@ pub fn build(project: &Project, options: &BuildOptions, needs_extension: bool) -
 
     let mut build = RustBuild { is_optimised: options.release, ..RustBuild::default() };
     for workspace in &workspaces {
-        let needed: Vec<_> = workspace.crates.iter().filter(|source| is_needed(source)).collect();
+        let needed: Vec<_> = workspace.extensions.iter().filter(|source| is_needed(source)).collect();
         let used: Vec<_> = workspace.all_crates().filter(|source| is_tested(source)).chain(needed.clone()).collect();
         let Some(first) = used.first() else { continue };
         // Features on the command line may choose another API than the manifests do.
@@ -101,7 +101,7 @@ pub fn build(project: &Project, options: &BuildOptions, needs_extension: bool) -
         let mut libraries = Vec::new();
         for (source, path) in needed.iter().zip(cargo::build(workspace, &needed, has_tests_built_in, options)?) {
             // Without an entry it is only a library, though it is built as a cdylib.
-            if Exports::read(&path)?.has_entry() || !source.manifests.is_empty() || source.test_dependency().is_none() {
+            if Exports::read(&path)?.has_entry() || !source.manifests.is_empty() || source.our_dependency().is_none() {
                 libraries.push(inspect(workspace, source, path, has_tests_built_in(source), options)?);
             }
         }
@@ -113,7 +113,7 @@ pub fn build(project: &Project, options: &BuildOptions, needs_extension: bool) -
             }
         }
         let is_built = |source: &&Crate| libraries.iter().any(|library| library.source.name == source.name);
-        if workspace.crates.iter().filter(is_built).count() == workspace.native_libraries() {
+        if workspace.extensions.iter().filter(is_built).count() == workspace.native_libraries() {
             build.whole_workspaces.push(workspace.root.clone());
         }
         let paths = libraries.iter().map(|library| library.extension.library.clone()).collect();
@@ -133,11 +133,11 @@ fn holds_tests(workspace: &Workspace, library: &Library, source: &Crate) -> bool
 
 fn counted_libraries(workspace: &Workspace, libraries: Vec<Utf8PathBuf>, readers: Readers) -> CountedLibraries {
     let tests_another = |tests: &&Crate| {
-        let mut linked = workspace.crates.iter().filter(|other| tests.dependency(&other.name).is_some());
+        let mut linked = workspace.extensions.iter().filter(|other| tests.dependency(&other.name).is_some());
         tests.is_test_crate() && tests.entry_symbol.is_none() && linked.next().is_some()
     };
     let test_folders =
-        workspace.crates.iter().filter(tests_another).map(|tests| tests.library.src_path.with_file_name(""));
+        workspace.extensions.iter().filter(tests_another).map(|tests| tests.library.src_path.with_file_name(""));
     let targets = workspace.metadata.packages.iter().flat_map(|member| &member.targets);
     CountedLibraries {
         libraries,

@@ -11,7 +11,7 @@ use cargo_metadata::Artifact;
 
 use super::cargo::{self, Messages};
 use super::exports::Exports;
-use super::{Crate, TEST_CRATE, Workspace};
+use super::{Crate, OUR_CRATE, Workspace};
 use crate::host::depfile;
 use crate::model::options::BuildOptions;
 use crate::model::{digest, embedded};
@@ -43,7 +43,7 @@ pub fn build(workspace: &Workspace, source: &Crate, options: &BuildOptions) -> R
             return Ok(built);
         }
     }
-    compile(workspace, source, options, &[&format!("{TEST_CRATE}/entry")])
+    compile(workspace, source, options, &[&format!("{OUR_CRATE}/entry")])
 }
 
 fn may_have_entry(workspace: &Workspace, source: &Crate) -> bool {
@@ -59,7 +59,7 @@ fn may_have_entry(workspace: &Workspace, source: &Crate) -> bool {
 fn compile(workspace: &Workspace, source: &Crate, options: &BuildOptions, features: &[&str]) -> Result<TestTarget> {
     let mut command = cargo::compile_command("rustc", workspace, source.dir(), options)?;
     command.args(["--profile", if options.release { "bench" } else { "test" }, "--package", &source.package.id.repr]);
-    let own_feature = source.has_feature().then_some(TEST_CRATE);
+    let own_feature = source.has_feature().then_some(OUR_CRATE);
     command.args(features.iter().copied().chain(own_feature).map(|feature| format!("--features={feature}")));
     command.env("GDEXTEST_RUSTC_WRAPPER", std::env::var_os("RUSTC_WRAPPER").unwrap_or_default());
     command.env("RUSTC_WRAPPER", wrapper(workspace)?).arg("--").args(COMPILER_FLAGS);

@@ -135,7 +135,7 @@ pub fn files_below(path: &Utf8Path) -> Result<Vec<Utf8PathBuf>> {
         if name.starts_with('.') {
             name == ".gdignore"
         } else if entry.path().is_dir() {
-            !owned::is_a_tools(entry.path())
+            !owned::belongs_to_a_tool(entry.path())
         } else {
             !is_any_of((*name).as_ref(), &[&NATIVE_SOURCES, &OBJECT_CODE])
         }

@@ -97,7 +97,7 @@ impl Update<'_, '_> {
 }
 
 impl Proof {
-    /// The best that can be had before the importer has tried.
+    /// What is asked of the editor's import while ours has not been tried. Ours can never take a `.blend` file.
     pub fn required_for(asset: &str) -> Proof {
         if assets::needs_blender(asset) { Proof::Times } else { Proof::Checksums }
     }

@@ -15,7 +15,7 @@ use crate::host::disk::create_parent;
 use crate::host::godot::Value;
 use crate::host::stage::tree::SETTINGS_FILE;
 use crate::host::stage::view::{Content, View};
-use crate::host::stage::{extensions, without_log_file};
+use crate::host::stage::{extensions, with_captured_output};
 use crate::model::paths::ADDON_FOLDER;
 
 /// Larger files are copied only if an import is known to read them.
@@ -93,7 +93,7 @@ impl Update<'_, '_> {
         let tree = self.imports.tree;
         let mut changes = view.clone();
         changes.set(tree.data_folder().join(IMPORTED), Content::Link(self.imports.cache.join(IMPORTED)));
-        let mut settings = without_log_file(tree.settings.clone());
+        let mut settings = with_captured_output(tree.settings.clone());
         // Otherwise the editor asks where Blender is, and imports nothing.
         settings.set("filesystem", "import/blender/enabled", false);
         let mut enabled = tree.settings.strings("editor_plugins", "enabled");

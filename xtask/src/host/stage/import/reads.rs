@@ -32,7 +32,7 @@ pub enum Read {
     Named(String),
     /// All files with this suffix, for a path that a script puts together.
     Kind(String),
-    /// All files whose path starts with this, likewise.
+    /// All files whose path starts with this, also for such a path.
     Prefix(String),
 }
 

@@ -1,7 +1,7 @@
 //! Wires the crates that use `godot` for tests: the dev-dependency, a first test and `cargo xtask gdextest`.
 
-pub mod files;
-pub mod xtask;
+mod files;
+mod xtask;
 
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
@@ -10,12 +10,11 @@ use toml_edit::{InlineTable, Item, value};
 
 use self::files::{Files, declare_module, push_once, relative_path, table};
 use super::crates::discover_untested_too;
-use super::{COPY, Crate, TEST_CRATE, Workspace};
+use super::{COPY, Crate, OUR_CRATE, Workspace, diagnosis};
 use crate::host::project::Project;
-use crate::languages::rust;
 use crate::model::{embedded, status};
 
-/// Where the test crate is in a gdextest checkout.
+/// Where the `gdextest` crate is in a gdextest checkout.
 const CRATE_IN_CHECKOUT: &str = "src/rust";
 const SUBMODULE: &str = "extern/gdextest";
 
@@ -36,36 +35,36 @@ pub fn files(project: &Project) -> Result<Option<Vec<(Utf8PathBuf, String)>>> {
 }
 
 fn wire_crates(workspace: &Workspace, files: &mut Files) -> Result<()> {
-    let test_crate = locate_test_crate(workspace);
+    let our_crate = locate_our_crate(workspace);
     let mut is_used = false;
     for source in workspace.all_crates() {
         let godot = source.dependency("godot");
-        if let Some(godot) = godot.filter(|godot| !rust::is_supported(godot)) {
+        if let Some(godot) = godot.filter(|godot| !diagnosis::is_supported(godot)) {
             let (name, requirement) = (&source.name, &godot.req);
             status::warning(format_args!("{name} gets no Rust tests: they need godot 0.5, and it has {requirement}"));
             continue;
         }
-        let dependency = source.test_dependency();
+        let dependency = source.our_dependency();
         if dependency.is_none() {
-            add_dependency(source, &test_crate, files)?;
+            add_dependency(source, &our_crate, files)?;
             // The first test imports `godot` by that name.
             if godot.is_some_and(|godot| !godot.optional && godot.rename.is_none()) {
                 add_first_test(source, files)?;
             }
         }
-        is_used |= dependency.is_none_or(|dependency| dependency.path.as_ref() == Some(&test_crate));
-        if let Some(godot) = godot.filter(|godot| !rust::is_from_registry(godot)) {
+        is_used |= dependency.is_none_or(|dependency| dependency.path.as_ref() == Some(&our_crate));
+        if let Some(godot) = godot.filter(|godot| !diagnosis::is_from_registry(godot)) {
             patch_godot(workspace, source, godot, files)?;
         }
     }
     if !is_used {
         return Ok(());
     }
-    if test_crate == workspace.root.join(COPY) {
-        copy_test_crate(&test_crate, files);
+    if our_crate == workspace.root.join(COPY) {
+        copy_our_crate(&our_crate, files);
     }
-    // The test crate is a workspace of its own, and Cargo refuses to nest them.
-    let Ok(inside) = test_crate.strip_prefix(&workspace.root) else { return Ok(()) };
+    // The `gdextest` crate is a workspace of its own, and Cargo refuses to nest them.
+    let Ok(inside) = our_crate.strip_prefix(&workspace.root) else { return Ok(()) };
     files.edit_toml(&workspace.root.join("Cargo.toml"), |manifest| {
         let Some(settings) = manifest.get_mut("workspace").and_then(Item::as_table_like_mut) else { return Ok(()) };
         let excluded = settings.get("exclude").and_then(Item::as_array);
@@ -73,14 +72,14 @@ fn wire_crates(workspace: &Workspace, files: &mut Files) -> Result<()> {
         {
             return Ok(());
         }
-        let folder = test_crate.ancestors().find(|dir| dir.ends_with(SUBMODULE)).unwrap_or(&test_crate);
+        let folder = our_crate.ancestors().find(|dir| dir.ends_with(SUBMODULE)).unwrap_or(&our_crate);
         push_once(settings, "exclude", &relative_path(&workspace.root, folder))
     })
 }
 
-/// The test crate that the workspace already uses, else the submodule's, else a copy. All travel with the repository.
-fn locate_test_crate(workspace: &Workspace) -> Utf8PathBuf {
-    let in_use = workspace.all_crates().find_map(|source| source.test_dependency()?.path.clone());
+/// The `gdextest` crate that the workspace already uses, else the submodule's, else a copy. All travel with the repository.
+fn locate_our_crate(workspace: &Workspace) -> Utf8PathBuf {
+    let in_use = workspace.all_crates().find_map(|source| source.our_dependency()?.path.clone());
     let repository = workspace.root.ancestors().find(|dir| dir.join(".git").exists());
     let folders = workspace.root.ancestors().take_while(|dir| repository.is_none_or(|top| dir.starts_with(top)));
     let mut submodules = folders.map(|dir| dir.join(SUBMODULE).join(CRATE_IN_CHECKOUT));
@@ -88,7 +87,7 @@ fn locate_test_crate(workspace: &Workspace) -> Utf8PathBuf {
     in_use.or(submodule).unwrap_or_else(|| workspace.root.join(COPY))
 }
 
-fn copy_test_crate(dir: &Utf8Path, files: &mut Files) {
+fn copy_our_crate(dir: &Utf8Path, files: &mut Files) {
     for (name, _) in embedded::FILES {
         if let Ok(inside) = Utf8Path::new(name).strip_prefix(CRATE_IN_CHECKOUT) {
             files.set(dir.join(inside), embedded::text(name).into());
@@ -97,11 +96,11 @@ fn copy_test_crate(dir: &Utf8Path, files: &mut Files) {
 }
 
 /// Cargo leaves a dev-dependency that has only a path out of the package, and never resolves it for the crate's users.
-fn add_dependency(source: &Crate, test_crate: &Utf8Path, files: &mut Files) -> Result<()> {
+fn add_dependency(source: &Crate, our_crate: &Utf8Path, files: &mut Files) -> Result<()> {
     files.edit_toml(&source.package.manifest_path, |manifest| {
         let mut dependency = InlineTable::new();
-        dependency.insert("path", relative_path(source.dir(), test_crate).into());
-        table(manifest.as_table_mut(), "dev-dependencies")?.insert(TEST_CRATE, value(dependency));
+        dependency.insert("path", relative_path(source.dir(), our_crate).into());
+        table(manifest.as_table_mut(), "dev-dependencies")?.insert(OUR_CRATE, value(dependency));
         Ok(())
     })
 }
@@ -120,7 +119,7 @@ fn add_first_test(source: &Crate, files: &mut Files) -> Result<()> {
     Ok(())
 }
 
-/// Makes the test crate use the extension's `godot`, which comes from git or a path.
+/// Makes the `gdextest` crate use the extension's `godot`, which comes from git or a path.
 fn patch_godot(workspace: &Workspace, source: &Crate, godot: &Dependency, files: &mut Files) -> Result<()> {
     let root_manifest = workspace.root.join("Cargo.toml");
     let mut patch = InlineTable::new();
