@@ -146,6 +146,30 @@ fn a_library_that_only_the_linker_finds_is_watched() {
     answers(&project, 44);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_that_the_assembler_embeds_is_watched() {
+    let project = answer_project();
+    let embeds = r#"__asm__(".section .rodata\nfirst: .incbin \"data/first\"\n.text");
+        #define INCBIN(name, file) __asm__(".section .rodata\n" #name ": .incbin \"" file "\"\n.text")
+        INCBIN(second, "data/second");
+        extern const char first __attribute__((visibility("hidden"))), second __attribute__((visibility("hidden")));
+    "#;
+    project.write("src/answer.c", embeds.to_owned() + &answer_source("first + second"));
+    answers(project.write("data/first", [40]).write("data/second", [2]), 42);
+    builds_nothing(&project);
+    answers(project.write("data/first", [41]), 43);
+    answers(project.write("data/second", [3]), 44);
+}
+
+#[test]
+fn a_file_of_compiler_flags_is_watched() {
+    let project = answer_project();
+    project.write("SConstruct", "SharedLibrary('x', 'answer.c', CFLAGS=['@flags.txt'])\n");
+    answers(project.write("answer.c", answer_source("VALUE")).write("flags.txt", "-DVALUE=42"), 42);
+    answers(project.write("flags.txt", "-DVALUE=43"), 43);
+}
+
 #[test]
 fn a_project_whose_name_begins_like_the_cache_is_watched() {
     let project = Sandbox::new();

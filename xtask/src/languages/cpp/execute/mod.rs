@@ -10,6 +10,7 @@ mod link_inputs;
 mod schedule;
 mod shared;
 mod staleness;
+mod unlisted_inputs;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

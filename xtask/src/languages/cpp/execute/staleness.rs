@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::idle_flags::{self, Inputs};
 use super::schedule::Header;
-use super::{Kind, Step};
+use super::{Kind, Step, unlisted_inputs};
 use crate::host::disk::{self, write_atomically};
 use crate::languages::cpp::context::Context;
 use crate::languages::cpp::flags::Flags;
@@ -102,13 +102,14 @@ pub fn record(
         let digest = if is_in_cache(context, &input) { None } else { Some(observe()) };
         (input, digest)
     };
-    let own_inputs = inputs.iter().filter(|input| is_own(context, step, input));
+    let own_inputs: Vec<_> = inputs.iter().filter(|input| is_own(context, step, input)).collect();
+    let unlisted = unlisted_inputs::of(context, step, &own_inputs);
     let mut record = Record {
         compiler: step.compiler.identity.clone(),
         flags: flag_words(context, step),
         header: header.map(|header| header.signature.clone()),
-        optional_headers: own_inputs.flat_map(|input| optional_headers(&ledger.text(input))).collect(),
-        inputs: inputs.into_iter().map(with_digest).collect(),
+        optional_headers: own_inputs.iter().flat_map(|input| optional_headers(&ledger.text(input))).collect(),
+        inputs: inputs.into_iter().chain(unlisted).map(with_digest).collect(),
         namesakes: BTreeSet::new(),
         output: ledger.observe(Aspect::Product, &step.output),
         wanted_classes: if step.kind == Kind::Header { Vec::new() } else { symbols::wanted_classes(&step.output)? },
