@@ -36,3 +36,14 @@ fn cmake_builds_generated_sources_and_shared_libraries() {
     answers(&project, 42);
     answers(project.write("made.in", "int made = 41;\n").write("helper.c", "int helper(void) { return 3; }\n"), 44);
 }
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs cmake and make"]
+fn words_that_belong_to_the_compilers_name_are_kept() {
+    let project = answer_project();
+    project.write("CMakeLists.txt", HEAD.to_owned() + "add_library(x SHARED answer.c)\n");
+    project.write("answer.c", "#ifndef VALUE\n#define VALUE 42\n#endif\n".to_owned() + &answer_source("VALUE"));
+    let run = project.test_with(&[], |command| _ = command.env("CC", "cc -DVALUE=43"));
+    run.has("answer.works", "fail", "43");
+}

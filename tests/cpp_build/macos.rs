@@ -40,6 +40,26 @@ fn a_universal_build_keeps_one_processor() {
 }
 
 #[test]
+#[ignore = "needs clang and ld64.lld and llvm-ar and cmake and ninja"]
+fn a_static_framework_that_cmake_links_is_found_and_watched() {
+    let project = freestanding_project();
+    let script = "cmake_minimum_required(VERSION 3.20)\nset(CMAKE_SYSTEM_NAME Darwin)\nset(CMAKE_INSTALL_NAME_TOOL true)\n\
+        set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)\nproject(answer C CXX)\n\
+        add_library(answer SHARED src/extension.c)\ntarget_link_options(answer PRIVATE -fuse-ld=lld -nostdlib)\n\
+        target_include_directories(answer PRIVATE sdk/Extra.framework)\n\
+        target_link_libraries(answer ${CMAKE_SOURCE_DIR}/sdk/Extra.framework)\n";
+    project.write("CMakeLists.txt", script).write("sdk/Extra.framework/Headers/extra.h", "int helper(void);\n");
+    project.write("src/extension.c", "#include <Extra/extra.h>\n".to_owned() + &project.read("src/extension.c"));
+    let [first, second] = [1, 2].map(|value| {
+        project.write("sdk/helper.c", format!("int helper(void) {{ return {value}; }}\n"));
+        shell(&project, &format!("cd sdk; clang {CLANG} -c helper.c; llvm-ar rcs Extra.framework/Extra helper.o"));
+        let compiler = format!("clang {CLANG} -Qunused-arguments");
+        built_library(&project, &Run::of(project.command(&["test"]).env("CC", &compiler).env("CXX", &compiler)))
+    });
+    assert_ne!(first, second);
+}
+
+#[test]
 #[ignore = "needs MACOS_SDK and clang and ld64.lld"]
 fn the_framework_builds_with_apples_headers() {
     let project = Sandbox::new();

@@ -40,6 +40,17 @@ fn scaffold_shows_then_makes_its_changes_once() {
     assert_eq!(project.read("tests/smoke.cpp.gdextest.bak"), "// mine\n");
 }
 
+#[cfg(unix)]
+#[test]
+fn scaffold_passes_over_a_python_that_does_not_run() {
+    let project = answer_project();
+    // Windows has such a `python3`, which only points to its app store.
+    project.write("SConstruct", UNWIRED).write("stubs/python3", "#!/bin/sh\nexit 49\n");
+    super::shell(&project, "chmod +x stubs/python3");
+    let path = format!("{}/stubs:{}", project.root.display(), std::env::var("PATH").unwrap());
+    Run::of(project.command(&["scaffold"]).env("PATH", path)).says("+++ b/SConstruct");
+}
+
 #[test]
 fn scaffold_writes_nothing_where_it_cannot_wire() {
     let project = Sandbox::new();

@@ -95,7 +95,7 @@ pub const MSVC: Dialect = Dialect {
         "/INCREMENTAL",
         "/showIncludes",
     ],
-    optimisation: &["/O1", "/O2", "/Od", "/Ox", "/Ob", "/OPT:"],
+    optimisation: &["/O1", "/O2", "/Od", "/Ox", "/Ob"],
     quick: &["/Od"],
     optimised: &["/O2"],
     always: &["/nologo", "/Z7", "/bigobj", "/external:W0"],
@@ -122,6 +122,12 @@ pub struct Platform {
     pub has_rpath: bool,
     /// Its linkers take `--dependency-file`.
     pub reports_inputs: bool,
+}
+
+impl Platform {
+    pub fn is_windows(&self) -> bool {
+        self.library_suffix == "dll"
+    }
 }
 
 pub const ELF: Platform = Platform {
@@ -159,7 +165,7 @@ pub const MINGW: Platform = Platform {
         "-Wl,--whole-archive,-l:libwinpthread.a,--no-whole-archive",
     ],
     library_suffix: "dll",
-    library_files: &["lib*.dll.a", "lib*.a", "*.lib"],
+    library_files: &["lib*.dll.a", "*.dll.a", "lib*.a", "*.lib", "lib*.lib", "lib*.dll", "*.dll"],
     linkers: &["lld"],
     has_rpath: false,
     reports_inputs: false,

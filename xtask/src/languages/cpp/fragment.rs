@@ -7,7 +7,7 @@ use super::context::Context;
 use super::ledger::Ledger;
 use super::plan::Plan;
 use super::probe::{self, Asker, Request};
-use super::{TestLibrary, command_line, paths};
+use super::{TestLibrary, command_line, libraries, paths};
 use crate::host::project::Project;
 use crate::model::embedded;
 use crate::model::options::BuildOptions;
@@ -53,8 +53,8 @@ pub fn generate(project: &Project, arguments: &[String]) -> Result<String> {
     }
     let output = paths::absolute(root, &tests.exports.apply(project).config.output.directory).join(&library.file_name);
     let inputs = objects.iter().map(|object| paths::argument(root, object));
-    let libraries = command_line::library_candidates(root, library);
-    let link = command_line::link(library, inputs, &command_line::run_time_dirs(root, library, &libraries), &output);
+    let linked_files = libraries::candidates(root, library);
+    let link = command_line::link(library, inputs, &libraries::run_time_dirs(library, &linked_files), &output);
     let data = json!({
         "root": root,
         "environment": description.environment,
@@ -65,7 +65,7 @@ pub fn generate(project: &Project, arguments: &[String]) -> Result<String> {
             "command": Vec::from_iter(library.compiler.words.iter().chain(&link)),
             "message": format!("Linking {}", library.file_name),
         },
-        "libraries": libraries,
+        "libraries": linked_files,
         "library": tests.built_as(output.clone(), &plan),
         "fixture": tests.exports.generate_fixture.unwrap_or(true),
     });

@@ -1,5 +1,6 @@
 //! The counts of C and C++, from the gcov counters of GCC and Clang.
 
+use std::collections::HashMap;
 use std::process::Command;
 
 use anyhow::{Context, Result};
@@ -33,6 +34,13 @@ pub fn keep_notes(partial: &Utf8Path, object: &Utf8Path) -> std::io::Result<()> 
 /// The program that reads a compiler's counters. It has to be of the same version: `g++-13` goes with `gcov-13`.
 pub fn find_reader(compiler: &Utf8Path, is_clang: bool) -> Result<std::path::PathBuf> {
     let name = if is_clang { "llvm-cov" } else { "gcov" };
+    // Clang knows the one that came with it. Apple's is on no search path.
+    if is_clang
+        && let Ok(path) = output_of(Command::new(compiler).arg(format!("-print-prog-name={name}")))
+        && Utf8Path::new(path.trim()).is_file()
+    {
+        return Ok(path.trim().into());
+    }
     let version = compiler.file_name().and_then(|file| file.rsplit_once('-')).map(|(_, version)| version);
     let names = version.map(|version| format!("{name}-{version}")).into_iter().chain([name.into()]);
     let found = names.filter_map(|name| which::which(name).ok()).next();
@@ -41,6 +49,12 @@ pub fn find_reader(compiler: &Utf8Path, is_clang: bool) -> Result<std::path::Pat
 
 /// What the engines wrote below `prefix`. Paths are as the compiler saw them from `root`.
 pub fn read(objects: &[CountedObject], prefix: &Utf8Path, root: &Utf8Path) -> Result<Vec<FileCoverage>> {
+    let mut readers = HashMap::new();
+    for CountedObject { compiler, is_clang, .. } in objects {
+        if !readers.contains_key(compiler) {
+            readers.insert(compiler, find_reader(compiler, *is_clang)?);
+        }
+    }
     let read_one = |counted: &CountedObject| {
         let destination = std::fs::read_to_string(counted.object.with_extension(DESTINATION))?;
         // GCC's counters leave out the drive on Windows.
@@ -48,7 +62,7 @@ pub fn read(objects: &[CountedObject], prefix: &Utf8Path, root: &Utf8Path) -> Re
         let data = prefix.join(Utf8PathBuf::from_iter(parts.filter(|part| matches!(part, Utf8Component::Normal(_)))));
         std::fs::create_dir_all(data.parent().expect("it is below the prefix"))?;
         std::fs::copy(counted.object.with_extension("gcno"), data.with_extension("gcno"))?;
-        let mut command = Command::new(find_reader(&counted.compiler, counted.is_clang)?);
+        let mut command = Command::new(&readers[&counted.compiler]);
         command.args(if counted.is_clang { ["gcov", "-c"].as_slice() } else { &["--json-format"] });
         let output = output_of(command.args(["-b", "-t"]).arg(&data).current_dir(root))?;
         if counted.is_clang { Ok(parse_listing(&output)) } else { parse_json(&output) }
@@ -140,5 +154,22 @@ fn add_function(file: &mut FileCoverage, line: u32, symbol: &str, calls: u64) {
     if !is_compilers_own.iter().any(|name| symbol.contains(name)) {
         let name = addr2line::demangle_auto(symbol.into(), None).into_owned();
         file.add_function(line, Function { name, calls });
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::os::unix::fs::PermissionsExt;
+
+    use super::*;
+
+    #[test]
+    fn clang_is_asked_for_its_own_reader() {
+        let dir = tempfile::tempdir().unwrap();
+        let (compiler, reader) = (dir.path().join("c++"), dir.path().join("llvm-cov"));
+        std::fs::write(&reader, "").unwrap();
+        std::fs::write(&compiler, format!("#!/bin/sh\necho '{}'\n", reader.display())).unwrap();
+        std::fs::set_permissions(&compiler, PermissionsExt::from_mode(0o755)).unwrap();
+        assert_eq!(find_reader(compiler.as_path().try_into().unwrap(), true).unwrap(), reader);
     }
 }

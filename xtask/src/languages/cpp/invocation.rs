@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::probe::Words;
@@ -55,11 +55,13 @@ impl Invocation {
         toolchain::run(&mut command).ok().map(digest::of_value)
     }
 
-    /// The words of the program that `sh -c` starts, if the line is nothing more than that.
+    /// The words of the program that `sh -c` or `cmd /c` starts, if the line is nothing more than that.
     fn without_shell(&self) -> Vec<String> {
         match &self.words.0[..] {
-            [shell, flag, line] if Utf8Path::new(shell).file_name() == Some("sh") && flag == "-c" => {
-                let line = line.trim_end().trim_end_matches("2>/dev/null");
+            [shell, flag, line]
+                if matches!((toolchain::stem(shell).as_str(), flag.as_str()), ("sh", "-c") | ("cmd", "/c")) =>
+            {
+                let line = line.trim_end().trim_end_matches("2>/dev/null").trim_end_matches("2>nul");
                 let is_plain = !line.contains([';', '&', '|', '<', '>', '$', '`', '\n']);
                 let words = if is_plain { shlex::split(line) } else { None };
                 words.unwrap_or_else(|| self.words.0.clone())
@@ -84,6 +86,8 @@ mod tests {
         for (line, expected) in [
             ("/usr/bin/git -C lib rev-parse HEAD", true),
             ("/bin/sh -c 'sdl2-config --libs 2>/dev/null'", true),
+            ("C:/Windows/System32/CMD.EXE /c 'git describe 2>nul'", true),
+            ("cmd /c 'git describe & make'", false),
             ("clang++ --version", true),
             ("git submodule update", false),
             ("sh -c 'git describe > version.h'", false),

@@ -23,6 +23,7 @@ mod hosted;
 mod invocation;
 mod language;
 mod ledger;
+mod libraries;
 mod manifests;
 mod paths;
 mod plan;

@@ -48,7 +48,7 @@ fn wired(script: &str) -> String {
 
 fn check_syntax(script: &str) -> Result<()> {
     // SCons may come with a Python of its own.
-    let Some(python) = ["python3", "python"].iter().find_map(|name| which::which(name).ok()) else { return Ok(()) };
+    let Some(python) = cpp::toolchain::find_python() else { return Ok(()) };
     let dir = tempfile::tempdir()?;
     std::fs::write(dir.path().join("SConstruct"), script)?;
     output_of(Command::new(python).args(["-m", "py_compile", "SConstruct"]).current_dir(&dir))

@@ -8,14 +8,27 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use super::context::Context;
 use super::dialect::{self, Platform};
-use super::visual_studio;
+use super::{paths, visual_studio};
 use crate::host::disk::real_path;
 use crate::model::digest::{self, Digest};
 
 const LAUNCHERS: [&str; 4] = ["ccache", "sccache", "distcc", "icecc"];
-/// The variables through which compilers find headers and libraries.
-pub const SEARCH_VARIABLES: [&str; 8] =
-    ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "SDKROOT", "INCLUDE", "LIB", "CL"];
+/// The environment variables that give compilers and linkers more directories or flags.
+pub const COMPILER_VARIABLES: [&str; 13] = [
+    "CPATH",
+    "C_INCLUDE_PATH",
+    "CPLUS_INCLUDE_PATH",
+    "LIBRARY_PATH",
+    "SDKROOT",
+    "DEVELOPER_DIR",
+    "MACOSX_DEPLOYMENT_TARGET",
+    "INCLUDE",
+    "LIB",
+    "CL",
+    "_CL_",
+    "LINK",
+    "_LINK_",
+];
 
 pub type Environment = BTreeMap<String, String>;
 
@@ -64,8 +77,8 @@ impl Compiler {
         let (family, platform) = classify(is_msvc, &version);
         // The first on the path may be a launcher that passes for the compiler.
         let binaries: Vec<_> = programs.iter().map(|program| context.ledger.contents(program)).collect();
-        let search = SEARCH_VARIABLES.map(|name| environment.get(name).cloned().or(context.ledger.variable(name)));
-        let identity = digest::of_value((&words, version, binaries, search));
+        let variables = COMPILER_VARIABLES.map(|name| variable_of(context, environment, name));
+        let identity = digest::of_value((&words, version, binaries, variables));
         let configured = context.ledger.variable("GDEXTEST_LAUNCHER").or(context.project.config.build.launcher.clone());
         let launcher = configured.or(own_launcher.cloned());
         Ok(Compiler { launcher, words, environment: environment.clone(), family, is_clang_cl, platform, identity })
@@ -74,6 +87,13 @@ impl Compiler {
     pub fn compile_command(&self, dir: &Utf8Path) -> Command {
         let words: Vec<_> = self.launcher.iter().chain(&self.words).cloned().collect();
         command(&words, &self.environment, dir)
+    }
+
+    /// The directories in an environment variable such as `INCLUDE`, as this compiler sees it.
+    pub fn dirs_in(&self, context: &Context, variable: &str) -> Vec<Utf8PathBuf> {
+        let Some(list) = variable_of(context, &self.environment, variable) else { return Vec::new() };
+        let dirs = std::env::split_paths(&list).filter_map(|dir| Utf8PathBuf::try_from(dir).ok());
+        dirs.map(|dir| paths::absolute(context.root(), dir)).collect()
     }
 
     /// The `-fuse-ld` flag for the fastest linker that this compiler can drive.
@@ -107,12 +127,24 @@ pub fn stem(program: &str) -> String {
 
 /// Every program that `name` could mean, in the order of the search path.
 pub fn find_all(context: &Context, name: &str, environment: &Environment) -> Vec<Utf8PathBuf> {
-    let path = environment.get("PATH").cloned().or(context.ledger.variable("PATH"));
+    let path = variable_of(context, environment, "PATH");
     let found = which::which_in_all(name, path, context.root()).into_iter().flatten();
     let mut programs: Vec<Utf8PathBuf> = found.filter_map(|path| path.try_into().ok()).collect();
     let mut real_paths = std::collections::HashSet::new();
     programs.retain(|program| real_paths.insert(real_path(program).ok()));
     programs
+}
+
+/// The first Python on the search path that runs. Windows has a `python3` that only opens its app store.
+pub fn find_python() -> Option<Utf8PathBuf> {
+    let found = ["python3", "python"].into_iter().flat_map(|name| which::which_all(name).into_iter().flatten());
+    let runs = |python: &Utf8PathBuf| run(Command::new(python).arg("--version")).is_ok_and(|(succeeded, _)| succeeded);
+    found.filter_map(|path| path.try_into().ok()).find(runs)
+}
+
+/// The value that a program sees when `environment` is added to the tool's own.
+fn variable_of(context: &Context, environment: &Environment, name: &str) -> Option<String> {
+    environment.get(name).cloned().or(context.ledger.variable(name))
 }
 
 pub fn command(words: &[String], environment: &Environment, dir: &Utf8Path) -> Command {

@@ -5,18 +5,23 @@ use std::collections::HashSet;
 use anyhow::{Context as _, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::link_inputs;
 use crate::host::godot::{Features, Manifest};
 use crate::languages::cpp::context::Context;
 use crate::languages::cpp::plan::Library;
 use crate::languages::cpp::{manifests, symbols};
 
-/// Returns every path at which it looked, because a DLL that appears or changes there calls for a new copy.
-pub fn copy_beside(context: &Context, library: &Library, linked: &Utf8Path) -> Result<Vec<Utf8PathBuf>> {
-    if linked.extension() != Some("dll") {
+/// `linked` was made from the libraries `inputs`. Returns every path at which it looked, because a DLL that appears
+/// or changes there calls for a new copy.
+pub fn copy_beside<'f>(
+    context: &Context,
+    library: &Library,
+    inputs: impl Iterator<Item = &'f Utf8PathBuf>,
+    linked: &Utf8Path,
+) -> Result<Vec<Utf8PathBuf>> {
+    if !library.compiler.platform.is_windows() {
         return Ok(Vec::new());
     }
-    let dirs = search_dirs(context, library);
+    let dirs = search_dirs(context, library, inputs);
     let mut candidates = Vec::new();
     let mut visited = HashSet::from([library.file_name.to_lowercase()]);
     let mut pending = symbols::dependencies(linked)?;
@@ -39,13 +44,17 @@ pub fn copy_beside(context: &Context, library: &Library, linked: &Utf8Path) -> R
 }
 
 /// Beside an import library comes first: a copy that the project's build has installed may be an old one.
-fn search_dirs(context: &Context, library: &Library) -> Vec<Utf8PathBuf> {
+fn search_dirs<'f>(
+    context: &Context,
+    library: &Library,
+    inputs: impl Iterator<Item = &'f Utf8PathBuf>,
+) -> Vec<Utf8PathBuf> {
     let folder_of = |file: &Utf8PathBuf| file.parent().map(Utf8Path::to_owned);
     let mut dirs = Vec::new();
-    for dir in link_inputs::named(context, library).iter().filter_map(folder_of) {
+    for dir in inputs.filter_map(folder_of) {
         dirs.extend([dir.clone(), dir.with_file_name("bin")]);
     }
-    dirs.push(library.origin.clone());
+    dirs.push(library.shipped_dir.clone());
     let godot_dir = context.project.godot_dir.as_deref().unwrap_or(context.root());
     let features = Features::editor_binary("windows", std::env::consts::ARCH);
     for manifest in manifests::all(context.project).iter().filter_map(|(path, _)| Manifest::read(path).ok()) {

@@ -14,7 +14,7 @@ use crate::languages::cpp::ledger::Aspect;
 use crate::languages::cpp::plan::Library;
 use crate::languages::cpp::store::{Lease, Store};
 use crate::languages::cpp::toolchain::{self, Family};
-use crate::languages::cpp::{command_line, paths, sanitize, symbols};
+use crate::languages::cpp::{command_line, libraries, paths, sanitize, symbols};
 use crate::model::options::Sanitizer;
 use crate::model::{digest, status};
 
@@ -26,8 +26,8 @@ const REPORT_FLAG: &str = "--dependency-file";
 pub fn link(context: &Context, library: &Library, objects: &[Object], store: &Store) -> Result<Utf8PathBuf> {
     let ledger = &context.ledger;
     let files = link_inputs::named(context, library);
-    let search_dirs = command_line::run_time_dirs(context.root(), library, &files);
-    let files = [files, link_inputs::on_search_path(context, library)].concat();
+    let search_dirs = libraries::run_time_dirs(library, &files);
+    let files = [files, link_inputs::in_default_dirs(context, library)].concat();
     let digests: Vec<_> = objects.iter().map(|object| &object.digest).collect();
     let names = (&library.file_name, &library.entry_symbol, &search_dirs);
     let key = (&library.compiler.identity, &library.link_flags, &library.libraries, names, digests);
@@ -106,12 +106,16 @@ fn run_linker(
         let undefined = symbols::explain_failed_link(context, library, &named, &messages)?;
         bail!("{} does not link:\n{}{undefined}", library.file_name, messages.trim_end());
     }
-    let dll_candidates = dlls::copy_beside(context, library, &output)?;
+    let on_command_line = link_inputs::named(context, library);
+    let inputs = objects.iter().map(|object| &object.path).chain(&on_command_line);
+    let in_pragmas = link_inputs::named_by_pragmas(context, library, inputs)?;
+    let linked = on_command_line.iter().chain(&in_pragmas).filter(|file| file.is_file());
+    let dll_candidates = dlls::copy_beside(context, library, linked, &output)?;
     symbols::check(context, library, &output, &named, search_dirs)?;
     let objects: HashSet<_> = objects.iter().map(|object| &object.path).collect();
     let mut reported = link_inputs::reported(root, &std::fs::read_to_string(&report).unwrap_or_default());
     reported.retain(|file| !objects.contains(file));
-    Ok([reported, dll_candidates].concat())
+    Ok([reported, in_pragmas, dll_candidates].concat())
 }
 
 /// The sanitizers' libraries that an engine must have loaded before it loads `library`.

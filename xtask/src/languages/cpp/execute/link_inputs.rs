@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
 use object::ReadCache;
 use object::read::archive::ArchiveFile;
@@ -9,23 +10,42 @@ use object::read::archive::ArchiveFile;
 use crate::host::depfile;
 use crate::languages::cpp::context::Context;
 use crate::languages::cpp::plan::Library;
-use crate::languages::cpp::{command_line, paths};
+use crate::languages::cpp::{libraries, paths, symbols};
+
+/// Beginnings of the libraries that every object names. They are large, and change only with the compiler.
+const MSVC_RUNTIMES: [&str; 5] = ["libcmt", "libcpmt", "msvcrt", "msvcprt", "oldnames"];
 
 /// Those that the command line names, or that lie in a directory that it names.
 pub fn named(context: &Context, library: &Library) -> Vec<Utf8PathBuf> {
-    existing(context, command_line::library_candidates(context.root(), library))
+    existing(context, libraries::candidates(context.root(), library))
 }
 
-/// The libraries in the directories that linkers search unasked. A new one may hide the one that the last link read.
-pub fn on_search_path(context: &Context, library: &Library) -> Vec<Utf8PathBuf> {
-    let variable = |name: &str| library.compiler.environment.get(name).cloned().or(context.ledger.variable(name));
-    let mut dirs = vec![Utf8PathBuf::from("/usr/local/lib")];
-    for list in ["LIBRARY_PATH", "LIB"].into_iter().filter_map(variable) {
-        dirs.extend(std::env::split_paths(&list).filter_map(|dir| dir.try_into().ok()));
+/// The libraries in the linker's default directories. A new one may hide the one that the last link read.
+pub fn in_default_dirs(context: &Context, library: &Library) -> Vec<Utf8PathBuf> {
+    let (dirs, names) = (default_dirs(context, library), libraries::searched_names(library));
+    existing(context, dirs.iter().flat_map(|dir| names.iter().map(|name| dir.join(name))).collect())
+}
+
+/// Every path at which Microsoft's linker looks for a library that one of `files` names in `#pragma comment(lib, …)`.
+pub fn named_by_pragmas<'f>(
+    context: &Context,
+    library: &Library,
+    files: impl Iterator<Item = &'f Utf8PathBuf>,
+) -> Result<Vec<Utf8PathBuf>> {
+    let mut names = BTreeSet::new();
+    for file in files.filter(|_| library.compiler.platform.is_windows()) {
+        names.extend(symbols::default_libraries(file)?);
     }
-    let names = command_line::searched_names(library);
-    let files = dirs.iter().flat_map(|dir| names.iter().map(|name| paths::absolute(context.root(), dir.join(name))));
-    existing(context, files.collect())
+    names.retain(|name| !MSVC_RUNTIMES.iter().any(|runtime| name.to_lowercase().starts_with(runtime)));
+    let root = context.root();
+    let dirs = [vec![root.to_owned()], libraries::named_dirs(root, library), default_dirs(context, library)].concat();
+    Ok(dirs.iter().flat_map(|dir| names.iter().map(|name| paths::absolute(dir, name))).collect())
+}
+
+fn default_dirs(context: &Context, library: &Library) -> Vec<Utf8PathBuf> {
+    let mut dirs = ["LIBRARY_PATH", "LIB"].map(|name| library.compiler.dirs_in(context, name)).concat();
+    dirs.push("/usr/local/lib".into());
+    dirs
 }
 
 fn existing(context: &Context, mut files: Vec<Utf8PathBuf>) -> Vec<Utf8PathBuf> {

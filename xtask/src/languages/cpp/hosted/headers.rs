@@ -125,8 +125,7 @@ impl<'a> Headers<'a> {
 
 fn compiler_dirs(context: &Context, compiler: &Compiler) -> Vec<Utf8PathBuf> {
     if compiler.family == Family::Msvc {
-        let list = compiler.environment.get("INCLUDE").cloned().or(context.ledger.variable("INCLUDE"));
-        return std::env::split_paths(&list.unwrap_or_default()).filter_map(|dir| dir.try_into().ok()).collect();
+        return compiler.dirs_in(context, "INCLUDE");
     }
     let mut command = toolchain::command(&compiler.words, &compiler.environment, context.root());
     let (_, output) = toolchain::run(command.args(["-x", "c++", "-E", "-v", "-"])).unwrap_or_default();

@@ -51,7 +51,7 @@ pub struct Library {
     pub link_flags: Vec<String>,
     pub libraries: Vec<String>,
     /// Where the project's own build puts its library, and with it the libraries that it loads.
-    pub origin: Utf8PathBuf,
+    pub shipped_dir: Utf8PathBuf,
 }
 
 pub struct Unit {

@@ -189,7 +189,7 @@ impl Planner<'_> {
             flags,
             link_flags,
             libraries,
-            origin: paths::absolute(&self.project.root, target.output.parent().unwrap_or(Utf8Path::new(""))),
+            shipped_dir: paths::absolute(&self.project.root, target.output.parent().unwrap_or(Utf8Path::new(""))),
         })
     }
 }

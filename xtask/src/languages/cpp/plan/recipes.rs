@@ -4,15 +4,15 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::instrumentation;
 use crate::languages::cpp::context::Context;
 use crate::languages::cpp::flags::{self, Flags, Optimisation};
-use crate::languages::cpp::paths;
 use crate::languages::cpp::probe::{Description, Target};
 use crate::languages::cpp::toolchain::{Compiler, Family};
+use crate::languages::cpp::{dialect, paths};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Purpose {
@@ -52,6 +52,11 @@ impl<'a> Recipes<'a> {
             Entry::Occupied(known) => known.get().clone(),
             Entry::Vacant(new) => {
                 let compiler = Compiler::identify(self.context, new.key(), &self.description.environment)?;
+                ensure!(
+                    self.context.options.sanitize.is_empty() || *compiler.platform == dialect::ELF,
+                    "--sanitize needs Linux, and {} builds for another system; run without it here",
+                    compiler.words[0]
+                );
                 new.insert(Arc::new(compiler)).clone()
             }
         };

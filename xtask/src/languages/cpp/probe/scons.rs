@@ -10,7 +10,7 @@ use crate::languages::cpp::context::Context;
 use crate::languages::cpp::ledger::{Aspect, Ledger};
 use crate::languages::cpp::toolchain::{self, Environment};
 
-const NAMES: [&str; 4] = ["SConstruct", "Sconstruct", "sconstruct", "SConstruct.py"];
+const NAMES: [&str; 6] = ["SConstruct", "Sconstruct", "sconstruct", "SConstruct.py", "Sconstruct.py", "sconstruct.py"];
 
 pub fn find_sconstruct(root: &Utf8Path, ledger: &Ledger) -> Option<Utf8PathBuf> {
     NAMES.iter().map(|name| root.join(name)).find(|path| ledger.is_file(path))

@@ -10,6 +10,7 @@ use anyhow::{Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 
 use self::read::Import;
+pub use self::read::default_libraries;
 use super::context::Context;
 use super::plan::Library;
 use crate::host::binary;

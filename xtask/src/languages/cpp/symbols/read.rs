@@ -1,10 +1,13 @@
 //! Reads the symbols of ELF, Mach-O and PE files. Names come without Mach-O's leading underscore.
 
+use std::sync::LazyLock;
+
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 use object::read::archive::ArchiveFile;
 use object::read::elf::{ElfFile, FileHeader};
-use object::{BinaryFormat, File, Object, ObjectSymbol, ReadRef, SymbolFlags};
+use object::{BinaryFormat, File, Object, ObjectSection, ObjectSymbol, ReadRef, SymbolFlags};
+use regex::Regex;
 
 use crate::host::binary::{own_architecture, plain_name, with_file};
 
@@ -25,6 +28,31 @@ pub struct Import {
 
 /// The symbols that an object, or the members of an archive, use without defining them.
 pub fn undefined_in_objects(path: &Utf8Path) -> Result<Vec<String>> {
+    let mut symbols = Vec::new();
+    for_each_object(path, |file| {
+        let undefined = file.symbols().filter(|symbol| symbol.is_undefined());
+        symbols.extend(undefined.filter_map(|symbol| Some(plain_name(file.format(), symbol.name_bytes().ok()?))));
+    })?;
+    symbols.retain(|symbol| !symbol.is_empty());
+    Ok(symbols)
+}
+
+/// The file names of the libraries that an object, or the members of an archive, tell Microsoft's linker to add.
+pub fn default_libraries(path: &Utf8Path) -> Result<Vec<String>> {
+    static OPTION: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"(?i-u:defaultlib):("[^"]+"|[^" ]+)"#).expect("a valid pattern"));
+    let mut names = Vec::new();
+    for_each_object(path, |file| {
+        let options = file.section_by_name(".drectve").and_then(|section| section.data().ok()).unwrap_or_default();
+        for found in OPTION.captures_iter(&String::from_utf8_lossy(options)) {
+            let name = found[1].trim_matches('"');
+            names.push(if name.to_lowercase().ends_with(".lib") { name.to_owned() } else { format!("{name}.lib") });
+        }
+    })?;
+    Ok(names)
+}
+
+fn for_each_object(path: &Utf8Path, mut visit: impl FnMut(&File)) -> Result<()> {
     let bytes = std::fs::read(path).with_context(|| format!("cannot read {path}"))?;
     let (offset, size) = own_architecture(&*bytes).with_context(|| format!("cannot read the symbols of {path}"))?;
     let bytes = bytes.as_slice().read_bytes_at(offset, size).ok().with_context(|| format!("{path} is cut short"))?;
@@ -32,14 +60,9 @@ pub fn undefined_in_objects(path: &Utf8Path) -> Result<Vec<String>> {
         Ok(archive) => archive.members().filter_map(|member| member.ok()?.data(bytes).ok()).collect(),
         Err(_) => vec![bytes],
     };
-    let mut symbols = Vec::new();
     // An import library or an archive of bitcode has members of other kinds.
-    for file in objects.into_iter().filter_map(|object| File::parse(object).ok()) {
-        let undefined = file.symbols().filter(|symbol| symbol.is_undefined());
-        symbols.extend(undefined.filter_map(|symbol| Some(plain_name(file.format(), symbol.name_bytes().ok()?))));
-    }
-    symbols.retain(|symbol| !symbol.is_empty());
-    Ok(symbols)
+    objects.into_iter().filter_map(|object| File::parse(object).ok()).for_each(|file| visit(&file));
+    Ok(())
 }
 
 pub fn linkage(path: &Utf8Path) -> Result<Linkage> {

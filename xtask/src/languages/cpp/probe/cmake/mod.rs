@@ -58,13 +58,14 @@ pub(super) fn ask(context: &Context, request: &Request, _: &Utf8Path, scratch: &
 
     let reply = Reply::read(&dir).context("cannot read CMake's reply; gdextest needs CMake 3.20 or later")?;
     let calls = trace::calls(&String::from_utf8_lossy(&std::fs::read(&trace_file)?), &reply.scripts);
-    let description = Description { godot_cpp: trace::godot_cpp(context, &calls)?, ..reply.describe(has_ninja)? };
+    let description = Description { godot_cpp: trace::godot_cpp(&calls)?, ..reply.describe(has_ninja)? };
     let mut inputs = trace::inputs(context, &calls, &reply.scripts);
     inputs.extend(trace::inputs_of_checks(&calls, &reply));
     inputs.extend(searches.iter().flat_map(|search| search.inputs(&context.ledger)));
     inputs.retain(|(_, name)| !Utf8Path::new(name).starts_with(&context.dir));
-    inputs
-        .extend(VARIABLES.iter().chain(&toolchain::SEARCH_VARIABLES).map(|name| (Aspect::Variable, name.to_string())));
+    inputs.extend(
+        VARIABLES.iter().chain(&toolchain::COMPILER_VARIABLES).map(|name| (Aspect::Variable, name.to_string())),
+    );
     inputs.sort();
     inputs.dedup();
     let outputs = description.godot_cpp.iter().map(|godot_cpp| godot_cpp.generator.api_file.to_string()).collect();

@@ -24,8 +24,8 @@ pub struct Reply {
     source_dir: Utf8PathBuf,
     build_dir: Utf8PathBuf,
     targets: BTreeMap<String, Target>,
-    /// By language.
-    compilers: BTreeMap<String, String>,
+    /// By language: the program, and any words that belong to its name, as in `CC="ccache gcc"`.
+    compilers: BTreeMap<String, Vec<String>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -61,6 +61,8 @@ struct CompileGroup {
     language: String,
     compile_command_fragments: Vec<Fragment>,
     includes: Vec<File>,
+    /// Apple's. Before CMake 3.27 they are among the `includes`.
+    frameworks: Vec<File>,
     defines: Vec<BTreeMap<String, Value>>,
     precompile_headers: Vec<Value>,
 }
@@ -90,11 +92,14 @@ impl Reply {
             let target: Target = disk::read_json(&dir.join(reference["jsonFile"].as_str()?))?;
             Some((target.id.clone(), target))
         };
-        let compiler = |toolchain: &Value| {
-            Some((toolchain["language"].as_str()?.to_owned(), toolchain["compiler"]["path"].as_str()?.to_owned()))
-        };
         let inputs: Vec<File> =
             serde_json::from_value(follow(&index["reply"]["cmakeFiles-v1"])?["inputs"].take()).ok()?;
+        let compiler = |toolchain: &Value| {
+            let (language, program) = (toolchain["language"].as_str()?, toolchain["compiler"]["path"].as_str()?);
+            let settings = inputs.iter().find(|file| file.path.ends_with(format!("CMake{language}Compiler.cmake")));
+            let arguments = settings.and_then(|file| compiler_arguments(&source_dir.join(&file.path)));
+            Some((language.to_owned(), [vec![program.to_owned()], arguments.unwrap_or_default()].concat()))
+        };
         let is_find_module = |file: &File| file.path.file_name().is_some_and(|name| name.starts_with("Find"));
         let scripts = inputs.iter().filter(|file| !file.is_generated && (!file.is_cmake || is_find_module(file)));
         let toolchains = follow(&index["reply"]["toolchains-v1"])?;
@@ -162,7 +167,10 @@ impl Reply {
                 if file.is_generated && is_ninja && !matches!(path.extension(), Some("o" | "obj" | "rule")) {
                     description.cmake_prerequisites.push(paths::argument(&self.build_dir, &path));
                 }
-                if let Some(group) = file.compile_group_index.map(|index| &part.compile_groups[index]) {
+                // A Windows resource, such as a version number, needs a compiler of its own, and tests do without.
+                if let Some(group) = file.compile_group_index.map(|index| &part.compile_groups[index])
+                    && group.language != "RC"
+                {
                     target.sources.push((path, self.recipe(group, &group.language, description)?));
                 }
             }
@@ -176,18 +184,27 @@ impl Reply {
         target.cxx_recipe = self.recipe(group_for("CXX"), "CXX", description)?;
 
         let link_dir = if is_ninja { self.build_dir.clone() } else { self.build_dir.join(&library.paths["build"]) };
+        // The file may follow a flag, as in `/WHOLEARCHIVE:a.lib` or `-Wl,-force_load,liba.a`.
+        let is_compiled_in = |word: &String| {
+            let name = word.rsplit(['/', '\\', ':', ',']).next().unwrap_or_default();
+            !name.is_empty() && parts[1..].iter().any(|part| part.name_on_disk == name)
+        };
         for Fragment { fragment, role } in &library.link.command_fragments {
-            for word in flags::split(fragment)? {
-                if role == "flags" {
-                    target.link_flags.0.push(word);
-                } else if !parts.iter().any(|part| Utf8Path::new(&word).file_name() == Some(&part.name_on_disk)) {
-                    let is_path =
-                        !word.starts_with(['-', '/']) && (word.contains(['/', '\\']) || word.starts_with("lib"));
-                    target.libraries.0.push(if is_path { paths::absolute(&link_dir, word).into() } else { word });
-                }
+            match flags::split(fragment)? {
+                words if words.iter().any(is_compiled_in) => {}
+                words if role == "flags" => target.link_flags.0.extend(words),
+                words => target.libraries.0.extend(words.into_iter().map(|word| self.resolve(word, &link_dir))),
             }
         }
         Ok(target)
+    }
+
+    /// Makes a path from `link_dir` absolute. Flags stay as they are, and so do names for the linker to search for.
+    fn resolve(&self, word: String, link_dir: &Utf8Path) -> String {
+        let path = paths::absolute(link_dir, &word);
+        let mut artifacts = self.targets.values().flat_map(|target| &target.artifacts);
+        let is_path = word.contains(['/', '\\']) || artifacts.any(|file| self.build_dir.join(&file.path) == path);
+        if is_path && !word.starts_with(['-', '/']) { path.into() } else { word }
     }
 
     fn recipe(&self, group: &CompileGroup, language: &str, description: &mut Description) -> Result<usize> {
@@ -196,19 +213,30 @@ impl Reply {
             words.extend(flags::split(&part.fragment)?);
         }
         words.extend(group.defines.iter().filter_map(|define| Some(format!("-D{}", define.get("define")?.as_str()?))));
-        for File { path, is_system, .. } in &group.includes {
-            words.push(format!("{}{path}", if *is_system { "-isystem" } else { "-I" }));
+        for File { path, is_system, .. } in group.includes.iter().chain(&group.frameworks) {
+            words.push(match path.parent() {
+                Some(dir) if path.extension() == Some("framework") => format!("-F{dir}"),
+                _ if *is_system => format!("-isystem{path}"),
+                _ => format!("-I{path}"),
+            });
         }
         let headers = group.precompile_headers.iter().filter_map(|header| header["header"].as_str());
         words.extend(headers.map(|header| format!("-include{}", header.trim_matches(['<', '>', '"']))));
         let fallback = if language == "C" { "cc" } else { "c++" };
-        let compiler = self.compilers.get(language).map_or(fallback, String::as_str);
-        let recipe = Recipe { compiler: Words(vec![compiler.into()]), flags: Words(words) };
+        let compiler = self.compilers.get(language).cloned().unwrap_or_else(|| vec![fallback.into()]);
+        let recipe = Recipe { compiler: Words(compiler), flags: Words(words) };
         Ok(description.recipes.iter().position(|known| *known == recipe).unwrap_or_else(|| {
             description.recipes.push(recipe);
             description.recipes.len() - 1
         }))
     }
+}
+
+/// The file API leaves them out, so they are read from the `settings` that CMake wrote for the compiler.
+fn compiler_arguments(settings: &Utf8Path) -> Option<Vec<String>> {
+    let text = std::fs::read_to_string(settings).ok()?;
+    let (_, value) = text.lines().find_map(|line| line.split_once("_COMPILER_ARG1 \""))?;
+    flags::split(value.strip_suffix("\")")?).ok()
 }
 
 impl Target {

@@ -13,7 +13,7 @@ use crate::languages::cpp::context::Context;
 use crate::languages::cpp::invocation::Invocation;
 use crate::languages::cpp::ledger::Aspect;
 use crate::languages::cpp::probe::{Generator, GodotCpp, Words};
-use crate::languages::cpp::toolchain::{self, Environment};
+use crate::languages::cpp::toolchain;
 use crate::languages::cpp::{paths, sources};
 
 const GENERATE: &str = "binding_generator_generate_bindings";
@@ -194,7 +194,7 @@ fn dirs_below(context: &Context, dir: Utf8PathBuf, depth: usize) -> BTreeSet<Utf
     dirs
 }
 
-pub fn godot_cpp(context: &Context, calls: &[Call]) -> Result<Option<GodotCpp>> {
+pub fn godot_cpp(calls: &[Call]) -> Result<Option<GodotCpp>> {
     let Some(call) = calls.iter().find(|call| call.cmd == GENERATE) else { return Ok(None) };
     let dir = call.file.ancestors().nth(2).context("godot-cpp's script lies in its cmake/")?;
     let arguments: Vec<_> = call.args.iter().map(String::as_str).collect();
@@ -218,12 +218,10 @@ pub fn godot_cpp(context: &Context, calls: &[Call]) -> Result<Option<GodotCpp>> 
         _ => (api_file, None),
     };
     let [template_get_node, bits, precision, output] = options;
-    let mut pythons =
-        ["python3", "python"].iter().flat_map(|name| toolchain::find_all(context, name, &Environment::new()));
     Ok(Some(GodotCpp {
         dir: dir.to_owned(),
         gen_parent: output.into(),
-        python: pythons.next().context("godot-cpp's binding generator needs Python 3 on PATH")?.into(),
+        python: toolchain::find_python().context("godot-cpp's binding generator needs Python 3 on PATH")?.into(),
         generator: Generator {
             api_file: paths::absolute(dir, api_file),
             interface_file: paths::absolute(dir, interface_file),
