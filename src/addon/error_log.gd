@@ -8,10 +8,14 @@ extends Logger
 const MOST_ERRORS: int = 10000
 const MOST_FRAMES: int = 32
 const LONGEST_MESSAGE: int = 4000
+## The script errors that name this function are mistakes in a script that is being loaded.
+const COMPILER_FUNCTION: String = "GDScript::reload"
 
 var errors: Array[Dictionary] = []
 ## What the main thread raises meanwhile only explains earlier errors.
 var is_explaining: bool = false
+## The project has muted errors, so only those count that end a function.
+var is_muted: bool = false
 
 var _report: Callable
 var _lock: Mutex = Mutex.new()
@@ -39,6 +43,9 @@ func _log_error(
 	error_type: int,
 	script_backtraces: Array[ScriptBacktrace]
 ) -> void:
+	var ends_function: bool = error_type == ERROR_TYPE_SCRIPT and function != COMPILER_FUNCTION
+	if is_muted and not ends_function:
+		return
 	var is_warning: bool = error_type == ERROR_TYPE_WARNING
 	_lock.lock()
 	if errors.size() < MOST_ERRORS:

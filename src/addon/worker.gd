@@ -5,6 +5,9 @@ extends Node
 @warning_ignore_start("return_value_discarded", "unsafe_call_argument", "unsafe_method_access", "unsafe_cast")
 @warning_ignore_start("untyped_declaration", "redundant_await", "unsafe_property_access")
 
+## A test or hook has turned `Engine.print_error_messages` off or on. Loggers hear errors either way: see step_muting.gd.
+signal muting_changed(is_muted: bool)
+
 # Prefixed, because a project's class_name of the same spelling would win where these are used as types.
 const GdtObjectCount = preload("object_count.gd")
 const GdtChannel = preload("channel.gd")
@@ -170,6 +173,8 @@ func _attach_provider(options: Dictionary) -> Variant:
 	if DisplayServer.get_name() != "headless":
 		_window = _load_own("window.gd").new(report, options)
 		_observers.append(_window)
+	if options.get("mutes_errors", false):
+		_observers.append(_load_own("step_muting.gd").new(_set_muted))
 	for observer: Dictionary in _channel.setup["observers"]:
 		_observers.append(load(observer["script"]).new(observer["argument"]))
 	_after_step()
@@ -311,6 +316,11 @@ func _after_step() -> void:
 		_load_own("load_errors.gd").explain(_log)
 	for observer: RefCounted in _observers:
 		observer.after()
+
+
+func _set_muted(is_muted: bool) -> void:
+	_log.is_muted = is_muted
+	muting_changed.emit(is_muted)
 
 
 ## For what few engines need.

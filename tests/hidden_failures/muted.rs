@@ -25,7 +25,7 @@ fn an_autoload_hides_none_of_its_own_errors() {
     let means_it = format!(
         "func _ready():\n\t{MUTE}\n\tassert(not Engine.print_error_messages)\n\tpush_error('meant')\n\t{UNMUTE}"
     );
-    let gets_past = "func _ready(): Engine.set_print_error_messages(false)";
+    let gets_past = "func _ready(): Engine.call('set_print_error_messages', false)";
     add_autoloads(&project, &[("Hides", &hides), ("MeansIt", &means_it), ("GetsPast", gets_past)]);
     let run = project.test(&[]);
     run.passed("test_passes").has("(startup)", "fail", "in_init").has("(startup)", "fail", "in_ready");
@@ -48,6 +48,29 @@ fn a_test_may_mute_errors_only_for_a_while() {
     run.exits(1).passed("test_on_purpose").has("test_aborts", "fail", "'go'").has("test_after_hook", "fail", "heard");
     for muted in ["test_forgets", "test_hidden", "(before_all)"] {
         run.has(muted, "fail", "print_error_messages");
+    }
+}
+
+#[test]
+fn a_test_that_mutes_errors_still_fails_on_a_script_error() {
+    let muted = |name: &str, lines: &str| format!("func test_{name}():\n\t{MUTE}\n\t{lines}\n\t{UNMUTE}\n");
+    let tests = [
+        "func check_more():\n\tvar nothing = null\n\tnothing.go()\n\tfail()\n".to_owned(),
+        muted("helper", "check_more()"),
+        muted("waits", "await wait_process_frame()\n\tcheck_more()"),
+        muted("claimed", "check_more()") + "\tassert_engine_error(\"'go'\")\n",
+        muted("other_errors", "push_error('meant')\n\tload('res://broken.gd')") + "\tassert_no_push_error()\n",
+        "func test_setter(): preload('res://quiet.gd').run(check_more)\n".into(),
+    ];
+    let project = script_project(&[("a", &tests.concat())]);
+    let quiet = "static func run(work):\n\tEngine.set_print_error_messages(false)\n\
+                 \tassert(not Engine.is_printing_error_messages())\n\twork.call()\n\
+                 \tEngine.set_print_error_messages(true)\n";
+    project.write("quiet.gd", quiet).write("broken.gd", "func (");
+    let run = project.test_both_ways(&[]);
+    run.exits(1).passed("test_claimed").passed("test_other_errors");
+    for test in ["test_helper", "test_waits", "test_setter"] {
+        run.has(test, "fail", "'go'");
     }
 }
 

@@ -26,6 +26,8 @@ var _script: GDScript
 ## gdUnit4's tests of the open suite by their function: one, or one for each parameter set.
 var _tests: Dictionary[String, Array] = {}
 var _is_running := false
+## gdUnit4's, while the project has muted errors.
+var _removed_logger: Logger
 
 
 func attach(worker: Node, options: Dictionary) -> void:
@@ -49,6 +51,7 @@ func attach(worker: Node, options: Dictionary) -> void:
 	_claims = GdtErrorClaims.new(worker)
 	_log_file = GdtLogFile.new(_addon.named("GodotGdErrorMonitor"))
 	_outcome = GdtOutcome.new(worker, _addon, _claims)
+	worker.muting_changed.connect(_set_muted)
 	# After a test's `quit()` as well: the engine crashes on its way out unless gdUnit4's singletons are gone.
 	worker.tree_exiting.connect(finish)
 
@@ -119,6 +122,17 @@ func finish() -> void:
 		_claims.end()
 		_log_file.end()
 		_addon.dispose()
+
+
+func _set_muted(is_muted: bool) -> void:
+	_log_file.is_muted = is_muted
+	var logger: Logger = _run.error_logger() if _run else null
+	if logger and is_muted:
+		OS.remove_logger(logger)
+		_removed_logger = logger
+	elif _removed_logger:
+		OS.add_logger(_removed_logger)
+		_removed_logger = null
 
 
 func _run_test(test: Object) -> void:

@@ -39,6 +39,7 @@ func attach(worker: Node, options: Dictionary) -> void:
 	var errors_of_boot: int = worker.error_count()
 	var obstacle := _driver.load_addon(options["settings"])
 	worker.claim_errors(errors_of_boot, "")
+	worker.muting_changed.connect(_driver.set_muted)
 	if obstacle or _driver.gut == null:
 		worker.report({"fact": "refusal", "message": "cannot run %s: %s" % [options["title"], obstacle]})
 

@@ -12,6 +12,8 @@ const HEADINGS: Dictionary[int, String] = {
 	ERROR_TYPE_SHADER: "SHADER ERROR",
 }
 
+var is_muted := false
+
 var _is_needed: bool
 var _file: FileAccess
 var _lock := Mutex.new()
@@ -46,6 +48,8 @@ func _log_error(
 	error_type: int,
 	_script_backtraces: Array[ScriptBacktrace]
 ) -> void:
+	if is_muted:
+		return
 	var details := code if rationale.is_empty() else rationale
 	_log_message("%s: %s\n   at: %s (%s:%d)\n" % [HEADINGS[error_type], details, function, file, line], true)
 

@@ -74,6 +74,11 @@ func take_hook_reports() -> Array:
 	return reports
 
 
+## What gdUnit4 hears errors with. Null before 6.1, and before the suite has begun.
+func error_logger() -> Logger:
+	return _suite_context.error_monitor.get("_logger") if _suite_context else null
+
+
 func _install_gate(property: StringName, keeper: Callable) -> void:
 	var installed: Object = _addon.suite_stage.get(property)
 	if installed.get_script() != GdtGate:

@@ -75,6 +75,11 @@ func stop() -> void:
 		gut.free()
 
 
+func set_muted(is_muted: bool) -> void:
+	if "error_tracker" in gut:
+		gut.error_tracker.disabled = is_muted
+
+
 ## Null if the script does not load.
 func load_suite(path: String) -> GDScript:
 	var suite: GDScript = _utils.WarningsManager.load_script_using_custom_warnings(

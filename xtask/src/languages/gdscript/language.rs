@@ -3,25 +3,23 @@
 
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
-use rayon::prelude::*;
-use serde::Serialize;
 
 use super::coverage::{Instrumented, counted_files};
-use super::hosted::{GutSettings, HostedOptions, hosted_options};
+use super::hosted::{GutSettings, hosted_options};
 use super::hosts::{self, HostKind};
+use super::provider_options::{ProviderOptions, SpecialScripts};
 use super::{
     HOST, SUITE_SUFFIXES, csharp, editor_host, external, finder, is_support, mutants, own_runners, rewrite, unreadable,
 };
 use crate::host::addons::TEST_FRAMEWORKS;
 use crate::host::changes::Changes;
-use crate::host::config::is_ci;
 use crate::host::coverage::Coverage;
 use crate::host::disk::real_path;
 use crate::host::engine::Engine;
-use crate::host::godot::syntax::{Script, read_rewritable, read_source};
+use crate::host::godot::syntax::{Script, read_rewritable};
 use crate::host::godot::{res_path, resolve};
 use crate::host::language::{Build, Language, Staging};
-use crate::host::project::{Project, SourceFile};
+use crate::host::project::Project;
 use crate::host::stage::{Demand, Overlay, StageRequest, stage};
 use crate::model::census::Census;
 use crate::model::coverage::FileCoverage;
@@ -30,7 +28,7 @@ use crate::model::host::{Host, Observer, Provider};
 use crate::model::mutants::Mutation;
 use crate::model::options::BuildOptions;
 use crate::model::paths::{file_of, in_addon};
-use crate::model::settings::{DisplayMode, HostMode, Isolation};
+use crate::model::settings::{DisplayMode, HostMode};
 use crate::model::suite::Suite;
 use crate::model::test_case::{HostId, LanguageId, TestCase};
 
@@ -152,9 +150,13 @@ fn stage_scripts(
     let hosted = hosted_options(project, suites)?;
     let is_edited = |file: &str| options.edited_suites.as_ref().is_none_or(|all| all.iter().any(|it| it == file));
     let to_stage: Vec<&Suite> = suites.iter().copied().filter(|suite| suite.files().any(is_edited)).collect();
+    let special = SpecialScripts::of(project);
     if options.no_rewrite {
         unreadable::add_tripwires(project, &to_stage, &mut overlay);
     } else {
+        // A kept engine has its suites already, and rewritten in more ways than this one.
+        let is_kept = |path: &str| has_file(suites, path) && !has_file(&to_stage, path);
+        rewrite::rewrite_accessors(project, special.muting.iter().filter(|path| !is_kept(path)), &mut overlay);
         rewrite::rewrite_suites(project, &to_stage, options.build.debug.is_some(), &mut overlay);
     }
     if options.watch {
@@ -172,7 +174,7 @@ fn stage_scripts(
     let harness = project.config.test.harness.as_deref().map(|path| path.trim_start_matches("res://"));
     let provider = Provider {
         name: concat!("res://", in_addon!("provider.gd")),
-        options: serde_json::json!(ProviderOptions::new(staging, suites, hosted)),
+        options: serde_json::json!(ProviderOptions::new(staging, suites, hosted, special)),
         observers: observers.into(),
         harness: harness.filter(|path| *path != GDTEST_HARNESS).map(|path| format!("res://{path}")),
         boots_main_scene: kind.boots_main_scene && kind.mode == HostMode::Runtime,
@@ -185,6 +187,10 @@ fn stage_scripts(
     Ok(host)
 }
 
+fn has_file(suites: &[&Suite], path: &str) -> bool {
+    suites.iter().flat_map(|suite| suite.files()).any(|file| file == path)
+}
+
 /// Makes each suite a file of the staged project's own, so that a later round can replace it whether or not it then
 /// needs rewriting.
 fn own_files(project: &Project, suites: &[&Suite], overlay: &mut Overlay) {
@@ -194,53 +200,6 @@ fn own_files(project: &Project, suites: &[&Suite], overlay: &mut Overlay) {
             overlay.extend(read_rewritable(&dir.join(file_of(&suite.path))).map(|text| (suite.path.clone(), text)));
         }
     }
-}
-
-/// What src/addon/provider.gd and its modules read.
-#[derive(Serialize)]
-struct ProviderOptions<'a> {
-    project_dir: &'a Utf8Path,
-    plugins: &'a [String],
-    update_snapshots: bool,
-    /// A missing snapshot is then not written.
-    ci: bool,
-    /// How many clones will inherit what the provider compiles while the engine boots.
-    suites: usize,
-    /// Unless one of these scripts is loaded, none can run once the scene tree is freed, so an engine need not unload them.
-    destructors: Vec<String>,
-    #[serde(flatten)]
-    hosted: HostedOptions,
-}
-
-impl<'a> ProviderOptions<'a> {
-    fn new(staging: &Staging<'a>, suites: &[&Suite], hosted: HostedOptions) -> Self {
-        let config = &staging.project.config.test;
-        let engines = |suite: &&Suite| if config.isolation == Isolation::Test { suite.tests.len() } else { 1 };
-        let clones =
-            if config.snapshot { suites.iter().map(engines).sum::<usize>() * staging.options.repeat } else { 0 };
-        ProviderOptions {
-            project_dir: staging.project.godot_dir.as_deref().unwrap_or("res://".into()),
-            plugins: &config.plugins,
-            // No snapshot may get a mutant's result.
-            update_snapshots: config.update_snapshots && !staging.is_for_mutants,
-            ci: is_ci() || staging.is_for_mutants,
-            suites: if staging.is_for_mutants { u16::MAX.into() } else { clones },
-            destructors: scripts_with_destructors(staging.project),
-            hosted,
-        }
-    }
-}
-
-/// Those that react to being freed. One that a static variable holds does so after the scene tree is gone.
-fn scripts_with_destructors(project: &Project) -> Vec<String> {
-    let Some(dir) = &project.godot_dir else { return Vec::new() };
-    let scripts = project.source_files().par_iter().filter(|file| file.is_script());
-    let has_one =
-        |file: &&SourceFile| read_source(&file.path).is_ok_and(|text| text.contains("NOTIFICATION_PREDELETE"));
-    // A hosted framework's own only free its records.
-    let is_of_tests =
-        |path: &String| !["gut", "gdUnit4"].iter().any(|it| path.starts_with(&format!("res://addons/{it}/")));
-    scripts.filter(has_one).filter_map(|file| res_path(&file.path, dir)).filter(is_of_tests).collect()
 }
 
 fn read_mutated(project: &Project, file: &str) -> Result<(String, String)> {

@@ -21,6 +21,7 @@ pub mod migrate;
 mod mutants;
 mod outline;
 mod own_runners;
+mod provider_options;
 mod rewrite;
 mod role;
 mod suite;

@@ -2,12 +2,14 @@
 
 mod drawn_frames;
 mod guards;
+mod muting;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
 pub use self::guards::Guards;
+pub use self::muting::rewrite_accessors;
 use super::calls::Summary;
 use super::{asserts, unawaited};
 use crate::host::godot::syntax::{Script, read_rewritable};
