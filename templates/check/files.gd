@@ -6,13 +6,27 @@ extends "provider.gd"
 ## Neighbours often share their textures, but keeping every file could fill the memory.
 const MOST_KEPT: int = 32
 
+## The engine's messages about an autoload that it cannot make, whatever else the game does.
+const UNUSABLE_AUTOLOAD: Array[String] = ["does not inherit from 'Node'", "Error constructing a GDScriptInstance"]
+const STATIC_INITIALISERS: Array[String] = ["_static_init", "@static_initializer"]
+
 var _kept: Array[Resource] = []
+## What scripts raised as the engine loaded and made the autoloads. Loading them again runs none of their code.
+var _boot_errors: Array[Dictionary] = []
+
+
+func attach(worker: Node, options: Dictionary) -> void:
+	super(worker, options)
+	_boot_errors.assign(worker.errors().filter(_is_fault_of_script))
 
 
 ## The key is the file's path, or empty if the tool checks the file by itself.
 func start(path: String) -> bool:
 	if path.is_empty():
 		return false
+	for error: Dictionary in _boot_errors:
+		if error["stack"][-1]["file"] == path:
+			_worker.report(error)
 	var resource: Resource = _load_script(path) if path.ends_with(".gd") else _load_resource(path)
 	if _has_errors():
 		return false
@@ -30,7 +44,14 @@ func finish() -> void:
 
 ## The engine will not repeat these, and the script may be in an addon that is no item.
 func _counts_at_boot(message: String) -> bool:
-	return message.begins_with("Parse Error: ")
+	return message.begins_with("Parse Error: ") or UNUSABLE_AUTOLOAD.any(message.contains)
+
+
+## An autoload's `_init` may complain of what only the running game has, so there only script errors count.
+func _is_fault_of_script(error: Dictionary) -> bool:
+	if error["stack"].is_empty() or _counts_at_boot(error["message"]):
+		return false
+	return error["script"] or error["stack"][-1]["function"] in STATIC_INITIALISERS
 
 
 func _load_script(path: String) -> GDScript:

@@ -72,6 +72,25 @@ fn each_fault_fails_its_own_item_whatever_the_order() {
 }
 
 #[test]
+fn an_autoload_is_checked_although_the_engine_loads_it_first() {
+    let project = Sandbox::new();
+    project.write("project.godot", "config_version=5\n[autoload]\nGame=\"*res://game.gd\"\n");
+    let (item, stumble) = ("res://game.gd::compiles", "\n\tvar nothing = null\n\tnothing.go()\n");
+    for (source, id, cause) in [
+        ("extends Node\nfunc f(): nope()\n".to_owned(), item, "game.gd:2 Parse Error"),
+        (format!("extends Node\nstatic func _static_init():{stumble}"), item, "game.gd:4"),
+        (format!("extends Node\nfunc _init():{stumble}"), item, "game.gd:4"),
+        ("extends Node\nstatic func _static_init(): push_error('bad')\n".into(), item, "bad"),
+        ("extends RefCounted\n".into(), "(startup)", "res://game.gd"),
+        ("extends Node\nfunc _init(_needed): pass\n".into(), "(startup)", "game.gd"),
+    ] {
+        check(project.write("game.gd", source), &[]).exits(1).has(id, "fail", cause);
+    }
+    project.write("game.gd", format!("extends Node\nfunc _init(): push_error('no server')\nfunc _ready():{stumble}"));
+    check(&project, &[]).exits(0).passed(item);
+}
+
+#[test]
 fn nothing_to_check_and_flags_for_tests_are_refused() {
     let project = Sandbox::new();
     project.run(&["check"]).exits(4).says("nothing to check");
