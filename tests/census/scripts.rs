@@ -95,6 +95,35 @@ fn what_cannot_run_or_be_judged_is_left_out() {
 }
 
 #[test]
+fn the_tests_of_a_built_in_script_are_left_out() {
+    let project = Sandbox::godot_project();
+    let scene = |source: &str| {
+        let source = source.replace('"', "\\\"");
+        format!(
+            "[gd_scene format=3]\n\n[sub_resource type=\"GDScript\" id=\"a\"]\nscript/source = \"{source}\"\n\n\
+             [node name=\"A\" type=\"Node\"]\nscript = SubResource(\"a\")\n"
+        )
+    };
+    let red = [
+        ("test/gut.tscn", GUT),
+        ("levels/ours_test.tres", FAILING),
+        ("levels/Tests/heir.tscn", "extends \"res://lib/base.gd\"\nfunc test_it(): pass\n"),
+        ("levels/node_spec.tscn", "extends Node\nfunc test_it(): Gdt.assert_eq(1, 2)\n"),
+        ("test/plain.tscn", "extends Node\nfunc test_it(): assert(1 == 2)\n"),
+    ];
+    for (file, source) in red {
+        project.write(file, scene(source).replace('\n', "\r\n"));
+    }
+    project.write("test/a.gd", PASSING).write("lib/base.gd", "extends GdTest\n");
+    project.write("test/net.tscn", scene("extends Node\nfunc test_connection(): return true\n"));
+    project.write("addons/theirs/test/a.tscn", scene(FAILING));
+    let run = project.test(&[]);
+    leaves_out(run.says("test/gut.tscn:4"), &red.map(|(file, _)| (file, "built-in script")));
+    project.test(&["test/a.gd"]).exits(0);
+    project.write(".gdextest.toml", "[gdextest.test]\nexclude = ['levels', 'test/*.tscn']\n").test(&[]).exits(0);
+}
+
+#[test]
 fn an_addon_that_the_repository_makes_has_its_tests_run() {
     let project = Sandbox::godot_project();
     let listed = || project.run(&["list"]).exits(0).stdout.contains("addons/door_kit/test/a.gd");

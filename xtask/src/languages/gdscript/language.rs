@@ -9,7 +9,8 @@ use super::hosted::{GutSettings, hosted_options};
 use super::hosts::{self, HostKind};
 use super::provider_options::{ProviderOptions, SpecialScripts};
 use super::{
-    HOST, SUITE_SUFFIXES, csharp, editor_host, external, finder, is_support, mutants, own_runners, rewrite, unreadable,
+    HOST, SUITE_SUFFIXES, built_in_scripts, csharp, editor_host, external, finder, is_support, mutants, own_runners,
+    rewrite, unreadable,
 };
 use crate::host::addons::TEST_FRAMEWORKS;
 use crate::host::changes::Changes;
@@ -61,6 +62,7 @@ impl Language for Gdscript {
         census.external.extend(external::find(project)?);
         finder::find_tests(project, targets, census)?;
         own_runners::add_to_census(project, census)?;
+        built_in_scripts::add_to_census(project, census)?;
         csharp::add_to_census(project, census)?;
         for suite in census.suites.iter_mut().filter(|it| it.host.language == HOST.language && it.hosted_by.is_none()) {
             suite.is_support = is_support(&suite.path);

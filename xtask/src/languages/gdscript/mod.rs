@@ -2,6 +2,7 @@
 
 mod annotations;
 mod asserts;
+mod built_in_scripts;
 mod calls;
 mod candidates;
 mod checks;

@@ -50,6 +50,9 @@ impl Display for Sighting {
                 format!("{framework} ignores the test classes in {file}; make the script itself extend GutTest too")
             }
             Obstacle::MisnamedFunction(name) => format!("{name}() at {place} never runs; start its name with test_"),
+            Obstacle::BuiltInScript => {
+                format!("the tests of the built-in script at {place} do not run; save it as a .gd file")
+            }
             Obstacle::UpperCaseSuffix => format!("{file} does not end in .gd; rename it"),
             Obstacle::NotIncluded => format!("{file} matches no `include` in [gdextest.test]; add it there"),
             Obstacle::OutsideGodotProject => {

@@ -50,6 +50,8 @@ pub enum Obstacle {
     /// GUT looks at inner classes only if the script extends its base class too.
     OnlyInnerClassesExtend,
     MisnamedFunction(String),
+    /// The script is saved inside a scene or resource.
+    BuiltInScript,
     UpperCaseSuffix,
     NotIncluded,
     OutsideGodotProject,
