@@ -169,3 +169,24 @@ fn failed_reruns_what_failed_until_it_passes() {
     project.write("test/a.gd", "extends GdTest\nfunc test_1(): assert_true(true)").test(&["--failed"]).exits(0);
     project.test(&["--failed"]).exits(4).says("none of them failed");
 }
+
+#[test]
+fn a_filter_chooses_the_cases_of_a_script_by_their_labels() {
+    let cases = "func get_test_coin_cases(): return [['first coin', [1]], ['second', [2]]]\n\
+                 func test_coin(n): assert_gt(n, 0)\nfunc test_plain(): assert_true(true)\n";
+    let project = script_project(&[("a", cases), ("b", "func before_all(): fail()\nfunc test_other(): fail()")]);
+    for (filter, expected) in [
+        ("test_coin[second]", &["test_coin[second]"][..]),
+        ("*[first*],test_plain", &["test_coin[first coin]", "test_plain"]),
+        ("*a.gd::test_coin[s*", &["test_coin[second]"]),
+        ("test_coin,-*second*", &["test_coin[first coin]"]),
+        ("coin$", &["test_coin[first coin]", "test_coin[second]"]),
+        ("*coin", &["test_coin[first coin]", "test_coin[second]"]),
+    ] {
+        let run = project.test(&["--filter", filter]);
+        let names: Vec<_> = run.exits(0).results().iter().map(|result| &result["name"]).collect();
+        assert_eq!(names, expected, "{filter}: {run}");
+        assert!(!run.stderr.contains("warning"), "{filter}: {run}");
+    }
+    project.test(&["--filter", "test_coin[third]"]).exits(4).says("no test selected by test_coin[third]");
+}

@@ -78,6 +78,9 @@ pub struct TestCase {
     pub serial: Option<String>,
     /// Runs under `--bench`, and only then.
     pub bench: bool,
+    /// It may turn out to have cases, whose labels only the engine knows.
+    #[serde(skip)]
+    pub may_have_cases: bool,
     /// The name of the project's own framework, if the test runs under one that has no guard against a lost engine.
     #[serde(skip)]
     pub hosted_by: Option<&'static str>,

@@ -295,14 +295,13 @@ impl Script {
     fn is_misnamed_test(&self, body: &Body, scripts: &[Script]) -> bool {
         let name = &body.name;
         let is_called = || self.candidate.source.matches(&format!("{name}(")).count() > 1;
-        let takes_nothing = body.text.split_once('(').is_some_and(|(_, rest)| rest.trim_start().starts_with(')'));
         // A helper may have such a name too, and then some script uses it.
         let is_used = |script: &Script| {
             let source = &script.candidate.source;
             source.matches(name.as_str()).count() > source.matches(&format!("func {name}")).count()
         };
         let is_misnamed = is_named_like_test(name) || is_named_like_spec(name) && !scripts.iter().any(is_used);
-        Role::of(name).is_none() && is_misnamed && takes_nothing && has_assertion(body) && !is_called()
+        Role::of(name).is_none() && is_misnamed && !body.has_parameters() && has_assertion(body) && !is_called()
     }
 
     fn migrated_copy(&self, project: &Project, framework: Framework, scripts: &[Script]) -> Option<String> {

@@ -25,6 +25,12 @@ pub struct Body {
     pub text: String,
 }
 
+impl Body {
+    pub fn has_parameters(&self) -> bool {
+        self.text.split_once('(').is_some_and(|(_, rest)| !rest.trim_start().starts_with(')'))
+    }
+}
+
 /// A script or an inner class.
 #[derive(Clone, Debug, Default)]
 pub struct Class {

@@ -76,6 +76,7 @@ impl Suite {
             .map(|(function, depth)| (function, if depth == 0 { function.line } else { extends_line }))
             .collect();
         let hook_awaits = functions.iter().any(|(function, _)| function.role == Role::Hook && function.awaits);
+        let is_defined = |name: &str| chain.iter().flat_map(|it| &it.class().bodies).any(|body| body.name == name);
 
         let test = |(function, line): (&Function, u32)| {
             let annotations = function.annotations.within(&shared);
@@ -99,6 +100,7 @@ impl Suite {
                 display,
                 serial,
                 bench: function.role == Role::Bench,
+                may_have_cases: is_defined(&format!("get_{}_cases", function.name)),
                 hosted_by: None,
             };
             (function.role, test)

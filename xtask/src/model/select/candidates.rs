@@ -169,7 +169,7 @@ impl Candidates {
                  and Rust tests in functions marked `#[gdextest::test]`",
                 config.include.join(" or "),
             )
-        } else if unmatched.is_none() && all().any(|test| self.selector.accepts(test)) {
+        } else if unmatched.is_none() && !results.is_empty() && all().any(|test| self.selector.accepts(test)) {
             "no test ran: every selected one is marked as skipped, or skipped itself".into()
         } else if let Some(wanted) = unmatched.or(self.filter_text.first()) {
             match nearest_ids(wanted, all()).join("\n  ") {

@@ -34,24 +34,38 @@ impl Filter {
         !self.positives.is_empty()
     }
 
+    /// A test whose cases are not known yet is also kept if a glob may name one of them.
     pub fn keeps(&self, test: &TestCase) -> bool {
-        if self.positives.is_empty() && self.exclusions.is_empty() {
+        let may_want_a_case = || self.positives.iter().any(|glob| may_name_case(glob, test));
+        !self.excludes(test) && (self.wants(test) || may_want_a_case())
+    }
+
+    pub fn keeps_case(&self, parent: &TestCase, case: &TestCase) -> bool {
+        !self.excludes(case) && (self.wants(parent) || self.wants(case))
+    }
+
+    fn excludes(&self, test: &TestCase) -> bool {
+        !self.exclusions.is_empty() && any_hit(&self.exclusions, &names_of(test, &test.id()))
+    }
+
+    fn wants(&self, test: &TestCase) -> bool {
+        if !self.has_positives() {
             return true;
         }
         let id = test.id();
-        let names = names_of(test, &id);
         let is_found = || {
             let listed = format!("{} :: {}", test.suite, test.name);
             self.expressions.iter().any(|expression| expression.is_match(&id) || expression.is_match(&listed))
         };
-        !any_hit(&self.exclusions, &names)
-            && (!self.has_positives() || any_hit(&self.positives, &names) || test.is_script() && is_found())
+        any_hit(&self.positives, &names_of(test, &id)) || test.is_script() && is_found()
     }
 
     /// The globs that match none of `tests`, where another does: a list with a slip in it.
     pub fn idle_globs(&self, tests: &[&TestCase]) -> Vec<&String> {
-        let is_idle =
-            |glob: &&String| !tests.iter().any(|test| any_hit(std::slice::from_ref(glob), &names_of(test, &test.id())));
+        let hits = |glob: &String, test: &TestCase| {
+            any_hit(std::slice::from_ref(glob), &names_of(test, &test.id())) || may_name_case(glob, test)
+        };
+        let is_idle = |glob: &&String| !tests.iter().any(|test| hits(glob, test));
         let idle: Vec<_> = self.positives.iter().filter(is_idle).collect();
         if idle.len() < self.positives.len() { idle } else { Vec::new() }
     }
@@ -60,6 +74,12 @@ impl Filter {
         let names = [test.suite.as_str(), &test.file, file_of(&test.file)];
         any_hit(&self.positives, &names) && !any_hit(&self.exclusions, &names)
     }
+}
+
+/// Whether `glob` is such as `test_x[first*]`, with a part before the bracket that matches `test`.
+fn may_name_case(glob: &str, test: &TestCase) -> bool {
+    let names_test = |(bracket, _): (usize, &str)| any_hit(&[glob[..bracket].into()], &[&test.id(), &test.name]);
+    test.may_have_cases && glob.match_indices('[').any(names_test)
 }
 
 fn names_of<'a>(test: &'a TestCase, id: &'a str) -> [&'a str; 5] {

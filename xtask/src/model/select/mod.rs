@@ -85,12 +85,13 @@ impl Selector {
         }
     }
 
-    /// All cases of a parametrised test, unless the targets name some of them.
-    pub fn choose_cases(&self, mut cases: Vec<TestCase>) -> Vec<TestCase> {
+    /// All cases of a parametrised test, unless the targets or the filter name some of them.
+    pub fn choose_cases(&self, parent: &TestCase, mut cases: Vec<TestCase>) -> Vec<TestCase> {
         let is_named = |case: &TestCase| self.targets.iter().any(|target| target.names_exactly(case));
         if cases.iter().any(is_named) {
             cases.retain(is_named);
         }
+        cases.retain(|case| self.filter.keeps_case(parent, case));
         cases
     }
 }

@@ -159,7 +159,7 @@ impl JobRun<'_> {
     fn queue_cases(&mut self, parent: &TestCase, cases: Vec<Case>) {
         let to_test =
             |case: Case| TestCase { key: case.key, name: format!("{}[{}]", parent.name, case.label), ..parent.clone() };
-        let tests = self.selector.choose_cases(cases.into_iter().map(to_test).collect());
+        let tests = self.selector.choose_cases(parent, cases.into_iter().map(to_test).collect());
         self.tell(Notice::MoreTests(tests.len() as isize - 1));
         tests.into_iter().rev().for_each(|test| self.queue.push_front(Queued::new(test)));
     }

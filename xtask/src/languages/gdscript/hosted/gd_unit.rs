@@ -111,7 +111,7 @@ impl Rules for GdUnit {
         let test = |(body, line): (&Body, u32)| TestCase {
             clock,
             timeout_ms: self.limit_ms(body),
-            ..script.test(body.name.clone(), line)
+            ..script.test(body.name.clone(), body, line)
         };
         Ok(Reading::Tests(functions.into_iter().map(test).collect()))
     }

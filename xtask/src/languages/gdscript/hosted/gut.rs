@@ -47,7 +47,7 @@ impl Gut {
             tests.push(TestCase {
                 is_async: hook_awaits || body.text.contains("await"),
                 skip: self.settings.reason_to_skip(&script.candidate.file, class_name, &body.name),
-                ..script.test(key, line)
+                ..script.test(key, body, line)
             });
         }
         tests

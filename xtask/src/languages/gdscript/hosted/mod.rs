@@ -74,7 +74,7 @@ pub(super) enum Reading {
 
 impl Found<'_> {
     /// The test that the adapter calls `key`.
-    fn test(&self, key: String, line: u32) -> TestCase {
+    fn test(&self, key: String, function: &Body, line: u32) -> TestCase {
         let (suite, file) = (self.candidate.label(), self.candidate.label());
         TestCase {
             host: HOST,
@@ -84,6 +84,7 @@ impl Found<'_> {
             suite,
             file,
             line,
+            may_have_cases: function.has_parameters(),
             ..TestCase::default()
         }
     }
