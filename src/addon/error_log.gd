@@ -18,6 +18,7 @@ var is_explaining: bool = false
 var is_muted: bool = false
 
 var _report: Callable
+var _listeners: Array[Callable] = []
 var _lock: Mutex = Mutex.new()
 var _overflowed: bool = false
 
@@ -30,6 +31,19 @@ func clear() -> void:
 	_lock.lock()
 	errors = []
 	_overflowed = false
+	_lock.unlock()
+
+
+## `listener` gets each error right after the tool does, on the thread that raised it.
+func add_listener(listener: Callable) -> void:
+	_lock.lock()
+	_listeners.append(listener)
+	_lock.unlock()
+
+
+func remove_listener(listener: Callable) -> void:
+	_lock.lock()
+	_listeners.erase(listener)
 	_lock.unlock()
 
 
@@ -66,6 +80,8 @@ func _log_error(
 		}
 		errors.append(error)
 		_report.call(error)
+		for listener: Callable in _listeners:
+			listener.call(error)
 	elif not is_warning and not _overflowed:
 		_overflowed = true
 		_report.call({"fact": "failure", "message": "more than %d engine errors and warnings" % MOST_ERRORS})

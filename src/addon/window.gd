@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## The worker's observer in an engine that has a window. It makes frames repeat, and keeps the one in which a test failed.
+## The worker's observer in an engine with a window. It makes frames repeat, and keeps the one in which a test failed.
 
 @warning_ignore_start("return_value_discarded", "unsafe_call_argument", "unsafe_method_access", "unsafe_cast")
 

@@ -5,7 +5,7 @@ extends Node
 @warning_ignore_start("return_value_discarded", "unsafe_call_argument", "unsafe_method_access", "unsafe_cast")
 @warning_ignore_start("untyped_declaration", "redundant_await", "unsafe_property_access")
 
-## A test or hook has turned `Engine.print_error_messages` off or on. Loggers hear errors either way: see step_muting.gd.
+## A test or hook has muted errors, or unmuted them. Loggers hear them either way: see step_muting.gd.
 signal muting_changed(is_muted: bool)
 
 # Prefixed, because a project's class_name of the same spelling would win where these are used as types.
@@ -97,6 +97,15 @@ func errors() -> Array[Dictionary]:
 
 func error_count() -> int:
 	return _log.errors.size()
+
+
+## `listener` gets each new entry of `errors()`, on the thread that raised it.
+func add_error_listener(listener: Callable) -> void:
+	_log.add_listener(listener)
+
+
+func remove_error_listener(listener: Callable) -> void:
+	_log.remove_listener(listener)
 
 
 func expect_error(index: int) -> void:

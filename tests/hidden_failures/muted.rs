@@ -60,6 +60,7 @@ fn a_test_that_mutes_errors_still_fails_on_a_script_error() {
         muted("waits", "await wait_process_frame()\n\tcheck_more()"),
         muted("claimed", "check_more()") + "\tassert_engine_error(\"'go'\")\n",
         muted("other_errors", "push_error('meant')\n\tload('res://broken.gd')") + "\tassert_no_push_error()\n",
+        "func test_migrated():\n\tGdtGut.begin_test()\n\ttest_other_errors()\n".into(),
         "func test_setter(): preload('res://quiet.gd').run(check_more)\n".into(),
     ];
     let project = script_project(&[("a", &tests.concat())]);
@@ -68,7 +69,7 @@ fn a_test_that_mutes_errors_still_fails_on_a_script_error() {
                  \tEngine.set_print_error_messages(true)\n";
     project.write("quiet.gd", quiet).write("broken.gd", "func (");
     let run = project.test_both_ways(&[]);
-    run.exits(1).passed("test_claimed").passed("test_other_errors");
+    run.exits(1).passed("test_claimed").passed("test_other_errors").passed("test_migrated");
     for test in ["test_helper", "test_waits", "test_setter"] {
         run.has(test, "fail", "'go'");
     }

@@ -8,26 +8,6 @@ const GUT_HOOKS := ["before_all", "after_all", "before_each", "after_each"]
 const KINDS := ["push_error", "push_warning", "script", "engine"]
 
 
-## Hears of each error right after the worker, whose logger is older.
-class GdtListener:
-	extends Logger
-
-	var hear: Callable
-
-	func _log_error(
-		_function: String,
-		_file: String,
-		_line: int,
-		_code: String,
-		_rationale: String,
-		_editor_notify: bool,
-		_error_type: int,
-		_script_backtraces: Array[ScriptBacktrace]
-	) -> void:
-		var error: Dictionary = Run.worker.errors().back()
-		hear.call(error)
-
-
 ## Until the next clean-up, an error fails no test if `allows` its kind. A script error always does, and so does an
 ## error in the addon's own code, which may mean that a test was not called.
 static func allow(allows: Callable) -> void:
@@ -80,7 +60,5 @@ static func kind_of(error: Dictionary) -> String:
 
 static func _listen(hear: Callable) -> void:
 	if Run.worker:
-		var listener: GdtListener = GdtListener.new()
-		listener.hear = hear
-		OS.add_logger(listener)
-		Run.on_end(OS.remove_logger.bind(listener))
+		Run.worker.add_error_listener(hear)
+		Run.on_end(Run.worker.remove_error_listener.bind(hear))

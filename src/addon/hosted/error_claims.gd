@@ -1,4 +1,4 @@
-extends Logger
+extends RefCounted
 ## Leaves engine errors to a hosted framework: claims each from the worker as it happens, and keeps it for the adapter.
 
 @warning_ignore_start("unsafe_method_access", "unsafe_property_access", "unsafe_call_argument")
@@ -18,14 +18,15 @@ func _init(worker: Node) -> void:
 func begin() -> void:
 	if not _is_claiming:
 		_is_claiming = true
-		OS.add_logger(self)
-	_claim_new_errors()
+		_worker.add_error_listener(_claim)
+	for error: Dictionary in _worker.errors().duplicate():
+		_claim(error)
 
 
 func end() -> void:
 	if _is_claiming:
 		_is_claiming = false
-		OS.remove_logger(self)
+		_worker.remove_error_listener(_claim)
 
 
 ## The errors since the last call, as in the `error` fact.
@@ -37,27 +38,9 @@ func take() -> Array[Dictionary]:
 	return taken
 
 
-# The worker's logger was added first, so it has heard the error by now.
-func _log_error(
-	_function: String,
-	_file: String,
-	_line: int,
-	_code: String,
-	_rationale: String,
-	_editor_notify: bool,
-	_error_type: int,
-	_script_backtraces: Array[ScriptBacktrace]
-) -> void:
-	_claim_new_errors()
-
-
-func _claim_new_errors() -> void:
+func _claim(error: Dictionary) -> void:
 	_lock.lock()
-	var errors: Array[Dictionary] = _worker.errors()
-	var first := errors.size()
-	while first > 0 and not errors[first - 1].has("is_claimed"):
-		first -= 1
-	for error: Dictionary in errors.slice(first):
+	if not error.has("is_claimed"):
 		error["is_claimed"] = true
 		_worker.expect_error(error["index"])
 		_claimed.append(error)
