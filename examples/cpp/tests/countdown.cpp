@@ -23,5 +23,5 @@ GDEX_TEST_ASYNC(countdown, signals_when_it_reaches_zero) {
     countdown->start(3);
     co_await ctx.await_signal(countdown, "finished");
 
-    GDEX_EXPECT_EQ(countdown->get_frames_left(), 0);
+    GDEX_EXPECT_EQ(0, countdown->get_frames_left());
 }

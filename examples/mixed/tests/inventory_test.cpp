@@ -5,6 +5,6 @@
 GDEX_TEST(inventory, returns_what_does_not_fit) {
     godot::Ref<Inventory> inventory;
     inventory.instantiate();
-    GDEX_EXPECT_EQ(inventory->add(Inventory::CAPACITY + 2), 2);
-    GDEX_EXPECT_EQ(inventory->get_count(), Inventory::CAPACITY);
+    GDEX_EXPECT_EQ(2, inventory->add(Inventory::CAPACITY + 2));
+    GDEX_EXPECT_EQ(Inventory::CAPACITY, inventory->get_count());
 }
