@@ -1,145 +1,140 @@
-//! Follows the examples of the manual as a reader would. CONTRIBUTING.md says how a page marks one.
-
-use std::path::Path;
-use std::process::Command;
+//! Finds the examples of the manual, and sets up the folder that each runs in. CONTRIBUTING.md says how a page marks
+//! one.
 
 use regex::Regex;
 
 use super::pages;
-use crate::support::{Run, Sandbox, checkout};
+use super::reader::Reader;
+use crate::support::Sandbox;
 
-const WITH_GUT: &str = "a folder with GUT";
-const WITH_GD_UNIT: &str = "a folder with gdUnit4";
-const WITH_GODOT_CPP: &str = "a folder with godot-cpp";
-const CPP_EXAMPLE: &str = "examples/cpp";
-// These two are followed by `rust_tests`, where all builds share one compiled `godot`.
-pub const FOR_CARGO: &str = "a folder for Cargo";
-pub const RUST_EXAMPLE: &str = "examples/rust";
+/// Each has a test below, except that `rust_tests` follows those with Cargo, to share one compiled `godot`.
+const NEEDS: [&str; 8] = ["Cargo", "doctest", "gdb", "gdUnit4", "git", "godot-cpp", "GUT", "Xvfb"];
 
-/// The part of a page from one `<!-- run in PLACE -->` to the next such comment, or to `<!-- not run -->`.
+/// The part of a page from one `<!-- run in PLACE with NEED -->` to the next such comment, or to `<!-- not run`.
 pub struct Example {
-    page: String,
-    place: String,
-    text: String,
+    pub page: String,
+    pub place: String,
+    need: Option<String>,
+    pub text: String,
+}
+
+impl Example {
+    fn folder(&self) -> Sandbox {
+        match &*self.place {
+            "an empty Godot project" => Sandbox::godot_project(),
+            "an empty folder" => Sandbox::new(),
+            directory => Sandbox::copy_of(directory),
+        }
+    }
 }
 
 fn examples() -> Vec<Example> {
     let mut examples = Vec::new();
     for page in pages() {
         for part in page.text.split("\n<!-- run in ").skip(1) {
-            let (place, rest) = part.split_once(" -->").unwrap();
-            let text = rest.split("\n<!-- not run -->").next().unwrap();
-            examples.push(Example { page: page.path.clone(), place: place.into(), text: text.into() });
+            let (marker, rest) = part.split_once(" -->").unwrap();
+            let (place, need) = match marker.split_once(" with ") {
+                Some((place, need)) => (place, Some(need.into())),
+                None => (marker, None),
+            };
+            let text = rest.split("\n<!-- not run").next().unwrap();
+            examples.push(Example { page: page.path.clone(), place: place.into(), need, text: text.into() });
         }
     }
     examples
 }
 
-pub fn examples_in(place: &str) -> Vec<Example> {
-    let found: Vec<_> = examples().into_iter().filter(|example| example.place == place).collect();
-    assert!(!found.is_empty(), "no example runs in {place}");
+/// `MANUAL_PAGE` narrows them to the pages whose path holds that text.
+pub fn examples_with(need: Option<&str>) -> Vec<Example> {
+    let mut found = examples();
+    found.retain(|example| example.need.as_deref() == need);
+    assert!(!found.is_empty(), "no example needs {need:?}");
+    let wanted = std::env::var("MANUAL_PAGE").unwrap_or_default();
+    found.retain(|example| example.page.contains(&wanted));
     found
 }
 
-impl Example {
-    pub fn follow(&self, folder: &Sandbox, adjust: impl Fn(&mut Command)) {
-        let shell = |script: &str| {
-            let tools = Path::new(env!("CARGO_BIN_EXE_gdextest")).parent().unwrap();
-            let mut bash = folder.program("bash");
-            bash.env("PATH", format!("{}:{}", tools.display(), std::env::var("PATH").unwrap()));
-            adjust(bash.env("GDEXTEST", checkout()).args(["-ec", script]));
-            Run::of(&mut bash)
-        };
-        let block = Regex::new(r"(?s)(?:\b(as|in)\s`([^`\n]+)`:\n\n)?```(\w*)\n(.*?)```").unwrap();
-        for found in block.captures_iter(&self.text) {
-            let [preposition, path, language, body] = [1, 2, 3, 4].map(|n| found.get(n).map_or("", |m| m.as_str()));
-            match (preposition, language) {
-                (_, "sh") => {
-                    let run = shell(body);
-                    assert_eq!(run.code, 0, "{}: {body}{run}", self.page);
-                }
-                (_, "console") => {
-                    for exchange in format!("\n{body}").split("\n$ ").skip(1) {
-                        let (command, shown) = exchange.split_once('\n').unwrap_or((exchange, ""));
-                        self.compare(
-                            command,
-                            &shown.replace(" /game", &format!(" {}", folder.root.display())),
-                            &shell(command),
-                        );
-                    }
-                }
-                ("in", "diff") => self.edit(folder, path, body),
-                ("as", _) => _ = folder.write(path, body),
-                _ => {}
+fn follow_those_with(need: Option<&str>, prepare: impl Fn(&Sandbox)) {
+    for example in examples_with(need) {
+        let folder = example.folder();
+        prepare(&folder);
+        Reader::new(&example, &folder, &|_| {}).follow();
+    }
+}
+
+fn follow_with_addon(need: &str, variable: &str, destination: &str) {
+    let addon = std::env::var_os(variable).unwrap();
+    follow_those_with(Some(need), |folder| _ = folder.copy(addon.as_ref(), destination));
+}
+
+#[test]
+fn every_example_has_a_test() {
+    for Example { page, need, .. } in examples() {
+        assert!(need.as_deref().is_none_or(|need| NEEDS.contains(&need)), "{page}: no test provides {need:?}");
+    }
+}
+
+#[test]
+fn every_sample_is_in_an_example_or_says_why_not() {
+    let sample = Regex::new(r"(?m)^```(console|sh|diff|gdscript|cpp|rust)$").unwrap();
+    let mut unchecked = Vec::new();
+    for page in pages() {
+        for part in page.text.split("\n<!-- ") {
+            if !part.starts_with("run in ") && !part.starts_with("not run: ") && sample.is_match(part) {
+                unchecked.push(page.path.clone());
             }
         }
     }
-
-    /// Suites run side by side, so the lines may come in any order.
-    fn compare(&self, command: &str, shown: &str, run: &Run) {
-        let duration = Regex::new(r"\d[\d.]* (ns|µs|ms|s)\b").unwrap();
-        let timeless = |line: &str| duration.replace_all(line.trim_end(), "TIME").into_owned();
-        let printed: Vec<_> = run.stdout.lines().chain(run.stderr.lines()).map(timeless).collect();
-        for line in shown.lines().filter(|line| !["", "…"].contains(line)) {
-            assert!(printed.contains(&timeless(line)), "{}: `{command}` does not print {line:?} in {run}", self.page);
-        }
-        let shows_failure = shown.lines().any(|line| line.starts_with("FAILED") || line.starts_with("gdextest: error"));
-        assert_eq!(run.code != 0, shows_failure, "{}: `{command}` is {run}", self.page);
-    }
-
-    fn edit(&self, folder: &Sandbox, path: &str, diff: &str) {
-        let without = |sign| -> String {
-            diff.lines().filter(|line| !line.starts_with(sign)).map(|line| format!("{}\n", &line[1..])).collect()
-        };
-        let (text, old, new) = (folder.read(path), without('+'), without('-'));
-        assert_eq!(text.matches(&old).count(), 1, "{}: the diff does not fit {path}:\n{diff}", self.page);
-        folder.write(path, text.replace(&old, &new));
-    }
+    assert!(
+        unchecked.is_empty(),
+        "put `<!-- run in PLACE -->` or `<!-- not run: WHY -->` above a sample in {unchecked:?}"
+    );
 }
 
 #[test]
 fn those_that_need_only_an_engine() {
-    let mut examples = examples();
-    let need_more = [WITH_GUT, WITH_GD_UNIT, WITH_GODOT_CPP, CPP_EXAMPLE, FOR_CARGO, RUST_EXAMPLE];
-    examples.retain(|example| !need_more.contains(&&*example.place));
-    assert!(examples.iter().any(|example| example.page == "README.md"));
-    for example in examples {
-        let folder = match &*example.place {
-            "an empty Godot project" => Sandbox::godot_project(),
-            "an empty folder" => Sandbox::new(),
-            directory => Sandbox::copy_of(directory),
-        };
-        example.follow(&folder, |_| {});
-    }
-}
-
-fn follow_with_addon(place: &str, variable: &str, destination: &str) {
-    for example in examples_in(place) {
-        let addon = std::env::var_os(variable).unwrap();
-        example.follow(Sandbox::new().copy(addon.as_ref(), destination), |_| {});
-    }
+    follow_those_with(None, |_| {});
 }
 
 #[test]
-#[ignore = "needs GUT_ADDON"]
-fn those_for_gut() {
-    follow_with_addon(WITH_GUT, "GUT_ADDON", "addons/gut");
+#[ignore = "needs doctest/doctest.h"]
+fn those_with_doctest() {
+    follow_those_with(Some("doctest"), |_| {});
+}
+
+#[test]
+#[ignore = "needs gdb"]
+fn those_with_gdb() {
+    follow_those_with(Some("gdb"), |_| {});
 }
 
 #[test]
 #[ignore = "needs GDUNIT4_ADDON"]
-fn those_for_gd_unit() {
-    follow_with_addon(WITH_GD_UNIT, "GDUNIT4_ADDON", "addons/gdUnit4");
+fn those_with_gd_unit() {
+    follow_with_addon("gdUnit4", "GDUNIT4_ADDON", "addons/gdUnit4");
+}
+
+#[test]
+#[ignore = "needs git"]
+fn those_with_git() {
+    follow_those_with(Some("git"), |_| {});
 }
 
 /// Their `SConstruct` takes godot-cpp from the variable.
 #[test]
 #[ignore = "needs GODOT_CPP"]
-fn those_for_godot_cpp() {
-    for example in examples_in(WITH_GODOT_CPP) {
-        example.follow(&Sandbox::new(), |_| {});
-    }
-    for example in examples_in(CPP_EXAMPLE) {
-        example.follow(&Sandbox::copy_of(CPP_EXAMPLE), |_| {});
-    }
+fn those_with_godot_cpp() {
+    follow_those_with(Some("godot-cpp"), |_| {});
+}
+
+#[test]
+#[ignore = "needs GUT_ADDON"]
+fn those_with_gut() {
+    follow_with_addon("GUT", "GUT_ADDON", "addons/gut");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn those_with_xvfb() {
+    follow_those_with(Some("Xvfb"), |_| {});
 }

@@ -3,6 +3,8 @@
 // The pages show what is printed on Linux, such as `libgdextest.so`.
 #[cfg(target_os = "linux")]
 pub mod examples;
+#[cfg(target_os = "linux")]
+pub mod reader;
 mod references;
 
 use crate::support::checkout;

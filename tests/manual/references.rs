@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use regex::Regex;
+use serde_json::Value;
 
 use super::{Page, pages};
 use crate::support::{Sandbox, checkout};
@@ -50,15 +51,78 @@ fn every_flag_in_the_reference_and_in_a_command_exists() {
     }
 }
 
-/// `setup::config` checks the reverse, and that the schema is current.
+/// The part of the schema for a table such as `[gdextest.test]`.
+fn schema_of<'a>(schema: &'a Value, table: &str) -> &'a Value {
+    let mut found = &schema["definitions"]["Config"];
+    for name in table.trim_matches(['[', ']']).split('.').skip(1) {
+        let key = &found["properties"][name];
+        let reference = key["$ref"].as_str().or(key["items"]["$ref"].as_str());
+        found = schema.pointer(&reference.unwrap_or_else(|| panic!("no table {table}"))[1..]).unwrap();
+    }
+    found
+}
+
+/// `setup::config` checks that no key is missing, and that the schema is current.
 #[test]
-fn every_key_in_the_reference_exists() {
-    let schema = read("docs/gdextest.schema.json");
-    let first_cells = find_all(r"(?m)^\|(?: `\[.*?\]` \|| \|)? (`[^\[|]*)\|", &read("docs/configuration.md"));
-    let mut keys = find_all(r"`(\w+)`", &Vec::from_iter(first_cells).concat());
-    assert!(keys.contains("jobs") && keys.contains("cache_limit_mb"), "{keys:?}");
-    keys.retain(|key| !schema.contains(&format!("\"{key}\": {{")));
-    assert!(keys.is_empty(), "docs/configuration.md names {keys:?}");
+fn every_key_in_the_reference_has_its_table_and_its_default() {
+    let schema: Value = serde_json::from_str(&read("docs/gdextest.schema.json")).unwrap();
+    let (mut wrong, mut checked) = (Vec::new(), 0);
+    for section in read("docs/configuration.md").split("\n## `").skip(1) {
+        let table = section.split('`').next().unwrap();
+        for row in section.lines().filter(|line| line.starts_with("| `")) {
+            let cells: Vec<_> = row.split('|').map(str::trim).collect();
+            for key in find_all(r"`(\w+)`", cells[1]) {
+                let known = &schema_of(&schema, table)["properties"][&key];
+                // A default in words, such as "searched", is worked out at run time.
+                let shown = serde_json::from_str::<Value>(cells[2].trim_matches('`')).ok();
+                let stated = known.get("default").filter(|default| !default.is_null());
+                if known.is_null() || stated.is_some_and(|default| shown.as_ref() != Some(default)) {
+                    wrong.push(format!("{table} {key}: {stated:?}"));
+                }
+                checked += 1;
+            }
+        }
+    }
+    assert!(checked > 50 && wrong.is_empty(), "docs/configuration.md differs from the schema in {wrong:#?}");
+}
+
+#[test]
+fn every_default_of_a_flag_is_the_one_in_the_help() {
+    let help = Sandbox::new().run(&["help", "test"]).stdout;
+    let rows = Regex::new(r"(?m)^\| `(--[a-z-]+)[^`]*` \| `?([a-z]+`|\d+)").unwrap();
+    let reference = read("docs/cli.md");
+    let mut compared = 0;
+    for (_, [flag, shown]) in rows.captures_iter(&reference).map(|row| row.extract()) {
+        for default in find_all(&format!(r"{flag} <.*\n.*\[default: (\w+)\]"), &help) {
+            assert_eq!(shown.trim_end_matches('`'), default, "docs/cli.md has another default for {flag}");
+            compared += 1;
+        }
+    }
+    assert!(compared >= 5, "{compared}");
+}
+
+/// Those in examples are run, and one of them is wrong on purpose.
+#[test]
+fn every_config_outside_an_example_is_accepted() {
+    for Page { path, text } in pages() {
+        for part in text.split("\n<!-- ").filter(|part| !part.starts_with("run in ")) {
+            for config in find_all(r"(?s)```toml\n(\[+gdextest.*?)```", part) {
+                let run = Sandbox::godot_project().write(".gdextest.toml", &config).run(&["clean"]);
+                assert_eq!(run.code, 0, "{path}: {config}{run}");
+            }
+        }
+    }
+}
+
+#[test]
+fn every_guide_shows_a_command_before_its_first_table() {
+    let no_guides = ["architecture", "glossary", "performance", "protocol"].map(|name| format!("docs/{name}.md"));
+    for Page { path, text } in pages() {
+        if path.starts_with("docs/") && !no_guides.contains(&path) {
+            let opening = text.split("\n|---").next().unwrap();
+            assert!(opening.contains("```console\n$ "), "{path} does not open with a command and its output");
+        }
+    }
 }
 
 #[test]
