@@ -18,14 +18,15 @@ pub struct Annotations {
 }
 
 impl Annotations {
-    /// Those in the comments directly above `lines[row]`. `path` is for messages.
+    /// The annotations in the comments directly above `lines[row]`. `path` is for messages.
     pub fn above(lines: &[&str], row: usize, path: &str) -> Result<Annotations> {
         let continues = |line: &&&str| line.trim_start().starts_with(['#', '@']) && !line.contains("func ");
         let count = lines[..row].iter().rev().take_while(continues).count();
         Annotations::parse(lines, row - count..row, path)
     }
 
-    /// Those ahead of the file's first member. Godot has a script's own comments after `extends`, so they count there too.
+    /// The annotations ahead of the file's first member. They also count after `extends`, where Godot expects a
+    /// script's own comments.
     pub fn of_file(lines: &[&str], path: &str) -> Result<Annotations> {
         let is_comment = |line: &&&str| line.starts_with(['#', '@']);
         let is_no_code = |line: &&&str| line.trim().is_empty() || is_comment(line);

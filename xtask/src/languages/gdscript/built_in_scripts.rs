@@ -1,6 +1,5 @@
 //! Finds tests in the scripts that are saved inside a scene or resource. A suite is a file, so they are left out.
 
-use std::rc::Rc;
 use std::sync::LazyLock;
 
 use anyhow::Result;
@@ -9,7 +8,8 @@ use regex::Regex;
 use super::checks::has_assertion;
 use super::framework::Lineage;
 use super::inheritance::{Ancestry, Located};
-use super::outline::{Class, Role, outline};
+use super::outline::{Class, outline};
+use super::role::Role;
 use crate::host::godot::syntax::read_source;
 use crate::host::godot::{ConfigFile, Scope, walk};
 use crate::host::project::Project;
@@ -33,10 +33,7 @@ pub fn add_to_census(project: &Project, census: &mut Census) -> Result<()> {
         let text = read_source(&dir.join(file)).unwrap_or_default();
         for entry in SOURCE_ENTRY.find_iter(&text) {
             let Some(script) = outline_of(entry.as_str(), &path) else { continue };
-            let names = test_names(
-                Located { file: file.clone(), script: Rc::new(script), nesting: Vec::new() },
-                &mut ancestry,
-            )?;
+            let names = test_names(Located::top(file, script), &mut ancestry)?;
             if !names.is_empty() {
                 census.sightings.push(Sighting {
                     file: path.clone(),

@@ -55,7 +55,7 @@ impl Candidate {
         self.found.path.file_name().is_some_and(|name| TEST_FILE_NAME.is_match(name))
     }
 
-    /// As results and messages name it.
+    /// Its path as results and messages write it.
     pub fn label(&self) -> String {
         if self.is_inside { format!("res://{}", self.file) } else { self.file.clone() }
     }

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::outline::{Body, Role};
+use super::outline::Body;
+use super::role::Role;
 use crate::model::census::without;
 
 fn pattern(text: &str) -> Regex {

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use crate::host::godot::syntax::read_rewritable;
+use super::staged_source;
 use crate::host::godot::{ConfigFile, Header, Value, data_folder};
 use crate::host::project::Project;
 use crate::host::stage::{Overlay, is_runner_file, with_captured_output};
@@ -54,7 +54,7 @@ pub fn add_to(overlay: &mut Overlay, project: &Project, suites: &[&Suite]) -> Re
     }
     for path in suites.iter().flat_map(|suite| suite.files()) {
         if path.ends_with(".gd")
-            && let Some(source) = overlay.get(path).cloned().or_else(|| read_rewritable(&dir.join(file_of(path))))
+            && let Some(source) = staged_source(overlay, dir, path)
         {
             make_tool(overlay, path, &source);
         }

@@ -1,32 +1,18 @@
 //! The GDScript part of the census: which scripts are suites that can run, and which only look like it.
 
 use std::collections::HashSet;
-use std::rc::Rc;
 
 use anyhow::{Result, ensure};
 use camino::Utf8PathBuf;
 
-use super::candidates::{Candidate, Place, candidates};
-use super::checks::{Checks, Helpers, RETURNS_ITS_RESULT, checks, has_assertion};
-use super::framework::Lineage;
-use super::hosted::{Found, Frameworks, Reading, can_host};
-use super::inheritance::{Ancestry, Located};
-use super::outline::{Body, Role};
-use super::{has_default_include, is_support};
+use super::candidates::{Place, candidates};
+use super::checks::Helpers;
+use super::examined::{Examined, Kind};
+use super::hosted::{Found, Frameworks, Reading};
+use super::inheritance::Ancestry;
 use crate::host::project::Project;
-use crate::model::census::{Census, Framework, Obstacle, Sighting};
+use crate::model::census::{Census, Framework, Obstacle};
 use crate::model::suite::Suite;
-use crate::model::test_case::LanguageId;
-
-const STAND_IN_WORDS: [&str; 6] = ["fake", "mock", "stub", "fixture", "doubles", "dummy"];
-
-/// What a script turns out to be.
-enum Kind {
-    NoTest,
-    Suite,
-    /// With the line to point at.
-    Blocked(Framework, Obstacle, u32),
-}
 
 /// `targets` are absolute files and folders. They are searched even where the survey does not enter.
 pub fn find_tests(project: &Project, targets: &[Utf8PathBuf], census: &mut Census) -> Result<()> {
@@ -41,292 +27,106 @@ pub fn find_tests(project: &Project, targets: &[Utf8PathBuf], census: &mut Censu
     let mut outside = Ancestry::new(&project.root);
     let mut scripts = Vec::new();
     for (candidate, class) in candidates(project, targets, &mut census.passed_over)? {
-        let script = Located { file: candidate.file.clone(), script: Rc::new(class), nesting: Vec::new() };
         let ancestry = if candidate.is_inside { &mut inside } else { &mut outside };
-        let classes = std::iter::once(script.clone()).chain(script.inner_classes());
-        let lineages = classes.map(|class| ancestry.chain(class).map(Lineage::of)).collect::<Result<Vec<_>>>()?;
-        scripts.push(Script { candidate, located: script, lineages });
+        scripts.push(Examined::new(candidate, class, ancestry)?);
     }
-    let mut helpers = Helpers::new();
-    for class in scripts.iter().flat_map(|script| &script.lineages).map(|lineage| lineage.own[0].class()) {
-        class.bodies.iter().for_each(|body| helpers.entry(&body.name).or_default().push(body));
-    }
-    let bases_of = |script: &Script| script.lineages.iter().flat_map(|it| it.own[1..].to_vec()).collect::<Vec<_>>();
-    let inherited: HashSet<String> = scripts.iter().flat_map(bases_of).map(|base| base.title()).collect();
+    let mut finder = Finder::new(project, &scripts, inside);
+    scripts.iter().try_for_each(|script| finder.add(script, census))
+}
 
-    let mut frameworks = Frameworks::default();
-    for script in &scripts {
+struct Finder<'a> {
+    project: &'a Project,
+    scripts: &'a [Examined],
+    helpers: Helpers<'a>,
+    /// The titles of the classes that another one extends.
+    inherited: HashSet<String>,
+    ancestry: Ancestry<'a>,
+    frameworks: Frameworks,
+}
+
+impl<'a> Finder<'a> {
+    fn new(project: &'a Project, scripts: &'a [Examined], ancestry: Ancestry<'a>) -> Finder<'a> {
+        let (mut helpers, mut inherited) = (Helpers::new(), HashSet::new());
+        for lineage in scripts.iter().flat_map(|script| &script.lineages) {
+            for body in &lineage.own[0].class().bodies {
+                helpers.entry(&body.name).or_default().push(body);
+            }
+            inherited.extend(lineage.own[1..].iter().map(|base| base.title()));
+        }
+        Finder { project, scripts, helpers, inherited, ancestry, frameworks: Frameworks::default() }
+    }
+
+    fn add(&mut self, script: &Examined, census: &mut Census) -> Result<()> {
         // The tests of a base run in the suites that extend it.
-        let (is_abstract, is_base) = (script.located.script.is_abstract, inherited.contains(&script.located.title()));
-        if is_base && (is_abstract || script.candidate.place < Place::TestFileName) {
-            continue;
+        let is_base = self.inherited.contains(&script.located.title());
+        if is_base && (script.located.script.is_abstract || script.candidate.place < Place::TestFileName) {
+            return Ok(());
         }
         if let Some(framework) = script.hosting_framework() {
-            let found = Found { candidate: &script.candidate, lineages: &script.lineages, is_base };
-            let reading = match script.misplacement(project) {
-                _ if script.is_deselected_by_include(project) => Reading::PassedOver,
-                Some(obstacle) => Reading::LeftOut(obstacle),
-                None => frameworks.read(project, framework, &found, &mut inside)?,
-            };
-            // A copy that `migrate` wrote is the way forward where the addon is gone.
-            let has_addon = script.lineages.iter().any(|lineage| lineage.has_addon);
-            let copy = if has_addon { None } else { script.migrated_copy(project, framework, &scripts) };
-            match copy.map_or(reading, |copy| Reading::LeftOut(Obstacle::Migrated(copy))) {
-                Reading::Tests(tests) => {
-                    census.suites.push(frameworks.suite(framework, &found, tests, &project.config))
-                }
-                _ if !script.has_tests() && !script.candidate.mentions_tests() => {}
-                Reading::NoTest => {}
-                Reading::PassedOver => _ = census.passed_over.insert(script.candidate.file.clone().into()),
-                Reading::LeftOut(obstacle) => {
-                    let line = script.located.script.extends_line();
-                    census.sightings.push(script.sighting(framework, obstacle, line, script.test_names()));
-                }
-            }
-            continue;
+            return self.add_hosted(script, framework, is_base, census);
         }
-        match script.kind(&helpers) {
+        match script.kind(&self.helpers) {
             Kind::NoTest => {}
             Kind::Blocked(framework, obstacle, line) => {
-                census.sightings.push(script.sighting(framework, obstacle, line, script.test_names()));
+                census.sightings.push(script.blocked(framework, obstacle, line))
             }
-            Kind::Suite if script.is_deselected_by_include(project) => {
-                if script.has_tests() {
-                    census.passed_over.insert(script.candidate.file.clone().into());
-                }
-            }
-            Kind::Suite if is_abstract => {
-                let tests = script.test_names();
-                if !tests.is_empty() {
-                    census.sightings.push(script.sighting(Framework::Gdextest, Obstacle::NoHeir, 1, tests));
-                }
-            }
-            Kind::Suite => match script.misplacement(project) {
-                Some(obstacle) if script.has_tests() => {
-                    census.sightings.push(script.sighting(Framework::Gdextest, obstacle, 1, script.test_names()));
-                }
-                Some(_) => {}
-                None => {
-                    census.sightings.extend(script.strays(&inherited, &scripts));
-                    census.suites.push(Suite::new(script.located.clone(), &mut inside, &project.config)?);
-                }
-            },
+            Kind::Suite => self.add_suite(script, census)?,
         }
-    }
-    Ok(())
-}
-
-struct Script {
-    candidate: Candidate,
-    located: Located,
-    /// The script's own, then those of its inner classes.
-    lineages: Vec<Lineage>,
-}
-
-fn bodies(lineage: &Lineage) -> Vec<&Body> {
-    lineage.own.iter().flat_map(|class| &class.class().bodies).collect()
-}
-
-/// Other frameworks also take `testJump`.
-fn is_named_like_test(name: &str) -> bool {
-    let rest = name.strip_prefix("test").or(name.strip_prefix("Test"));
-    rest.is_some_and(|rest| !rest.starts_with(char::is_lowercase))
-}
-
-/// As in `jump_test`, `it_jumps` and `should_jump`.
-fn is_named_like_spec(name: &str) -> bool {
-    name.ends_with("_test") && !name.starts_with('_') || name.starts_with("it_") || name.starts_with("should_")
-}
-
-impl Script {
-    fn has_tests(&self) -> bool {
-        !self.test_names().is_empty()
+        Ok(())
     }
 
-    fn test_names(&self) -> Vec<String> {
-        let names = self.lineages.iter().flat_map(bodies).map(|body| &body.name);
-        let is_test = |name: &&String| is_named_like_test(name) || Role::of(name).is_some_and(|it| it != Role::Hook);
-        names.filter(is_test).cloned().collect()
-    }
-
-    fn hosting_framework(&self) -> Option<Framework> {
-        self.lineages.iter().filter_map(|lineage| lineage.framework).find(|framework| can_host(*framework))
-    }
-
-    fn kind(&self, helpers: &Helpers) -> Kind {
-        let (place, top) = (self.candidate.place, &self.lineages[0]);
-        let extends_line = self.located.script.extends_line();
-        for lineage in &self.lineages {
-            if let Some(framework) = lineage.framework.filter(|framework| *framework != Framework::Gdextest) {
-                let is_missing = !lineage.has_addon && self.candidate.is_inside;
-                let obstacle = if is_missing { Obstacle::MissingAddon } else { Obstacle::OtherFramework };
-                let has_tests = self.has_tests() || self.candidate.mentions_tests();
-                return if has_tests { Kind::Blocked(framework, obstacle, extends_line) } else { Kind::NoTest };
+    fn add_suite(&mut self, script: &Examined, census: &mut Census) -> Result<()> {
+        if script.is_deselected_by_include(self.project) {
+            if script.has_tests() {
+                census.passed_over.insert(script.candidate.file.clone().into());
+            }
+            return Ok(());
+        }
+        let obstacle =
+            if script.located.script.is_abstract { Some(Obstacle::NoHeir) } else { script.misplacement(self.project) };
+        match obstacle {
+            Some(obstacle) if script.has_tests() => {
+                census.sightings.push(script.blocked(Framework::Gdextest, obstacle, 1))
+            }
+            Some(_) => {}
+            None => {
+                census.sightings.extend(script.uncalled_tests(&self.inherited, self.scripts));
+                census.suites.push(Suite::new(script.located.clone(), &mut self.ancestry, &self.project.config)?);
             }
         }
-        let has_our_base = self.lineages.iter().any(|lineage| lineage.framework.is_some());
-        let found = self.checks(helpers);
-        let is_meant_as_test = has_our_base || self.is_meant_as_test(&found);
-        if !has_our_base && self.is_own_runner() {
-            return Kind::Blocked(Framework::HomeMade, Obstacle::OtherFramework, extends_line);
-        }
-        if !is_meant_as_test {
-            // The engine has the last word on a file that may be too broken to read.
-            let may_be_broken =
-                place >= Place::TestFolder && self.candidate.mentions_tests() || place >= Place::Included;
-            return if may_be_broken && !top.has_tests() { Kind::Suite } else { Kind::NoTest };
-        }
-        if let Checks::Unseen(line, sign) = found {
-            let line = if top.own.len() > 1 { extends_line } else { line };
-            return Kind::Blocked(Framework::HomeMade, Obstacle::UnseenChecks(sign), line);
-        }
-        let base_path = top.root().and_then(|root| root.path.clone());
-        match base_path {
-            // Where `include` matches, the engine reports the missing base.
-            Some(path) if top.framework.is_none() && place < Place::Included && self.candidate.is_inside => {
-                Kind::Blocked(Framework::HomeMade, Obstacle::MissingBase(path), extends_line)
-            }
-            _ if place >= Place::TestFolder || self.has_tests() || self.candidate.mentions_tests() => Kind::Suite,
-            _ => Kind::NoTest,
-        }
+        Ok(())
     }
 
-    /// Of the script and of the inner classes that are named as groups of tests.
-    fn checks(&self, helpers: &Helpers) -> Checks {
-        let mut found = Checks::Absent;
-        for lineage in &self.lineages {
-            let class = &lineage.own[0];
-            let is_group = ["describe_", "Test"].iter().any(|prefix| class.class().name.starts_with(prefix));
-            if class.nesting.is_empty() || is_group {
-                match checks(&bodies(lineage), helpers, lineage.framework.is_some()) {
-                    Checks::Absent => {}
-                    Checks::Seen => found = Checks::Seen,
-                    unseen => return unseen,
-                }
-            }
-        }
-        found
-    }
-
-    /// For a script with no framework's base class. A game's own `test_connection()` is no test.
-    fn is_meant_as_test(&self, found: &Checks) -> bool {
-        let Candidate { place, file, source, is_inside, .. } = &self.candidate;
-        let functions = || self.lineages.iter().flat_map(bodies).filter(|body| is_named_like_test(&body.name));
-        let asserts = functions().any(has_assertion);
-        let uses_test_api = asserts && ["Gdt.", "assert_eq(", "assert_true("].iter().any(|call| source.contains(call));
-        let lower_case = file.to_lowercase();
-        let has_own_checks = matches!(found, Checks::Unseen(_, sign) if sign != RETURNS_ITS_RESULT);
-        let is_stand_in = !has_own_checks
-            && !self.candidate.has_test_file_name()
-            && (is_support(file) || STAND_IN_WORDS.iter().any(|word| lower_case.contains(word)));
-        match place {
-            _ if uses_test_api => true,
-            Place::Anywhere => false,
-            Place::NamedFolder => asserts,
-            _ if asserts || *found == Checks::Seen && *place > Place::TestFileName => true,
-            Place::NamedFile => self.has_tests(),
-            _ if is_stand_in => false,
-            _ if *found != Checks::Absent => true,
-            Place::TestFileName => false,
-            _ => *is_inside && self.lineages[0].has_tests(),
-        }
-    }
-
-    /// A script for `godot -s` that tests things and sets the exit code.
-    fn is_own_runner(&self) -> bool {
-        let Candidate { place, source, found, .. } = &self.candidate;
-        let root = self.lineages[0].root().and_then(|root| root.names.first());
-        let is_main_loop = root.is_some_and(|name| name == "SceneTree" || name == "MainLoop");
-        // A script that only starts other scripts' tests loses none.
-        let is_driver = found.path.file_name().is_some_and(|name| name.to_lowercase().contains("run"));
-        let checks_inline = self.candidate.has_test_file_name()
-            && !is_driver
-            && (source.contains("assert") || source.to_lowercase().contains("fail"));
-        is_main_loop && *place >= Place::TestFileName && (self.lineages[0].has_tests() || checks_inline)
-    }
-
-    /// The user narrowed `include`, and it would have matched by default.
-    fn is_deselected_by_include(&self, project: &Project) -> bool {
-        let Candidate { file, place, is_inside, is_targeted, .. } = &self.candidate;
-        let is_usual = file.starts_with("test/") || file.starts_with("tests/") || file.ends_with(".test.gd");
-        *is_inside && !is_targeted && *place < Place::Included && is_usual && !has_default_include(project)
-    }
-
-    /// Why a sound suite cannot run from where it is.
-    fn misplacement(&self, project: &Project) -> Option<Obstacle> {
-        let Candidate { file, place, is_inside, is_targeted, found, .. } = &self.candidate;
-        if !is_inside {
-            let rival = project.godot_dirs.iter().find(|dir| found.path.starts_with(dir));
-            let rival = rival.map(|dir| Obstacle::OtherGodotProject(project.relative(dir).to_string()));
-            Some(rival.unwrap_or(Obstacle::OutsideGodotProject))
-        } else if !file.ends_with(".gd") {
-            Some(Obstacle::UpperCaseSuffix)
-        } else if !is_targeted && *place < Place::Included && !has_default_include(project) {
-            Some(Obstacle::NotIncluded)
-        } else {
-            None
-        }
-    }
-
-    /// The tests in a running suite that the engine will not call.
-    fn strays(&self, inherited: &HashSet<String>, scripts: &[Script]) -> Vec<Sighting> {
-        let mut strays = Vec::new();
-        for lineage in &self.lineages {
-            let (located, class) = (&lineage.own[0], lineage.own[0].class());
-            let is_named_as_group = class.name.starts_with("describe_");
-            if located.nesting.is_empty() || is_named_as_group && located.nesting.len() == 1 {
-                for body in class.bodies.iter().filter(|body| self.is_misnamed_test(body, scripts)) {
-                    let obstacle = Obstacle::MisnamedFunction(body.name.clone());
-                    strays.push(self.sighting(Framework::Gdextest, obstacle, body.line, vec![body.name.clone()]));
-                }
-                continue;
-            }
-            let tests: Vec<_> = bodies(lineage).into_iter().filter(|body| body.name.starts_with("test_")).collect();
-            let is_suite = lineage.framework.is_some() || is_named_as_group || tests.iter().any(|it| has_assertion(it));
-            if is_suite && lineage.has_tests() && !class.is_abstract && !inherited.contains(&located.title()) {
-                let names = tests.iter().map(|test| test.name.clone()).collect();
-                let obstacle = Obstacle::InnerClass(located.dotted_name());
-                strays.push(self.sighting(Framework::Gdextest, obstacle, class.line, names));
-            }
-        }
-        strays
-    }
-
-    fn is_misnamed_test(&self, body: &Body, scripts: &[Script]) -> bool {
-        let name = &body.name;
-        let is_called = || self.candidate.source.matches(&format!("{name}(")).count() > 1;
-        // A helper may have such a name too, and then some script uses it.
-        let is_used = |script: &Script| {
-            let source = &script.candidate.source;
-            source.matches(name.as_str()).count() > source.matches(&format!("func {name}")).count()
+    fn add_hosted(
+        &mut self,
+        script: &Examined,
+        framework: Framework,
+        is_base: bool,
+        census: &mut Census,
+    ) -> Result<()> {
+        let project = self.project;
+        let found = Found { candidate: &script.candidate, lineages: &script.lineages, is_base };
+        let mut reading = match script.misplacement(project) {
+            _ if script.is_deselected_by_include(project) => Reading::PassedOver,
+            Some(obstacle) => Reading::LeftOut(obstacle),
+            None => self.frameworks.read(project, framework, &found)?,
         };
-        let is_misnamed = is_named_like_test(name) || is_named_like_spec(name) && !scripts.iter().any(is_used);
-        Role::of(name).is_none() && is_misnamed && !body.has_parameters() && has_assertion(body) && !is_called()
-    }
-
-    fn migrated_copy(&self, project: &Project, framework: Framework, scripts: &[Script]) -> Option<String> {
-        let folder = match framework {
-            Framework::Gut => "gut",
-            Framework::GdUnit4 => "gdunit4",
-            _ => return None,
-        };
-        let default = format!(".gdtest_rewrite/{folder}/{}", self.candidate.file);
-        if project.godot_dir.as_ref()?.join(&default).is_file() {
-            return Some(default);
+        // A copy that `migrate` wrote is the way forward where the addon is gone.
+        let has_addon = script.lineages.iter().any(|lineage| lineage.has_addon);
+        if !has_addon && let Some(copy) = script.migrated_copy(project, framework, self.scripts) {
+            reading = Reading::LeftOut(Obstacle::Migrated(copy));
         }
-        let ending = format!("/{}", self.candidate.file);
-        let is_copy = |other: &&Script| {
-            other.candidate.file.ends_with(&ending) && other.lineages[0].framework == Some(Framework::Gdextest)
-        };
-        scripts.iter().find(is_copy).map(|copy| copy.candidate.file.clone())
-    }
-
-    fn sighting(&self, framework: Framework, obstacle: Obstacle, line: u32, names: Vec<String>) -> Sighting {
-        let file = self.candidate.label();
-        let tests = names.into_iter().map(|name| (file.clone(), name)).collect();
-        let conversion =
-            "extend GdTest and use its assertions, or name the script that runs it in [[gdextest.external]]".into();
-        let language = LanguageId::GDSCRIPT;
-        Sighting { file, line, language, conversion, framework, tests, obstacle, witnesses: Vec::new() }
+        match reading {
+            Reading::Tests(tests) => {
+                census.suites.push(self.frameworks.suite(framework, &found, tests, &project.config))
+            }
+            _ if !script.has_tests() && !script.candidate.mentions_tests() => {}
+            Reading::NoTest => {}
+            Reading::PassedOver => _ = census.passed_over.insert(script.candidate.file.clone().into()),
+            Reading::LeftOut(obstacle) => {
+                census.sightings.push(script.blocked(framework, obstacle, script.located.script.extends_line()));
+            }
+        }
+        Ok(())
     }
 }

@@ -10,8 +10,8 @@ use super::outline::{Class, outline};
 use crate::host::godot::syntax::read_source;
 use crate::host::godot::{Scope, global_classes, resolve_path, walk};
 
-/// These have no tests, so the usual suite needs no search for its base.
-const FRAMEWORK_BASES: [&str; 4] = ["GdTest", "GdTestCompatGdUnit", "RefCounted", "Node"];
+/// The usual suite extends one of these, which spares it the search for its base.
+const BASES_WITHOUT_TESTS: [&str; 4] = ["GdTest", "GdTestCompatGdUnit", "RefCounted", "Node"];
 
 /// A class, and the file that it is in.
 #[derive(Clone)]
@@ -23,6 +23,11 @@ pub struct Located {
 }
 
 impl Located {
+    /// The script in `file` itself, not one of its inner classes.
+    pub fn top(file: &str, script: Class) -> Located {
+        Located { file: file.into(), script: Rc::new(script), nesting: Vec::new() }
+    }
+
     pub fn class(&self) -> &Class {
         self.nesting.iter().fold(&self.script, |class, &index| &class.classes[index])
     }
@@ -40,7 +45,7 @@ impl Located {
         names.join(".")
     }
 
-    /// Tells it from every other class of the project.
+    /// A name that no other class of the project has, such as `test/a.gd::Inner`.
     pub fn title(&self) -> String {
         format!("{}::{}", self.file, self.dotted_name())
     }
@@ -99,7 +104,7 @@ impl Ancestry<'_> {
                 return self.script_at(path, &from.file);
             }
         }
-        if FRAMEWORK_BASES.contains(&name) { Ok(None) } else { self.global(name) }
+        if BASES_WITHOUT_TESTS.contains(&name) { Ok(None) } else { self.global(name) }
     }
 
     fn script_at(&mut self, written: &str, from: &str) -> Result<Option<Located>> {

@@ -10,7 +10,7 @@ use super::hosts::{self, HostKind};
 use super::provider_options::{ProviderOptions, SpecialScripts};
 use super::{
     HOST, SUITE_SUFFIXES, built_in_scripts, csharp, editor_host, external, finder, is_support, mutants, own_runners,
-    rewrite, unreadable,
+    rewrite,
 };
 use crate::host::addons::TEST_FRAMEWORKS;
 use crate::host::changes::Changes;
@@ -154,7 +154,7 @@ fn stage_scripts(
     let to_stage: Vec<&Suite> = suites.iter().copied().filter(|suite| suite.files().any(is_edited)).collect();
     let special = SpecialScripts::of(project);
     if options.no_rewrite {
-        unreadable::add_tripwires(project, &to_stage, &mut overlay);
+        rewrite::add_tripwires(project, &to_stage, &mut overlay);
     } else {
         // A kept engine has its suites already, and rewritten in more ways than this one.
         let is_kept = |path: &str| has_file(suites, path) && !has_file(&to_stage, path);

@@ -1,14 +1,13 @@
 //! Finds GDScript suites without an engine, and rewrites scripts for a run.
 
 mod annotations;
-mod asserts;
 mod built_in_scripts;
-mod calls;
 mod candidates;
 mod checks;
 mod coverage;
 mod csharp;
 mod editor_host;
+mod examined;
 mod external;
 mod finder;
 mod framework;
@@ -26,11 +25,14 @@ mod provider_options;
 mod rewrite;
 mod role;
 mod suite;
-mod unawaited;
-mod unreadable;
+
+use camino::Utf8Path;
 
 pub use self::language::Gdscript;
+use crate::host::godot::syntax::read_rewritable;
 use crate::host::project::Project;
+use crate::host::stage::Overlay;
+use crate::model::paths::file_of;
 use crate::model::settings::TestConfig;
 use crate::model::test_case::{HostId, LanguageId};
 
@@ -40,11 +42,11 @@ const HOST: HostId = HostId { language: LanguageId::GDSCRIPT, number: 0 };
 const SUITE_SUFFIXES: [&str; 3] = ["gd", "tscn", "scn"];
 
 /// Whether a suite at `file` runs although `include` does not match it.
-pub fn is_stray(project: &Project, file: &str) -> bool {
+fn runs_without_include(project: &Project, file: &str) -> bool {
     has_default_include(project) && !file.starts_with("addons/")
 }
 
-/// Then suites run wherever they are.
+/// With the default `include`, suites run wherever they are.
 fn has_default_include(project: &Project) -> bool {
     project.config.test.include == TestConfig::default().include
 }
@@ -52,4 +54,9 @@ fn has_default_include(project: &Project) -> bool {
 /// Whether a script's name says that it holds helpers for tests.
 pub fn is_support(path: &str) -> bool {
     path.ends_with("_support.gd")
+}
+
+/// The text that the script at the `res://` path `path` has in a run so far: that in `overlay`, or else the file's.
+fn staged_source(overlay: &Overlay, godot_dir: &Utf8Path, path: &str) -> Option<String> {
+    overlay.get(path).cloned().or_else(|| read_rewritable(&godot_dir.join(file_of(path))))
 }

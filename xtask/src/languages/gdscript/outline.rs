@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::annotations::Annotations;
-pub use super::role::Role;
+use super::role::Role;
 use crate::host::godot::syntax::{Node, Script, children, descendants, descendants_where, line};
 use crate::host::godot::{Extends, Header};
 

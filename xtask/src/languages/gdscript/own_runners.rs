@@ -102,7 +102,8 @@ fn find(project: &Project) -> Result<Vec<Runner>> {
     Ok(runners)
 }
 
-/// None unless the script reports failures through its exit status, and needs no framework for it.
+/// The script or scene to start the engine with. None unless the script reports failures through its exit status, and
+/// needs no framework for it.
 fn entry_of(script: &Utf8Path, source: &str) -> Option<Utf8PathBuf> {
     if !FAILING_QUIT.is_match(source) || !source.to_lowercase().contains("fail") || FRAMEWORK.is_match(source) {
         return None;

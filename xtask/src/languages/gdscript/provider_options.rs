@@ -26,7 +26,8 @@ pub struct ProviderOptions<'a> {
     ci: bool,
     /// How many clones will inherit what the provider compiles while the engine boots.
     suites: usize,
-    /// Unless one of these scripts is loaded, none can run once the scene tree is freed, so an engine need not unload them.
+    /// Unless one of these scripts is loaded, none can run once the scene tree is freed, so an engine need not unload
+    /// them.
     destructors: Vec<String>,
     mutes_errors: bool,
     #[serde(flatten)]

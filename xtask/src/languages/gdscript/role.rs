@@ -7,6 +7,9 @@ use serde::Deserialize;
 
 use crate::model::embedded;
 
+/// How the names of the inner classes and folders that group tests start.
+pub const GROUP_PREFIX: &str = "describe_";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {

@@ -8,13 +8,12 @@ use super::HOST;
 use super::annotations::Annotations;
 use super::hosts::HostKind;
 use super::inheritance::{Ancestry, Located};
-use super::outline::{Function, Role};
+use super::outline::Function;
+use super::role::{GROUP_PREFIX, Role};
 use crate::model::settings::Config;
 use crate::model::status;
 use crate::model::suite::Suite;
 use crate::model::test_case::TestCase;
-
-const GROUP_PREFIX: &str = "describe_";
 
 impl Suite {
     pub(super) fn new(script: Located, ancestry: &mut Ancestry, config: &Config) -> Result<Suite> {

@@ -11,7 +11,7 @@ pub struct Probe<'t> {
     start: usize,
 }
 
-/// Those for the blocks among `nodes`, by line. Of several statements on a line, the first counts.
+/// The probes for the blocks among `nodes`, by line. Of several statements on a line, the first counts.
 pub fn probes<'t>(nodes: impl Iterator<Item = Node<'t>>) -> BTreeMap<u32, Probe<'t>> {
     let mut all = Vec::new();
     for node in nodes {

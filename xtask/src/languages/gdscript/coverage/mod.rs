@@ -32,19 +32,19 @@ pub fn counted_files(coverage: &Coverage, dir: &Utf8Path, suites: &[Suite]) -> V
             && !is_runner_file(file)
     });
     let foreign = addons::foreign(&coverage.project.root, dir, &files, &test_files);
-    let (mut counted, mut left_out) = (Vec::new(), BTreeSet::new());
+    let (mut counted, mut passed_over) = (Vec::new(), BTreeSet::new());
     for file in files.iter().filter(|file| !coverage.excludes(&dir.join(file))) {
         match addon_of(file) {
             Some(addon) if foreign.contains(addon) && !coverage.insists_on(&dir.join(file)) => {
-                left_out.insert(addon);
+                passed_over.insert(addon);
             }
             _ => counted.push(file.clone()),
         }
     }
-    if let Some(first) = left_out.first() {
+    if let Some(first) = passed_over.first() {
         status::note(format_args!(
             "coverage leaves out other people's addons: {}. To count one, pass --coverage-exclude '!{first}**'",
-            Vec::from_iter(left_out.iter().copied()).join(", ")
+            Vec::from_iter(passed_over.iter().copied()).join(", ")
         ));
     }
     counted

@@ -8,10 +8,11 @@ use rayon::prelude::*;
 
 use super::instrument::probes;
 use super::structure::Structure;
-use crate::host::godot::syntax::{Script, read_rewritable};
+use crate::host::godot::syntax::Script;
 use crate::host::scratch::Scratch;
 use crate::host::stage::Overlay;
-use crate::languages::gdscript::unreadable::tripwire;
+use crate::languages::gdscript::rewrite::tripwire;
+use crate::languages::gdscript::staged_source;
 use crate::model::coverage::{FileCoverage, Function};
 use crate::model::host::Observer;
 use crate::model::mutants::CountedStep;
@@ -40,8 +41,7 @@ impl Instrumented {
     pub fn new(godot_dir: &Utf8Path, files: Vec<String>, overlay: &mut Overlay, scratch: &Scratch) -> Result<Self> {
         let instrument = |(index, file): (usize, String)| {
             let path = format!("res://{file}");
-            let source = overlay.get(&path).cloned().or_else(|| read_rewritable(&godot_dir.join(&file)));
-            let source = source.unwrap_or_default();
+            let source = staged_source(overlay, godot_dir, &path).unwrap_or_default();
             let script = Script::parse(&source);
             let counted = probes(script.nodes());
             let lines = counted.keys().copied().chain(unreadable_lines(&script)).collect();
@@ -67,7 +67,8 @@ impl Instrumented {
         Observer { script: OBSERVER, argument: self.hits_dir.to_string() }
     }
 
-    /// With paths in the Godot project. Every engine boots in the same way, so the boot counts once.
+    /// The counts of each script, under its path in the Godot project. Every engine boots in the same way, so the boot
+    /// counts once.
     pub fn totals(&self) -> Result<impl Iterator<Item = FileCoverage>> {
         let (mut boot, mut rest) = (BTreeMap::<usize, u64>::new(), BTreeMap::<usize, u64>::new());
         for step in self.steps()? {

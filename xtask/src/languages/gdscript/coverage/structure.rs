@@ -9,14 +9,14 @@ const FIRST_OWN_COUNTER: usize = 1 << 19;
 /// Counters are numbered within the script.
 #[derive(Default)]
 pub struct Structure {
-    /// The line of each decision, and a counter for each of its ways.
+    /// The line of each decision, and a counter for each of its branches.
     pub decisions: Vec<(u32, Vec<usize>)>,
     /// The line and the name of each function, and the counter of its first statement.
     pub functions: Vec<(u32, String, usize)>,
 }
 
 impl Structure {
-    /// With the edits that make the conditions count. `base` is added to the numbers in those.
+    /// Also gives the edits that count each condition. `base` is added to the counters' numbers in the edits.
     pub fn of(script: &Script, base: usize) -> (Structure, Vec<Edit>) {
         let (mut structure, mut edits) = (Structure::default(), Vec::new());
         for node in script.nodes() {

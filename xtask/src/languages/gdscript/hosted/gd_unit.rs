@@ -10,7 +10,6 @@ use serde_json::{Map, Value};
 use super::{Found, Reading, Rules};
 use crate::host::godot::ConfigFile;
 use crate::host::project::Project;
-use crate::languages::gdscript::inheritance::Ancestry;
 use crate::languages::gdscript::outline::Body;
 use crate::model::census::Obstacle;
 use crate::model::settings::Clock;
@@ -91,7 +90,7 @@ impl Rules for GdUnit {
         "gd_unit"
     }
 
-    fn read(&self, script: &Found, _ancestry: &mut Ancestry) -> Result<Reading> {
+    fn read(&self, script: &Found) -> Result<Reading> {
         let lineage = &script.lineages[0];
         // gdUnit4 runs no inner classes; they are fixtures.
         if lineage.framework.is_none() {
@@ -99,8 +98,8 @@ impl Rules for GdUnit {
         }
         let mut functions = script.functions(&lineage.own);
         // gdUnit4 waits out several frames around each test. On the fixed clock those frames pass at once.
-        let bodies = lineage.own.iter().flat_map(|class| &class.class().bodies);
-        let clock = if bodies.into_iter().all(|body| self.is_timeless(body)) { Some(Clock::Fixed) } else { None };
+        let mut bodies = lineage.own.iter().flat_map(|class| &class.class().bodies);
+        let clock = if bodies.all(|body| self.is_timeless(body)) { Some(Clock::Fixed) } else { None };
         functions.retain(|(body, _)| body.name.starts_with("test_"));
         if functions.is_empty() && !script.candidate.source.contains("\nfunc test_") {
             return Ok(Reading::NoTest);

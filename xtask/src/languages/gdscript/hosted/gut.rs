@@ -12,7 +12,6 @@ use super::{Found, Reading, Rules};
 use crate::host::project::Project;
 use crate::languages::gdscript::candidates::Place;
 use crate::languages::gdscript::framework::Lineage;
-use crate::languages::gdscript::inheritance::Ancestry;
 use crate::model::census::{Framework, Obstacle};
 use crate::model::paths::file_of;
 use crate::model::settings::Isolation;
@@ -66,7 +65,7 @@ impl Rules for Gut {
         "gut"
     }
 
-    fn read(&self, script: &Found, _ancestry: &mut Ancestry) -> Result<Reading> {
+    fn read(&self, script: &Found) -> Result<Reading> {
         let (candidate, top) = (script.candidate, &script.lineages[0]);
         let is_named = candidate.place == Place::NamedFile;
         let is_collected = self.settings.collects(&candidate.file, candidate.is_targeted);

@@ -16,7 +16,7 @@ use super::HOST;
 use super::candidates::Candidate;
 use super::framework::Lineage;
 use super::hosts::HostKind;
-use super::inheritance::{Ancestry, Located};
+use super::inheritance::Located;
 use super::outline::Body;
 use super::suite::shared_annotations;
 use crate::host::project::Project;
@@ -30,7 +30,7 @@ trait Rules {
     /// The name of its adapter's file, without `.gd`.
     fn adapter(&self) -> &'static str;
 
-    fn read(&self, script: &Found, ancestry: &mut Ancestry) -> Result<Reading>;
+    fn read(&self, script: &Found) -> Result<Reading>;
 
     /// What the adapter needs to know. Fails if the addon is missing or cannot be driven.
     fn options(&self) -> Result<Map<String, Value>>;
@@ -108,7 +108,7 @@ impl Found<'_> {
 pub(super) struct Frameworks(HashMap<Framework, Box<dyn Rules>>);
 
 impl Frameworks {
-    /// For a script that `read` has found `tests` in.
+    /// The suite of a script in which `read` has found `tests`.
     pub fn suite(&self, framework: Framework, script: &Found, mut tests: Vec<TestCase>, config: &Config) -> Suite {
         let chain = &script.lineages[0].own;
         let shared = shared_annotations(chain);
@@ -129,16 +129,10 @@ impl Frameworks {
         Suite { host, path, tests, bases: bases.collect(), hosted_by: Some(framework), ..Suite::default() }
     }
 
-    pub fn read(
-        &mut self,
-        project: &Project,
-        framework: Framework,
-        script: &Found,
-        ancestry: &mut Ancestry,
-    ) -> Result<Reading> {
+    pub fn read(&mut self, project: &Project, framework: Framework, script: &Found) -> Result<Reading> {
         match self.0.entry(framework) {
-            Entry::Occupied(known) => known.get().read(script, ancestry),
-            Entry::Vacant(new) => new.insert(rules(project, framework)?).read(script, ancestry),
+            Entry::Occupied(known) => known.get().read(script),
+            Entry::Vacant(new) => new.insert(rules(project, framework)?).read(script),
         }
     }
 }

@@ -26,7 +26,7 @@ pub enum Rule {
     CompatAs(&'static str),
     /// Replaces the call with its arguments.
     Text(&'static str),
-    /// With advice.
+    /// It has no equivalent. Holds the advice.
     Blocked(&'static str),
 }
 

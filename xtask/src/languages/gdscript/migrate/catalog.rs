@@ -1,7 +1,6 @@
 //! Finds the suites, and what each class inherits from the user's own bases.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use std::rc::Rc;
 use std::sync::LazyLock;
 
 use anyhow::{Context, Result};
@@ -27,11 +26,11 @@ pub struct Catalog {
     pub suites: BTreeMap<String, SuiteScript>,
     /// The bases of each suite, and the suites that extend it.
     pub relatives: HashMap<String, BTreeSet<String>>,
-    /// Those of the project, without the framework's.
+    /// The project's global classes, without the framework's.
     pub global_classes: Vec<GlobalClass>,
     /// The parameters of each function of that name in the project, up to the first closing bracket.
     pub signatures: HashMap<String, Vec<String>>,
-    /// Those that some script of the project may reach a suite with, other than by a plain call.
+    /// The assertions that some script uses other than by a plain call, as in `suite.assert_ne(…)`.
     pub indirect_assertions: BTreeSet<String>,
 }
 
@@ -49,7 +48,7 @@ pub struct SuiteScript {
 
 pub struct SuiteClass {
     pub members: HashSet<String>,
-    /// The user's own, nearest first.
+    /// The user's own base classes, nearest first.
     pub bases: Vec<ClassPath>,
 }
 
@@ -101,7 +100,7 @@ fn find_suites(dir: &Utf8Path, dialect: &Dialect, mut candidates: BTreeSet<Strin
         let outlines: Vec<_> = candidates.par_iter().map(read).collect::<Result<_>>()?;
         seen.append(&mut candidates);
         for (file, script) in outlines {
-            let top = Located { file: file.clone(), script: Rc::new(script), nesting: Vec::new() };
+            let top = Located::top(&file, script);
             let Some(top_bases) = own_bases(top.clone(), dialect, &mut ancestry)? else { continue };
             let mut bases = Bases::from([(Vec::new(), top_bases)]);
             for class in top.inner_classes() {

@@ -134,9 +134,10 @@ fn verify(rewriter: &mut Rewriter, chain: &Chain) {
     let (double, times) = (&subject[0], subject.get(1).map_or("1", String::as_str));
     let given = rewriter.converted_arguments(&chain.links[1]).join(", ");
     let tracks_verified_calls = rewriter.family_has(|suite| suite.words.contains("verify_no_more_interactions"));
-    let call = match given.is_empty() && never_has_parameters(rewriter, method) && !tracks_verified_calls {
-        true => format!("assert_call_count({double}, \"{method}\", {times})"),
-        false => format!("GdtUnit.verify({double}, \"{method}\", [{given}], {times})"),
+    let call = if given.is_empty() && never_has_parameters(rewriter, method) && !tracks_verified_calls {
+        format!("assert_call_count({double}, \"{method}\", {times})")
+    } else {
+        format!("GdtUnit.verify({double}, \"{method}\", [{given}], {times})")
     };
     rewriter.rewrite_chain(chain, 1, &call);
 }
@@ -250,9 +251,10 @@ fn convert_rows(rewriter: &mut Rewriter, definition: Node, parameters: &[Node], 
     let mut lines = vec![format!("var _row: Array = GdtUnit.row({cases}, _row_index, {})", given.len())];
     for (index, parameter) in given.iter().enumerate() {
         let declaration = rewriter.converted(*parameter);
-        lines.push(match declaration.contains('[') {
-            true => format!("var {declaration}; {}.assign(_row[{index}])", parameter_name(script, *parameter)),
-            false => format!("var {declaration} = _row[{index}]"),
+        lines.push(if declaration.contains('[') {
+            format!("var {declaration}; {}.assign(_row[{index}])", parameter_name(script, *parameter))
+        } else {
+            format!("var {declaration} = _row[{index}]")
         });
     }
     rewriter.edit(given[0].start_byte()..given[given.len() - 1].end_byte(), "_row_index: int");

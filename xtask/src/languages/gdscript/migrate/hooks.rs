@@ -58,7 +58,7 @@ impl Rewriter<'_> {
         missing
     }
 
-    /// Those that follow from the members of this class.
+    /// The lines that follow from the members of this class.
     fn own_hook_lines(&mut self, body: Node) -> HookLines {
         let mut lines = HookLines::default();
         if let Some(error) = descendants(body).find(Node::is_error) {
@@ -113,9 +113,12 @@ impl Rewriter<'_> {
         let before = &self.suite.source[..first.start_byte()];
         let is_inline = !before.rsplit('\n').next().unwrap_or_default().trim().is_empty();
         let indent = if is_inline { self.scope.indent.clone() + self.unit() } else { self.indent_of(first).to_owned() };
-        let place = |line: &String| match line.starts_with("func ") {
-            true => format!("\n\n\n{}{line}", self.scope.indent),
-            false => format!("\n{indent}{line}"),
+        let place = |line: &String| {
+            if line.starts_with("func ") {
+                format!("\n\n\n{}{line}", self.scope.indent)
+            } else {
+                format!("\n{indent}{line}")
+            }
         };
         let text = lines.iter().map(place).collect::<String>() + "\n" + &indent;
         let kept = if is_inline { &text[..] } else { text.trim_start() };

@@ -1,5 +1,5 @@
 //! Covers the assertions that reach a suite without a call that could be rewritten: from a helper that was given the
-//! suite, as a `Callable`, or by name. Ours would answer those, and are more lenient.
+//! suite, as a `Callable`, or by name. Those would reach our assertions of the same name, which are more lenient.
 
 use std::collections::BTreeSet;
 

@@ -29,7 +29,7 @@ pub use self::output::Output;
 use self::rewriter::{Findings, Rewriter};
 use super::finder::find_tests;
 use super::hosted::GutSettings;
-use super::is_stray;
+use super::runs_without_include;
 use crate::host::disk::real_path;
 use crate::host::godot::syntax::Node;
 use crate::host::godot::{Scope, res_path, walk};
@@ -104,7 +104,7 @@ pub fn convert(project: &Project, framework: Framework, inputs: &[String]) -> Re
     let (include, exclude) = (globs(&project.config.test.include)?, globs(&project.config.test.exclude)?);
     let convert = |(file, suite): (&String, &catalog::SuiteScript)| {
         let (text, mut findings) = Rewriter::convert(&catalog, dialect, file, suite);
-        let is_found = (include.is_match(file) || is_stray(project, file))
+        let is_found = (include.is_match(file) || runs_without_include(project, file))
             && !exclude.is_match(file)
             && !file.starts_with("addons/");
         findings.is_undiscovered = suite.source.contains("func test_") && !is_found;
@@ -140,9 +140,10 @@ fn scripts(dir: &Utf8Path, inputs: &[String]) -> Result<BTreeSet<String>> {
         let typed = Utf8Path::new(input);
         let path = if typed.exists() { typed.to_owned() } else { dir.join(file_of(input)) };
         let path = real_path(&path).with_context(|| format!("cannot open {input}"))?;
-        let found = match path.is_dir() {
-            true => walk(&path, Scope::OwnFiles).iter().map(|file| path.join(file)).collect(),
-            false => vec![path],
+        let found = if path.is_dir() {
+            walk(&path, Scope::OwnFiles).iter().map(|file| path.join(file)).collect()
+        } else {
+            vec![path]
         };
         for script in found.iter().filter(|file| file.extension() == Some("gd")) {
             let inside =

@@ -15,7 +15,7 @@ use crate::host::godot::syntax::{Edit, Node, Script, children, descendants, line
 #[derive(Default, Serialize)]
 pub struct Findings {
     pub rewritten: Vec<Rewritten>,
-    /// These make their tests fail.
+    /// What could not be converted. Each makes its test fail.
     pub blocked: Vec<OpenPoint>,
     pub manual_followups: Vec<OpenPoint>,
     /// A plain run would not look for tests at this path.

@@ -3,15 +3,16 @@
 use std::collections::HashSet;
 
 use crate::host::godot::syntax::{Node, Script};
+use crate::model::text::words;
 
 const NAMED_KINDS: [&str; 3] = ["function_definition", "class_definition", "variable_statement"];
 
-/// By name, since that is all that the text of a call tells.
+/// Holds functions by their names, since that is all that the text of a call tells.
 #[derive(Default)]
 pub struct Guards {
     /// The functions that expect an error, by themselves or through others.
     expecting: HashSet<String>,
-    /// Those, and whatever they may call.
+    /// The `expecting` functions, and whatever they may call.
     reached: HashSet<String>,
 }
 
@@ -22,10 +23,6 @@ pub fn may_expect_errors(text: &str) -> bool {
 
 fn expects_an_error(word: &str) -> bool {
     (word.starts_with("assert_") || word.starts_with("expect_")) && word.contains("_error") && !word.contains("_no_")
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|character: char| !character.is_alphanumeric() && character != '_')
 }
 
 impl Guards {
@@ -63,7 +60,8 @@ impl Guards {
         self.reached.extend(other.reached.iter().cloned());
     }
 
-    /// The engine's `assert()` ends its function, so one in the function that expects the error cannot be meant.
+    /// Whether a test may expect the `assert()` in `statement` to fail. The engine's `assert()` ends its function, so
+    /// one in the very function that expects the error cannot be meant.
     pub fn contain(&self, script: &Script, statement: Node) -> bool {
         let mut is_in_lambda = false;
         for outer in std::iter::successors(statement.parent(), Node::parent) {

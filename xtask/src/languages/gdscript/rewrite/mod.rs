@@ -1,26 +1,29 @@
 //! Rewrites the scripts of a run's suites, in the run's own view of the project.
 
+mod asserts;
+mod calls;
 mod drawn_frames;
 mod guards;
 mod muting;
+mod unawaited;
+mod unreadable;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
+use self::calls::Summary;
 pub use self::guards::Guards;
 pub use self::muting::rewrite_accessors;
-use super::calls::Summary;
-use super::{asserts, unawaited};
-use crate::host::godot::syntax::{Script, read_rewritable};
+pub use self::unreadable::{add_tripwires, tripwire};
+use super::staged_source;
+use crate::host::godot::syntax::Script;
 use crate::host::project::Project;
 use crate::host::stage::Overlay;
-use crate::languages::gdscript::unreadable::tripwire;
-use crate::model::paths::file_of;
 use crate::model::suite::Suite;
 
-/// Makes `assert()` soft in suites, and has the coroutines of suites and their helpers watched. What changes is added to
-/// `overlay`, whose text comes before the file's.
+/// Makes `assert()` soft in suites, and has the coroutines of suites and their helpers watched. What changes is added
+/// to `overlay`, whose text comes before the file's.
 pub fn rewrite_suites(project: &Project, suites: &[&Suite], is_debugged: bool, overlay: &mut Overlay) {
     let Some(dir) = &project.godot_dir else { return };
     // Another framework's suites must behave as they do under it.
@@ -32,8 +35,8 @@ pub fn rewrite_suites(project: &Project, suites: &[&Suite], is_debugged: bool, o
     let of_suites: BTreeSet<&str> = suites.iter().flat_map(|suite| suite.files()).collect();
     let waiting_helpers = helpers.iter().filter_map(Summary::path_if_waiting);
     let paths: BTreeSet<&str> = waiting_helpers.chain(of_suites.iter().copied()).collect();
-    let read = |path: &str| overlay.get(path).cloned().or_else(|| read_rewritable(&dir.join(file_of(path))));
-    let sources: BTreeMap<&str, String> = paths.into_par_iter().filter_map(|path| Some((path, read(path)?))).collect();
+    let sources: BTreeMap<&str, String> =
+        paths.into_par_iter().filter_map(|path| Some((path, staged_source(overlay, dir, path)?))).collect();
 
     let mut guards: BTreeMap<&str, Guards> = of_suites.iter().map(|path| (*path, Guards::default())).collect();
     for suite in suites {

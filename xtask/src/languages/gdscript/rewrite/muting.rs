@@ -1,17 +1,16 @@
 //! Turns calls of the accessors of `Engine.print_error_messages` into uses of the property. The worker can keep only
 //! those from hiding a script error: see src/addon/step_muting.gd.
 
-use crate::host::godot::syntax::{Edit, Node, Script, children, read_rewritable};
+use crate::host::godot::syntax::{Edit, Node, Script, children};
 use crate::host::project::Project;
 use crate::host::stage::Overlay;
-use crate::model::paths::file_of;
+use crate::languages::gdscript::staged_source;
 
 /// `paths` are `res://` paths.
 pub fn rewrite_accessors<'a>(project: &Project, paths: impl Iterator<Item = &'a String>, overlay: &mut Overlay) {
     let Some(dir) = &project.godot_dir else { return };
     for path in paths {
-        let source = overlay.get(path).cloned().or_else(|| read_rewritable(&dir.join(file_of(path))));
-        let Some(source) = source else { continue };
+        let Some(source) = staged_source(overlay, dir, path) else { continue };
         let script = Script::parse(&source);
         let edits: Vec<Edit> = script.nodes().filter_map(|node| as_property(&script, node)).collect();
         if !edits.is_empty() {

@@ -24,7 +24,7 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// The one that GUT reads by itself, then those that projects commonly name with `-gconfig`.
+    /// The file that GUT reads by itself, then those that projects commonly name with `-gconfig`.
     pub const FILES: [&str; 7] = [
         ".gutconfig.json",
         "test/.gutconfig.json",
@@ -110,7 +110,7 @@ impl Settings {
             (_, Some(wanted)) => !name.contains(wanted),
         };
         let filters = [("selected", file_name), ("inner_class", class), ("unit_test_name", test)];
-        filters.into_iter().find(excludes).map(|(key, _)| format!("`{key}` in {} leaves it out", self.file))
+        filters.into_iter().find(excludes).map(|(key, _)| format!("`{key}` in {} deselects it", self.file))
     }
 }
 

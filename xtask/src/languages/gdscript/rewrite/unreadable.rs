@@ -9,22 +9,23 @@ use rayon::prelude::*;
 
 use super::unawaited::WATCHER;
 use crate::host::godot::quote;
-use crate::host::godot::syntax::{Edit, Script, read_rewritable, statements};
+use crate::host::godot::syntax::{Edit, Script, statements};
 use crate::host::project::Project;
 use crate::host::stage::Overlay;
+use crate::languages::gdscript::staged_source;
 use crate::model::digest;
-use crate::model::paths::file_of;
 use crate::model::suite::Suite;
 
 const VARIABLE: &str = "_gdt_unreadable_";
 
-/// For `--no-rewrite`. The tests of a suite, and their annotations, are still read from its text and that of its bases.
+/// Does only this part of the rewriting, for `--no-rewrite`. The tests of a suite, and their annotations, are still
+/// read from its text and that of its bases.
 pub fn add_tripwires(project: &Project, suites: &[&Suite], overlay: &mut Overlay) {
     let Some(dir) = &project.godot_dir else { return };
     let own_suites = suites.iter().filter(|suite| suite.hosted_by.is_none());
     let paths: BTreeSet<&str> = own_suites.flat_map(|suite| suite.files()).collect();
     let with_tripwire = |path: &str| {
-        let source = overlay.get(path).cloned().or_else(|| read_rewritable(&dir.join(file_of(path))))?;
+        let source = staged_source(overlay, dir, path)?;
         let script = Script::parse(&source);
         Some((path.to_owned(), script.edited(vec![tripwire(&script, path)?])))
     };

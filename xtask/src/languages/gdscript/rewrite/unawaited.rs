@@ -8,10 +8,10 @@ use camino::Utf8Path;
 use rayon::prelude::*;
 
 use super::calls::{Reader, Summary, own_nodes};
-use super::outline::Role;
 use crate::host::godot::syntax::{Edit, Node, Script, descendants, line, read_source, statements};
 use crate::host::godot::{Scope, quote, walk};
 use crate::host::stage::is_runner_file;
+use crate::languages::gdscript::role::Role;
 use crate::model::paths::{file_of, in_addon};
 use crate::model::suite::Suite;
 

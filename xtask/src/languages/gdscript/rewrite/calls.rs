@@ -152,7 +152,7 @@ impl Reader<'_> {
         descendants(routine).flat_map(|node| self.calls(node)).collect()
     }
 
-    /// Those of `f()` or of a chain `a.f().g()`.
+    /// The calls of `f()`, or of a chain `a.f().g()`.
     fn calls(&self, node: Node) -> Vec<Call> {
         let parts = match node.kind() {
             "call" => vec![node],

@@ -1,6 +1,6 @@
 //! Turns `assert()` statements into soft assertions, without moving a line.
 
-use super::rewrite::Guards;
+use super::guards::Guards;
 use crate::host::godot::quote;
 use crate::host::godot::syntax::{Edit, Node, Script, children, descendants};
 use crate::model::paths::in_addon;
