@@ -12,7 +12,7 @@ const LONGEST_MESSAGE: int = 4000
 const COMPILER_FUNCTION: String = "GDScript::reload"
 
 var errors: Array[Dictionary] = []
-## What the main thread raises meanwhile only explains earlier errors.
+## While this is set, the errors of the main thread only explain earlier ones: see load_errors.gd.
 var is_explaining: bool = false
 ## The project has muted errors, so only those count that end a function.
 var is_muted: bool = false

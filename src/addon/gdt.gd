@@ -208,12 +208,12 @@ static func gen_choice(choices: Array) -> RefCounted:
 	return _GDT_RUN.module(&"generator").choices(choices)
 
 
-## Has `mean_ms`, `median_ms`, `p95_ms`, `p99_ms`, `min_ms` and `max_ms`.
+## Times `callable`, and gives `mean_ms`, `median_ms`, `p95_ms`, `p99_ms`, `min_ms` and `max_ms`.
 static func bench(callable: Callable, iterations := 100, label := "") -> Dictionary:
 	return _GDT_RUN.module(&"bench").measure(callable, iterations, label)
 
 
-## The same for a `callable` that awaits. The time that it waits counts.
+## Like [method bench], for a `callable` that awaits. The time that it waits counts.
 static func bench_async(callable: Callable, iterations := 10, label := "") -> Signal:
 	return _GDT_RUN.module(&"bench").measure_async(callable, iterations, label)
 
@@ -231,7 +231,7 @@ static func capture_failures(checks: Callable) -> Array:
 	return _GDT_RUN.intercept(checks)
 
 
-## The same for a function that awaits.
+## Like [method capture_failures], for a function that awaits.
 static func capture_failures_async(checks: Callable) -> Signal:
 	return _GDT_RUN.module(&"wait").intercept(checks)
 

@@ -14,7 +14,7 @@ const LAMBDA: StringName = &"<anonymous lambda>"
 const DEEPEST: int = 4
 
 
-## Native code may have made one without ever taking a reference. The first look at it would then free it.
+## Native code may make a `RefCounted` without taking a reference. Looking at it would free it, so this takes one.
 static func keep_unreferenced(ids: Array) -> void:
 	var look: int = _references_of_a_look()
 	for id: int in ids:
@@ -89,7 +89,7 @@ static func _is_of_extension(object: Object) -> bool:
 	return ClassDB.class_get_api_type(object.get_class()) in [ClassDB.API_EXTENSION, ClassDB.API_EDITOR_EXTENSION]
 
 
-## What native objects refer to cannot be seen. So one of them is blamed only on the tests of the extension itself.
+## Another native object may hold an extension's object unseen, so only the extension's own tests are blamed for it.
 static func _has_no_owner(object: Object, has_native_tests: bool) -> bool:
 	if object == null:
 		return false

@@ -31,7 +31,7 @@ func _initialize() -> void:
 		quit(2)
 		return
 	if JSON.parse_string(_worker.options_json()).get("holds_autoloads", false):
-		# Scripts need them in order to compile, but outside the tree they start nothing.
+		# Scripts need the autoloads in order to compile, but outside the tree they start nothing.
 		_held_autoloads = root.get_children()
 		for autoload: Node in _held_autoloads:
 			root.remove_child(autoload)
@@ -41,7 +41,7 @@ func _initialize() -> void:
 
 func _finalize() -> void:
 	if _held_autoloads:
-		# They may well stumble over never having been ready.
+		# Their `_ready` never ran, so the errors of their destructors mean nothing.
 		Engine.print_error_messages = false
 		for autoload: Variant in _held_autoloads:
 			if is_instance_valid(autoload):

@@ -31,7 +31,7 @@ static func unmute() -> void:
 	Engine.set_print_error_messages(true)
 
 
-## An autoload that mutes errors then hides none of the next one's.
+## Unmutes after each of the autoloads `nodes` has run, so that one which mutes errors hides none of the next one's.
 static func unmute_after_each(nodes: Array[Node]) -> void:
 	unmute()
 	for node: Node in nodes:

@@ -55,7 +55,8 @@ class GdtCall:
 ## `target` is an object that a helper returned, or null for [GdTest] itself.
 func invoke(target: Variant, method: String, arguments: Array, may_wait: bool, file: String, line: int) -> GdtCall:
 	if not _is_in_use:
-		_begin_step()
+		_is_in_use = true
+		Run.begin_step()
 	var made := GdtCall.new(file, line)
 	if typeof(target) == TYPE_NIL:
 		target = _functions
@@ -76,8 +77,7 @@ func invoke(target: Variant, method: String, arguments: Array, may_wait: bool, f
 
 ## Ends the waits that are due, so that the test resumes in the same frame as a GDScript test would.
 func settle(tick: String) -> void:
-	if Run.waits and tick == "process":
-		Run.module(&"clock").settle(false)
+	Run.settle_waits(tick)
 
 
 ## Ends a test or a hook. What the hook that opens a suite has set up lasts until that suite ends.
@@ -90,11 +90,7 @@ func end_step(opens_suite: bool) -> void:
 	if opens_suite:
 		_suite_mark = Run.cleanup_mark()
 	Run.clean_up_to(_suite_mark)
-	Run.state.clear()
-	if Run.skipped:
-		Run.worker.report(Run.skipped)
-	if Run.assertions:
-		Run.worker.report({"fact": "assertions", "count": Run.assertions})
+	Run.end_step()
 
 
 func end_suite() -> void:
@@ -103,15 +99,5 @@ func end_suite() -> void:
 
 
 func detach() -> void:
-	while Run.exit_hooks:
-		Run.exit_hooks.pop_back().call()
+	Run.run_exit_hooks()
 	Run.worker = null
-
-
-func _begin_step() -> void:
-	_is_in_use = true
-	Run.assertions = 0
-	Run.failures.clear()
-	Run.skipped = {}
-	Run.heap_at_start = OS.get_static_memory_usage()
-	Run.orphans_at_start = Run.orphan_count()

@@ -11,7 +11,7 @@ const SLOT_BITS: int = 24
 const BIRTH_MASK: int = (1 << 39) - 1
 
 var _library: GdtSupportLibrary
-## A number from before the running test.
+## A birth number from just before the running test.
 var _began: int
 var _objects: int
 var _orphans: int
@@ -26,10 +26,15 @@ func _init(library: GdtSupportLibrary, rid_makers: Array) -> void:
 		_rids = _load("rids.gd").new(rid_makers)
 
 
+## The number in an instance id that rises with each new object.
+static func birth(id: int) -> int:
+	return (id >> SLOT_BITS) & BIRTH_MASK
+
+
 func begin() -> void:
 	if _rids:
 		_rids.begin()
-	_began = _birth(RefCounted.new().get_instance_id())
+	_began = birth(RefCounted.new().get_instance_id())
 	_objects = _count(Performance.OBJECT_COUNT)
 	_orphans = _count(Performance.OBJECT_ORPHAN_NODE_COUNT)
 
@@ -47,7 +52,7 @@ func leaks(suite: String, strays: Array, skips_objects: bool) -> Array:
 	if not has_changed():
 		return []
 	var has_more_objects: bool = _count(Performance.OBJECT_COUNT) > _objects
-	var is_new: Callable = func(id: int) -> bool: return _birth(id) > _began
+	var is_new: Callable = func(id: int) -> bool: return birth(id) > _began
 	var orphans: Array = Node.get_orphan_node_ids().filter(is_new) if has_orphans() else []
 	orphans.sort()
 	var listed: Variant = _library.objects_born_after(_began)
@@ -63,10 +68,6 @@ func leaks(suite: String, strays: Array, skips_objects: bool) -> Array:
 	if _rids and (listed != null or not has_more_objects):
 		found += _rids.leaks(survivors)
 	return found
-
-
-func _birth(id: int) -> int:
-	return (id >> SLOT_BITS) & BIRTH_MASK
 
 
 func _count(monitor: Performance.Monitor) -> int:

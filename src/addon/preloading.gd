@@ -4,7 +4,7 @@ extends RefCounted
 
 @warning_ignore_start("return_value_discarded", "unsafe_call_argument", "unsafe_method_access")
 
-## Those with a generator in a static variable, which each clone must seed anew.
+## The scripts that may have a random number generator in a static variable, which each clone must seed anew.
 var random_scripts: Array[GDScript] = []
 
 var _held: Array[Resource] = []

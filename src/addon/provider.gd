@@ -79,8 +79,7 @@ func start(key: String) -> bool:
 func poll(tick: String) -> bool:
 	if _adapter:
 		return _adapter.poll(tick)
-	if Run.waits and tick == "process":
-		Run.module(&"clock").settle(false)
+	Run.settle_waits(tick)
 	return _running
 
 
@@ -93,7 +92,7 @@ func cancel() -> void:
 	Run.is_void = true
 	Run.waits.clear()
 	Run.clean_up_to(0)
-	_run_exit_hooks()
+	Run.run_exit_hooks()
 
 
 func close() -> void:
@@ -120,14 +119,14 @@ func finish() -> void:
 		_plugins.end_run()
 	_plugins = null
 	Run.clean_up_to(0)
-	_run_exit_hooks()
+	Run.run_exit_hooks()
 
 
 func detach() -> void:
 	Run.worker = null
 
 
-## Other frameworks start after the autoloads, so their users may have long lived with what those report.
+## Other frameworks start after the autoloads and miss their errors, so a project that passes there may have some.
 func _excuse_boot_errors(worker: Node) -> void:
 	for error: Dictionary in worker.errors():
 		if not error["script"] and not error["warning"]:
@@ -140,11 +139,6 @@ func _excuse_editors_own_errors(worker: Node) -> void:
 		var is_engines: bool = str(error["file"]).trim_prefix("./").get_slice("/", 0) in ENGINE_FOLDERS
 		if is_engines and not error["script"] and not error["stack"]:
 			worker.expect_error(error["index"])
-
-
-func _run_exit_hooks() -> void:
-	while Run.exit_hooks:
-		Run.exit_hooks.pop_back().call()
 
 
 func _find_tests(suite_class: GDScript) -> Array:
@@ -164,13 +158,9 @@ func _find_tests(suite_class: GDScript) -> Array:
 
 func _begin(test: String) -> void:
 	Run.test = test
-	Run.assertions = 0
-	Run.failures.clear()
-	Run.skipped = {}
+	Run.begin_step()
 	_set_in_body(false)
 	Run.intercepted = null
-	Run.heap_at_start = OS.get_static_memory_usage()
-	Run.orphans_at_start = Run.orphan_count()
 
 
 # A script error ends only the function that it is in, so this one does nothing that could raise one.
@@ -203,11 +193,7 @@ func _conclude(cleanup_mark: int) -> void:
 	Run.clean_up_to(cleanup_mark)
 	if _plugins:
 		_plugins.end_test()
-	Run.state.clear()
-	if Run.skipped:
-		Run.worker.report(Run.skipped)
-	if Run.assertions:
-		Run.worker.report({"fact": "assertions", "count": Run.assertions})
+	Run.end_step()
 
 
 func _run_in(group: GdtGroup, name: String, key: String) -> void:
@@ -246,7 +232,7 @@ func _set_in_body(is_in_body: bool) -> void:
 
 
 func _call_test(instance: Variant, name: String, arguments: Array) -> void:
-	# Home-made runners take that for the verdict, and a suite may have come from one.
+	# Home-made runners take a returned false for a failure, and a suite may have come from one.
 	if is_same(await instance.callv(name, arguments), false) and not (Run.failures or Run.skipped):
 		Run.fail("%s returned false" % name)
 

@@ -54,7 +54,7 @@ class GdtKind:
 	var label: String
 	var owners: Array
 	var count: int = 0
-	## No slot from here on has a freed one after it.
+	## The slots that have ever been taken, and so may be gaps now, are all below this one.
 	var _span: int = 0
 
 	func recount(births: int) -> void:

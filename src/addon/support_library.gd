@@ -5,7 +5,7 @@ extends RefCounted
 @warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "unsafe_property_access", "unsafe_cast")
 @warning_ignore_start("return_value_discarded", "inferred_declaration", "untyped_declaration")
 
-## The same list as in the library's entry.c.
+## Must match the list in src/snapshot/entry.c.
 enum GdtOperation {
 	WATCH_EXIT,
 	LISTEN,
@@ -21,7 +21,7 @@ enum GdtOperation {
 	LIST_OBJECTS,
 	NEXT_OBJECT
 }
-## The same list as in the library's library.h.
+## Must match the list in src/snapshot/library.h.
 enum GdtActivity { IDLE, MAY_WAKE, SLEEPING, RUNNING }
 
 const SEED_VARIABLE := "GDEXTEST_SEED"

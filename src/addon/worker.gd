@@ -40,13 +40,13 @@ var _provider: RefCounted
 var _preloading: RefCounted
 var _reuse_check: RefCounted
 var _observers: Array[RefCounted] = []
-## One of the observers, in an engine that has a window.
+## The observer of window.gd. Null in a headless engine.
 var _window: RefCounted
 var _needs_decision: bool = false
 var _failed_off_thread: bool = false
 var _outlives_tree: bool = false
 var _thread_deadline: int
-## Looking at the threads takes time, so a quiet engine is not asked again until its tree is gone.
+## Whether a thread was at work as the exit began. Looking takes time, so if none was, the next look is the last one.
 var _had_busy_thread: bool = false
 ## The frame in which the last provisional result was sent.
 var _provisional_frame: int = -1
@@ -127,12 +127,12 @@ func keep_set_up() -> void:
 	_object_count.begin()
 
 
-## The same for one child of the root.
+## `node`, a child of the root, stays after this test.
 func keep_node(node: Node) -> void:
 	_restorer.keep(node)
 
 
-## The framework that runs this test has its own rules for what the next one finds, and keeps records of each.
+## Another framework runs this test. It cleans up by its own rules, and its records of each test are no leaks.
 func leave_to_framework() -> void:
 	_is_hosted = true
 
@@ -142,6 +142,11 @@ func fail_if_muted() -> void:
 	if not Engine.print_error_messages:
 		GdtMuting.unmute()
 		report({"fact": "muted"})
+
+
+## Moves on to the next frame, without the sleep that paces a headless engine.
+func skip_frame() -> void:
+	await _frames.skip(1)
 
 
 func has_busy_thread() -> bool:
@@ -332,7 +337,7 @@ func _set_muted(is_muted: bool) -> void:
 	muting_changed.emit(is_muted)
 
 
-## For what few engines need.
+## Loads a script of this folder that few engines need, so that the others do not compile it.
 func _load_own(file: String) -> GDScript:
 	return load((GdtFrames as Script).resource_path.get_base_dir().path_join(file))
 
@@ -388,7 +393,7 @@ func _leave_editor_early() -> void:
 
 ## Deferred calls run meanwhile, and a thread may be waiting for one, as in `load`.
 func _wait_for_threads(deadline: int, counts_waits_that_may_end: bool) -> void:
-	# One that has just begun such a wait looks idle, so it takes two quiet looks to be sure.
+	# A thread that has just begun such a wait looks idle, so it takes two quiet looks to be sure.
 	var looks_needed: int = 2
 	while looks_needed > 0 and Time.get_ticks_msec() < deadline:
 		await _frames.drain()

@@ -12,7 +12,7 @@ static func autoref(obj: Object) -> Object:
 	return _GDT_RUN.own(obj)
 
 
-## The same for any value.
+## Like [method autoref], but takes any value.
 static func autofree(obj: Variant) -> Variant:
 	return _GDT_RUN.own(obj)
 

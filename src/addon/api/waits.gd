@@ -62,7 +62,7 @@ static func watch_signal(obj: Object, sig: StringName) -> _GDT_SIGNAL_RECORDER:
 	return _GDT_RUN.module(&"signals").watch(obj, sig)
 
 
-## Records every signal of `obj`, for the assertions that look back.
+## Records every signal of `obj`, for later assertions such as [method assert_signal_emitted].
 static func watch_signals(obj: Object) -> void:
 	_GDT_RUN.module(&"signals").watch_all(obj)
 

@@ -10,14 +10,14 @@ const KEPT := ["free", "get_script", "set_script", "get_instance_id", "get_tree"
 static var _object_methods := ClassDB.class_get_method_list(&"Object", true).map(_name_of)
 
 
-## Doubles the methods of `type` but those `left_out`.
-func add_methods(type: Variant, with_statics: bool, with_inherited: bool, left_out: Array) -> void:
+## Doubles the methods of `type` except those in `kept_real`.
+func add_methods(type: Variant, with_statics: bool, with_inherited: bool, kept_real: Array) -> void:
 	var accepts_own := func(method: Dictionary) -> bool:
 		var name: String = method["name"]
 		var is_vital := name in KEPT or (name.begins_with("_") and name in _object_methods) or name == "_static_init"
-		return not is_vital and name not in left_out and (with_statics or not is_static(method))
+		return not is_vital and name not in kept_real and (with_statics or not is_static(method))
 	var accepts_inherited := func(name: String, _declaring: StringName) -> bool:
-		return name not in KEPT and name not in left_out
+		return name not in KEPT and name not in kept_real
 	if not is_native:
 		add_script_methods(type, accepts_own)
 	if is_native or with_inherited:

@@ -104,7 +104,7 @@ static func resource_as_var(path: String) -> Variant:
 	return str_to_var(resource_as_string(path))
 
 
-## Any in the tree besides the autoloads and the runner's own.
+## Whether the tree has any node besides the autoloads and the runner's own.
 static func _has_own_nodes() -> bool:
 	var is_own := func(child: Node) -> bool:
 		if child == _stand_in:

@@ -8,7 +8,7 @@ extends "gut/waits.gd"
 static var wait_log_delay := 0.5
 ## The failures and assertions of the earlier tests, by suite and inner class.
 static var _earlier_counts: Dictionary[Array, Vector2i] = {}
-## By test.
+## How many cases each test has.
 static var _case_counts: Dictionary[String, int] = {}
 ## Where the clean-ups of `before_all` begin, until the first test.
 static var _suite_mark := -1
@@ -222,7 +222,7 @@ static func _skip_if(holds: bool, reason: String) -> bool:
 	return holds
 
 
-## Not at once, because that would keep the rest of the test from running or from failing.
+## Calls `mark` when the test ends. Calling it at once would keep the rest of the test from running or from failing.
 static func _mark_at_end(mark: Callable, reason: String) -> void:
 	if Run.is_in_body or Run.state.has("gut_test"):
 		Run.on_end(mark.bind(reason))

@@ -61,4 +61,4 @@ static func kind_of(error: Dictionary) -> String:
 static func _listen(hear: Callable) -> void:
 	if Run.worker:
 		Run.worker.add_error_listener(hear)
-		Run.on_end(Run.worker.remove_error_listener.bind(hear))
+		Run.on_end(Callable(Run.worker, &"remove_error_listener").bind(hear))

@@ -29,7 +29,8 @@ func open() -> PackedStringArray:
 		return []
 	_keep_open = keep_open
 	_was_open = keep_open.is_checked()
-	# The editor does not tell its port, and another editor may have the usual one. Once closed, it takes the first free.
+	# The editor does not tell its port, and another editor may have the usual one. Once closed, it takes the first
+	# free.
 	keep_open.set_checked(false)
 	var address := _first_free_address()
 	if address.is_empty():

@@ -97,7 +97,7 @@ func close() -> void:
 			await _switch_to(test_class)
 	await _switch_to(null)
 	_late_errors.end_step()
-	await _worker._frames.skip(1)
+	await _worker.skip_frame()
 	for error: RefCounted in _late_errors.leftovers():
 		_held_facts.append(_findings.of_late_error(error))
 	_report(_held_facts)

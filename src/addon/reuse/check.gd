@@ -5,10 +5,11 @@ extends RefCounted
 @warning_ignore_start("unsafe_property_access")
 
 const GdtLeaks = preload("../leaks.gd")
+const GdtObjectCount = preload("../object_count.gd")
 const GdtObjects = preload("objects.gd")
 const GdtState = preload("state.gd")
 
-## Those run any number of suites in one engine by design, and keep records of them.
+## These frameworks run any number of suites in one engine by design, and keep records of them.
 const FRAMEWORKS: Array[String] = ["res://addons/gdextest/", "res://addons/gut/", "res://addons/gdUnit4/"]
 ## These act, or hold something outside the engine, even if nothing refers to them.
 const ACTIVE_CLASSES: Array[String] = [
@@ -28,7 +29,7 @@ const DEEPEST: int = 32
 const TOO_MANY_OBJECTS: String = "it makes too many objects to look through"
 
 var _objects: GdtObjects = GdtObjects.new()
-## An object before this one is the engine's own, such as a part of the default theme.
+## An object with a lower birth number is the engine's own, such as a part of the default theme.
 var _first_birth: int
 var _addon_folder: String
 var _watched: Dictionary[int, GdtRecord] = {}
@@ -52,7 +53,7 @@ class GdtRecord:
 
 
 func _init(worker: Node) -> void:
-	_first_birth = (worker.get_instance_id() >> GdtObjects.SLOT_BITS) & GdtObjects.BIRTH_MASK
+	_first_birth = GdtObjectCount.birth(worker.get_instance_id())
 	_addon_folder = (worker.get_script() as Script).resource_path.get_base_dir()
 
 
@@ -214,7 +215,7 @@ func _is_harmless(object: Object) -> bool:
 	return object.get_script() == null and not ACTIVE_CLASSES.any(object.is_class)
 
 
-## A coroutine that awaits another one is judged by that.
+## A coroutine that awaits another coroutine passes here, since that one is looked at too.
 func _is_wait_of_framework(connection: Dictionary) -> bool:
 	var source: Object = (connection["signal"] as Signal).get_object()
 	return source.is_class("GDScriptFunctionState") or _is_of_framework(source)

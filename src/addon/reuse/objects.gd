@@ -6,9 +6,10 @@ extends RefCounted
 
 @warning_ignore_start("unsafe_call_argument")
 
-const SLOT_BITS: int = 24
+const GdtObjectCount = preload("../object_count.gd")
+
+const SLOT_BITS: int = GdtObjectCount.SLOT_BITS
 const SLOT_MASK: int = (1 << SLOT_BITS) - 1
-const BIRTH_MASK: int = (1 << 39) - 1
 ## About a tenth of a second.
 const MOST_GUESSES: int = 2_000_000
 
@@ -38,7 +39,7 @@ func new_ids() -> Variant:
 
 
 func _next_birth() -> int:
-	return (RefCounted.new().get_instance_id() >> SLOT_BITS) & BIRTH_MASK
+	return GdtObjectCount.birth(RefCounted.new().get_instance_id())
 
 
 func _taken_slots() -> Array:

@@ -28,7 +28,7 @@ func _init(items: Array, equal: Callable, fingerprint: Callable = fingerprint_of
 			_sort_in(item, _groups_by_fingerprint.get_or_add(number, []))
 
 
-## The same for values that any of our comparisons takes for equal. Objects count by identity.
+## A number that is the same for all values that any of our comparisons takes for equal. Objects count by identity.
 static func fingerprint_of(value: Variant, levels: int = -1) -> int:
 	match typeof(value):
 		TYPE_INT, TYPE_FLOAT:

@@ -9,7 +9,7 @@ const Run := preload("run.gd")
 static func equal(a: Variant, b: Variant) -> bool:
 	if typeof(a) == typeof(b) and (typeof(a) == TYPE_ARRAY or typeof(a) == TYPE_DICTIONARY):
 		return Run.module(&"nested").equal(a, b)
-	return (_comparable(a, b) or typeof(a) == TYPE_NIL or typeof(b) == TYPE_NIL) and a == b
+	return (are_comparable(a, b) or typeof(a) == TYPE_NIL or typeof(b) == TYPE_NIL) and a == b
 
 
 static func check(actual: Variant, operator: String, expected: Variant, msg: String, source: String = "") -> bool:
@@ -22,7 +22,7 @@ static func check(actual: Variant, operator: String, expected: Variant, msg: Str
 static func holds(a: Variant, operator: String, b: Variant) -> bool:
 	if operator == "==" or operator == "!=":
 		return equal(a, b) == (operator == "==")
-	if not _comparable(a, b):
+	if not are_comparable(a, b):
 		return false
 	if operator[0] == "<":
 		return a < b if operator == "<" else a <= b
@@ -46,5 +46,5 @@ static func is_null(value: Variant) -> bool:
 	return typeof(value) == TYPE_NIL or (typeof(value) == TYPE_OBJECT and not is_instance_valid(value))
 
 
-static func _comparable(a: Variant, b: Variant) -> bool:
+static func are_comparable(a: Variant, b: Variant) -> bool:
 	return typeof(a) == typeof(b) or (is_number(a) and is_number(b)) or (is_text(a) and is_text(b))

@@ -127,7 +127,7 @@ static func _running_function() -> String:
 	return Run.test.get_slice("[", 0).get_file()
 
 
-## Below the test, or below what resumes it, the stack only shows what happened to wake it.
+## The user's frames, from the innermost to the test. Those further out only show what woke the test from a wait.
 static func _users_frames(stack: Array) -> Array:
 	var frames := []
 	for frame: Dictionary in stack:

@@ -14,7 +14,7 @@ const HEADER := """extends %s
 @warning_ignore_start("enum_variable_without_default", "confusable_identifier", "unsafe_property_access")
 @warning_ignore_start("unused_private_class_variable")
 """
-## Their enums start at zero.
+## The enums of these types start at zero.
 const BUILT_IN_ENUM_HOLDERS := [
 	"Variant", "Projection", "Vector2", "Vector2i", "Vector3", "Vector3i", "Vector4", "Vector4i"
 ]

@@ -46,7 +46,8 @@ static func stub_call(double: Variant, method: String, arguments: Variant, funct
 		expect_reached(state, method)
 
 
-## A test whose stub was passed by has not tested what it says. A hook's stubs are for whichever tests need them.
+## Fails the test at its end if a typed call may have run the real method in place of the stub. A hook's stubs are not
+## checked, since only some tests need them.
 static func expect_reached(state: GdtState, method: String) -> void:
 	if not Run.is_in_body or not state.source.methods[method]["misses_calls"]:
 		return
@@ -88,7 +89,7 @@ static func check_count(
 	return check_matching(double, method, arguments, Matcher.all_match, operator, count, msg)
 
 
-## The same, where `matches` says whether the wanted arguments match those of a call.
+## Like `check_count`, but `matches` says whether the wanted arguments match those of a call.
 static func check_matching(
 	double: Variant, method: String, arguments: Variant, matches: Callable, operator: String, count: int, msg: String
 ) -> bool:
@@ -137,7 +138,7 @@ static func seen_calls(state: GdtState, method: String) -> Array:
 	return entries.map(func(entry: Array) -> Array: return entry[1])
 
 
-## Fails the test if not, because a count that is too low could match.
+## Fails the test if the double may have missed calls, because a count that is too low could match.
 static func sees_every_call(state: GdtState, method: String) -> bool:
 	var blind_spot := state.blind_spot(method)
 	return blind_spot.is_empty() or Run.fail(MISSES_CALLS % blind_spot)

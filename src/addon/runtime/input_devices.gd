@@ -44,7 +44,7 @@ func key(code: Key, modifiers: int, pressed: bool, character := 0) -> void:
 	event.unicode = character
 	if not character and code >= KEY_SPACE and code < KEY_SPECIAL and not modifiers & ~KEY_MASK_SHIFT:
 		event.unicode = int(code) if event.shift_pressed else char(code).to_lower().unicode_at(0)
-	_switch(["key", code], event, pressed)
+	press_or_release(["key", code], event, pressed)
 
 
 func type(text: String) -> void:
@@ -61,7 +61,7 @@ func action(name: StringName, strength: float, pressed: bool) -> void:
 	var event := InputEventAction.new()
 	event.action = name
 	event.strength = strength
-	_switch(["action", name], event, pressed)
+	press_or_release(["action", name], event, pressed)
 
 
 func move_mouse(position: Vector2) -> void:
@@ -69,7 +69,7 @@ func move_mouse(position: Vector2) -> void:
 	event.relative = _on_window(position) - _on_window(_mouse)
 	event.screen_relative = event.relative
 	event.button_mask = Input.get_mouse_button_mask()
-	_point(event, position)
+	point(event, position)
 	send(event)
 
 
@@ -83,8 +83,8 @@ func mouse_button(button: MouseButton, position: Vector2, pressed: bool, double_
 	event.button_index = button
 	event.double_click = double_click
 	event.button_mask = Input.get_mouse_button_mask() | bit if pressed else Input.get_mouse_button_mask() & ~bit
-	_point(event, position)
-	_switch(["mouse", button], event, pressed)
+	point(event, position)
+	press_or_release(["mouse", button], event, pressed)
 
 
 func click(position: Vector2, button: MouseButton) -> void:
@@ -105,7 +105,7 @@ func touch(index: int, position: Vector2, pressed: bool) -> void:
 	event.index = index
 	event.position = _on_window(position)
 	_touches[index] = event.position
-	_switch(["touch", index], event, pressed)
+	press_or_release(["touch", index], event, pressed)
 
 
 func drag(index: int, position: Vector2) -> void:
@@ -122,7 +122,7 @@ func joy_button(button: JoyButton, device: int, pressed: bool) -> void:
 	var event := InputEventJoypadButton.new()
 	event.device = device
 	event.button_index = button
-	_switch(["joy_button", device, button], event, pressed)
+	press_or_release(["joy_button", device, button], event, pressed)
 
 
 func joy_axis(axis: JoyAxis, value: float, device: int) -> void:
@@ -163,7 +163,7 @@ func _click_centre(target: WeakRef) -> void:
 	)
 
 
-func _point(event: InputEventMouse, position: Vector2) -> void:
+func point(event: InputEventMouse, position: Vector2) -> void:
 	_mouse = position
 	event.position = _on_window(position)
 	event.global_position = event.position
@@ -171,7 +171,7 @@ func _point(event: InputEventMouse, position: Vector2) -> void:
 	Run.tree().root.notification(Node.NOTIFICATION_VP_MOUSE_ENTER)
 
 
-func _switch(what: Array, event: InputEvent, pressed: bool) -> void:
+func press_or_release(what: Array, event: InputEvent, pressed: bool) -> void:
 	_releases.erase(what)
 	if pressed:
 		_releases[what] = event.duplicate()

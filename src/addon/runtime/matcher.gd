@@ -59,12 +59,12 @@ static func all_match(wanted: Array, given: Array) -> bool:
 		return false
 	for index in wanted.size():
 		var pattern: Variant = wanted[index]
-		if not (pattern._matches(given[index]) if is_matcher(pattern) else Compare.equal(pattern, given[index])):
+		if not (pattern.matches(given[index]) if is_matcher(pattern) else Compare.equal(pattern, given[index])):
 			return false
 	return true
 
 
-func _matches(value: Variant) -> bool:
+func matches(value: Variant) -> bool:
 	return true if _accepts.call(value) else false
 
 

@@ -33,6 +33,35 @@ static var _cleanups: Array[Callable] = []
 static var _modules: Dictionary = {}
 
 
+## Call as a test or hook begins.
+static func begin_step() -> void:
+	assertions = 0
+	failures.clear()
+	skipped = {}
+	heap_at_start = OS.get_static_memory_usage()
+	orphans_at_start = orphan_count()
+
+
+## Call after a test's clean-ups. Tells the worker whether it skipped, and how many checks it made.
+static func end_step() -> void:
+	state.clear()
+	if skipped:
+		worker.report(skipped)
+	if assertions:
+		worker.report({"fact": "assertions", "count": assertions})
+
+
+## Ends the waits that are due in this frame. `tick` is `process` or `physics`.
+static func settle_waits(tick: String) -> void:
+	if waits and tick == "process":
+		module(&"clock").settle(false)
+
+
+static func run_exit_hooks() -> void:
+	while exit_hooks:
+		exit_hooks.pop_back().call()
+
+
 ## Counts one check. `template` has a `%s` for each of `values`, which are printed as code only on failure.
 static func check(holds: bool, msg: String, template: String, values: Array = []) -> bool:
 	if holds:

@@ -24,7 +24,7 @@ static func check(target: Variant, name: String, options: Dictionary) -> Signal:
 	return Wait.task(_check.bind([target], name, options, get_stack()))
 
 
-## The same for pixels that are at hand, which must match exactly.
+## Like `check`, but for an `image` that must match exactly. It does not wait.
 static func check_image(image: Image, name: String, suite: String) -> bool:
 	return _record(_ask_tool(GdtPixels.of(image), name, suite, {"tolerance": 0}), [])
 

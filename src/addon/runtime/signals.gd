@@ -1,5 +1,5 @@
 extends RefCounted
-## Signal watchers, and the checks that look back at them or wait for them.
+## Signal watchers, the checks on what they have recorded, and the waits for a signal.
 
 @warning_ignore_start("unsafe_method_access", "unsafe_call_argument", "return_value_discarded", "inferred_declaration")
 
@@ -13,7 +13,7 @@ const GdtRecorder := preload("../api/signal_recorder.gd")
 static var _watchers: Array[Dictionary] = []
 
 
-## Null for an unknown signal. The first watcher of a signal is the one that the look-back checks read.
+## Null for an unknown signal. The first watcher of a signal is the one whose record the checks read.
 static func watch(object: Variant, name: StringName) -> GdtRecorder:
 	var recorder := _listen(object, name)
 	if recorder and Run.worker:
@@ -24,8 +24,18 @@ static func watch(object: Variant, name: StringName) -> GdtRecorder:
 
 static func watch_all(object: Object) -> void:
 	for description in object.get_signal_list():
-		if _find(object, description["name"]) == null:
+		if not is_watched(object, description["name"]):
 			watch(object, description["name"])
+
+
+static func is_watched(object: Variant, name: StringName) -> bool:
+	return _find(object, name) != null
+
+
+## The checks then find none of the present watchers.
+static func forget_watchers() -> void:
+	for watcher in _watchers:
+		watcher["name"] = &""
 
 
 static func check_count(object: Variant, name: StringName, operator: String, count: int, msg: String) -> bool:

@@ -11,7 +11,7 @@ static var _waiting_at: Dictionary[int, int] = {}
 
 ## Returns a ticket, which the coroutine keeps in a local variable and so frees when it ends. Null if it need not end.
 static func begin(function: String, repeats: bool) -> RefCounted:
-	# A loop that a hook starts is a monitor.
+	# A loop that a hook starts watches over the tests, and is not meant to end.
 	if not Run.suite or Run.is_void or repeats and not Run.is_in_body:
 		return null
 	var ticket := RefCounted.new()
@@ -31,7 +31,7 @@ static func go_on(ticket: RefCounted) -> void:
 		_waiting_at.erase(ticket.get_instance_id())
 
 
-## Called as a script loads whose coroutines the tool could not find, because it could not read it.
+## Fails the run. A script that the tool could not parse calls this as it loads.
 static func refuse(message: String) -> bool:
 	if Run.test:
 		return Run.fail(message)

@@ -5,9 +5,9 @@ extends RefCounted
 
 const Maker := preload("../../runtime/double_maker.gd")
 const Doubles := preload("../../runtime/doubles.gd")
-const LEFT_OUT := ["get_name", "get_path", "duplicate"]
+const KEPT_REAL := ["get_name", "get_path", "duplicate"]
 
-## No copy has a global name, so one whose original had none says so.
+## The migrated suites whose originals had no `class_name`. A copy never has one, so it has to register here.
 static var nameless_suites: Array[String] = []
 
 
@@ -104,7 +104,7 @@ static func _convert(object: Object, type: Variant, is_partial: bool, values: Di
 		return Maker.refuse("gdUnit4 cannot double %s: use mock() or spy() without GdtUnit", type)
 	var write := func() -> GdtMockSource:
 		var written := GdtMockSource.new(type)
-		written.add_methods(type, true, true, LEFT_OUT)
+		written.add_methods(type, true, true, KEPT_REAL)
 		return written
 	var source: GdtMockSource = Maker.source_for([type, &"gdunit4"], write)
 	var state := GdtMockState.new(source, is_partial)
@@ -114,7 +114,8 @@ static func _convert(object: Object, type: Variant, is_partial: bool, values: Di
 	return Maker.transform(object, state, _zero_arguments(source.constructor) if source else [], values, true)
 
 
-## Not if it has abstract methods, or is an inner class of a script without a global name.
+## Whether gdUnit4 could double it. It cannot if it has abstract methods, or is an inner class of a script without a
+## global name.
 static func _can_extend(script: GDScript) -> bool:
 	var is_abstract := func(method: Dictionary) -> bool: return method["flags"] & METHOD_FLAG_VIRTUAL_REQUIRED != 0
 	if script.is_abstract() and script.get_script_method_list().any(is_abstract):

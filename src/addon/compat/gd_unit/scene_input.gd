@@ -145,7 +145,7 @@ func _action(action: String, event_index: int, pressed: bool) -> Variant:
 	var event := InputEventAction.new()
 	event.action = action
 	event.event_index = event_index
-	_devices._switch(["action", action], event, pressed)
+	_devices.press_or_release(["action", action], event, pressed)
 	return _hand_to_root(event)
 
 
@@ -157,14 +157,14 @@ func _key(key: int, shift: bool, ctrl: bool, pressed: bool) -> Variant:
 	event.alt_pressed = key == KEY_ALT
 	event.shift_pressed = shift or key == KEY_SHIFT
 	event.ctrl_pressed = ctrl or key == KEY_CTRL
-	_devices._switch(["key", key], _with_modifiers(event), pressed)
+	_devices.press_or_release(["key", key], _with_modifiers(event), pressed)
 	return _hand_to_root(event)
 
 
 func _move_mouse(position: Vector2, relative: Vector2) -> Variant:
 	var event := InputEventMouseMotion.new()
 	_mouse = position
-	_devices._point(event, position)
+	_devices.point(event, position)
 	event.global_position = get_global_mouse_position()
 	event.relative = relative
 	event.button_mask = Input.get_mouse_button_mask()
@@ -175,12 +175,12 @@ func _move_mouse(position: Vector2, relative: Vector2) -> Variant:
 func _mouse_button(button: int, double_click: bool, pressed: bool) -> Variant:
 	var event := InputEventMouseButton.new()
 	var bit := 1 << (button - 1)
-	_devices._point(event, _mouse)
+	_devices.point(event, _mouse)
 	event.global_position = Vector2.ZERO
 	event.button_index = button as MouseButton
 	event.double_click = double_click
 	event.button_mask = Input.get_mouse_button_mask() | bit if pressed else Input.get_mouse_button_mask() & ~bit
-	_devices._switch(["mouse", button], _with_modifiers(event), pressed)
+	_devices.press_or_release(["mouse", button], _with_modifiers(event), pressed)
 	return _hand_to_root(event)
 
 

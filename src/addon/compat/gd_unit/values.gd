@@ -57,7 +57,7 @@ class GdtExtractor:
 static func equal(a: Variant, b: Variant, mode: int = GdtMode.DEEP, seen := {}) -> bool:
 	for pair: Array in [[a, b], [b, a]]:
 		if Matcher.is_matcher(pair[0]):
-			return pair[0]._matches(pair[1])
+			return pair[0].matches(pair[1])
 		if is_custom_matcher(pair[0]):
 			return pair[0].is_match(pair[1])
 	if Compare.is_text(a) and Compare.is_text(b):
@@ -89,7 +89,7 @@ static func bag(pool: Array, mode: int) -> GdtBag:
 	return GdtBag.new(pool, func(item: Variant, wanted: Variant) -> bool: return equal(item, wanted, mode), fingerprint)
 
 
-## Those given one by one, or as one array.
+## The items of a check, which may be given one by one or as one array.
 static func items(arguments: Array) -> Array:
 	return Array(arguments[0]) if arguments.size() == 1 and typeof(arguments[0]) >= TYPE_ARRAY else arguments
 

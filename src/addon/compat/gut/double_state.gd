@@ -9,7 +9,7 @@ var _double_id: int
 var _applied_setups := []
 
 
-## Those of this test, oldest first.
+## The stubs of this test, oldest first.
 static func stubs() -> Array:
 	return Run.state.get_or_add("gut_stubs", [])
 

@@ -99,7 +99,7 @@ static func double_singleton(singleton: Object, is_partial: bool) -> GDScript:
 	return source.compiled if source else null
 
 
-## Those that the doubles of `type` leave real, until the test ends.
+## The methods that the doubles of `type` leave real, until the test ends.
 static func ignored_methods(type: Variant) -> Array:
 	return Run.state.get_or_add(["ignored", _class_of(type) if type is PackedScene else type], [])
 

@@ -8,7 +8,7 @@ enum Strategy { INCLUDE_NATIVE, SCRIPT_ONLY }
 const CONFIG := "res://.gutconfig.json"
 
 static var _config: Dictionary = _read_config()
-## By suite and inner class.
+## What `set_double_strategy` has chosen, by suite and inner class.
 static var _strategies: Dictionary[Array, int] = {}
 
 

@@ -53,13 +53,12 @@ static func assert_not_connected(...arguments: Array) -> void:
 
 static func watch_signals(object: Object) -> void:
 	for description in object.get_signal_list():
-		if Run.module(&"signals")._find(object, description["name"]) == null:
+		if not Run.module(&"signals").is_watched(object, description["name"]):
 			_watch(object, description["name"])
 
 
 static func clear_signal_watcher() -> void:
-	for watcher: Dictionary in Run.module(&"signals")._watchers:
-		watcher["name"] = &""
+	Run.module(&"signals").forget_watchers()
 
 
 ## Like the next five, takes a signal, or an object and a signal's name.

@@ -135,7 +135,7 @@ static func _has(holder: Variant, element: Variant) -> bool:
 
 static func _can_compare(a: Variant, b: Variant) -> bool:
 	var has_null := TYPE_NIL in [typeof(a), typeof(b)]
-	return has_null or Compare._comparable(a, b) or Run.check(false, "", "cannot compare %s with %s", [a, b])
+	return has_null or Compare.are_comparable(a, b) or Run.check(false, "", "cannot compare %s with %s", [a, b])
 
 
 static func _can_tell_apart(got: Variant, other: Variant) -> bool:

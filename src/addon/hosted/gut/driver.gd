@@ -155,7 +155,7 @@ func leave_class() -> void:
 	test_class = null
 
 
-## Whether a parameterised test has run some of its cases, and not the last.
+## Whether a parametrised test has run some of its cases, and not the last.
 func is_unfinished(test: RefCounted) -> bool:
 	return test == _unfinished_test
 

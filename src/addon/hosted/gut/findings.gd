@@ -65,7 +65,7 @@ func between_tests() -> Array[Dictionary]:
 	return _overlooked(_claims.take())
 
 
-## For one of GUT's tracked errors, from a deferred call or a queued free that no later test waited for.
+## The failure for one of GUT's tracked errors, from a deferred call or a queued free that no later test waited for.
 func of_late_error(error: RefCounted) -> Dictionary:
 	var text: String = error.rationale if error.rationale else error.code
 	var message := "%s (after its test had ended; GUT would have blamed a later suite, or ignored this)" % text
