@@ -69,6 +69,42 @@ fn google_tests_get_google_tests_verdicts() {
     project.test(&["Mock.Leaks"]).exits(1).says("never is");
 }
 
+/// A project with a copy of GoogleTest's sources, and `test` as its only test.
+#[cfg(target_os = "linux")]
+fn vendoring_google_test(test: &str) -> Sandbox {
+    let project = Sandbox::new();
+    for folder in ["googletest/include", "googletest/src", "googlemock/include", "googlemock/src"] {
+        project.copy(&std::path::Path::new("/usr/src/googletest").join(folder), &format!("extern/{folder}"));
+    }
+    project.write("test/a.cc", test);
+    project
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs /usr/src/googletest/googlemock/include/gmock/gmock.h"]
+fn a_leaked_mock_fails_where_static_objects_have_no_priorities() {
+    let project = vendoring_google_test(
+        "#include <gmock/gmock.h>\nstruct Door { MOCK_METHOD(void, open, ()); };\n\
+         TEST(Mock, Leaks) { EXPECT_CALL(*new Door, open()); }\n",
+    );
+    // As with MSVC and on macOS, only the order of the linker's inputs counts.
+    let run = project.test_with(&[], |command| _ = command.env("CXXFLAGS", "'-Wp,-Dinit_priority(number)='"));
+    run.exits(1).says("never is");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs /usr/src/googletest/googlemock/include/gmock/gmock.h and x86_64-w64-mingw32-g++-posix"]
+fn a_death_test_for_windows_is_compiled_to_a_failure() {
+    let project =
+        vendoring_google_test("#include <gtest/gtest.h>\nTEST(A, Dies) { EXPECT_DEATH(void(), \"\") << 1; }\n");
+    Run::of(project.command(&["build"]).env("CXX", "x86_64-w64-mingw32-g++-posix")).exits(0);
+    let object = std::fs::read(project.root.join("build/gdextest/cpp/quick/test/a.cc.o")).unwrap();
+    let object = String::from_utf8_lossy(&object);
+    assert!(object.contains("cannot run on Windows") && !object.contains("DeathTest6Create"));
+}
+
 fn catch_project(header: &str) -> Sandbox {
     let project = Sandbox::copy_of("testdata/cpp_api/catch2");
     project.write("tests/framework.h", header);

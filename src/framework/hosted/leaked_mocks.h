@@ -35,7 +35,8 @@ private:
     std::streambuf *usual_output_ = nullptr;
 };
 
-// Made before gMock's list of mocks, so that it is destroyed after it.
+// Made before gMock's list of mocks, so that it is destroyed after it. With MSVC and on macOS no priority orders the
+// objects of two files. There it comes first because the tool links this file ahead of gMock.
 #ifdef __GNUC__
 __attribute__((init_priority(102)))
 #endif

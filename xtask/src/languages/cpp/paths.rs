@@ -34,3 +34,8 @@ pub fn mirrored(base: &Utf8Path, path: &Utf8Path) -> Utf8PathBuf {
             .join(path.file_name().unwrap_or_default()),
     }
 }
+
+/// As configs, reports and `#include` spell it on every system.
+pub fn with_slashes(path: &Utf8Path) -> String {
+    path.as_str().replace('\\', "/")
+}

@@ -103,7 +103,9 @@ fn is_gdextest(ledger: &Ledger, dir: &Utf8Path) -> bool {
 
 /// A source that compiles `files` as one.
 pub fn unity_text(files: &[Utf8PathBuf]) -> String {
-    files.iter().map(|file| format!("#include \"{}\"\n", file.as_str().replace('\\', "/"))).collect()
+    let includes: String = files.iter().map(|file| format!("#include \"{}\"\n", paths::with_slashes(file))).collect();
+    // The paths may hold the user's name. Without a byte order mark, MSVC would read it in the system's code page.
+    format!("\u{feff}{includes}")
 }
 
 /// The file that `#include "name"` finds in `dir`.

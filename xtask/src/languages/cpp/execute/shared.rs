@@ -164,11 +164,7 @@ impl<'a> Shared<'a> {
     }
 
     fn unity_in(&self, dir: &Utf8Path, name: &str, files: &[Utf8PathBuf], flags: Arc<Flags>) -> Result<Step> {
-        let mut text = sources::unity_text(files);
-        if self.compiler.family == Family::Msvc {
-            // The paths hold the user's name, which MSVC would read in the system's code page.
-            text.insert(0, '\u{feff}');
-        }
+        let text = sources::unity_text(files);
         let source = dir.join(format!("unity-{}.cpp", digest::name_for(&text)));
         disk::write_if_changed(&source, &text)?;
         Ok(Step {

@@ -1,10 +1,11 @@
 //! Adds the tests that are written for doctest, GoogleTest or Catch2 to a library, with their frameworks.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use anyhow::{Result, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
+use regex::Regex;
 
 use super::planner::Planner;
 use super::recipes::{Purpose, add_missing};
@@ -21,6 +22,7 @@ use crate::languages::cpp::scanner::Mentions;
 use crate::languages::cpp::toolchain::Family;
 use crate::languages::cpp::{flags, sources};
 use crate::model::digest;
+use crate::model::text::pattern;
 
 /// The tool reports a crash, with its stack.
 const NO_CRASH_HANDLERS: [&str; 4] = [
@@ -37,6 +39,7 @@ const SETTINGS_OF_TESTS: [(&str, &str); 3] = [
 ];
 /// Beginnings of the names of the defines that a framework or a system header may test.
 const FRAMEWORK_MACROS: [&str; 6] = ["DOCTEST_", "GTEST_", "GMOCK_", "CATCH_", "NDEBUG", "_"];
+static DEATH_TEST: LazyLock<Regex> = LazyLock::new(|| pattern("(?:EXPECT|ASSERT)_(?:DEBUG_DEATH|DEATH|EXIT)"));
 
 /// One of the library's units, by its index, and what it includes.
 type Member = (usize, Reach);
@@ -199,11 +202,9 @@ impl<'a> Planner<'a> {
             let (compiler, flags, mentions) = (compiler.clone(), Arc::new(flags.clone()), Mentions::default());
             units.push(Unit { source, role: Role::Hosted, compiler, flags, mentions, in_extension: false });
         };
-        if let Some(code) = code {
-            add(code, &flags);
-        }
-        let texts: Vec<_> = users.iter().flat_map(|(_, reach)| &reach.files).collect();
-        let texts: Vec<_> = BTreeSet::from_iter(texts).into_iter().map(|file| self.context.ledger.text(file)).collect();
+        let code_flags = flags.clone();
+        let files: BTreeSet<_> = users.iter().flat_map(|(_, reach)| &reach.files).collect();
+        let texts: Vec<_> = files.into_iter().map(|file| self.context.ledger.text(file)).collect();
         for (word, define) in SETTINGS_OF_TESTS {
             if texts.iter().any(|text| text.contains(word)) {
                 flags.defines.push(define.into());
@@ -212,7 +213,11 @@ impl<'a> Planner<'a> {
         if has_implementation {
             flags.defines.push("GDEXTEST_PROJECT_HAS_IMPLEMENTATION".into());
         }
+        // The bridge is linked first, which `leaked_mocks.h` relies on.
         add(self.bridge_file(framework.bridge()), &flags);
+        if let Some(code) = code {
+            add(code, &code_flags);
+        }
 
         let is_msvc = compiler.family == Family::Msvc;
         let dirs =
@@ -240,7 +245,8 @@ impl<'a> Planner<'a> {
         let lacks_stock_main = implementer.is_some() && framework == Framework::Catch2;
         let calls_mains = mains.contains(&Some(MainFunction::DoesMore)) || lacks_stock_main;
 
-        for (position, ((index, _), text)) in users.iter().zip(&texts).enumerate() {
+        for (position, ((index, reach), text)) in users.iter().zip(&texts).enumerate() {
+            let is_for_windows = units[*index].compiler.platform.is_windows();
             let source = self.project.relative(&units[*index].source).to_owned();
             let flags = Arc::make_mut(&mut units[*index].flags);
             flags.defines.retain(|define| !is_about_implementation(define));
@@ -248,6 +254,10 @@ impl<'a> Planner<'a> {
             if framework == Framework::GoogleTest {
                 let gtest = copy.include_dirs.iter().filter(|dir| dir.ends_with("googletest/include"));
                 add_missing(&mut flags.system_dirs, gtest.cloned());
+                let has_death_test = |file: &Utf8PathBuf| DEATH_TEST.is_match(&self.context.ledger.text(file));
+                if is_for_windows && reach.files.iter().any(has_death_test) {
+                    flags.forced_includes.push(self.bridge_file("no_death_tests.h"));
+                }
             }
             if implementer == Some(position) {
                 flags.defines.extend(NO_CRASH_HANDLERS.map(String::from));
