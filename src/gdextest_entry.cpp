@@ -1,6 +1,6 @@
 // The default entry of the test library. With GDEXTEST_CHAINED_ENTRY it also runs the project's own entry.
 #include "framework/bindings.h"
-#include "framework/fronts.h"
+#include "framework/run_modes.h"
 #include "framework/text.h"
 #include "gdextest/adapter.h"
 #include "gdextest/runner.h"

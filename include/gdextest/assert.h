@@ -12,13 +12,13 @@
 
 namespace gdextest::detail {
 
-/// Where an assertion stands, and the source text of its operands.
+/// Where an assertion is written, and the source text of its operands.
 struct Site {
     const char *file;
     int line;
     const char *left;
     const char *right = "";
-    /// A C string prints in quotes and other strings do not, which is no difference to show in a diff.
+    /// A C string prints in quotes and other strings do not. The diff leaves those quotes out.
     bool has_c_string = false;
 };
 
@@ -34,7 +34,7 @@ bool fail_comparison(TestContext &ctx, const Site &site, const char *op, const s
                      const std::string &right);
 int64_t engine_error_count();
 
-/// Inside a catch block: `what()`, or a stand-in for it. Rethrows the end of the test.
+/// Inside a catch block: `what()`, or a stand-in for it. Rethrows the `Stop` of a failed assertion or a skip.
 std::string describe_caught();
 
 template <typename A, typename B>

@@ -25,7 +25,7 @@ class Wait;
 /// Ends a test body. It is no std::exception, so the handlers of the code under test let it through.
 struct Stop {};
 
-/// Does nothing, where the optimiser cannot see that.
+/// Does nothing. It is defined in another file, so the optimiser cannot know that.
 void escape(const volatile void *address);
 
 } // namespace detail

@@ -17,7 +17,7 @@ using HelperValue = godot::Variant;
 using HelperValue = EngineValue;
 #endif
 
-/// Made from a name alone. It also records where the test wrote that name, which is where a failure is shown.
+/// A name, and the place where the test wrote it, at which a failure is shown. Pass a plain string.
 struct PlacedName {
     PlacedName(const char *text, const char *file = __builtin_FILE(), int line = __builtin_LINE())
         : text(text), file(file), line(line) {}

@@ -11,7 +11,7 @@ using AsyncTestFn = Task (*)(TestContext &);
 
 namespace detail {
 
-/// How good a name a value's label is.
+/// What a value's label was made from, which decides whether it can name the case.
 enum class LabelKind {
     /// A number, a text or a `name` member.
     Exact,

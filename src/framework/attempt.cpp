@@ -67,7 +67,7 @@ bool Attempt::start(std::function<Task(TestContext &)> body) {
     } catch (...) {
         record_exception();
     }
-    return settle();
+    return finish_if_done();
 }
 
 bool Attempt::poll(bool is_physics) {
@@ -91,7 +91,7 @@ bool Attempt::poll(bool is_physics) {
             budget_ms % 1000 ? std::to_string(budget_ms) + " ms" : std::to_string(budget_ms / 1000) + " s";
         give_up("exceeded the per-test isolate timeout of " + budget + " and timed out");
     }
-    return settle();
+    return finish_if_done();
 }
 
 void Attempt::cancel() {
@@ -134,7 +134,7 @@ void Attempt::advance_wait() {
     }
 }
 
-bool Attempt::settle() {
+bool Attempt::finish_if_done() {
     if (!task_.done()) {
         return true;
     }
@@ -154,7 +154,7 @@ bool Attempt::settle() {
         } catch (...) {
             record_exception();
         }
-        return settle();
+        return finish_if_done();
     }
     finish();
     return false;

@@ -34,7 +34,7 @@ public:
     /// The innermost attempt that has started and not finished; a nested one counts only while its code runs.
     static Attempt *running() { return running_; }
 
-    /// Fails the running test over something that it made and never awaited, unless it is ending for another reason.
+    /// Fails the running test because it never awaited `what`, unless the test is ending for another reason.
     static void report_forgotten(const std::string &what);
 
     void run(void (*body)(TestContext &));
@@ -65,7 +65,8 @@ private:
 
     bool suspend(Wait &wait, std::coroutine_handle<> waiter);
     void advance_wait();
-    bool settle();
+    /// Returns true while the body is waiting.
+    bool finish_if_done();
     void give_up(const std::string &reason);
     void record_exception();
     void finish();

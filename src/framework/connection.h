@@ -1,3 +1,4 @@
+// A connection to one signal.
 #pragma once
 
 #include "c_interface.h"

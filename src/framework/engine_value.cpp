@@ -152,7 +152,7 @@ EngineValue EngineValue::call_with(const char *method, const std::vector<EngineV
 }
 
 bool EngineValue::is_nil() const {
-    // The first test lets a nil value live without an engine.
+    // The first check needs no engine, so a nil value may exist without one.
     return storage_.words[0] == 0 || c_interface::api().variant_get_type(native()) == c_interface::Nil;
 }
 

@@ -20,12 +20,12 @@ public:
     std::string read(const std::string &argument) {
         const size_t equals = argument.find('=');
         const std::string name = argument.substr(0, equals).substr(std::string("--gdextest-").size());
-        const char *wanted =
+        const char *missing =
             equals == std::string::npos ? read_switch(name) : read_option(name, argument.substr(equals + 1));
-        if (wanted == kUnknown) {
+        if (missing == kUnknown) {
             return "unknown option: '" + argument + "'";
         }
-        return wanted ? "'" + argument + "' needs " + wanted : "";
+        return missing ? "'" + argument + "' needs " + missing : "";
     }
 
     Flags finish() {
@@ -40,7 +40,7 @@ public:
 private:
     static constexpr char kUnknown[] = "";
 
-    // These two return what the flag needs and did not get.
+    // These two return null for a valid flag, `kUnknown` for an unknown one, or else what the flag is missing.
     const char *read_switch(const std::string &name) {
         if (name == "list") {
             flags_.filter.list_only = true;

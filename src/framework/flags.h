@@ -14,6 +14,7 @@ struct Flags {
     std::string error;
 };
 
+/// `getter` is the method of `OS` that lists them.
 std::vector<std::string> engine_arguments(const char *getter);
 
 /// The budgets among the arguments go into `runtime_config()`.

@@ -30,7 +30,7 @@ std::vector<OwnMain> &own_mains() {
     return all;
 }
 
-/// Compilers name a header by the way to it, such as `./tests/../src/a.h`.
+/// Without `.` and `..`, which a compiler leaves in the path of a header, as in `./tests/../src/a.h`.
 std::string plain_path(const std::string &path) {
     std::vector<std::string> parts;
     for (size_t start = 0, end = 0; end != std::string::npos; start = end + 1) {
@@ -54,7 +54,7 @@ std::string file_stem(const std::string &path) {
     return name.substr(0, name.rfind('.'));
 }
 
-/// The one in `file`, or else the one whose path begins most like it.
+/// The `main` in `file`, or else the one whose path has the longest beginning in common with `file`.
 const OwnMain *main_for(const std::string &framework, const std::string &file) {
     const OwnMain *nearest = nullptr;
     size_t longest = 0;
@@ -134,12 +134,12 @@ int call_main(const Main &main, std::vector<std::string> arguments) {
 namespace gdextest::detail {
 
 void add_hosted_tests(std::vector<ListedTest> &tests) {
-    std::map<std::string, int> namesakes;
+    std::map<std::string, int> times_seen;
     for (const hosted::Framework &framework : std::exchange(hosted::frameworks(), {})) {
         for (hosted::Case &found : framework.list()) {
             found.file = hosted::plain_path(found.file);
             found.suite = found.suite.empty() ? hosted::file_stem(found.file) : found.suite;
-            if (const int number = ++namesakes[found.suite + "." + found.name]; number > 1) {
+            if (const int number = ++times_seen[found.suite + "." + found.name]; number > 1) {
                 found.name += " #" + std::to_string(number);
             }
             const hosted::OwnMain *own_main = hosted::main_for(framework.name, found.file);

@@ -70,7 +70,7 @@ bool is_stable(const std::string &printed) {
 }
 
 /// On one line, and short enough to read.
-std::string tidy(const std::string &text) {
+std::string one_line(const std::string &text) {
     std::string label;
     for (const char character : text) {
         const bool continues_character = (static_cast<unsigned char>(character) & 0xc0) == 0x80;
@@ -98,9 +98,9 @@ std::vector<std::string> labels_of(const Table &table) {
         std::string label = position;
         if (value.label_kind == LabelKind::Exact ||
             (value.label_kind == LabelKind::Printed && is_stable(value.label))) {
-            label = tidy(value.label);
+            label = one_line(value.label);
         } else if (written.size() == table.cases.size()) {
-            label = tidy(written[index]);
+            label = one_line(written[index]);
         } else if (value.label_kind == LabelKind::Enumerator) {
             label = value.label;
         }

@@ -1,8 +1,8 @@
 // The C++ provider of docs/protocol.md: runs what the tool's worker asks for, and sends facts.
 #include "error_log.h"
 #include "flags.h"
-#include "fronts.h"
 #include "results.h"
+#include "run_modes.h"
 #include "session.h"
 
 #include <atomic>
@@ -49,19 +49,19 @@ public:
     EngineValue dispatch(const std::string &method, const EngineValue &argument) {
         if (method == "attach") {
             attach(argument);
-            // Asks for `open` and `close`.
+            // True makes the worker send `open` and `close` around each suite.
             return !TestRegistry::instance().hooks().empty();
         } else if (method == "open") {
             open_hooks_ = session_.hooks_of(argument.to_string());
-            return open_hooks_ && conclude_unless(start(open_hooks_->before_all));
+            return open_hooks_ && report_if_ended(start(open_hooks_->before_all));
         } else if (method == "close") {
-            return open_hooks_ && conclude_unless(start(std::exchange(open_hooks_, nullptr)->after_all));
+            return open_hooks_ && report_if_ended(start(std::exchange(open_hooks_, nullptr)->after_all));
         } else if (method == "list") {
             return list();
         } else if (method == "start") {
-            return conclude_unless(start(argument.to_string()));
+            return report_if_ended(start(argument.to_string()));
         } else if (method == "poll") {
-            return conclude_unless(session_.poll(argument.to_string() == "physics"));
+            return report_if_ended(session_.poll(argument.to_string() == "physics"));
         } else if (method == "cancel") {
             session_.cancel();
         } else if (method == "finish" && argument.to_string() == "tests") {
@@ -120,21 +120,21 @@ private:
         return json_array(items);
     }
 
-    /// The position tells apart tests that share an id. The id exposes a table that differs between engines.
+    /// The position tells apart tests that share an id. The id shows if this engine has other cases.
     std::string key_of(size_t position) { return std::to_string(position) + ":" + session_.tests()[position].id(); }
 
     bool start(const std::string &key) {
         const auto position = static_cast<size_t>(std::strtoull(key.c_str(), nullptr, 10));
         const bool is_known = position < session_.tests().size() && json_string(key_of(position)) == json_string(key);
         if (!is_known) {
-            stand_in_.defect =
+            unknown_test_.defect =
                 "this engine lists other tests than the first did: every table must be the same each time";
         }
-        return start(is_known ? session_.tests()[position] : stand_in_);
+        return start(is_known ? session_.tests()[position] : unknown_test_);
     }
 
     bool start(const ListedTest &test) {
-        // The tool enforces its own limit. Only one that a test has set is ours.
+        // The tool enforces its timeout from outside. Only one that a test has changed is enforced here.
         const auto budget_ms = [this] {
             const int budget_sec = runtime_config().isolate_timeout_sec;
             return budget_sec == tool_budget_sec_ ? 0 : budget_sec * int64_t{1000};
@@ -142,7 +142,8 @@ private:
         return session_.start(test, budget_ms, [this](const Failure &failure, bool) { send_failure(failure); });
     }
 
-    bool conclude_unless(bool is_running) {
+    /// Returns `is_running`, which is the answer that the worker waits for.
+    bool report_if_ended(bool is_running) {
         if (!is_running) {
             const TestContext &ctx = session_.context();
             if (ctx.skipped()) {
@@ -179,7 +180,7 @@ private:
     Session session_;
     EngineValue worker_;
     const SuiteHooks *open_hooks_ = nullptr;
-    ListedTest stand_in_{{"", "", nullptr, nullptr, 0, "", 0}};
+    ListedTest unknown_test_{{"", "", nullptr, nullptr, 0, "", 0}};
     int tool_budget_sec_ = 0;
     std::atomic<bool> is_detached_ = false;
 };

@@ -1,5 +1,7 @@
 #include "results.h"
 
+#include "text.h"
+
 #include <cstdio>
 #include <utility>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gdextest/context.h"
-#include "text.h"
+#include "json.h"
 
 namespace gdextest::detail {
 

@@ -2,8 +2,7 @@
 
 #include "bindings.h"
 #include "flags.h"
-#include "fronts.h"
-#include "gdextest/adapter.h"
+#include "run_modes.h"
 #include "text.h"
 
 #include <utility>
@@ -53,7 +52,7 @@ void run_all_and_quit(void *tree_node) {
         return;
     }
     try {
-        // A custom entry or adapter may have done either already.
+        // A custom entry or adapter may have registered the monitor or called the bootstrap already.
         if (!EngineValue::singleton("ClassDB").call("class_exists", "SignalMonitor").to_bool()) {
             bindings::register_signal_monitor();
         }
@@ -86,35 +85,6 @@ std::string detail::shut_down_host() {
         return {};
     } catch (...) {
         return "the shutdown callback threw an exception: " + describe_exception();
-    }
-}
-
-AdapterRegistry &AdapterRegistry::instance() {
-    static AdapterRegistry registry;
-    return registry;
-}
-
-void AdapterRegistry::add_adapter(ExtensionAdapter *adapter) {
-    if (adapter) {
-        adapters_.push_back(adapter);
-    }
-}
-
-void AdapterRegistry::dispatch_initialize(godot::ModuleInitializationLevel level) {
-    for (ExtensionAdapter *adapter : std::vector(adapters_)) {
-        adapter->on_initialize(level);
-    }
-}
-
-void AdapterRegistry::dispatch_ready(godot::Node *tree_node) {
-    for (ExtensionAdapter *adapter : std::vector(adapters_)) {
-        adapter->on_ready(tree_node);
-    }
-}
-
-void AdapterRegistry::dispatch_uninitialize(godot::ModuleInitializationLevel level) {
-    for (ExtensionAdapter *adapter : std::vector(adapters_.rbegin(), adapters_.rend())) {
-        adapter->on_uninitialize(level);
     }
 }
 

@@ -25,7 +25,7 @@ bool matches_glob(std::string_view pattern, std::string_view text) {
     return pattern.find_first_not_of('*', at) == std::string_view::npos;
 }
 
-bool hits(std::string_view pattern, const TestCase &test) {
+bool matches_test(std::string_view pattern, const TestCase &test) {
     const std::string suite = test.suite, name = test.name;
     // The name of a parametrised test stands for all its cases.
     const std::string stem = name.substr(0, name.find('['));
@@ -38,18 +38,18 @@ bool hits(std::string_view pattern, const TestCase &test) {
 }
 
 bool passes_patterns(const TestCase &test, const std::vector<std::string> &patterns) {
-    bool has_positive = false, is_hit = false;
+    bool has_positive = false, is_matched = false;
     for (const std::string_view pattern : patterns) {
         if (pattern.starts_with('-')) {
-            if (hits(pattern.substr(1), test)) {
+            if (matches_test(pattern.substr(1), test)) {
                 return false;
             }
         } else if (!pattern.empty()) {
             has_positive = true;
-            is_hit = is_hit || hits(pattern, test);
+            is_matched = is_matched || matches_test(pattern, test);
         }
     }
-    return is_hit || !has_positive;
+    return is_matched || !has_positive;
 }
 
 uint32_t fnv1a(std::string_view text) {

@@ -64,7 +64,7 @@ void Session::list_hooks() {
             slot.defect = "the suite has a second hook of this kind, at " + std::string(hook.file) + ":" +
                           std::to_string(hook.line);
         }
-        // A slip in the suite's name would leave its tests without their hook.
+        // A typo in the suite's name would leave its tests without their hook.
         if (std::none_of(tests_.begin(), tests_.end(), [&](const ListedTest &test) { return suite == test.suite; })) {
             tests_.push_back(
                 {hook, "(no tests)", {}, "this hook is for the suite '" + suite + "', which has no tests"});
@@ -79,7 +79,7 @@ const SuiteHooks *Session::hooks_of(const std::string &suite) {
     return found == hooks_.end() ? nullptr : &found->second;
 }
 
-bool Session::is_held_back() {
+bool Session::is_stopped_by_before_all() {
     if (before_all_ && !before_all_->ok()) {
         attempt_->fail("the test did not run, because GDEX_BEFORE_ALL of its suite failed");
         return true;
@@ -115,7 +115,7 @@ bool Session::start(const ListedTest &test, std::function<int64_t()> budget_ms, 
         attempt_->fail(test.defect);
         return false;
     }
-    if (!test.is_hook() && is_held_back()) {
+    if (!test.is_hook() && is_stopped_by_before_all()) {
         return false;
     }
     if (test.async_fn) {

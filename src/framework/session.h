@@ -14,7 +14,7 @@ namespace gdextest::detail {
 struct ListedTest : TestCase {
     std::string full_name{};
     std::function<const void *()> value{};
-    /// Why the test has no cases. Running it reports that.
+    /// Why the test cannot run, such as an empty table. Running it reports that as its failure.
     std::string defect{};
     /// Why it is skipped without being run, if so.
     std::string skip{};
@@ -54,7 +54,7 @@ public:
 private:
     void list_hooks();
     /// Fails or skips the current attempt if the open suite's `before_all` did.
-    bool is_held_back();
+    bool is_stopped_by_before_all();
 
     void *host_node_;
     EngineValue host_;

@@ -1,3 +1,4 @@
+// A lock for what several threads record.
 #pragma once
 
 #include <atomic>

@@ -3,10 +3,11 @@
 #include "connection.h"
 #include "engine_logger.h"
 #include "flags.h"
-#include "fronts.h"
 #include "results.h"
+#include "run_modes.h"
 #include "selection.h"
 #include "session.h"
+#include "text.h"
 
 #include <cstdio>
 #include <cstdlib>
@@ -70,7 +71,7 @@ public:
 private:
     const ListedTest &current() const { return *static_cast<const ListedTest *>(selected_[position_]); }
 
-    /// Puts the hooks of a suite around each row of its tests.
+    /// Puts the hooks of a suite around each unbroken sequence of its tests.
     void add_hooks() {
         const SuiteHooks *open = nullptr;
         for (const TestCase *test : std::exchange(selected_, {})) {
@@ -172,10 +173,10 @@ private:
     }
 
     void report() {
-        Result aftermath("gdextest", "(between tests)", TestContext());
-        aftermath.failures = logger_.take_unexpected();
-        if (aftermath.is_red()) {
-            results_.push_back(aftermath);
+        Result between_tests("gdextest", "(between tests)", TestContext());
+        between_tests.failures = logger_.take_unexpected();
+        if (between_tests.is_red()) {
+            results_.push_back(between_tests);
         }
         ExitCode code = kGreen;
         for (const Result &result : results_) {

@@ -1,7 +1,7 @@
 // libFuzzer's entry. The target `trigger` is the C++ core's flags and selection; the others are in xtask/src/fuzz.rs.
 #include "framework/flags.h"
+#include "framework/json.h"
 #include "framework/selection.h"
-#include "framework/text.h"
 
 #include <cstdlib>
 #include <list>

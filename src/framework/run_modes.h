@@ -1,4 +1,4 @@
-// The two ways to run the tests, and the library's life around them.
+// The two ways to run the tests, under the tool or stand-alone, and how either ends.
 #pragma once
 
 #include "c_interface.h"
