@@ -1,4 +1,4 @@
-//! Holds the extension's own code to its build profile.
+//! Checks that the extension's own code keeps to its build profile.
 //!
 //! Tests may use any engine class, so the bindings are generated whole. Code that ships must not come to rely on that.
 
@@ -12,17 +12,17 @@ use super::context::Context;
 use super::execute::inputs_of;
 use super::probe::GodotCpp;
 use super::shared_sources::run_generator;
-use super::units::Unit;
+use super::units::CompiledUnit;
 use crate::host::disk;
 use crate::model::digest;
+use crate::model::text::pattern;
 
 static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?m-u)^[ \t]*#[ \t]*(?:(ifndef)|(if)|(endif)|include[ \t]*[<"]godot_cpp/classes/(\w+)\.hpp)"#)
-        .expect("a valid pattern")
+    pattern(r#"(?m-u)^[ \t]*#[ \t]*(?:(ifndef)|(if)|(endif)|include[ \t]*[<"]godot_cpp/classes/(\w+)\.hpp)"#)
 });
 
 /// Fails if one of the extension's `units`, which are compiled, includes a class that its own build would lack.
-pub fn check(context: &Context, godot_cpp: &GodotCpp, units: &[Unit]) -> Result<()> {
+pub fn check(context: &Context, godot_cpp: &GodotCpp, units: &[CompiledUnit]) -> Result<()> {
     let Some(profile) = &godot_cpp.generator.build_profile else { return Ok(()) };
     let inputs = [profile, &godot_cpp.generator.api_file, &godot_cpp.dir.join("build_profile.py")];
     let name = digest::name_for(inputs.map(|file| context.ledger.contents(file)));
@@ -34,7 +34,7 @@ pub fn check(context: &Context, godot_cpp: &GodotCpp, units: &[Unit]) -> Result<
     let own = read.filter(|file| file.starts_with(context.root()) && !file.starts_with(&context.shared.dir));
     for file in BTreeSet::from_iter(own) {
         let text = context.ledger.text(&file);
-        if let Some(header) = certain_includes(&text).into_iter().find(|header| left_out.contains(*header)) {
+        if let Some(header) = unconditional_includes(&text).into_iter().find(|header| left_out.contains(*header)) {
             bail!(
                 "{} includes godot_cpp/classes/{header}.hpp, which {} leaves out, so the project's own build would \
                  fail. Add the class to the profile; only tests may use any class",
@@ -47,7 +47,7 @@ pub fn check(context: &Context, godot_cpp: &GodotCpp, units: &[Unit]) -> Result<
 }
 
 /// The engine classes that a file includes under no condition but its include guard.
-fn certain_includes(text: &str) -> Vec<&str> {
+fn unconditional_includes(text: &str) -> Vec<&str> {
     let mut conditions: Vec<bool> = Vec::new();
     let mut headers = Vec::new();
     for (index, directive) in DIRECTIVE.captures_iter(text).enumerate() {
@@ -73,13 +73,13 @@ fn certain_includes(text: &str) -> Vec<&str> {
 
 #[cfg(test)]
 mod tests {
-    use super::certain_includes;
+    use super::unconditional_includes;
 
     #[test]
     fn only_unconditional_includes_count() {
         let include = |name: &str| format!("#include <godot_cpp/classes/{name}.hpp>\r\n");
         let [a, b, c, d] = ["a", "b", "c", "d"].map(include);
         let text = format!("#ifndef X\n#define X\n{a}#ifdef GDEXTEST_ENABLED\n{b}#endif\n/*\n{c}*/\n{d}#endif\n");
-        assert_eq!(certain_includes(&text), ["a", "d"]);
+        assert_eq!(unconditional_includes(&text), ["a", "d"]);
     }
 }

@@ -6,17 +6,17 @@ use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
 use object::{Object, ObjectSymbol};
 
-use super::Unit;
+use super::units::CompiledUnit;
 use crate::host::changes::{Changes, Reach, is_engine_file, is_prose, paths_read_by_native_code};
 use crate::host::godot::syntax::read_source;
 use crate::host::project::owned;
 
 /// Takes the files that only C++ suites use out of the unclaimed changes.
-pub fn reach(changes: &mut Changes, test_files: &HashSet<&String>, units: &[Unit]) -> Result<Reach> {
+pub fn reach(changes: &mut Changes, test_files: &HashSet<&String>, units: &[CompiledUnit]) -> Result<Reach> {
     let Changes { project, unclaimed: changed, .. } = changes;
     let suite_files: HashSet<_> = test_files.iter().map(|file| project.root.join(file)).collect();
     let is_input = |path: &Utf8Path| units.iter().any(|unit| unit.inputs.iter().any(|input| input == path));
-    // A test that no unit accounts for is in doubt.
+    // Nothing is known about a test file that went into no unit, so any change may affect it.
     let mut files: HashSet<String> = test_files
         .iter()
         .filter(|file| !changed.is_empty() && !is_input(&project.root.join(file)))
@@ -26,7 +26,7 @@ pub fn reach(changes: &mut Changes, test_files: &HashSet<&String>, units: &[Unit
     let reads_files = |source: &Utf8Path| {
         read_source(source).is_ok_and(|text| paths_read_by_native_code(&text).is_none_or(|paths| !paths.is_empty()))
     };
-    let is_users = |path: &&Utf8PathBuf| {
+    let is_in_project = |path: &&Utf8PathBuf| {
         path.starts_with(&project.root)
             && !path
                 .ancestors()
@@ -34,7 +34,7 @@ pub fn reach(changes: &mut Changes, test_files: &HashSet<&String>, units: &[Unit
                 .any(|dir| owned::belongs_to_a_tool(dir.as_ref()))
     };
     let inputs: HashSet<_> = units.iter().flat_map(|unit| &unit.inputs).collect();
-    let reads_any_file = inputs.into_iter().filter(is_users).any(|path| reads_files(path));
+    let reads_any_file = inputs.into_iter().filter(is_in_project).any(|path| reads_files(path));
     let fixture = &project.config.fixture;
     let sees_project_files = !fixture.assets.is_empty() || project.config.host.bootstrap.is_some();
     let mut cause = None;
@@ -58,11 +58,13 @@ pub fn reach(changes: &mut Changes, test_files: &HashSet<&String>, units: &[Unit
 /// What goes into any other unit can reach a test through the engine, where no dependency file shows it.
 fn suites_using<'u>(
     path: &Utf8Path,
-    units: &'u [Unit],
+    units: &'u [CompiledUnit],
     suite_files: &HashSet<Utf8PathBuf>,
-) -> Result<Option<Vec<&'u Unit>>> {
-    let is_suite = |unit: &Unit| !unit.in_extension && unit.inputs.iter().any(|input| suite_files.contains(input));
-    let mut affected: Vec<&Unit> = units.iter().filter(|unit| unit.inputs.iter().any(|input| input == path)).collect();
+) -> Result<Option<Vec<&'u CompiledUnit>>> {
+    let is_suite =
+        |unit: &CompiledUnit| !unit.in_extension && unit.inputs.iter().any(|input| suite_files.contains(input));
+    let mut affected: Vec<&CompiledUnit> =
+        units.iter().filter(|unit| unit.inputs.iter().any(|input| input == path)).collect();
     if affected.is_empty() || !affected.iter().all(|unit| is_suite(unit)) {
         return Ok(None);
     }

@@ -56,8 +56,8 @@ fn leave_out_class_macros(file: &mut FileCoverage, root: &Utf8Path) {
     }
 }
 
-/// Names each extension of the Godot project that loads as it is on disk, in place of one of `fresh`.
-pub fn name_prebuilt(coverage: &Coverage, fresh: &[Extension], has_counters: bool) -> Result<()> {
+/// Tells the user of each extension that loads but is not among the `fresh` builds, and so has no counters.
+pub fn report_prebuilt(coverage: &Coverage, fresh: &[Extension], has_counters: bool) -> Result<()> {
     let Some(dir) = &coverage.project.godot_dir else { return Ok(()) };
     let built: Vec<_> = fresh.iter().flat_map(|extension| &extension.manifests).flat_map(real_path).collect();
     for path in find_manifests(dir) {
@@ -68,11 +68,11 @@ pub fn name_prebuilt(coverage: &Coverage, fresh: &[Extension], has_counters: boo
         let code = format!("extension {}", coverage.project.relative(&path));
         let why = "since gdextest did not build it; add that file to --coverage-exclude if this is meant";
         // The total is too high only if sources of the project's own are missing from it.
-        let flatters = match coverage.project.config.build.prebuilt_extension {
+        let inflates_total = match coverage.project.config.build.prebuilt_extension {
             true => !has_counters,
             false => !path.starts_with(dir.join("addons")),
         };
-        if flatters {
+        if inflates_total {
             coverage.cannot_count(&code, why)?;
         } else {
             status::note(format_args!("calls into the {code} are not counted, {why}"));

@@ -6,9 +6,9 @@ use camino::Utf8PathBuf;
 use super::context::Context;
 use super::ledger::Ledger;
 use super::plan::Plan;
-use super::probe::{self, Asker, COMPILERS, Loader, Request};
+use super::probe::{self, COMPILERS, Caller, Request, TargetEngine};
 use super::scanner::Scanner;
-use super::{manifests, shared_sources, sources};
+use super::{gcov, manifests, shared_sources, sources};
 use crate::host::made_library::Made;
 use crate::host::project::Project;
 use crate::model::diagnosis::{Check, Mark};
@@ -34,7 +34,7 @@ pub fn diagnose(project: &Project) -> Result<Vec<Check>> {
         None => checks.push(check_program("C++ compiler", &COMPILERS.map(|(_, cxx)| cxx), "install GCC or Clang")),
     }
     let godot_cpp = GODOT_CPP_PARENTS.iter().map(|parent| project.root.join(parent).join("godot-cpp"));
-    for dir in godot_cpp.filter(|dir| dir.is_dir() && !dir.join("binding_generator.py").is_file()) {
+    for dir in godot_cpp.filter(|dir| dir.is_dir() && !sources::is_godot_cpp(dir)) {
         let name = project.relative(&dir);
         checks.push(Check::warning("godot-cpp", format_args!("{name} is empty; run `git submodule update --init`")));
     }
@@ -84,8 +84,7 @@ fn check_program(label: &str, names: &[&str], remedy: &str) -> Check {
 /// Only `--coverage` needs these, so one that is missing is no failure.
 fn check_coverage_readers() -> impl Iterator<Item = Check> {
     let installed = [("g++", false), ("clang++", true)].into_iter().filter(|(name, _)| which::which(name).is_ok());
-    let missing =
-        installed.filter_map(|(name, is_clang)| crate::languages::cpp::gcov::find_reader(name.into(), is_clang).err());
+    let missing = installed.filter_map(|(name, is_clang)| gcov::find_reader(name.into(), is_clang).err());
     missing.map(|problem| Check::note("coverage", problem))
 }
 
@@ -108,7 +107,7 @@ fn check_wiring(project: &Project, script: &str) -> Vec<Check> {
 fn check_build(project: &Project) -> Result<Vec<Check>> {
     let options = BuildOptions::default();
     let context = Context::open(project, &options, Ledger::default())?;
-    let description = probe::describe(&context, &Request::new(&context, Asker::Doctor, Loader::of(project)))?;
+    let description = probe::describe(&context, &Request::new(&context, Caller::Doctor, TargetEngine::of(project)))?;
     let plan = Plan::new(&context, &description, true, shared_sources::framework(&context)?)?;
     let mut checks = vec![match &description.godot_cpp {
         Some(godot_cpp) => {

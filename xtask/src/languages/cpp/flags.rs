@@ -5,8 +5,8 @@ use camino::{Utf8Path, Utf8PathBuf};
 use super::dialect::{Dialect, MSVC, Platform, STRIPPING};
 use super::paths;
 
-const MSVC_FLAGS_THAT_ARE_READ: [&str; 12] =
-    ["I", "D", "U", "std:", "external:", "EH", "O", "Z", "F", "GL", "MP", "WX"];
+/// Beginnings of MSVC's flags that are taken apart or dropped here, and so need one spelling.
+const PARSED_MSVC_FLAGS: [&str; 12] = ["I", "D", "U", "std:", "external:", "EH", "O", "Z", "F", "GL", "MP", "WX"];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Flags {
@@ -58,7 +58,7 @@ impl Flags {
             } else if word.starts_with(dialect.standard) {
                 flags.standard = Some(word);
             } else if !dialect.takes_value(&word) {
-                // One that lacks its value would take whatever `words` puts after it.
+                // A flag such as `-I` with no value is dropped, or it would take the next word for one.
                 flags.other.push(word);
             }
         }
@@ -197,39 +197,9 @@ fn respell(word: &str, dialect: &Dialect) -> String {
         _ if *dialect != MSVC => word.to_owned(),
         Some(rest) if rest.starts_with("isystem") => rest.replacen("isystem", MSVC.system_include, 1),
         Some(rest) if rest.starts_with("include") => rest.replacen("include", MSVC.forced_include, 1),
-        Some(rest) if starts_with_any(rest, &MSVC_FLAGS_THAT_ARE_READ) => format!("/{rest}"),
+        Some(rest) if starts_with_any(rest, &PARSED_MSVC_FLAGS) => format!("/{rest}"),
         _ => word.to_owned(),
     }
-}
-
-/// The words of a command line that a build system wrote for this platform's shell.
-pub fn split(line: &str) -> anyhow::Result<Vec<String>> {
-    let words = if cfg!(windows) { split_for_windows(line) } else { shlex::split(line) };
-    words.ok_or_else(|| anyhow::anyhow!("these flags have an unclosed quote: {line}"))
-}
-
-/// There only double quotes group words, and backslashes escape only where they come before one.
-pub fn split_for_windows(line: &str) -> Option<Vec<String>> {
-    let (mut words, mut word, mut is_quoted) = (Vec::new(), None::<String>, false);
-    let mut backslashes = 0;
-    for letter in line.chars() {
-        if letter == '"' {
-            let word = word.get_or_insert_default();
-            word.truncate(word.len() - backslashes + backslashes / 2);
-            if backslashes % 2 == 1 {
-                word.push(letter);
-            } else {
-                is_quoted = !is_quoted;
-            }
-        } else if letter.is_ascii_whitespace() && !is_quoted {
-            words.extend(word.take());
-        } else {
-            word.get_or_insert_default().push(letter);
-        }
-        backslashes = if letter == '\\' { backslashes + 1 } else { 0 };
-    }
-    words.extend(word);
-    if is_quoted { None } else { Some(words) }
 }
 
 #[cfg(test)]
@@ -297,11 +267,5 @@ mod tests {
     fn a_link_never_strips() {
         let words = shlex::split("-dynamiclib -Wl,-S -Wl,-x -s -framework Cocoa").unwrap();
         assert_eq!(adapt_link(&words, &MACOS), ["-dynamiclib", "-framework", "Cocoa"]);
-    }
-
-    #[test]
-    fn windows_lines_keep_their_backslashes() {
-        let words = split_for_windows(r#"/IC:\it's\inc "/IC:\a b\c" /DV=\"1\" "/IC:\d\\" #e"#).unwrap();
-        assert_eq!(words, [r"/IC:\it's\inc", r"/IC:\a b\c", r#"/DV="1""#, r"/IC:\d\", "#e"]);
     }
 }

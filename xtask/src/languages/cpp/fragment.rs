@@ -6,7 +6,7 @@ use serde_json::json;
 use super::context::Context;
 use super::ledger::Ledger;
 use super::plan::Plan;
-use super::probe::{self, Asker, Request};
+use super::probe::{self, Caller, Request};
 use super::{TestLibrary, command_line, libraries, paths};
 use crate::host::project::Project;
 use crate::model::embedded;
@@ -27,7 +27,7 @@ pub fn generate(project: &Project, arguments: &[String]) -> Result<String> {
     let options = BuildOptions { release: true, ..BuildOptions::default() };
     let context = Context::open(project, &options, Ledger::default())?;
     let description =
-        probe::describe(&context, &Request { arguments: arguments.to_vec(), asker: Asker::Scons, fit: None })?;
+        probe::describe(&context, &Request { arguments: arguments.to_vec(), caller: Caller::Scons, fit: None })?;
     let plan = Plan::new(&context, &description, false, project.framework_dir()?)?;
     let tests = plan
         .tests

@@ -1,9 +1,9 @@
 //! Properties of the readers of what compilers and build systems write.
 
-use super::flags::{self, Flags};
+use super::flags::Flags;
 use super::probe::cmake::trace;
 use super::symbols::names;
-use super::{dialect, scanner};
+use super::{dialect, scanner, shell};
 use crate::host::depfile;
 
 /// The first byte chooses the reader.
@@ -43,7 +43,7 @@ fn dependency_file(text: &str) {
 fn command_line(text: &str) {
     if !text.contains('"') {
         let words: Vec<_> = text.split_ascii_whitespace().collect();
-        assert_eq!(flags::split_for_windows(text).unwrap(), words, "only quotes and spaces mean anything to Windows");
+        assert_eq!(shell::split_for_windows(text).unwrap(), words, "only quotes and spaces mean anything to Windows");
     }
     let words: Vec<_> = text.split_whitespace().map(String::from).collect();
     for dialect in [&dialect::GNU, &dialect::MSVC] {

@@ -10,7 +10,7 @@ use camino::Utf8PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::probe::Words;
-use super::toolchain::{self, Environment};
+use super::programs::{self, Environment};
 use crate::model::digest::{self, Digest};
 
 const GIT_QUESTIONS: [&str; 8] = ["describe", "diff", "log", "ls-files", "rev-list", "rev-parse", "show", "status"];
@@ -30,7 +30,7 @@ impl Invocation {
         let words = self.without_shell();
         let [program, arguments @ ..] = &words[..] else { return false };
         let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
-        match (toolchain::stem(program).as_str(), &arguments[..]) {
+        match (programs::stem(program).as_str(), &arguments[..]) {
             (_, [flag]) if VERSION_FLAGS.contains(flag) => true,
             ("git", ["-C", _, command, ..] | [command, ..]) => GIT_QUESTIONS.contains(command),
             ("pkg-config" | "pkgconf" | "uname", _) => true,
@@ -43,7 +43,7 @@ impl Invocation {
 
     /// Runs it. None if it does not start.
     pub fn answer(&self) -> Option<Digest> {
-        let mut command = toolchain::command(&self.words.0, &Environment::new(), &self.dir);
+        let mut command = programs::command(&self.words.0, &Environment::new(), &self.dir);
         for (name, value) in &self.variables {
             match value {
                 Some(value) => command.env(name, value),
@@ -52,14 +52,14 @@ impl Invocation {
         }
         // Otherwise `git status` writes the index.
         command.env("GIT_OPTIONAL_LOCKS", "0");
-        toolchain::run(&mut command).ok().map(digest::of_value)
+        programs::run(&mut command).ok().map(digest::of_value)
     }
 
     /// The words of the program that `sh -c` or `cmd /c` starts, if the line is nothing more than that.
     fn without_shell(&self) -> Vec<String> {
         match &self.words.0[..] {
             [shell, flag, line]
-                if matches!((toolchain::stem(shell).as_str(), flag.as_str()), ("sh", "-c") | ("cmd", "/c")) =>
+                if matches!((programs::stem(shell).as_str(), flag.as_str()), ("sh", "-c") | ("cmd", "/c")) =>
             {
                 let line = line.trim_end().trim_end_matches("2>/dev/null").trim_end_matches("2>nul");
                 let is_plain = !line.contains([';', '&', '|', '<', '>', '$', '`', '\n']);

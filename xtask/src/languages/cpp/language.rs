@@ -87,7 +87,7 @@ impl Build for CppBuild {
         }
         // The fixture loads none of the Godot project's extensions, but other languages' hosts do.
         if staging.running.iter().any(|language| *language != HOST.language) {
-            coverage::name_prebuilt(coverage, staging.extensions, self.counters.is_some())?;
+            coverage::report_prebuilt(coverage, staging.extensions, self.counters.is_some())?;
         }
         Ok(self.counters.iter().map(|dir| (coverage::PREFIX_VARIABLE.into(), dir.to_string())).collect())
     }
@@ -114,8 +114,8 @@ impl Build for CppBuild {
         if let Some(changed) = changes.all.iter().find(is_loadable) {
             return Ok(Reach::Everything(changed.clone()));
         }
-        // Libraries from an archive come without dependency files, and all their tests are then in doubt.
-        let units = self.tests.as_ref().and_then(|_| units(changes.project).ok()).unwrap_or_default();
+        // Libraries from an archive come without dependency files, so any change may affect their tests.
+        let units = self.tests.as_ref().and_then(|_| units::load(changes.project).ok()).unwrap_or_default();
         let own = changes::reach(changes, test_files, &units)?;
         Ok(changes.in_shared_extension.clone().map_or(own, Reach::Everything))
     }

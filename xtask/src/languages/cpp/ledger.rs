@@ -176,7 +176,7 @@ impl Ledger {
         self.listings.lock().unwrap().entry(dir.to_owned()).or_insert_with(|| Arc::new(list(dir))).clone()
     }
 
-    /// For after a program that writes sources has run.
+    /// Call after a program that may have written sources, so that every file is looked at again.
     pub fn forget(&self) {
         self.seen.lock().unwrap().clear();
         self.listings.lock().unwrap().clear();
@@ -223,7 +223,7 @@ fn measure(aspect: Aspect, subject: &str) -> Digest {
 
 fn list(dir: &Utf8Path) -> Listing {
     let entries = dir.read_dir_utf8().into_iter().flatten().flatten();
-    // Editors come and go with such files.
+    // Editors create and delete such files all the time.
     let visible = entries.filter(|entry| !entry.file_name().starts_with('.') && !entry.file_name().ends_with('~'));
     visible
         .map(|entry| {

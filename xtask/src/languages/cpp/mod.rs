@@ -5,6 +5,7 @@
 
 mod build_profile;
 mod changes;
+mod code;
 mod command_line;
 mod context;
 mod coverage;
@@ -28,10 +29,12 @@ mod manifests;
 mod paths;
 mod plan;
 mod probe;
+mod programs;
 mod sanitize;
 pub mod scaffold;
 mod scanner;
 mod shared_sources;
+mod shell;
 mod sources;
 mod store;
 mod symbols;
@@ -53,9 +56,8 @@ pub use self::language::Cpp;
 use self::ledger::{Ledger, Saved};
 use self::plan::Plan;
 pub use self::probe::is_wired;
-use self::probe::{Asker, Loader, Request};
+use self::probe::{Caller, Request, TargetEngine};
 use self::store::{Lease, Store};
-pub use self::units::{Unit, units};
 use crate::host::project::Project;
 use crate::model::digest;
 use crate::model::host::{Extension, Origin};
@@ -156,8 +158,8 @@ fn update(project: &Project, options: &BuildOptions, wanted: Wanted) -> Result<B
     if !ledger_file.exists() && !probe::has_work(project, &Ledger::default(), wanted.extension)? {
         return Ok(Built::default());
     }
-    let (saved, loader) = (Saved::load(&ledger_file), Loader::of(project));
-    let key = request_key(project, options, wanted, &loader)?;
+    let (saved, engine) = (Saved::load(&ledger_file), TargetEngine::of(project));
+    let key = request_key(project, options, wanted, &engine)?;
     let unchanged = saved.current_result(&key, &ledger_file).and_then(|result| serde_json::from_str(result).ok());
     if let Some(built) = unchanged
         && hold_libraries(&built, &libraries)?
@@ -170,7 +172,7 @@ fn update(project: &Project, options: &BuildOptions, wanted: Wanted) -> Result<B
         return Ok(Built::default());
     }
     let context = Context::open(project, options, ledger)?;
-    let request = Request::new(&context, Asker::Executor, loader);
+    let request = Request::new(&context, Caller::Executor, engine);
     let description = probe::describe(&context, &request)?;
     let mut plan = Plan::new(&context, &description, wanted.extension, shared_sources::framework(&context)?)?;
     if !wanted.tests {
@@ -184,7 +186,7 @@ fn update(project: &Project, options: &BuildOptions, wanted: Wanted) -> Result<B
 }
 
 /// All that a build depends on and that the ledger does not see.
-fn request_key(project: &Project, options: &BuildOptions, wanted: Wanted, loader: &Loader) -> Result<String> {
+fn request_key(project: &Project, options: &BuildOptions, wanted: Wanted, engine: &TargetEngine) -> Result<String> {
     let config = &project.config;
     let settings = (&config.tests, &config.host, &config.output, &config.build, &config.consumer_extension);
     let places = (
@@ -202,7 +204,7 @@ fn request_key(project: &Project, options: &BuildOptions, wanted: Wanted, loader
         wanted,
         finder::scattered_tests(project)?,
     );
-    Ok(digest::of_bytes(format!("{settings:?}{places:?}{tool:?}{request:?}{loader:?}")))
+    Ok(digest::of_bytes(format!("{settings:?}{places:?}{tool:?}{request:?}{engine:?}")))
 }
 
 /// False if another run has deleted one of them.

@@ -34,7 +34,7 @@ pub fn files(project: &Project, force: bool) -> Result<Vec<(Utf8PathBuf, String)
             files.push((project.root.join(name), embedded::text(template).to_owned()));
         }
     }
-    // Last, so that a failure never leaves it naming a missing file.
+    // The SConstruct is written last, so that after a failure it never names a missing file.
     files.push((path, script));
     Ok(files)
 }
@@ -48,7 +48,7 @@ fn wired(script: &str) -> String {
 
 fn check_syntax(script: &str) -> Result<()> {
     // SCons may come with a Python of its own.
-    let Some(python) = cpp::toolchain::find_python() else { return Ok(()) };
+    let Some(python) = cpp::programs::find_python() else { return Ok(()) };
     let dir = tempfile::tempdir()?;
     std::fs::write(dir.path().join("SConstruct"), script)?;
     output_of(Command::new(python).args(["-m", "py_compile", "SConstruct"]).current_dir(&dir))

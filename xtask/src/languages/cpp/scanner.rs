@@ -10,6 +10,7 @@ use regex::Regex;
 use super::hosted::Framework;
 use super::ledger::Ledger;
 use super::sources::{find_in, is_source};
+use crate::model::text::pattern;
 
 /// What a source and the project's headers that it includes mention. A guess: it evaluates no `#if`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -105,10 +106,9 @@ pub fn scan(text: &str) -> Scanned {
         mentions.adapter = text.contains("GDEX_REGISTER_ADAPTER");
     }
     if text.contains("GDExtensionInitialization") {
-        static COMMENT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"//.*|/\*(?s:.*?)\*/").unwrap());
+        static COMMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"//.*|/\*(?s:.*?)\*/"));
         static ENTRY: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"[\s*]([[:word:]]+)\s*\([^(){};]*GDExtensionInitialization\s*\*[^(){};,]*\)[[:word:]\s]*\{")
-                .unwrap()
+            pattern(r"[\s*]([[:word:]]+)\s*\([^(){};]*GDExtensionInitialization\s*\*[^(){};,]*\)[[:word:]\s]*\{")
         });
         let code = COMMENT.replace_all(text, " ");
         scanned.entry_symbols = ENTRY.captures_iter(&code).map(|found| found[1].to_owned()).collect();

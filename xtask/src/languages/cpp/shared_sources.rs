@@ -10,8 +10,8 @@ use camino::{Utf8Path, Utf8PathBuf};
 use super::context::Context;
 use super::plan::DEFAULT_ENTRY;
 use super::probe::GodotCpp;
+use super::programs::{self, Environment};
 use super::sources;
-use super::toolchain::{self, Environment};
 use crate::host::disk::{self, create_parent, real_path};
 use crate::model::{digest, embedded};
 
@@ -93,10 +93,10 @@ impl Bindings {
 /// `task` is one of those that the script lists. It writes into `output`.
 pub fn run_generator(godot_cpp: &GodotCpp, task: &str, output: &Utf8Path) -> Result<()> {
     let GodotCpp { dir, python, generator, .. } = godot_cpp;
-    let mut python = toolchain::command(std::slice::from_ref(python), &Environment::new(), dir);
+    let mut python = programs::command(std::slice::from_ref(python), &Environment::new(), dir);
     python.arg("-B").arg(crate::host::project::unpacked_framework()?.join(GENERATOR_SCRIPT));
     python.args([task, dir.as_str(), output.as_str(), &serde_json::to_string(generator)?]);
-    toolchain::run_or(&mut python, &format!("the binding generator in {dir} failed"))
+    programs::run_or(&mut python, &format!("the binding generator in {dir} failed"))
 }
 
 /// The sources and headers in some `folders` of `dir`, by their path from `dir`.

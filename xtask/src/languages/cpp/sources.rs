@@ -16,6 +16,16 @@ pub fn is_source(path: &Utf8Path) -> bool {
     matches!(path.extension(), Some("c" | "cpp" | "cc" | "cxx"))
 }
 
+/// False for C, and for Objective-C, which is compiled with the flags of C.
+pub fn is_cxx(source: &Utf8Path) -> bool {
+    !matches!(source.extension(), Some("c" | "m"))
+}
+
+/// Whether `dir` is a checkout of godot-cpp.
+pub fn is_godot_cpp(dir: impl AsRef<std::path::Path>) -> bool {
+    dir.as_ref().join("binding_generator.py").is_file()
+}
+
 /// The C and C++ files that `pattern` matches and the config does not exclude.
 pub fn matching(project: &Project, ledger: &Ledger, pattern: &str) -> Result<BTreeSet<Utf8PathBuf>> {
     let (base, rest) = split_pattern(&project.root, pattern);

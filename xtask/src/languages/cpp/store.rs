@@ -40,7 +40,7 @@ impl Store {
         for entry in self.dir.read_dir_utf8()? {
             let dir = entry?.into_path();
             if let Ok(lease) = dir.join(LEASE_FILE).metadata() {
-                entries.push((lease.modified()?, files_below(&dir).iter().map(|(_, size)| size).sum::<u64>(), dir));
+                entries.push((lease.modified()?, file_sizes(&dir).iter().map(|(_, size)| size).sum::<u64>(), dir));
             }
         }
         entries.sort();
@@ -60,7 +60,7 @@ impl Lease {
     pub fn tree(&self, fill: impl FnOnce(&Utf8Path) -> Result<()>) -> Result<Utf8PathBuf> {
         let _guard = lock(&self.dir.join(".lock"))?;
         let (tree, seal) = (self.dir.join("tree"), self.dir.join("seal"));
-        let sizes = || crate::model::digest::of_value(files_below(&tree));
+        let sizes = || crate::model::digest::of_value(file_sizes(&tree));
         if std::fs::read_to_string(&seal).is_ok_and(|sealed| sealed == sizes()) {
             return Ok(tree);
         }
@@ -74,7 +74,7 @@ impl Lease {
 }
 
 /// The relative path and the size of each file, sorted.
-fn files_below(dir: &Utf8Path) -> Vec<(Utf8PathBuf, u64)> {
+fn file_sizes(dir: &Utf8Path) -> Vec<(Utf8PathBuf, u64)> {
     let describe = |file: Utf8PathBuf| Some((file.strip_prefix(dir).ok()?.to_owned(), file.metadata().ok()?.len()));
     let mut files: Vec<_> = files_of(walk_all(dir).follow_links(false)).filter_map(describe).collect();
     files.sort();

@@ -7,7 +7,8 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use super::schedule::Header;
 use super::{Kind, Step, header_list};
-use crate::languages::cpp::toolchain::{self, Family};
+use crate::languages::cpp::programs;
+use crate::languages::cpp::toolchain::Family;
 use crate::languages::cpp::{command_line, gcov, paths};
 use crate::model::status;
 
@@ -24,7 +25,7 @@ pub fn compile(
         let words = command_line::compile(root, &step.compiler, &step.flags, &step.source, &partial);
         let mut command = step.compiler.compile_command(root);
         command.args(header_list::flags(&step.compiler, &list)).args(precompilation_flags(step, header));
-        toolchain::run(command.args(words))
+        programs::run(command.args(words))
     };
     let (mut succeeded, mut output) = attempt(header)?;
     if !succeeded && header.is_some() && could_be_caused_by_header(&output) {
@@ -60,7 +61,8 @@ fn precompilation_flags<'a>(step: &Step, header: Option<&'a Header>) -> Vec<&'a 
     flags
 }
 
-/// The header declares more than the file asked for. A name that is missing is no such clash.
+/// The precompiled header declares more than the file includes, which may clash with the file's own names. It cannot
+/// be why a name or a file is missing.
 fn could_be_caused_by_header(output: &str) -> bool {
     let first_error = output.lines().find(|line| line.contains("error")).unwrap_or_default();
     let missing = ["not declared", "undeclared", "no member named", "No such file", "file not found"];

@@ -12,14 +12,15 @@ use crate::host::stamp;
 use crate::languages::cpp::context::Context;
 use crate::languages::cpp::ledger::Aspect;
 use crate::languages::cpp::plan::Library;
+use crate::languages::cpp::programs;
 use crate::languages::cpp::store::{Lease, Store};
-use crate::languages::cpp::toolchain::{self, Family};
+use crate::languages::cpp::toolchain::Family;
 use crate::languages::cpp::{command_line, libraries, paths, sanitize, symbols};
 use crate::model::options::Sanitizer;
 use crate::model::{digest, status};
 
 /// Holds the digest of the library beside it.
-const SEAL: &str = "seal";
+const DIGEST_FILE: &str = "seal";
 const PRODUCTS: &str = "out";
 const REPORT_FLAG: &str = "--dependency-file";
 
@@ -37,10 +38,10 @@ pub fn link(context: &Context, library: &Library, objects: &[Object], store: &St
     };
     let is_intact = |entry: &Lease| {
         let found = ledger.observe(Aspect::Product, entry.dir.join(&library.file_name));
-        std::fs::read_to_string(entry.dir.join(SEAL)).is_ok_and(|sealed| sealed == found)
+        std::fs::read_to_string(entry.dir.join(DIGEST_FILE)).is_ok_and(|saved| saved == found)
     };
 
-    // Only a link shows which files it reads, so those of the last one stand in for them.
+    // Which files a link reads is known only afterwards, so the list from the last link is used.
     let report_file = context.dir.join(format!("{}.inputs.json", library.file_name));
     let mut entry = entry_for(&disk::read_json::<Vec<_>>(&report_file).unwrap_or_default())?;
     if !is_intact(&entry) {
@@ -59,12 +60,12 @@ pub fn link(context: &Context, library: &Library, objects: &[Object], store: &St
             let product = product?;
             std::fs::rename(product.path(), entry.dir.join(product.file_name()))?;
         }
-        let seal = if is_reusable {
+        let digest = if is_reusable {
             ledger.observe(Aspect::Product, entry.dir.join(&library.file_name))
         } else {
             String::new()
         };
-        write_atomically(&entry.dir.join(SEAL), seal)?;
+        write_atomically(&entry.dir.join(DIGEST_FILE), digest)?;
         write_atomically(&report_file, serde_json::to_vec(&reported)?)?;
     }
     let output = entry.dir.join(&library.file_name);
@@ -89,15 +90,15 @@ fn run_linker(
     let linker = if has_own_linker { None } else { compiler.fastest_linker(context) };
     let report = scratch.join("inputs.d");
     let attempt = |asks_for_report: bool| {
-        let mut command = toolchain::command(&compiler.words, &compiler.environment, root);
+        let mut command = programs::command(&compiler.words, &compiler.environment, root);
         command.args(&linker).args(command_line::link(library, [format!("@{list}")], search_dirs, &output));
         if asks_for_report {
             command.args(["-Xlinker", &format!("{REPORT_FLAG}={report}")]);
         }
-        toolchain::run(&mut command)
+        programs::run(&mut command)
     };
     let (mut succeeded, mut messages) = attempt(compiler.platform.reports_inputs)?;
-    // GNU ld before 2.35.
+    // GNU ld before 2.35 does not know that flag.
     if !succeeded && messages.contains(REPORT_FLAG) {
         (succeeded, messages) = attempt(false)?;
     }
@@ -122,8 +123,8 @@ fn run_linker(
 pub fn sanitizer_runtimes(context: &Context, library: &Library) -> Result<Vec<Utf8PathBuf>> {
     let compiler = &library.compiler;
     let locate = |name: &String| {
-        let mut command = toolchain::command(&compiler.words, &compiler.environment, context.root());
-        let (_, answer) = toolchain::run(command.arg(format!("-print-file-name={name}"))).ok()?;
+        let mut command = programs::command(&compiler.words, &compiler.environment, context.root());
+        let (_, answer) = programs::run(command.arg(format!("-print-file-name={name}"))).ok()?;
         Some(Utf8PathBuf::from(answer.trim())).filter(|path| path.is_absolute() && context.ledger.is_file(path))
     };
     let runtimes = sanitize::runtime_names(&Sanitizer::in_flags(&library.link_flags), compiler.family == Family::Clang);

@@ -4,13 +4,13 @@ mod classes;
 mod compile;
 mod dlls;
 mod header_list;
-mod idle_flags;
 mod link;
 mod link_inputs;
 mod schedule;
 mod shared;
 mod staleness;
 mod unlisted_inputs;
+mod unused_flags;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -107,7 +107,7 @@ impl<'a> Executor<'a> {
             own.push(step);
         }
         if library.has_tests() {
-            write_database(context, &own)?;
+            write_compile_commands(context, &own)?;
         }
         let mut objects = self.scheduler.run(shared.steps(library)?.into_iter().chain(own).collect())?;
         classes::add_needed(&shared, &self.scheduler, library, &mut objects)?;
@@ -128,7 +128,12 @@ impl<'a> Executor<'a> {
                 let (compiler, is_clang) = (compiler.words[0].as_str().into(), compiler.family == Family::Clang);
                 counted_objects.push(CountedObject { object: object.clone(), compiler, is_clang });
             }
-            saved.push(units::Unit { source: source.clone(), object, inputs: Vec::new(), in_extension: *in_extension });
+            saved.push(units::CompiledUnit {
+                source: source.clone(),
+                object,
+                inputs: Vec::new(),
+                in_extension: *in_extension,
+            });
         }
         units::save(self.context, &saved)?;
         if let Some(godot_cpp) = &plan.godot_cpp {
@@ -171,7 +176,7 @@ fn is_stock_archive(word: &str) -> bool {
 }
 
 /// Writes `compile_commands.json`, through which clangd understands the suites.
-fn write_database(context: &Context, steps: &[Step]) -> Result<()> {
+fn write_compile_commands(context: &Context, steps: &[Step]) -> Result<()> {
     let root = context.root();
     let entries = steps.iter().map(|step| {
         let arguments = command_line::compile(root, &step.compiler, &step.flags, &step.source, &step.output);

@@ -43,13 +43,12 @@ impl<'a> Shared<'a> {
             dir: Utf8PathBuf::new(),
             headers: BTreeMap::new(),
         };
-        shared.flags = Arc::new(shared.essentials(&library.flags));
+        shared.flags = Arc::new(shared.shareable_flags(&library.flags));
         if bindings.is_some() {
             shared.dir = shared.dir_for("bindings", &shared.flags)?;
         }
         if bindings.is_some() && shared.compiler.family != Family::Msvc && shared.flags.forced_includes.is_empty() {
-            let of_units =
-                library.units.iter().filter(|unit| unit.source.extension() != Some("c")).map(|unit| &unit.flags);
+            let of_units = library.units.iter().filter(|unit| sources::is_cxx(&unit.source)).map(|unit| &unit.flags);
             let standards: BTreeSet<_> = of_units.chain([&library.flags]).map(|flags| flags.standard.clone()).collect();
             for standard in standards {
                 let step = shared.header_step(standard.clone())?;
@@ -64,7 +63,8 @@ impl<'a> Shared<'a> {
         self.context.shared_dir(&format!("{what}-{}", digest::name_for((&self.compiler.identity, words))))
     }
 
-    fn essentials(&self, flags: &Flags) -> Flags {
+    /// `flags` without what cannot change godot-cpp or the framework, so that other projects get the same.
+    fn shareable_flags(&self, flags: &Flags) -> Flags {
         let mut flags = Flags::clone(&self.relocated(&Arc::new(flags.clone())));
         flags.silence_warnings(self.compiler.platform.dialect);
         flags.include_dirs.retain(|dir| !dir.starts_with(&self.context.shared.dir));
@@ -98,11 +98,11 @@ impl<'a> Shared<'a> {
         let header = self.headers.get(&unit.flags.standard)?;
         let reads_godot_cpp = unit.mentions.godot_cpp || unit.mentions.framework_header;
         let added = instrumentation(self.context.options).compile;
-        let mut essentials = self.essentials(&unit.flags);
-        essentials.other.retain(|flag| !added.contains(flag));
-        let is_compiled_alike = unit.compiler.identity == self.compiler.identity && essentials == *header.step.flags;
-        let is_cpp = unit.source.extension() != Some("c");
-        if is_cpp && reads_godot_cpp && !unit.mentions.early_define && is_compiled_alike {
+        let mut shareable_flags = self.shareable_flags(&unit.flags);
+        shareable_flags.other.retain(|flag| !added.contains(flag));
+        let is_compiled_alike =
+            unit.compiler.identity == self.compiler.identity && shareable_flags == *header.step.flags;
+        if sources::is_cxx(&unit.source) && reads_godot_cpp && !unit.mentions.early_define && is_compiled_alike {
             Some(header.clone())
         } else {
             None

@@ -9,8 +9,8 @@ use camino::{Utf8Path, Utf8PathBuf};
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
-use super::idle_flags::{self, Inputs};
 use super::schedule::Header;
+use super::unused_flags::{self, Inputs};
 use super::{Kind, Step, unlisted_inputs};
 use crate::host::disk::{self, write_atomically};
 use crate::languages::cpp::context::Context;
@@ -18,6 +18,7 @@ use crate::languages::cpp::flags::Flags;
 use crate::languages::cpp::ledger::Aspect;
 use crate::languages::cpp::{sources, symbols};
 use crate::model::digest::{self, Digest};
+use crate::model::text::pattern;
 
 #[derive(Serialize, Deserialize)]
 pub struct Record {
@@ -29,13 +30,13 @@ pub struct Record {
     /// The names that `__has_include` asked about.
     optional_headers: BTreeSet<String>,
     /// Every file that one of the step's includes could mean. A new one may hide the one that was read.
-    namesakes: BTreeSet<Utf8PathBuf>,
+    include_candidates: BTreeSet<Utf8PathBuf>,
     pub output: Digest,
     pub wanted_classes: Vec<String>,
 }
 
 impl Record {
-    /// Stands for the output where equal inputs do not give equal bytes.
+    /// Identifies a precompiled header, whose bytes differ each time that it is compiled.
     pub fn signature(&self) -> Digest {
         digest::of_value((&self.compiler, &self.flags, &self.inputs))
     }
@@ -61,8 +62,8 @@ pub fn check(context: &Context, step: &Step, header: Option<&Header>) -> Result<
             return Err(format!("{} changed", context.project.relative(input)));
         }
     }
-    let namesakes = namesakes(context, step, header, &record);
-    if let Some(file) = namesakes.symmetric_difference(&record.namesakes).next() {
+    let include_candidates = include_candidates(context, step, header, &record);
+    if let Some(file) = include_candidates.symmetric_difference(&record.include_candidates).next() {
         return Err(format!("{} was added or removed", context.project.relative(file)));
     }
     if context.ledger.observe(Aspect::Product, &step.output) != record.output {
@@ -81,7 +82,7 @@ fn means_the_same(context: &Context, step: &Step, header: Option<&Header>, recor
     let read = record.inputs.iter().chain(header.iter().flat_map(|header| &header.record.inputs));
     let all: Vec<_> = read.map(|(input, _)| input.as_path()).collect();
     let own = all.iter().copied().filter(|input| is_own(context, step, input)).collect();
-    idle_flags::mean_the_same(&parse(&record.flags), &parse(&flag_words(context, step)), &Inputs { all, own })
+    unused_flags::mean_the_same(&parse(&record.flags), &parse(&flag_words(context, step)), &Inputs { all, own })
 }
 
 fn save(step: &Step, record: &Record) -> Result<()> {
@@ -110,11 +111,11 @@ pub fn record(
         header: header.map(|header| header.signature.clone()),
         optional_headers: own_inputs.iter().flat_map(|input| optional_headers(&ledger.text(input))).collect(),
         inputs: inputs.into_iter().chain(unlisted).map(with_digest).collect(),
-        namesakes: BTreeSet::new(),
+        include_candidates: BTreeSet::new(),
         output: ledger.observe(Aspect::Product, &step.output),
         wanted_classes: if step.kind == Kind::Header { Vec::new() } else { symbols::wanted_classes(&step.output)? },
     };
-    record.namesakes = namesakes(context, step, header, &record);
+    record.include_candidates = include_candidates(context, step, header, &record);
     save(step, &record)?;
     Ok(record)
 }
@@ -149,7 +150,7 @@ fn is_own(context: &Context, step: &Step, file: &Utf8Path) -> bool {
 }
 
 fn optional_headers(text: &str) -> Vec<String> {
-    static QUESTION: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"__has_include *\( *["<]([^">]+)"#).unwrap());
+    static QUESTION: LazyLock<Regex> = LazyLock::new(|| pattern(r#"__has_include *\( *["<]([^">]+)"#));
     if !text.contains("__has_include") {
         return Vec::new();
     }
@@ -157,7 +158,12 @@ fn optional_headers(text: &str) -> Vec<String> {
 }
 
 /// Compilers do not say how an include was spelled, so every ending of each header's path counts as a spelling.
-fn namesakes(context: &Context, step: &Step, header: Option<&Header>, record: &Record) -> BTreeSet<Utf8PathBuf> {
+fn include_candidates(
+    context: &Context,
+    step: &Step,
+    header: Option<&Header>,
+    record: &Record,
+) -> BTreeSet<Utf8PathBuf> {
     let includers = record.inputs.iter().filter(|(input, _)| is_own(context, step, input));
     let searched = step.flags.search_dirs().map(Utf8PathBuf::as_path).filter(|dir| !is_in_cache(context, dir));
     let dirs: BTreeSet<_> = includers.filter_map(|(input, _)| input.parent()).chain(searched).collect();

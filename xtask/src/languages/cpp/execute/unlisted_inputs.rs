@@ -8,12 +8,11 @@ use regex::Regex;
 use super::Step;
 use crate::languages::cpp::context::Context;
 use crate::languages::cpp::paths;
+use crate::model::text::pattern;
 
 /// Captures the file in the assembler's `.incbin "file"`, or in a macro around it such as `INCBIN(name, "file")`.
-static EMBEDDED_FILE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?:\.incbin[ \t]*\\?|INC(?:BIN|TXT)[[:word:]]*[ \t]*\([^"()]*)"([^"\\\n]+)"#)
-        .expect("a valid pattern")
-});
+static EMBEDDED_FILE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"(?:\.incbin[ \t]*\\?|INC(?:BIN|TXT)[[:word:]]*[ \t]*\([^"()]*)"([^"\\\n]+)"#));
 
 /// Every path at which `step` may have read such a file. `own_files` are the project's among its source and headers.
 pub fn of(context: &Context, step: &Step, own_files: &[&Utf8PathBuf]) -> Vec<Utf8PathBuf> {

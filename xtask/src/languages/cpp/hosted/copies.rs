@@ -6,7 +6,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use super::{Framework, Headers};
 use crate::languages::cpp::context::Context;
 use crate::languages::cpp::ledger::Ledger;
-use crate::languages::cpp::sources;
+use crate::languages::cpp::{paths, sources};
 use crate::model::embedded;
 
 const CATCH_SETTINGS: &str = "catch2/catch_user_config.hpp";
@@ -71,7 +71,7 @@ impl FrameworkCopy {
         let gmock = dir_of("gmock");
         let beside_gmock = |dir: &Utf8PathBuf| match ledger.is_dir(&dir.join("gtest")) {
             true => dir.clone(),
-            false => crate::languages::cpp::paths::absolute(dir, "../../googletest/include"),
+            false => paths::absolute(dir, "../../googletest/include"),
         };
         let gtest = dir_of("gtest").or(gmock.as_ref().map(beside_gmock));
         if gmock.is_some() {
@@ -109,7 +109,7 @@ impl FrameworkCopy {
             )?;
             self.generated_dir = Some(generated);
         }
-        if !headers.is_searched_unasked(&dir) {
+        if !headers.is_default_dir(&dir) {
             self.include_dirs.push(dir);
         }
         Ok(())

@@ -1,4 +1,4 @@
-//! Finds the files that tests open by a relative path, which in their own program starts somewhere in the checkout.
+//! Finds the files that hosted tests open by a relative path. Their own program would run somewhere in the checkout.
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -10,12 +10,11 @@ use serde::{Deserialize, Serialize};
 use crate::host::project::{Project, is_in_test_folder};
 use crate::languages::cpp::context::Context;
 use crate::languages::cpp::paths;
+use crate::model::text::pattern;
 
 /// Captures the start and the rest of a string that could be a path. The other alternatives pass over includes and other strings.
-static PATH: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"#[ \t]*include.*|'\\?"'|"(res://|/)?([^"\\\n:*?<>|]{1,200})"|"(?:[^"\\\n]|\\.)*""#)
-        .expect("a valid pattern")
-});
+static PATH: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"#[ \t]*include.*|'\\?"'|"(res://|/)?([^"\\\n:*?<>|]{1,200})"|"(?:[^"\\\n]|\\.)*""#));
 
 /// A file or folder that the engine's working directory gets a copy of. Both paths are relative.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

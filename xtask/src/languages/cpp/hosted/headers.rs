@@ -9,19 +9,19 @@ use super::Framework;
 use crate::languages::cpp::context::Context;
 use crate::languages::cpp::flags::Flags;
 use crate::languages::cpp::scanner::Scanner;
-use crate::languages::cpp::sources::find_in;
+use crate::languages::cpp::sources::{find_in, is_godot_cpp};
 use crate::languages::cpp::toolchain::{Compiler, Family};
-use crate::languages::cpp::{paths, toolchain};
+use crate::languages::cpp::{paths, programs};
 use crate::model::file_kinds::{NATIVE_SOURCES, has_suffix};
 
-/// Where package managers put headers that the compiler does not search unasked.
+/// Where package managers put headers that the compiler does not search by default.
 const OTHER_SYSTEM_DIRS: [&str; 2] = ["/opt/homebrew/include", "/usr/local/include"];
-/// Packages put a single header into a folder, which projects with a copy of their own leave out of its name.
+/// A package installs `doctest/doctest.h`, which a project that once had its own copy includes as `doctest.h`.
 const PACKAGE_FOLDERS: [&str; 3] = ["", "doctest", "catch2"];
 
 /// What a source includes, directly or not.
 #[derive(Default)]
-pub struct Reach {
+pub struct Includes {
     /// The source, and the project's files among those.
     pub files: BTreeSet<Utf8PathBuf>,
     /// Each header of a framework: its name as written, and the file if there is one.
@@ -30,7 +30,7 @@ pub struct Reach {
 
 pub struct Headers<'a> {
     context: &'a Context<'a>,
-    /// What the compiler searches unasked.
+    /// The directories that the compiler searches by default.
     compiler_dirs: Vec<Utf8PathBuf>,
     /// Every C and C++ file below the root, also other people's.
     files: OnceCell<Vec<Utf8PathBuf>>,
@@ -41,13 +41,13 @@ impl<'a> Headers<'a> {
         Headers { context, compiler_dirs: compiler_dirs(context, compiler), files: OnceCell::new() }
     }
 
-    pub fn is_searched_unasked(&self, dir: &Utf8Path) -> bool {
+    pub fn is_default_dir(&self, dir: &Utf8Path) -> bool {
         self.compiler_dirs.iter().any(|known| known == dir)
     }
 
-    /// Follows the includes of `source`. For one that `flags` do not lead to, they get the folder that does.
-    pub fn follow(&self, scanner: &mut Scanner, source: &Utf8Path, flags: &mut Flags) -> Reach {
-        let mut reach = Reach { files: [source.to_owned()].into(), ..Reach::default() };
+    /// Follows the includes of `source`. Where `flags` do not find a header, its folder is added to them.
+    pub fn follow(&self, scanner: &mut Scanner, source: &Utf8Path, flags: &mut Flags) -> Includes {
+        let mut includes = Includes { files: [source.to_owned()].into(), ..Includes::default() };
         let mut pending = vec![source.to_owned()];
         while let Some(file) = pending.pop() {
             for name in scanner.includes(&file) {
@@ -55,16 +55,16 @@ impl<'a> Headers<'a> {
                 let known = self.find(beside.iter().chain(flags.search_dirs()), &name);
                 if let Some(framework) = Framework::of_include(&name) {
                     let header = known.or_else(|| self.add_framework(&name, flags));
-                    reach.of_frameworks.push((framework, name, header));
+                    includes.of_frameworks.push((framework, name, header));
                 } else if let Some(header) = known.or_else(|| self.add_own(&file, &name, flags))
                     && header.starts_with(self.context.root())
-                    && reach.files.insert(header.clone())
+                    && includes.files.insert(header.clone())
                 {
                     pending.push(header);
                 }
             }
         }
-        reach
+        includes
     }
 
     fn find<'d>(&self, mut dirs: impl Iterator<Item = &'d Utf8PathBuf>, name: &str) -> Option<Utf8PathBuf> {
@@ -78,7 +78,7 @@ impl<'a> Headers<'a> {
         let installed = self.compiler_dirs.iter().cloned().chain(conda).chain(OTHER_SYSTEM_DIRS.map(Into::into));
         let installed = installed.flat_map(|dir| PACKAGE_FOLDERS.map(|folder| paths::absolute(&dir, folder)));
         let dir = own.into_iter().chain(installed).find(|dir| self.context.ledger.is_file(&dir.join(name)))?;
-        if !self.is_searched_unasked(&dir) {
+        if !self.is_default_dir(&dir) {
             flags.system_dirs.push(dir.clone());
         }
         Some(paths::absolute(&dir, name))
@@ -112,8 +112,8 @@ impl<'a> Headers<'a> {
         self.files.get_or_init(|| {
             let build_dir = self.context.root().join(&self.context.project.config.build_dir);
             let may_hold_headers = move |entry: &ignore::DirEntry| {
-                let is_godot_cpp = || entry.path().join("binding_generator.py").exists();
-                !entry.file_type().is_some_and(|kind| kind.is_dir()) || entry.path() != build_dir && !is_godot_cpp()
+                !entry.file_type().is_some_and(|kind| kind.is_dir())
+                    || entry.path() != build_dir && !is_godot_cpp(entry.path())
             };
             let mut walk = ignore::WalkBuilder::new(self.context.root());
             walk.standard_filters(false).hidden(true).sort_by_file_name(Ord::cmp).filter_entry(may_hold_headers);
@@ -127,8 +127,8 @@ fn compiler_dirs(context: &Context, compiler: &Compiler) -> Vec<Utf8PathBuf> {
     if compiler.family == Family::Msvc {
         return compiler.dirs_in(context, "INCLUDE");
     }
-    let mut command = toolchain::command(&compiler.words, &compiler.environment, context.root());
-    let (_, output) = toolchain::run(command.args(["-x", "c++", "-E", "-v", "-"])).unwrap_or_default();
+    let mut command = programs::command(&compiler.words, &compiler.environment, context.root());
+    let (_, output) = programs::run(command.args(["-x", "c++", "-E", "-v", "-"])).unwrap_or_default();
     // The list has a folder on each line, after one space.
     let listed = output.lines().skip_while(|line| !line.starts_with("#include <")).skip(1);
     listed.map_while(|line| line.strip_prefix(' ')).map(|dir| paths::absolute(context.root(), dir)).collect()

@@ -1,19 +1,19 @@
 //! What a build needs to know of doctest, GoogleTest and Catch2.
 //!
 //! Their tests are compiled into the test library together with the framework and a bridge from
-//! `src/framework/hosted/`, which drives it. `plan::hosted` puts those parts together.
+//! `src/framework/hosted/`, which drives it. `plan` puts those parts together.
 
 mod copies;
 mod data;
 mod headers;
-mod namesakes;
-mod programs;
+mod main_function;
+mod name_clashes;
 
 pub use copies::{FrameworkCopy, is_framework_file};
 pub use data::{TestData, data_named_in};
-pub use headers::{Headers, Reach};
-pub use namesakes::clashing_names;
-pub use programs::{MainFunction, main_function};
+pub use headers::{Headers, Includes};
+pub use main_function::{MainFunction, main_function};
+pub use name_clashes::clashing_names;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Framework {

@@ -1,9 +1,10 @@
 //! Which libraries to build, from which sources, with which flags. Both executors start from this.
 
+mod contents;
+mod frameworks;
 mod hosted;
 mod planner;
 mod recipes;
-mod selection;
 
 use std::sync::Arc;
 
@@ -68,7 +69,7 @@ pub struct Unit {
 pub enum Role {
     /// A file of the project, compiled for the tests.
     Test,
-    /// A file of the project that reads differently without the tests, compiled so.
+    /// A file of the project that mentions tests, compiled for the extension without `GDEXTEST_ENABLED`.
     Shipped,
     Framework,
     /// The framework's entry, whose defines differ from project to project.
@@ -87,12 +88,12 @@ pub struct Instrumentation {
 /// The one place where flags that the user did not write, such as those of coverage, enter a plan.
 pub fn instrumentation(options: &BuildOptions) -> Instrumentation {
     let mut link: Vec<_> = options.sanitize.iter().map(|sanitizer| sanitizer.flag()).collect();
-    let variables = options.debug.map(|_| "-g2".to_owned());
-    let mut compile: Vec<_> = link.iter().cloned().chain(variables).collect();
+    let debug_information = options.debug.map(|_| "-g2".to_owned());
+    let mut compile: Vec<_> = link.iter().cloned().chain(debug_information).collect();
     if options.counts_lines {
         compile.extend(["--coverage", "-fprofile-update=atomic"].map(String::from));
         link.push("--coverage".into());
-        // The worker calls these two, so that the boot counts once.
+        // The worker calls these two, so that clones do not each count the lines that ran during the boot.
         link.extend(cfg!(target_os = "linux").then(|| "-Wl,-u,__gcov_dump,-u,__gcov_reset".into()));
     }
     Instrumentation { compile, link }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 
+use super::contents::Contents;
 use super::recipes::{Purpose, Recipes};
-use super::selection::Selection;
 use super::{DEFAULT_ENTRY, Library, OwnExtension, Plan, Role, Tests, Unit};
 use crate::host::project::Project;
 use crate::languages::cpp::context::Context;
@@ -14,9 +14,8 @@ use crate::languages::cpp::finder::OUR_MACROS;
 use crate::languages::cpp::flags::Flags;
 use crate::languages::cpp::probe::{Description, Target};
 use crate::languages::cpp::scanner::{Mentions, Scanner};
-use crate::languages::cpp::{Exports, paths, shared_sources};
-use crate::model::settings::HostConfig;
-use crate::model::settings::HostMode;
+use crate::languages::cpp::{Exports, paths, shared_sources, sources};
+use crate::model::settings::{HostConfig, HostMode};
 
 const DEFAULT_ADAPTER: &str = "src/support/adapter.cpp";
 
@@ -31,21 +30,21 @@ impl Plan {
         let exports = description.exports.clone().unwrap_or_default();
         let project = exports.apply(context.project);
         let mut scanner = Scanner::new(&context.ledger);
-        let selection = Selection::new(&project, &context.ledger, description, &exports, &mut scanner)?;
+        let contents = Contents::new(&project, &context.ledger, description, &exports, &mut scanner)?;
         let recipes = Recipes::new(context, description, framework.join("include"));
         let mut planner = Planner { context, project, description, recipes, scanner, framework };
 
-        let has_tests = !selection.suites.is_empty() || !selection.hosted.is_empty();
-        let tests = if has_tests { Some(planner.tests(&selection, exports)?) } else { None };
+        let has_tests = !contents.suites.is_empty() || !contents.hosted.is_empty();
+        let tests = if has_tests { Some(planner.tests(&contents, exports)?) } else { None };
         let mut extensions = Vec::new();
-        for own in selection.extensions.iter().filter(|_| !context.project.config.build.prebuilt_extension) {
+        for own in contents.extensions.iter().filter(|_| !context.project.config.build.prebuilt_extension) {
             // The user's Godot project loads each of its extensions, unless the test library takes that one's place.
             let is_loaded_with = |tests: &Tests| {
                 let is_compiled_in = tests.chained_entry.as_ref() == Some(&own.entry_symbol);
                 own.is_consumer || context.project.config.host.in_project && !is_compiled_in
             };
             if needs_extension || tests.as_ref().is_some_and(is_loaded_with) {
-                let library = planner.extension(own.target, &own.entry_symbol, &selection)?;
+                let library = planner.extension(own.target, &own.entry_symbol, &contents)?;
                 let origin = description.origin_of(own.target, &context.project.root);
                 extensions.push(OwnExtension { library, is_consumer: own.is_consumer, origin });
             }
@@ -65,19 +64,19 @@ pub(super) struct Planner<'a> {
 }
 
 impl Planner<'_> {
-    fn tests(&mut self, selection: &Selection, exports: Exports) -> Result<Tests> {
+    fn tests(&mut self, contents: &Contents, exports: Exports) -> Result<Tests> {
         let host = self.project.config.host.clone();
         let passed = self.description.test_environment.as_ref();
-        let (target, extra) = match selection.main {
-            Some(main) if selection.compiles_main || passed.is_none() => (main, passed),
+        let (target, extra) = match contents.main {
+            Some(main) if contents.compiles_main || passed.is_none() => (main, passed),
             _ => (passed.expect("a description has a target or a test environment"), None),
         };
-        let mut units = self.own_units(selection, target, extra)?;
-        let hosted = self.add_hosted(selection, (target, extra), &mut units)?;
+        let mut units = self.own_units(contents, target, extra)?;
+        let hosted = self.add_hosted(contents, (target, extra), &mut units)?;
 
-        // A file that registers classes through an adapter does the entry's work, which must not happen twice.
+        // An adapter may register the extension's classes, and its own entry must not register them again.
         let has_adapter = units.iter().any(|unit| unit.mentions.adapter);
-        let chained_entry = selection.chainable_entry.clone().filter(|_| selection.compiles_main || !has_adapter);
+        let chained_entry = contents.chainable_entry.clone().filter(|_| contents.compiles_main || !has_adapter);
         let (compiler, flags) = self.recipes.get(target.cxx_recipe, true, Purpose::Framework, None)?;
         let mut entry_flags = Flags::clone(&flags);
         entry_flags.defines.extend(entry_defines(&host, chained_entry.as_deref()));
@@ -89,7 +88,7 @@ impl Planner<'_> {
             mentions: Mentions { godot_cpp: self.description.godot_cpp.is_some(), ..Mentions::default() },
             in_extension: false,
         };
-        match units.iter_mut().find(|unit| Some(&unit.source) == selection.entry.as_ref()) {
+        match units.iter_mut().find(|unit| Some(&unit.source) == contents.entry.as_ref()) {
             Some(unit) => {
                 let flags = Arc::make_mut(&mut unit.flags);
                 flags.defines.extend(entry_defines(&host, chained_entry.as_deref()));
@@ -102,7 +101,7 @@ impl Planner<'_> {
         let core = shared_sources::framework_core(&self.framework)?;
         units.extend(core.into_iter().chain(adapter).map(|source| framework_unit(source, Role::Framework, &flags)));
 
-        let needs_editor = selection.has_custom_entry || host.plugin_class != HostConfig::default().plugin_class;
+        let needs_editor = contents.has_custom_entry || host.plugin_class != HostConfig::default().plugin_class;
         let mode = host.mode.unwrap_or(if needs_editor { HostMode::Editor } else { HostMode::Runtime });
         let name = &self.project.config.output.name;
         ensure!(Utf8Path::new(name).file_name() == Some(name), "the output name `{name}` must be a plain file name");
@@ -113,31 +112,29 @@ impl Planner<'_> {
     }
 
     /// The suites, and the sources of `target` that are compiled in with them.
-    fn own_units(&mut self, selection: &Selection, target: &Target, extra: Option<&Target>) -> Result<Vec<Unit>> {
+    fn own_units(&mut self, contents: &Contents, target: &Target, extra: Option<&Target>) -> Result<Vec<Unit>> {
         let mut units = Vec::new();
-        let own_recipe =
-            |source: &Utf8Path| selection.main?.sources.iter().find(|own| own.0 == source).map(|own| own.1);
-        for source in selection.suites.iter().chain(&selection.replacements) {
+        let own_recipe = |source: &Utf8Path| contents.main?.sources.iter().find(|own| own.0 == source).map(|own| own.1);
+        for source in contents.suites.iter().chain(&contents.replacements) {
             units.push(match own_recipe(source) {
                 Some(recipe) if !self.is_suite(source) => self.unit(source, recipe, Purpose::UnderTest, None)?,
-                _ if source.extension() == Some("c") => self.unit(source, target.c_recipe, Purpose::Suite, extra)?,
-                _ => self.unit(source, target.cxx_recipe, Purpose::Suite, extra)?,
+                _ => self.unit(source, target.recipe_for(source), Purpose::Suite, extra)?,
             });
         }
-        for (source, recipe) in target.sources.iter().filter(|(source, _)| selection.adds(source)) {
+        for (source, recipe) in target.sources.iter().filter(|(source, _)| contents.adds(source)) {
             units.push(self.unit(source, *recipe, Purpose::UnderTest, None)?);
         }
         Ok(units)
     }
 
-    fn extension(&mut self, target: &Target, entry_symbol: &str, selection: &Selection) -> Result<Library> {
+    fn extension(&mut self, target: &Target, entry_symbol: &str, contents: &Contents) -> Result<Library> {
         let mut units = Vec::new();
         for (source, recipe) in &target.sources {
             // Most files read the same with and without tests, so both libraries share their objects.
             let unit = self.unit(source, *recipe, Purpose::UnderTest, None)?;
             if !unit.mentions.gdextest && !unit.mentions.other_framework {
                 units.push(unit);
-            } else if !selection.suites.contains(source) || !self.is_suite(source) {
+            } else if !contents.suites.contains(source) || !self.is_suite(source) {
                 units.push(Unit { role: Role::Shipped, ..self.unit(source, *recipe, Purpose::Shipped, None)? });
             }
         }
@@ -146,14 +143,14 @@ impl Planner<'_> {
         self.library(stem.into(), entry_symbol, units, target, None)
     }
 
-    /// Whether the file is nothing but tests, although the project's build sweeps it up.
+    /// Whether the file is nothing but tests, although the project's build compiles it with the rest.
     fn is_suite(&self, source: &Utf8Path) -> bool {
         let text = self.context.ledger.text(source);
         OUR_MACROS.iter().any(|word| text.contains(word)) && !text.contains("GDEXTEST_ENABLED")
     }
 
     pub fn unit(&mut self, source: &Utf8Path, recipe: usize, purpose: Purpose, extra: Option<&Target>) -> Result<Unit> {
-        let (compiler, flags) = self.recipes.get(recipe, source.extension() != Some("c"), purpose, extra)?;
+        let (compiler, flags) = self.recipes.get(recipe, sources::is_cxx(source), purpose, extra)?;
         let mentions = self.scanner.mentions(source, &Vec::from_iter(flags.own_dirs().cloned()));
         if purpose == Purpose::UnderTest && mentions.framework_header {
             return self.unit(source, recipe, Purpose::UnderTestWithSuites, extra);

@@ -118,7 +118,8 @@ impl<'a> Recipes<'a> {
         if purpose != Purpose::Shipped {
             flags.defines.extend(["GDEXTEST_ENABLED", "GDEXTEST_BUILDING"].map(String::from));
         }
-        // Sources find the headers beside them without help, but suites do not. Quotes only, for `src/math.h`.
+        // Suites need to be told where the sources' headers are. Only for `#include "…"`, or `src/math.h` would hide
+        // the system's `<math.h>`.
         let has_sources_dir = self.context.ledger.is_dir(&root.join("src"));
         let sources_dir = if has_sources_dir || purpose != Purpose::Suite { root.join("src") } else { root.to_owned() };
         if (purpose == Purpose::Suite || self.description.is_plain) && !flags.own_dirs().any(|dir| *dir == sources_dir)
@@ -131,7 +132,7 @@ impl<'a> Recipes<'a> {
         flags
     }
 
-    /// The flags that precede the objects, and the words that follow them.
+    /// The linker's flags, and the libraries that follow them.
     pub fn link(&self, compiler: &Compiler, target: &Target, extra: Option<&Target>) -> (Vec<String>, Vec<String>) {
         let mut link_flags = flags::adapt_link(&target.link_flags.0, compiler.platform);
         link_flags.extend(instrumentation(self.context.options).link);

@@ -4,7 +4,7 @@ use anyhow::Result;
 use camino::Utf8Path;
 use serde::{Deserialize, Serialize};
 
-use super::{Asker, CMAKE_FILE, Description, Request};
+use super::{CMAKE_FILE, Caller, Description, Request};
 use crate::host::disk::{self, write_atomically};
 use crate::host::stamp;
 use crate::languages::cpp::context::Context;
@@ -38,11 +38,11 @@ struct Cached {
 pub type Ask = fn(&Context, &Request, &Utf8Path, &Utf8Path) -> Result<Answer>;
 
 pub fn cached(context: &Context, request: &Request, script: &Utf8Path, ask: Ask) -> Result<Description> {
-    let file = context.dir.join(match request.asker {
-        Asker::Scons => "probe-for-scons.json",
-        // CMake keeps one configuration in the build directory, so there can be only one answer of its.
-        Asker::Doctor if !script.ends_with(CMAKE_FILE) => "probe-for-doctor.json",
-        Asker::Executor | Asker::Doctor => "probe.json",
+    let file = context.dir.join(match request.caller {
+        Caller::Scons => "probe-for-scons.json",
+        // CMake keeps one configuration in the build directory, so doctor and a run share one answer.
+        Caller::Doctor if !script.ends_with(CMAKE_FILE) => "probe-for-doctor.json",
+        Caller::Executor | Caller::Doctor => "probe.json",
     });
     let has_own_build_type = context.options.release && script.ends_with(CMAKE_FILE);
     let key =

@@ -4,7 +4,8 @@ use camino::{Utf8Path, Utf8PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::languages::cpp::exports::Exports;
-use crate::languages::cpp::toolchain::Environment;
+use crate::languages::cpp::programs::Environment;
+use crate::languages::cpp::{shell, sources};
 use crate::model::host::Origin;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -63,6 +64,13 @@ pub struct Target {
     pub libraries: Words,
 }
 
+impl Target {
+    /// For a file that is not among its sources.
+    pub fn recipe_for(&self, source: &Utf8Path) -> usize {
+        if sources::is_cxx(source) { self.cxx_recipe } else { self.c_recipe }
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct GodotCpp {
     pub dir: Utf8PathBuf,
@@ -104,7 +112,7 @@ impl TryFrom<ListOrLine> for Words {
     fn try_from(written: ListOrLine) -> anyhow::Result<Words> {
         match written {
             ListOrLine::List(words) => Ok(Words(words)),
-            ListOrLine::Line(line) => crate::languages::cpp::flags::split(&line).map(Words),
+            ListOrLine::Line(line) => shell::split(&line).map(Words),
         }
     }
 }

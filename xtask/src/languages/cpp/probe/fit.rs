@@ -6,7 +6,6 @@ use std::io::Read;
 
 use anyhow::{Result, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
-use regex::Regex;
 use serde::Serialize;
 
 use super::cache::Ask;
@@ -18,6 +17,7 @@ use crate::languages::cpp::context::Context;
 use crate::languages::cpp::manifests;
 use crate::model::settings::HostMode;
 use crate::model::status;
+use crate::model::text::pattern;
 use crate::model::version::Version;
 
 const EDITOR_TARGET: &str = "editor";
@@ -26,21 +26,21 @@ const VERSION_IS_REQUIRED: &str = "api_version' must be provided";
 
 /// The engine that a build is for.
 #[derive(Clone, Debug, Serialize)]
-pub struct Loader {
+pub struct TargetEngine {
     version: Version,
     /// False for the release that a run would install. A build alone, as for an archive, then needs none.
     is_present: bool,
     is_double: bool,
 }
 
-impl Loader {
+impl TargetEngine {
     /// A named engine that does not work is reported when the run needs it.
-    pub fn of(project: &Project) -> Loader {
+    pub fn of(project: &Project) -> TargetEngine {
         match engine::find(project) {
             Ok(Search::Found(engine)) => {
-                Loader { version: engine.version, is_present: true, is_double: engine.is_double() }
+                TargetEngine { version: engine.version, is_present: true, is_double: engine.is_double() }
             }
-            _ => Loader { version: Wanted::by(project).release(), is_present: false, is_double: false },
+            _ => TargetEngine { version: Wanted::by(project).release(), is_present: false, is_double: false },
         }
     }
 }
@@ -48,7 +48,7 @@ impl Loader {
 /// What a build has to fit.
 #[derive(Clone, Debug, Serialize)]
 pub struct Fit {
-    loader: Loader,
+    engine: TargetEngine,
     runs_in_editor: bool,
     /// The file names of the editor builds that the project's manifests name for this machine.
     editor_libraries: Vec<String>,
@@ -64,7 +64,7 @@ const SCONS_KEYS: Keys = Keys { api_version: "api_version", target: "target" };
 const CMAKE_KEYS: Keys = Keys { api_version: "GODOTCPP_API_VERSION", target: "GODOTCPP_TARGET" };
 
 impl Fit {
-    pub fn new(context: &Context, loader: Loader) -> Fit {
+    pub fn new(context: &Context, engine: TargetEngine) -> Fit {
         let library_of = |path: Utf8PathBuf| {
             context.ledger.contents(&path);
             let library = Manifest::read(&path).ok()?.library(&Features::host(), context.root())?;
@@ -72,7 +72,7 @@ impl Fit {
         };
         let libraries = manifests::read_by_the_build(context.project).into_iter().filter_map(library_of);
         Fit {
-            loader,
+            engine,
             runs_in_editor: context.project.config.host.mode == Some(HostMode::Editor),
             editor_libraries: libraries.filter(|name| is_editor_build(name)).collect(),
         }
@@ -88,7 +88,7 @@ impl Fit {
         dir: &Utf8Path,
     ) -> Result<Answer> {
         let keys = if script.ends_with(CMAKE_FILE) { CMAKE_KEYS } else { SCONS_KEYS };
-        let engine_api = self.loader.version.series();
+        let engine_api = self.engine.version.series();
         let mut fitted = request.clone();
         let first = match ask(context, &fitted, script, dir) {
             Err(error) if error.to_string().to_lowercase().contains(VERSION_IS_REQUIRED) => {
@@ -104,7 +104,7 @@ impl Fit {
             && !is_set(&fitted, keys.api_version)
             && let Some(older) = bundled_apis(godot_cpp).filter(|older| *older <= engine_api).max()
         {
-            let reason = format!("the build is for Godot {api}, and the engine is {}", self.loader.version);
+            let reason = format!("the build is for Godot {api}, and the engine is {}", self.engine.version);
             add(&mut fitted, keys.api_version, older, &reason);
         }
         if let Some(reason) = self.need_for_editor(&first.description)
@@ -123,7 +123,7 @@ impl Fit {
 
     /// Refuses bindings that the engine would refuse after they have been compiled.
     pub fn check(&self, project: &Project, godot_cpp: &GodotCpp) -> Result<()> {
-        let Loader { version, is_present, is_double } = self.loader;
+        let TargetEngine { version, is_present, is_double } = self.engine;
         let dir = project.relative(&godot_cpp.dir);
         ensure!(
             godot_cpp.dir.join("build_profile.py").is_file(),
@@ -154,7 +154,7 @@ impl Fit {
     }
 
     fn too_new(&self, godot_cpp: &GodotCpp) -> Option<Version> {
-        godot_cpp.api_version().filter(|api| *api > self.loader.version)
+        godot_cpp.api_version().filter(|api| *api > self.engine.version)
     }
 
     /// Why the editor target is needed, unless the build makes it already.
@@ -179,10 +179,8 @@ impl GodotCpp {
         let mut start = Vec::new();
         std::fs::File::open(&self.generator.api_file).ok()?.take(1024).read_to_end(&mut start).ok()?;
         let start = String::from_utf8_lossy(&start);
-        let number = |part: &str| {
-            let pattern = Regex::new(&format!(r#"(?-u)"version_{part}"\s*:\s*(\d+)"#)).expect("a valid pattern");
-            pattern.captures(&start)?[1].parse().ok()
-        };
+        let number =
+            |part: &str| pattern(&format!(r#"(?-u)"version_{part}"\s*:\s*(\d+)"#)).captures(&start)?[1].parse().ok();
         Some(Version { major: number("major")?, minor: number("minor")?, patch: number("patch")? })
     }
 }

@@ -15,7 +15,7 @@ use serde::Serialize;
 
 use self::cache::{Answer, cached};
 pub use self::description::*;
-pub use self::fit::{Fit, Loader};
+pub use self::fit::{Fit, TargetEngine};
 pub use self::plain::COMPILERS;
 pub use self::scons::{find_sconstruct, is_wired};
 use super::context::Context;
@@ -32,13 +32,14 @@ const CMAKE_FILE: &str = "CMakeLists.txt";
 pub struct Request {
     /// Each `name=value`.
     pub arguments: Vec<String>,
-    pub asker: Asker,
+    pub caller: Caller,
     /// None where the arguments are not the tool's to choose.
     pub fit: Option<Fit>,
 }
 
+/// Who wants the description.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub enum Asker {
+pub enum Caller {
     /// Needs generated sources and the project's own libraries to be built.
     Executor,
     /// Builds those itself.
@@ -49,8 +50,8 @@ pub enum Asker {
 
 impl Request {
     /// With the arguments of the config.
-    pub fn new(context: &Context, asker: Asker, loader: Loader) -> Request {
-        Request { arguments: context.project.config.build.args.clone(), asker, fit: Some(Fit::new(context, loader)) }
+    pub fn new(context: &Context, caller: Caller, engine: TargetEngine) -> Request {
+        Request { arguments: context.project.config.build.args.clone(), caller, fit: Some(Fit::new(context, engine)) }
     }
 }
 
@@ -81,12 +82,12 @@ pub fn has_work(project: &Project, ledger: &Ledger, needs_extension: bool) -> Re
 }
 
 /// The files in `tests/`, if any uses gdextest, without those that are written for another framework.
-/// `strays` are the project's other files that define a test.
+/// `elsewhere` are the project's other files that define a test.
 pub fn default_suites(
     project: &Project,
     ledger: &Ledger,
     scanner: &mut Scanner,
-    strays: Vec<Utf8PathBuf>,
+    elsewhere: Vec<Utf8PathBuf>,
 ) -> Result<BTreeSet<Utf8PathBuf>> {
     let mut files = sources::matching(project, ledger, sources::DEFAULT_SUITES)?;
     let include_dirs = ["tests", "src", "include", ""].map(|dir| project.root.join(dir));
@@ -102,14 +103,14 @@ pub fn default_suites(
     // The library under test brings its own sources along, with any tests in them.
     let is_own_source =
         |file: &Utf8PathBuf| project.relative(file).starts_with("src") && !is_in_test_folder(project.relative(file));
-    let (own_sources, mut strays): (Vec<_>, Vec<_>) = strays.into_iter().partition(is_own_source);
-    if files.is_empty() && strays.is_empty() {
-        strays = own_sources;
+    let (own_sources, mut elsewhere): (Vec<_>, Vec<_>) = elsewhere.into_iter().partition(is_own_source);
+    if files.is_empty() && elsewhere.is_empty() {
+        elsewhere = own_sources;
     }
-    for file in &strays {
+    for file in &elsewhere {
         scanner.mentions(file, &include_dirs);
     }
-    files.extend(strays.into_iter().filter(|file| !scanner.included_sources.contains(file)));
+    files.extend(elsewhere.into_iter().filter(|file| !scanner.included_sources.contains(file)));
     Ok(files)
 }
 
@@ -128,14 +129,14 @@ pub fn find_build_file(project: &Project, ledger: &Ledger) -> Result<Option<(Bui
 
 pub fn describe(context: &Context, request: &Request) -> Result<Description> {
     let found = match find_sconstruct(context.root(), &context.ledger) {
-        Some(script) if request.asker == Asker::Scons => Some((BuildSystem::Scons, script)),
+        Some(script) if request.caller == Caller::Scons => Some((BuildSystem::Scons, script)),
         _ => find_build_file(context.project, &context.ledger)?,
     };
     let asked = match found {
         Some((BuildSystem::Scons, script)) => Some(cached(context, request, &script, scons::ask)?),
         Some((_, script)) => {
             let description = cached(context, request, &script, cmake::ask)?;
-            if request.asker == Asker::Executor {
+            if request.caller == Caller::Executor {
                 cmake::build_prerequisites(context, &description.cmake_prerequisites)?;
             }
             Some(description)
@@ -146,7 +147,7 @@ pub fn describe(context: &Context, request: &Request) -> Result<Description> {
     {
         fit.check(context.project, godot_cpp)?;
     }
-    // Running a build system makes the ledger forget which build files exist.
+    // The ledger is emptied after a build system has run. This notes again which build files exist.
     find_build_file(context.project, &context.ledger)?;
     match asked {
         Some(description) if !description.targets.is_empty() || description.test_environment.is_some() => {

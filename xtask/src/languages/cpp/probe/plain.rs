@@ -7,10 +7,10 @@ use super::{Description, Recipe, Target, Words};
 use crate::host::project::Project;
 use crate::languages::cpp::context::Context;
 use crate::languages::cpp::ledger::Ledger;
+use crate::languages::cpp::programs::{self, Environment};
 use crate::languages::cpp::scanner::Scanner;
-use crate::languages::cpp::toolchain::{self, Environment};
 use crate::languages::cpp::visual_studio::{self, VisualStudio};
-use crate::languages::cpp::{flags, sources};
+use crate::languages::cpp::{shell, sources};
 
 const OWN_SOURCES: &str = "src/**";
 
@@ -29,14 +29,14 @@ pub fn has_extension(project: &Project, ledger: &Ledger) -> Result<bool> {
 
 pub fn describe(context: &Context) -> Result<Description> {
     let (c, cxx, environment) = find_compilers(context)?;
-    let variable = |name: &str| flags::split(&context.ledger.variable(name).unwrap_or_default());
+    let variable = |name: &str| shell::split(&context.ledger.variable(name).unwrap_or_default());
     let has_include_dir = context.ledger.is_dir(&context.root().join("include"));
     let includes = if has_include_dir { vec!["-Iinclude".to_owned()] } else { Vec::new() };
     let recipe = |compiler: Vec<String>, flags_variable: &str| -> Result<Recipe> {
         let flags = [variable("CPPFLAGS")?, variable(flags_variable)?, includes.clone()].concat();
         Ok(Recipe { compiler: Words(compiler), flags: Words(flags) })
     };
-    let with_recipe = |file: Utf8PathBuf| (file.clone(), usize::from(file.extension() != Some("c")));
+    let with_recipe = |file: Utf8PathBuf| (file.clone(), usize::from(sources::is_cxx(&file)));
     let target = Target {
         output: "extension".into(),
         sources: sources::matching(context.project, &context.ledger, OWN_SOURCES)?
@@ -53,7 +53,7 @@ pub fn describe(context: &Context) -> Result<Description> {
 }
 
 fn find_compilers(context: &Context) -> Result<(Vec<String>, Vec<String>, Environment)> {
-    let named = |name: &str| context.ledger.variable(name).map(|line| flags::split(&line)).transpose();
+    let named = |name: &str| context.ledger.variable(name).map(|line| shell::split(&line)).transpose();
     let (named_c, named_cxx) = (named("CC")?, named("CXX")?);
     if named_cxx.is_none()
         && let Some(VisualStudio { compiler, environment }) = visual_studio::find()
@@ -63,7 +63,7 @@ fn find_compilers(context: &Context) -> Result<(Vec<String>, Vec<String>, Enviro
         return Ok((words.clone(), words, environment));
     }
     let environment = Environment::new();
-    let is_installed = |name: &str| !toolchain::find_all(context, name, &environment).is_empty();
+    let is_installed = |name: &str| !programs::find_all(context, name, &environment).is_empty();
     let cxx = named_cxx
         .or_else(|| COMPILERS.iter().find(|(_, cxx)| is_installed(cxx)).map(|(_, cxx)| vec![cxx.to_string()]))
         .context("no C++ compiler was found; install GCC, Clang or Visual Studio, or name one in CXX")?;

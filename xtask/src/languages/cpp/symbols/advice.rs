@@ -1,4 +1,4 @@
-//! Words an undefined symbol: what it is, who needs it, and which line of the config would supply it.
+//! Explains an undefined symbol: what it is, who needs it, and which line of the config would supply it.
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
@@ -8,9 +8,10 @@ use camino::{Utf8Path, Utf8PathBuf};
 use regex::Regex;
 
 use super::{Objects, names, read};
+use crate::host::disk::files_of;
 use crate::languages::cpp::context::Context;
-use crate::languages::cpp::plan::{Library, Role};
-use crate::languages::cpp::sources;
+use crate::languages::cpp::plan::{DEFAULT_ENTRY, Library, Role};
+use crate::languages::cpp::{paths, sources};
 
 pub fn describe(context: &Context, library: &Library, missing: &BTreeSet<String>, objects: &Objects) -> Result<String> {
     let mut text = String::new();
@@ -29,7 +30,7 @@ pub fn describe(context: &Context, library: &Library, missing: &BTreeSet<String>
         }
         if let Some(file) = find_definition(&readable, &candidates)? {
             write!(text, "\n    defined in {file}")?;
-            suppliers.insert(file.as_str().replace('\\', "/"));
+            suppliers.insert(paths::with_slashes(file));
         }
     }
     if suppliers.is_empty() || !library.has_tests() {
@@ -53,20 +54,17 @@ fn current_patterns(context: &Context, library: &Library) -> Vec<String> {
         library.units.iter().filter(|unit| unit.role == Role::Test).map(|unit| context.project.relative(&unit.source));
     let pattern = |file: &Utf8Path| match file.extension() {
         Some("cpp" | "cc" | "cxx") if file.starts_with("tests") => sources::DEFAULT_SUITES.to_owned(),
-        _ => file.as_str().replace('\\', "/"),
+        _ => paths::with_slashes(file),
     };
     own.map(pattern).collect::<BTreeSet<_>>().into_iter().collect()
 }
 
 /// Path from the root and text of the project's sources that are not in the library.
 fn uncompiled_sources(context: &Context, library: &Library) -> Vec<(Utf8PathBuf, String)> {
-    let is_foreign = |dir: &std::path::Path| {
-        ["binding_generator.py", "src/gdextest_entry.cpp"].iter().any(|file| dir.join(file).exists())
-    };
+    let is_foreign = |dir: &std::path::Path| sources::is_godot_cpp(dir) || dir.join(DEFAULT_ENTRY).exists();
     let mut walk = ignore::WalkBuilder::new(context.root());
     walk.sort_by_file_name(Ord::cmp).filter_entry(move |entry| !is_foreign(entry.path()));
-    let files = walk.build().flatten().filter_map(|entry| Utf8PathBuf::try_from(entry.into_path()).ok());
-    files
+    files_of(&walk)
         .filter(|file| sources::is_source(file) && library.units.iter().all(|unit| unit.source != *file))
         .map(|file| (context.project.relative(&file).to_owned(), context.ledger.text(&file)))
         .collect()

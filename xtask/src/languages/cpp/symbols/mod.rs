@@ -1,4 +1,4 @@
-//! Finds the symbols that a library lacks before the engine stumbles over them, and says where they are.
+//! Finds the symbols that a library lacks before the engine fails to load it, and says where they are defined.
 
 mod advice;
 pub mod names;

@@ -10,6 +10,7 @@ use object::{BinaryFormat, File, Object, ObjectSection, ObjectSymbol, ReadRef, S
 use regex::Regex;
 
 use crate::host::binary::{own_architecture, plain_name, with_file};
+use crate::model::text::pattern;
 
 /// What a library asks of the loader.
 #[derive(Default)]
@@ -39,8 +40,7 @@ pub fn undefined_in_objects(path: &Utf8Path) -> Result<Vec<String>> {
 
 /// The file names of the libraries that an object, or the members of an archive, tell Microsoft's linker to add.
 pub fn default_libraries(path: &Utf8Path) -> Result<Vec<String>> {
-    static OPTION: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#"(?i-u:defaultlib):("[^"]+"|[^" ]+)"#).expect("a valid pattern"));
+    static OPTION: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?i-u:defaultlib):("[^"]+"|[^" ]+)"#));
     let mut names = Vec::new();
     for_each_object(path, |file| {
         let options = file.section_by_name(".drectve").and_then(|section| section.data().ok()).unwrap_or_default();

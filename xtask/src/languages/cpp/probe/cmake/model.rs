@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::host::disk;
 use crate::languages::cpp::probe::{self, Description, Recipe, Words};
-use crate::languages::cpp::{flags, paths};
+use crate::languages::cpp::{paths, shell};
 
 /// What the bindings in the cache replace, and the class reference, which tests do without.
 const GODOT_CPP_TARGETS: [&str; 3] = ["godot-cpp", "generate_bindings", "generate_doc_source"];
@@ -125,13 +125,13 @@ impl Reply {
         libraries.sort_by_key(|target| (target.name.to_lowercase().contains("test"), &target.name));
         let mut description = Description::default();
         for library in libraries {
-            let target = self.describe_library(library, is_ninja, &mut description)?;
+            let target = self.describe_target(library, is_ninja, &mut description)?;
             description.targets.push(target);
         }
         // No run should wait for what only a program needs.
         let prerequisites = description.cmake_prerequisites.len();
         for program in self.targets.values().filter(|target| target.kind == "EXECUTABLE") {
-            let target = self.describe_library(program, is_ninja, &mut description)?;
+            let target = self.describe_target(program, is_ninja, &mut description)?;
             description.programs.push(target);
         }
         description.cmake_prerequisites.truncate(prerequisites);
@@ -140,7 +140,7 @@ impl Reply {
         Ok(description)
     }
 
-    fn describe_library(
+    fn describe_target(
         &self,
         library: &Target,
         is_ninja: bool,
@@ -190,7 +190,7 @@ impl Reply {
             !name.is_empty() && parts[1..].iter().any(|part| part.name_on_disk == name)
         };
         for Fragment { fragment, role } in &library.link.command_fragments {
-            match flags::split(fragment)? {
+            match shell::split(fragment)? {
                 words if words.iter().any(is_compiled_in) => {}
                 words if role == "flags" => target.link_flags.0.extend(words),
                 words => target.libraries.0.extend(words.into_iter().map(|word| self.resolve(word, &link_dir))),
@@ -210,7 +210,7 @@ impl Reply {
     fn recipe(&self, group: &CompileGroup, language: &str, description: &mut Description) -> Result<usize> {
         let mut words = Vec::new();
         for part in group.compile_command_fragments.iter().filter(|part| !part.fragment.contains("cmake_pch")) {
-            words.extend(flags::split(&part.fragment)?);
+            words.extend(shell::split(&part.fragment)?);
         }
         words.extend(group.defines.iter().filter_map(|define| Some(format!("-D{}", define.get("define")?.as_str()?))));
         for File { path, is_system, .. } in group.includes.iter().chain(&group.frameworks) {
@@ -236,7 +236,7 @@ impl Reply {
 fn compiler_arguments(settings: &Utf8Path) -> Option<Vec<String>> {
     let text = std::fs::read_to_string(settings).ok()?;
     let (_, value) = text.lines().find_map(|line| line.split_once("_COMPILER_ARG1 \""))?;
-    flags::split(value.strip_suffix("\")")?).ok()
+    shell::split(value.strip_suffix("\")")?).ok()
 }
 
 impl Target {

@@ -1,9 +1,8 @@
-//! What the file API leaves out, read from CMake's trace: globs, files read, programs run and godot-cpp's settings.
+//! What the file API leaves out, read from CMake's trace: globs, files read and programs run.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
-use anyhow::{Context as _, Result, bail};
 use camino::{Utf8Path, Utf8PathBuf};
 use regex::Regex;
 use serde::Deserialize;
@@ -12,12 +11,13 @@ use super::model::Reply;
 use crate::languages::cpp::context::Context;
 use crate::languages::cpp::invocation::Invocation;
 use crate::languages::cpp::ledger::Aspect;
-use crate::languages::cpp::probe::{Generator, GodotCpp, Words};
-use crate::languages::cpp::toolchain;
+use crate::languages::cpp::probe::Words;
 use crate::languages::cpp::{paths, sources};
+use crate::model::text::pattern;
 
-const GENERATE: &str = "binding_generator_generate_bindings";
-const TRIM: &str = "build_profile_generate_trimmed_api";
+/// godot-cpp's commands that generate the bindings, and that trim the API to a build profile.
+pub const GENERATE: &str = "binding_generator_generate_bindings";
+pub const TRIM: &str = "build_profile_generate_trimmed_api";
 const COMMANDS: [&str; 9] = [
     "file",
     "execute_process",
@@ -42,9 +42,9 @@ const PROCESS_KEYWORDS: [&str; 9] =
 
 #[derive(Deserialize)]
 pub struct Call {
-    cmd: String,
-    args: Vec<String>,
-    file: Utf8PathBuf,
+    pub cmd: String,
+    pub args: Vec<String>,
+    pub file: Utf8PathBuf,
 }
 
 /// The calls that matter, of those that `scripts` or godot-cpp made.
@@ -162,8 +162,7 @@ pub fn inputs(context: &Context, calls: &[Call], scripts: &[Utf8PathBuf]) -> Vec
 
 /// The headers and libraries that commands such as `check_include_file` try out, in every place where they could be.
 pub(super) fn inputs_of_checks(calls: &[Call], reply: &Reply) -> Vec<(Aspect, String)> {
-    static HEADER: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?-u)[\w/.+-]+\.h(?:h|pp|xx)?\b").expect("a valid pattern"));
+    static HEADER: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u)[\w/.+-]+\.h(?:h|pp|xx)?\b"));
     let mut include_dirs = BTreeSet::from_iter(reply.system_include_dirs.iter().map(Utf8PathBuf::as_path));
     let mut inputs = Vec::new();
     for call in calls {
@@ -192,44 +191,4 @@ fn dirs_below(context: &Context, dir: Utf8PathBuf, depth: usize) -> BTreeSet<Utf
     }
     dirs.insert(dir);
     dirs
-}
-
-pub fn godot_cpp(calls: &[Call]) -> Result<Option<GodotCpp>> {
-    let Some(call) = calls.iter().find(|call| call.cmd == GENERATE) else { return Ok(None) };
-    let dir = call.file.ancestors().nth(2).context("godot-cpp's script lies in its cmake/")?;
-    let arguments: Vec<_> = call.args.iter().map(String::as_str).collect();
-    let (api_file, interface_file, options, hooks) = match arguments[..] {
-        [api, template, bits, precision, output] => {
-            let includes =
-                calls.iter().find(|other| other.cmd == "target_include_directories" && other.file == call.file);
-            let interface_dir =
-                includes.and_then(|includes| includes.args.last()).map_or("gdextension", String::as_str);
-            (api, format!("{interface_dir}/gdextension_interface.h"), [template, bits, precision, output], "")
-        }
-        [api, interface, template, bits, precision, output, ref more @ ..] => {
-            (api, interface.into(), [template, bits, precision, output], more.first().copied().unwrap_or_default())
-        }
-        _ => bail!("gdextest does not know this version of godot-cpp's CMake files in {dir}"),
-    };
-    // With a build profile, the generator is handed a trimmed copy of the API.
-    let trimming = calls.iter().find(|other| other.cmd == TRIM).map(|trim| &trim.args[..]);
-    let (api_file, build_profile) = match trimming {
-        Some([profile, whole, ..]) => (whole.as_str(), Some(paths::absolute(dir, profile))),
-        _ => (api_file, None),
-    };
-    let [template_get_node, bits, precision, output] = options;
-    Ok(Some(GodotCpp {
-        dir: dir.to_owned(),
-        gen_parent: output.into(),
-        python: toolchain::find_python().context("godot-cpp's binding generator needs Python 3 on PATH")?.into(),
-        generator: Generator {
-            api_file: paths::absolute(dir, api_file),
-            interface_file: paths::absolute(dir, interface_file),
-            build_profile,
-            hooks: (!hooks.is_empty()).then(|| (paths::absolute(dir, hooks), "CustomBindingGeneratorHooks".into())),
-            template_get_node: template_get_node == "True",
-            bits: bits.into(),
-            precision: precision.into(),
-        },
-    }))
 }

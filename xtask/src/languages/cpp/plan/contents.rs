@@ -11,8 +11,9 @@ use crate::languages::cpp::ledger::Ledger;
 use crate::languages::cpp::probe::{self, Description, Target};
 use crate::languages::cpp::scanner::Scanner;
 use crate::languages::cpp::{Exports, manifests, paths, sources};
+use crate::model::text::words;
 
-pub struct Selection<'a> {
+pub struct Contents<'a> {
     /// The files that the config, the SConstruct or the default pattern names.
     pub suites: BTreeSet<Utf8PathBuf>,
     /// The files that may be written for another framework. Empty where the user names the sources.
@@ -20,7 +21,7 @@ pub struct Selection<'a> {
     /// The project's own entry, adapter and bootstrap file, where they are not among the suites.
     pub replacements: Vec<Utf8PathBuf>,
     pub entry: Option<Utf8PathBuf>,
-    /// The entry is more than an inclusion of the framework's.
+    /// The project's entry does more than include the framework's.
     pub has_custom_entry: bool,
     pub extensions: Vec<FoundExtension<'a>>,
     /// The library under test.
@@ -38,14 +39,14 @@ pub struct FoundExtension<'a> {
     pub is_consumer: bool,
 }
 
-impl<'a> Selection<'a> {
+impl<'a> Contents<'a> {
     pub fn new(
         project: &Project,
         ledger: &Ledger,
         description: &'a Description,
         exports: &Exports,
         scanner: &mut Scanner,
-    ) -> Result<Selection<'a>> {
+    ) -> Result<Contents<'a>> {
         let existing = |path: &Utf8PathBuf| {
             let file = paths::absolute(&project.root, path);
             let is_generated =
@@ -100,7 +101,7 @@ impl<'a> Selection<'a> {
         };
         let chainable =
             extensions.first().filter(|own| !loads_main && !has_custom_entry && is_compiled(own.entry_source));
-        Ok(Selection {
+        Ok(Contents {
             chainable_entry: chainable.map(|own| own.entry_symbol.clone()),
             replacements: replacements.difference(&suites).cloned().collect(),
             suites,
@@ -168,8 +169,7 @@ fn find_extensions<'a>(
 }
 
 fn has_word(text: &str, word: &str) -> bool {
-    text.contains(word)
-        && text.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|found| found == word)
+    text.contains(word) && words(text).any(|found| found == word)
 }
 
 /// The first library that none of the others links.

@@ -7,7 +7,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::languages::cpp::finder::code_of;
+use crate::languages::cpp::code::{block, code_of};
+use crate::model::text::pattern;
 
 /// Directives, and characters such as `'}'`.
 static NOISE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^[ \t]*#.*|'[{};]'"));
@@ -22,10 +23,6 @@ static NO_SYMBOL: LazyLock<Regex> = LazyLock::new(|| {
     let keywords = r"^(?:extern|using|typedef|namespace|enum|struct|class|union)\b|^[^(=]*\b(?:static|constexpr)\b";
     pattern(&format!(r"{keywords}|^[^(=]*\bconst [^(*=]*(?:=.*)?$"))
 });
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a valid pattern")
-}
 
 struct Definition {
     name: String,
@@ -95,16 +92,6 @@ fn definition(head: &str, body: Option<&str>, scope: &str) -> Option<Definition>
 fn parameter_types(head: &str) -> String {
     static NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"([\w>] |[*&] ?)\w+ ?(?:=[^,)]*)?([,)])"));
     NAME.replace_all(&head[head.find('(').unwrap_or(0)..], "$1$2").replace(' ', "")
-}
-
-/// `code` starts inside a block. This is its start up to and including the closing brace.
-pub fn block(code: &str) -> &str {
-    let mut depth = 1;
-    let end = code.find(|letter| {
-        depth += i32::from(letter == '{') - i32::from(letter == '}');
-        depth == 0
-    });
-    end.map_or(code, |end| &code[..=end])
 }
 
 #[cfg(test)]

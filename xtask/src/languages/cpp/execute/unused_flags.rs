@@ -1,4 +1,4 @@
-//! Tells whether two sets of flags differ only in defines and include directories that a file never meets.
+//! Tells whether two sets of flags differ only in defines and include directories that a file does not use.
 //!
 //! That spares the extension's sources when a define or a directory is added for the tests.
 
@@ -8,6 +8,7 @@ use camino::Utf8Path;
 use regex::bytes::Regex;
 
 use crate::languages::cpp::flags::{Flags, macro_name};
+use crate::model::text::words;
 
 /// What a compiler read: the source and every header.
 pub struct Inputs<'a> {
@@ -16,7 +17,7 @@ pub struct Inputs<'a> {
     pub own: Vec<&'a Utf8Path>,
 }
 
-/// A header that a new directory would put in the way is not seen here: the record's namesakes show that.
+/// A new directory may hide a header that was read. The record's `include_candidates` show that, and this does not.
 pub fn mean_the_same(old: &Flags, new: &Flags, inputs: &Inputs) -> bool {
     let is_changed = |define: &&String| !old.defines.contains(define) || !new.defines.contains(define);
     let changed: Vec<&String> = old.defines.iter().chain(&new.defines).filter(is_changed).collect();
@@ -46,13 +47,12 @@ fn is_named(names: &[&str], flags: &Flags, inputs: &Inputs) -> bool {
 fn can_be_pasted(names: &[&str], flags: &Flags, inputs: &Inputs) -> bool {
     let read = |input: &&Utf8Path| String::from_utf8_lossy(&std::fs::read(input).unwrap_or_default()).into_owned();
     let texts: Vec<String> = inputs.own.iter().map(read).chain(flags.defines.clone()).collect();
-    let words = texts.iter().flat_map(|text| text.split(|letter: char| !letter.is_alphanumeric() && letter != '_'));
-    let words: HashSet<&str> = words.collect();
+    let words: HashSet<&str> = texts.iter().flat_map(|text| words(text)).collect();
     names.iter().any(|name| is_made_of(name, &words))
 }
 
 fn is_made_of(name: &str, words: &HashSet<&str>) -> bool {
-    // The positions in the name up to which it is a row of words.
+    // The positions in the name up to which it can be put together from the words.
     let mut ends = vec![0];
     for end in (1..=name.len()).filter(|end| name.is_char_boundary(*end)) {
         if ends.iter().any(|start| words.contains(&name[*start..end])) {

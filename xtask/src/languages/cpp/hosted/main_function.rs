@@ -4,17 +4,16 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::namesakes::block;
-use crate::languages::cpp::finder::code_of;
+use crate::languages::cpp::code::{block, code_of};
+use crate::model::text::pattern;
 
-static HEAD: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\b(?:int|auto)\s+main\s*\([^)]*\)[\s\w>-]*\{").expect("a valid pattern"));
+static HEAD: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(?:int|auto)\s+main\s*\([^)]*\)[\s\w>-]*\{"));
 /// The statements of the `main` that each framework's manual shows.
 static USUAL_STATEMENT: LazyLock<Regex> = LazyLock::new(|| {
     let starts = r"[\w:]*InitGoogle(?:Test|Mock)\(&\w+,\w+\)|(?:doctest::Context|Catch::Session)\w+(?:\(\w+,\w+\))?";
     let runs = r"RUN_ALL_TESTS\(\)|[\w:]+(?:\([\w,]*\))?\.(?:run|applyCommandLine)\([\w,]*\)";
     let ends = r"(?:if\(\w+\.shouldExit\(\)\))?return\w+";
-    Regex::new(&format!(r"^(?:{starts}|(?:\w+=|return)?(?:{runs})|{ends}|)$")).expect("a valid pattern")
+    pattern(&format!(r"^(?:{starts}|(?:\w+=|return)?(?:{runs})|{ends}|)$"))
 });
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +32,7 @@ pub fn main_function(source: &str) -> Option<MainFunction> {
     let head = HEAD.find(&code)?;
     let body =
         block(&code[head.end()..]).replace(|letter: char| letter.is_whitespace() || letter == '{' || letter == '}', "");
-    // Of two runs, one is of something else.
+    // A second `.run(` starts something besides the framework, such as a server.
     let runs = body.matches(".run(").count() + body.matches("RUN_ALL_TESTS").count();
     let is_usual = runs <= 1 && body.split(';').all(|statement| USUAL_STATEMENT.is_match(statement));
     Some(if is_usual { MainFunction::Usual } else { MainFunction::DoesMore })
