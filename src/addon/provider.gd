@@ -26,6 +26,8 @@ func attach(worker: Node, options: Dictionary) -> void:
 	Run.options = options
 	# Clones of this engine inherit what is compiled here. A small run is faster if it compiles only what it uses.
 	load(Run.ADDON + "gd_test.gd")
+	if options.get("suites", 1) > 1:
+		Run.module(&"nested")
 	if options.get("suites", 1) >= MANY_SUITES:
 		load(Run.ADDON + "gdt.gd")
 		for module: StringName in [&"describe", &"measure", &"signals", &"cases"]:

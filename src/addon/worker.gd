@@ -14,7 +14,6 @@ const GdtChannel = preload("channel.gd")
 const GdtErrorLog = preload("error_log.gd")
 const GdtFrames = preload("frames.gd")
 const GdtMuting = preload("muting.gd")
-const GdtNativeProvider = preload("native_provider.gd")
 const GdtRestorer = preload("restorer.gd")
 const GdtSupportLibrary = preload("support_library.gd")
 
@@ -172,7 +171,7 @@ func _attach_provider(options: Dictionary) -> Variant:
 	if provider_name.ends_with(".gd"):
 		_provider = load(provider_name).new()
 	else:
-		var native: GdtNativeProvider = GdtNativeProvider.new(_frames)
+		var native: RefCounted = _load_own("native_provider.gd").new(_frames)
 		var deadline: int = Time.get_ticks_msec() + PROVIDER_WAIT_MSEC
 		while not native.find(provider_name):
 			if Time.get_ticks_msec() > deadline:
