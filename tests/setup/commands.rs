@@ -38,6 +38,20 @@ fn doctor_marks_what_is_wrong_and_writes_nothing() {
     sandbox.run(&["doctor"]).exits(2).says("[!!] configuration: ").says("did you mean `godot`?");
 }
 
+#[test]
+fn a_mistyped_command_is_named_unless_the_word_selects_tests() {
+    let sandbox = project_with_suite();
+    sandbox.run(&["docter"]).exits(4).says("did you mean the command `doctor`?");
+    sandbox.run(&["--project-root", ".", "scafold", "--apply"]).exits(2).says("did you mean the command `scaffold`?");
+    sandbox.write("checks/b.gd", "extends GdTest\nfunc test_it():\n\tassert_true(true)\n");
+    for (arguments, code) in
+        [(&["checks"][..], 0), (&["checks", "--tag", "none"], 4), (&["test", "docter"], 4), (&["fox"], 4)]
+    {
+        let run = sandbox.run(arguments);
+        assert!(!run.exits(code).stderr.contains("did you mean the command"), "{run}");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 #[ignore = "needs bash"]

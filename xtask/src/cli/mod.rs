@@ -26,5 +26,9 @@ pub fn main(arguments: Vec<OsString>) -> ExitCode {
         return if is_same { ExitCode::SUCCESS } else { ExitCode::FAILURE };
     }
     status::SINK.get_or_init(|| messages::show);
-    ExitCode::from(Exit::announce(commands::dispatch(parse::parse(arguments))) as u8)
+    let exit = Exit::announce(commands::dispatch(parse::parse(&arguments)));
+    if exit == Exit::NothingSelected {
+        parse::suggest_command(&arguments);
+    }
+    ExitCode::from(exit as u8)
 }
