@@ -105,6 +105,13 @@ fn selecting_nothing_is_never_green() {
 }
 
 #[test]
+fn the_start_of_an_id_is_nearest_to_that_id() {
+    let suite = "func test_an_empty_lamp_burns_nothing(): pass\nfunc test_is_empty(): pass";
+    let run = script_project(&[("a", suite)]).test(&["test/a.gd::test_an_empty"]);
+    run.exits(4).says("the nearest are:\n  res://test/a.gd::test_an_empty_lamp_burns_nothing");
+}
+
+#[test]
 fn a_usage_error_leaves_no_stale_report() {
     let project = script_project(&[("a", "func test_a(): assert_true(true)")]);
     project.run(&["--json", "out.json", "--junit=out.xml"]).exits(0);

@@ -96,13 +96,14 @@ impl Selector {
     }
 }
 
-/// The ids among `tests` that are most like `wanted`.
+/// The ids among `tests` that are most like `wanted`. Those that contain it come first.
 pub fn nearest_ids<'a>(wanted: &str, tests: impl Iterator<Item = &'a TestCase>) -> Vec<String> {
     let wanted = wanted.trim_matches(['*', '?']);
     let score = |test: &TestCase| {
         let id = test.id();
         let likeness = [&id, &test.name, &test.suite].map(|text| strsim::normalized_damerau_levenshtein(wanted, text));
-        (likeness.into_iter().fold(0.0, f64::max), id)
+        let bonus = if id.contains(wanted) { 1.0 } else { 0.0 };
+        (bonus + likeness.into_iter().fold(0.0, f64::max), id)
     };
     let mut scored: Vec<_> = tests.map(score).collect();
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
