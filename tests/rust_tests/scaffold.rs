@@ -79,6 +79,16 @@ fn a_godot_from_git_is_shared_with_the_test_crate() {
 }
 
 #[test]
+fn a_run_before_the_scaffold_points_to_it_and_the_copied_crate_takes_one_line() {
+    let sandbox = CargoSandbox::new();
+    sandbox.write("Cargo.toml", extension_manifest("bare")).write("src/lib.rs", ENTRY);
+    sandbox.run(&[]).exits(4).says("`gdextest scaffold --apply` adds");
+    let run = sandbox.run(&["scaffold", "--apply"]);
+    run.exits(0).says("files of the `gdextest` crate in extern/gdextest-rust");
+    assert_eq!(run.stderr.matches("extern/gdextest-rust").count(), 1, "{run}");
+}
+
+#[test]
 fn a_crate_without_godot_is_told_so() {
     let sandbox = CargoSandbox::new();
     sandbox.write("Cargo.toml", "[package]\nname = \"plain\"\n").write("src/lib.rs", "");

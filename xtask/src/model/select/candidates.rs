@@ -165,8 +165,10 @@ impl Candidates {
         let unmatched = self.unmatched_targets(&known).chain(unknown_cases).next().map(|target| &target.text);
         NothingSelected(if all().next().is_none() && unmatched.is_none() {
             format!(
-                "no tests found in {root}. C++ suites go in tests/, GDScript suites in {} of the Godot project, \
-                 and Rust tests in functions marked `#[gdextest::test]`",
+                "no tests found in {root}\n  \
+                 GDScript suites go in {} of the Godot project\n  \
+                 C++ suites go in tests/\n  \
+                 Rust tests are marked `#[gdextest::test]`, and `gdextest scaffold --apply` adds the first",
                 config.include.join(" or "),
             )
         } else if unmatched.is_none() && !results.is_empty() && all().any(|test| self.selector.accepts(test)) {

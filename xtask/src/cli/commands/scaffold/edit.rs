@@ -7,7 +7,6 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::cli::commands::backup_name;
 use crate::host::project::Project;
-use crate::model::status;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -36,20 +35,14 @@ impl Edit {
         diff.unified_diff().header(&before, &format!("b/{name}")).to_string()
     }
 
-    pub fn apply(&self, project: &Project) -> Result<()> {
+    /// Returns the backup, if the file existed.
+    pub fn apply(&self) -> Result<Option<Utf8PathBuf>> {
         let Edit { path, old, new } = self;
         let backup = old.as_deref().map(|old| back_up(path, old)).transpose()?;
         std::fs::create_dir_all(path.parent().context("a file lies in a directory")?)?;
         // In place, which keeps the file's mode and any link to it.
         std::fs::write(path, new).with_context(|| format!("cannot write {path}"))?;
-        let name = project.relative(path);
-        match backup {
-            Some(backup) => {
-                status::note(format_args!("changed {name}; the old version is {}", project.relative(&backup)))
-            }
-            None => status::note(format_args!("wrote {name}")),
-        }
-        Ok(())
+        Ok(backup)
     }
 }
 

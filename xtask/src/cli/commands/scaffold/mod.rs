@@ -48,8 +48,24 @@ pub fn run(project: &Project, args: &ScaffoldArgs) -> Result<Exit> {
         status::note("nothing was written; `gdextest scaffold --apply` makes these changes");
         return Ok(Exit::Error);
     }
-    for edit in &edits {
-        edit.apply(project)?;
-    }
+    apply(project, &edits)?;
     doctor::examine(project)
+}
+
+fn apply(project: &Project, edits: &[Edit]) -> Result<()> {
+    let mut copied = 0;
+    for edit in edits {
+        let name = project.relative(&edit.path);
+        match edit.apply()? {
+            Some(backup) => {
+                status::note(format_args!("changed {name}; the old version is {}", project.relative(&backup)))
+            }
+            None if rust::is_in_copy(&edit.path) => copied += 1,
+            None => status::note(format_args!("wrote {name}")),
+        }
+    }
+    if copied > 0 {
+        status::note(format_args!("wrote {copied} files of the `gdextest` crate in {}", rust::COPY));
+    }
+    Ok(())
 }
