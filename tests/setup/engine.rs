@@ -47,6 +47,7 @@ fn the_search_takes_the_engine_nearest_to_the_project_and_asks_it_once() {
     let doctor = || Run::of(&mut command(&sandbox, &["doctor"]));
     write_script(&sandbox, ".home/bin/godot", &wrapper("3.6"));
     doctor().exits(2).says("godot, godot4, godot-mono on PATH").says("bin/godot: Godot 3.6");
+    doctor().says("set GODOT to its path").says("A run installs Godot 4.50");
     Run::of(&mut command(&sandbox, &["test"])).exits(2).says("no Godot 4.50 or later was found");
 
     write_script(&sandbox, ".home/Downloads/Godot_v4.51", &wrapper("4.51"));

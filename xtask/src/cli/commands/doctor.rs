@@ -54,7 +54,11 @@ fn check_engine(project: &Project, search: &Result<Search>) -> Check {
         Ok(Search::Found(engine)) => Check::ok("Godot", format_args!("{} ({})", engine.path, engine.build)),
         Ok(Search::Missing(searched)) => {
             let release = Wanted::by(project).release();
-            Check::failed("Godot", format_args!("{searched}\n`gdextest install-godot` installs {release}."))
+            let advice = format!(
+                "If you have one elsewhere, set GODOT to its path.\n\
+                 A run installs Godot {release} unless it is offline, and so does `gdextest install-godot`."
+            );
+            Check::failed("Godot", format_args!("{searched}\n{advice}"))
         }
         Err(error) => Check::failed("Godot", error),
     }

@@ -12,7 +12,7 @@ use crate::model::version::{DownloadSource, VersionSpec};
 #[derive(clap::Args, Debug)]
 #[command(after_help = "Prints the path of the engine binary.")]
 pub struct InstallGodotArgs {
-    /// N.N or N.N.N [default: `godot_version` or `godot_versions`, else the version of project.godot, else the minimum]
+    /// N.N or N.N.N [default: `godot_version` or `godot_versions`, else the version of project.godot, else 4.6]
     #[arg(value_name = "VERSION", value_parser = checked::<VersionSpec>)]
     release: Option<String>,
     /// auto, official, debian or the URL of a mirror [default: `godot_source`]

@@ -8,6 +8,9 @@ use crate::model::version::{Version, VersionSpec};
 
 /// Script errors are observed through `Logger`, which came with this release.
 const FLOOR: Version = Version { major: 4, minor: 5, patch: 0 };
+/// What is installed for a project that names no version: the release that gdextest is tested with. A crate that uses
+/// `godot` 0.5 needs it too, unless it asks for an older one.
+const USUAL_RELEASE: Version = Version { major: 4, minor: 6, patch: 0 };
 
 #[derive(Clone, Copy, Debug)]
 pub struct Wanted {
@@ -42,7 +45,7 @@ impl Wanted {
 
     /// The release to install. `takes_any_patch` says whether a later patch of it is preferred.
     pub fn release(&self) -> Version {
-        self.pinned.map(|pin| pin.first).or(self.project).unwrap_or(self.minimum).max(self.minimum)
+        self.pinned.map(|pin| pin.first).or(self.project).unwrap_or(USUAL_RELEASE).max(self.minimum)
     }
 
     /// Whether a later patch of `release` is welcome.

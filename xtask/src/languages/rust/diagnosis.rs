@@ -141,7 +141,15 @@ pub fn two_copies(workspace: &Workspace, source: &Crate) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::explain_boot_failure;
+    use super::{DEFAULT_API_LEVEL, explain_boot_failure};
+    use crate::host::engine::Wanted;
+    use crate::model::version::Version;
+
+    #[test]
+    fn the_engine_that_is_installed_by_default_loads_a_default_crate() {
+        let wanted = Wanted { minimum: Version::leading("4.5").unwrap(), pinned: None, project: None, dotnet: false };
+        assert!(wanted.release().minor >= DEFAULT_API_LEVEL);
+    }
 
     #[test]
     fn an_old_engine_is_told_its_feature() {
