@@ -8,6 +8,8 @@ mod private_home;
 mod probe;
 pub mod several;
 mod wanted;
+#[cfg(any(windows, test))]
+mod windows_proxy;
 
 use std::fs::File;
 use std::process::{Command, ExitStatus};

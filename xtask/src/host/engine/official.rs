@@ -121,8 +121,8 @@ fn sums_url(releases: &str, version: Version) -> String {
     format!("{releases}/{version}-stable/SHA512-SUMS.txt")
 }
 
-/// Returns a temporary file in `dir`. The system's `curl` knows the machine's certificates and proxy, and spares the
-/// tool a TLS library.
+/// Returns a temporary file in `dir`. The system's `curl` knows the machine's certificates, and spares the tool a TLS
+/// library.
 fn download(url: &str, dir: &Utf8Path) -> Result<tempfile::TempPath> {
     let failed = || DownloadFailed(url.into());
     let file = tempfile::NamedTempFile::new_in(dir)?.into_temp_path();
@@ -130,6 +130,14 @@ fn download(url: &str, dir: &Utf8Path) -> Result<tempfile::TempPath> {
     // `--disable` keeps the user's `.curlrc` from changing the output. It has to come first.
     curl.args(["--disable", "--fail", "--silent", "--show-error", "--location", "--globoff", "--proto", "=http,https"]);
     curl.args(["--connect-timeout", "30", "--max-time", "3600", "--retry", "3", "--write-out", "%{http_code}"]);
+    #[cfg(windows)]
+    {
+        // A company proxy's own certificates often name no revocation list, which Windows' curl otherwise demands.
+        curl.arg("--ssl-revoke-best-effort");
+        if let Some(proxy) = super::windows_proxy::for_url(url) {
+            curl.args(["--proxy", &proxy]);
+        }
+    }
     curl.args(["--url", url, "--output"]).arg(&file);
     let output = curl.output().context("curl is missing; install it, or install Godot yourself").context(failed())?;
     if output.status.success() {
