@@ -67,6 +67,21 @@ pub fn lock(path: &Utf8Path) -> Result<File> {
     Ok(file)
 }
 
+/// The first numbered directory in `store` that nobody else holds, and the lock that reserves it.
+pub fn reserve_directory(store: &Utf8Path) -> Result<(Utf8PathBuf, File)> {
+    for number in 0.. {
+        let dir = store.join(number.to_string());
+        let lock = open_lock_file(&dir.with_extension("lock"))?;
+        match lock.try_lock() {
+            Err(fs::TryLockError::WouldBlock) => continue,
+            outcome => outcome.with_context(|| format!("cannot lock {dir}"))?,
+        }
+        fs::create_dir_all(&dir).with_context(|| format!("cannot create {dir}"))?;
+        return Ok((dir, lock));
+    }
+    unreachable!("there is always another number")
+}
+
 pub fn open_lock_file(path: &Utf8Path) -> Result<File> {
     create_parent(path)?;
     File::options().create(true).truncate(false).write(true).open(path).with_context(|| format!("cannot open {path}"))

@@ -6,6 +6,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
+#[cfg(windows)]
+const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+
 pub struct ProcessTree {
     pub pid: u32,
     #[cfg(windows)]
@@ -21,6 +24,9 @@ impl ProcessTree {
     pub fn spawn_with_input(command: &mut Command, input: Stdio) -> Result<(ProcessTree, std::process::Child)> {
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(command, 0);
+        // In a group of its own, it does not get the terminal's Ctrl-C, which would look like a crash.
+        #[cfg(windows)]
+        std::os::windows::process::CommandExt::creation_flags(command, CREATE_NEW_PROCESS_GROUP);
         let child = command.stdin(input).spawn();
         let child = child.with_context(|| format!("cannot start {}", command.get_program().display()))?;
         let tree = ProcessTree::led_by(child.id());

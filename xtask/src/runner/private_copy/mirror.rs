@@ -11,23 +11,16 @@ use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 use rayon::prelude::*;
 
+use crate::host::disk::reserve_directory;
+
 const TOP: &str = "project";
 
 /// The first mirror in `store` that no engine uses, and the lock that reserves it.
 pub fn reserve(store: &Utf8Path) -> Result<(Utf8PathBuf, File)> {
-    for number in 0.. {
-        let dir = store.join(number.to_string());
-        fs::create_dir_all(&dir).with_context(|| format!("cannot create {dir}"))?;
-        let lock = File::create(dir.with_extension("lock"))?;
-        match lock.try_lock() {
-            Err(fs::TryLockError::WouldBlock) => continue,
-            outcome => outcome.with_context(|| format!("cannot lock {dir}"))?,
-        }
-        // What a test wrote beside the project, or what a killed run left.
-        remove_others(dir.as_ref(), |name| name == TOP)?;
-        return Ok((dir.join(TOP), lock));
-    }
-    unreachable!("there is always another number")
+    let (dir, lock) = reserve_directory(store)?;
+    // What a test wrote beside the project, or what a killed run left.
+    remove_others(dir.as_ref(), |name| name == TOP)?;
+    Ok((dir.join(TOP), lock))
 }
 
 /// Makes `top` equal to `source`, with files and folders in place of links. `inside` leads to the Godot project.
