@@ -47,3 +47,22 @@ fn words_that_belong_to_the_compilers_name_are_kept() {
     let run = project.test_with(&[], |command| _ = command.env("CC", "cc -DVALUE=43"));
     run.has("answer.works", "fail", "43");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs cmake and make and clang++"]
+fn the_sysroot_and_target_of_a_toolchain_are_kept() {
+    let project = answer_project();
+    project.write("root/usr/local/include/value.h", "#define VALUE 42\n");
+    for name in ["usr/include", "usr/lib", "usr/lib64", "lib", "lib64"] {
+        std::os::unix::fs::symlink(format!("/{name}"), project.root.join("root").join(name)).unwrap();
+    }
+    let target = format!("{}-vendor-linux-gnu", std::env::consts::ARCH);
+    let toolchain = format!(
+        "set(CMAKE_SYSROOT ${{CMAKE_CURRENT_LIST_DIR}}/root)\nset(CMAKE_C_COMPILER clang)\n\
+         set(CMAKE_CXX_COMPILER clang++)\nset(CMAKE_C_COMPILER_TARGET {target})\n"
+    );
+    project.write("CMakeLists.txt", toolchain + HEAD + "add_library(x SHARED answer.c)\n");
+    let check = "#include <value.h>\n#if !__is_target_vendor(pc)\n#define BONUS 1\n#endif\n";
+    answers(project.write("answer.c", check.to_owned() + &answer_source("VALUE + BONUS")), 43);
+}

@@ -65,12 +65,14 @@ struct CompileGroup {
     frameworks: Vec<File>,
     defines: Vec<BTreeMap<String, Value>>,
     precompile_headers: Vec<Value>,
+    sysroot: Option<File>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Link {
     command_fragments: Vec<Fragment>,
+    sysroot: Option<File>,
 }
 
 #[derive(Default, Deserialize)]
@@ -98,7 +100,12 @@ impl Reply {
             let (language, program) = (toolchain["language"].as_str()?, toolchain["compiler"]["path"].as_str()?);
             let settings = inputs.iter().find(|file| file.path.ends_with(format!("CMake{language}Compiler.cmake")));
             let arguments = settings.and_then(|file| compiler_arguments(&source_dir.join(&file.path)));
-            Some((language.to_owned(), [vec![program.to_owned()], arguments.unwrap_or_default()].concat()))
+            let mut words = [vec![program.to_owned()], arguments.unwrap_or_default()].concat();
+            // CMake passes `CMAKE_CXX_COMPILER_TARGET` only to Clang, which has one program for all targets.
+            if toolchain["compiler"]["id"].as_str().is_some_and(|id| id.ends_with("Clang")) {
+                words.extend(toolchain["compiler"]["target"].as_str().map(|target| format!("--target={target}")));
+            }
+            Some((language.to_owned(), words))
         };
         let is_find_module = |file: &File| file.path.file_name().is_some_and(|name| name.starts_with("Find"));
         let scripts = inputs.iter().filter(|file| !file.is_generated && (!file.is_cmake || is_find_module(file)));
@@ -189,6 +196,7 @@ impl Reply {
             let name = word.rsplit(['/', '\\', ':', ',']).next().unwrap_or_default();
             !name.is_empty() && parts[1..].iter().any(|part| part.name_on_disk == name)
         };
+        target.link_flags.0.extend(library.link.sysroot.iter().map(sysroot_flag));
         for Fragment { fragment, role } in &library.link.command_fragments {
             match shell::split(fragment)? {
                 words if words.iter().any(is_compiled_in) => {}
@@ -212,6 +220,7 @@ impl Reply {
         for part in group.compile_command_fragments.iter().filter(|part| !part.fragment.contains("cmake_pch")) {
             words.extend(shell::split(&part.fragment)?);
         }
+        words.extend(group.sysroot.iter().map(sysroot_flag));
         words.extend(group.defines.iter().filter_map(|define| Some(format!("-D{}", define.get("define")?.as_str()?))));
         for File { path, is_system, .. } in group.includes.iter().chain(&group.frameworks) {
             words.push(match path.parent() {
@@ -230,6 +239,10 @@ impl Reply {
             description.recipes.len() - 1
         }))
     }
+}
+
+fn sysroot_flag(sysroot: &File) -> String {
+    format!("--sysroot={}", sysroot.path)
 }
 
 /// The file API leaves them out, so they are read from the `settings` that CMake wrote for the compiler.
