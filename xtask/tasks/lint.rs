@@ -75,7 +75,9 @@ fn perform(tools: &Tools, check: Check) -> Result<()> {
         }
         Check::Gdformat => gdtoolkit("gdformat")?.arg("--check").args(files(&["*.gd"])?).run()?,
         Check::Gdlint => gdtoolkit("gdlint")?.args(files(&["*.gd"])?).run()?,
-        Check::Shellcheck => cmd!(shell, "shellcheck gdextest").args(files(&[".ci/*", ":!*.txt", ":!*.def"])?).quiet().run()?,
+        Check::Shellcheck => {
+            cmd!(shell, "shellcheck gdextest").args(files(&[".ci/*", ":!*.txt", ":!*.def"])?).quiet().run()?
+        }
         Check::Actionlint => match tools.find("actionlint") {
             Some(program) => shell.cmd(program).args(files(&[".github/workflows/*"])?).quiet().run()?,
             None => eprintln!("xtask: not run, for lack of actionlint"),

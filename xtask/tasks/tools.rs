@@ -58,7 +58,8 @@ impl Tools {
     /// A Python program. If it is not on `PATH`, `package` is installed below `target/` in its pinned version.
     pub fn python_program(&self, program: &str, package: &str) -> Result<Cmd<'_>> {
         if self.find(program).is_none() {
-            let python = self.find("python3").or_else(|| self.find("python")).context("Python 3 is needed")?;
+            // Windows has a `python3` that only opens its app store.
+            let python = self.find(if cfg!(windows) { "python" } else { "python3" }).context("Python 3 is needed")?;
             let pip = self.python_programs().join("pip");
             if which::which(&pip).is_err() {
                 let create = cmd!(self.shell, "{python} -m venv {VIRTUAL_ENVIRONMENT}");
