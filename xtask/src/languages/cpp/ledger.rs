@@ -1,6 +1,6 @@
 //! Everything that a build looked at. While none of it changes, neither does the build's result.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::fmt::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
@@ -11,6 +11,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::invocation::Invocation;
+use super::listing::Listing;
 use crate::host::disk::write_atomically;
 use crate::host::stamp::{self, Stamp};
 use crate::model::digest::{self, Digest};
@@ -35,9 +36,6 @@ pub enum Aspect {
 const ASPECTS: [Aspect; 6] =
     [Aspect::Contents, Aspect::Listing, Aspect::Kind, Aspect::Variable, Aspect::Product, Aspect::Answer];
 const MISSING: &str = "missing";
-
-/// Each visible name in a directory, and whether it is a directory itself.
-pub type Listing = BTreeMap<String, bool>;
 
 #[derive(Clone)]
 struct Entry {
@@ -173,7 +171,7 @@ impl Ledger {
             return listing.clone();
         }
         self.observe(Aspect::Listing, dir);
-        self.listings.lock().unwrap().entry(dir.to_owned()).or_insert_with(|| Arc::new(list(dir))).clone()
+        self.listings.lock().unwrap().entry(dir.to_owned()).or_insert_with(|| Arc::new(Listing::of(dir))).clone()
     }
 
     /// Call after a program that may have written sources, so that every file is looked at again.
@@ -213,23 +211,10 @@ fn measure(aspect: Aspect, subject: &str) -> Digest {
     let path = Utf8Path::new(subject);
     let digest = match aspect {
         Aspect::Contents | Aspect::Product => crate::host::disk::digest_of_file(path).ok(),
-        Aspect::Listing => Some(digest::of_value(list(path))),
+        Aspect::Listing => Some(digest::of_value(Listing::of(path).entries)),
         Aspect::Kind => path.metadata().ok().map(|found| if found.is_dir() { "directory" } else { "file" }.into()),
         Aspect::Variable => std::env::var_os(subject).map(|value| digest::of_bytes(value.as_encoded_bytes())),
         Aspect::Answer => serde_json::from_str(subject).ok().as_ref().and_then(Invocation::answer),
     };
     digest.unwrap_or_else(|| MISSING.into())
-}
-
-fn list(dir: &Utf8Path) -> Listing {
-    let entries = dir.read_dir_utf8().into_iter().flatten().flatten();
-    // Editors create and delete such files all the time.
-    let visible = entries.filter(|entry| !entry.file_name().starts_with('.') && !entry.file_name().ends_with('~'));
-    visible
-        .map(|entry| {
-            let is_dir =
-                entry.file_type().is_ok_and(|kind| kind.is_dir() || kind.is_symlink() && entry.path().is_dir());
-            (entry.file_name().to_owned(), is_dir)
-        })
-        .collect()
 }

@@ -25,6 +25,7 @@ mod invocation;
 mod language;
 mod ledger;
 mod libraries;
+mod listing;
 mod manifests;
 mod paths;
 mod plan;

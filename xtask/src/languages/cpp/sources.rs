@@ -96,7 +96,7 @@ pub fn files_below(ledger: &Ledger, dir: &Utf8Path, depth: usize, skipped: &Utf8
             && real_path(link).is_ok_and(|target| dir.ancestors().any(|above| is_same_file(above, &target)))
     };
     let mut files = Vec::new();
-    for (name, is_dir) in ledger.listing(dir).iter() {
+    for (name, is_dir) in ledger.listing(dir).entries.iter() {
         let path = dir.join(name);
         if !is_dir {
             files.push(path);
@@ -108,7 +108,7 @@ pub fn files_below(ledger: &Ledger, dir: &Utf8Path, depth: usize, skipped: &Utf8
 }
 
 fn is_gdextest(ledger: &Ledger, dir: &Utf8Path) -> bool {
-    ledger.listing(dir).contains_key("include") && ledger.listing(&dir.join("include")).contains_key("gdextest")
+    ledger.listing(dir).has("include") && ledger.listing(&dir.join("include")).has("gdextest")
 }
 
 /// A source that compiles `files` as one.
@@ -125,7 +125,7 @@ pub fn find_in(ledger: &Ledger, dir: &Utf8Path, name: &str) -> Option<Utf8PathBu
     for part in name.split(['/', '\\']).filter(|part| !part.is_empty() && *part != ".") {
         (path, is_dir) = match part {
             ".." => (paths::absolute(&path, part), true),
-            _ if is_dir => (path.join(part), *ledger.listing(&path).get(part)?),
+            _ if is_dir => ledger.listing(&path).find(part).map(|(name, is_dir)| (path.join(name), is_dir))?,
             _ => return None,
         };
     }

@@ -175,7 +175,7 @@ fn include_candidates(
             spelling = &spelling[separator + 1..];
             let first_name = spelling.bytes().position(|byte| byte == b'/' || byte == b'\\');
             let first_name = &spelling[..first_name.unwrap_or(spelling.len())];
-            let likely = listings.iter().filter(|(_, listing)| listing.contains_key(first_name));
+            let likely = listings.iter().filter(|(_, listing)| listing.has(first_name));
             found.extend(likely.filter_map(|(dir, _)| sources::find_in(&context.ledger, dir, spelling)));
         }
     }

@@ -58,7 +58,7 @@ pub fn data_named_in(context: &Context, file: &Utf8Path) -> BTreeSet<TestData> {
             let Ok(relative) = path.strip_prefix(root) else { continue };
             // The listing costs a later run one look at the folder, however many strings there are.
             let first = Utf8Path::new(named).iter().find(|part| *part != ".").unwrap_or_default();
-            if first != ".." && !ledger.listing(start).contains_key(first) || start.starts_with(&path) {
+            if first != ".." && !ledger.listing(start).has(first) || start.starts_with(&path) {
                 continue;
             }
             // A word such as "docs" seldom means the folder.

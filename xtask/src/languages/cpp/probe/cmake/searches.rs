@@ -77,7 +77,7 @@ fn add_package_folders(
     inputs: &mut Vec<(Aspect, String)>,
 ) {
     inputs.push((Aspect::Listing, dir.to_string()));
-    for (name, is_dir) in ledger.listing(dir).iter() {
+    for (name, is_dir) in ledger.listing(dir).entries.iter() {
         let lower = name.to_lowercase();
         let is_entered = PACKAGE_FOLDERS.contains(&lower.as_str())
             || lower.contains("-linux-")

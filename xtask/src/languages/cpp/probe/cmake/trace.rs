@@ -184,7 +184,7 @@ pub(super) fn inputs_of_checks(calls: &[Call], reply: &Reply) -> Vec<(Aspect, St
 
 fn dirs_below(context: &Context, dir: Utf8PathBuf, depth: usize) -> BTreeSet<Utf8PathBuf> {
     let mut dirs = BTreeSet::new();
-    for (name, _) in context.ledger.listing(&dir).iter().filter(|(_, is_dir)| **is_dir && depth > 0) {
+    for (name, _) in context.ledger.listing(&dir).entries.iter().filter(|(_, is_dir)| **is_dir && depth > 0) {
         if dir.join(name) != context.dir && !dir.join(name).is_symlink() {
             dirs.extend(dirs_below(context, dir.join(name), depth - 1));
         }
