@@ -29,6 +29,7 @@ fn launch(sandbox: &Sandbox, launcher: &str) -> usize {
     command.env("PATH", format!("{}/bin:/usr/bin:/bin", sandbox.root.display()));
     let run = Run::of(command.args([launcher, "doctor", "--godot", "no such 'engine'"]));
     run.exits(2).says(&format!("project root: {}\n", sandbox.root.display())).says("no such 'engine'");
+    assert!(!run.stderr.contains("/./"), "{run}");
     sandbox.read("builds").lines().count()
 }
 
