@@ -15,6 +15,7 @@ var _library: GdtSupportLibrary
 var _began: int
 var _objects: int
 var _orphans: int
+var _has_more_objects: bool
 var _leaks: GDScript
 ## Null unless the project's code makes RIDs.
 var _rids: RefCounted
@@ -39,6 +40,11 @@ func begin() -> void:
 	_orphans = _count(Performance.OBJECT_ORPHAN_NODE_COUNT)
 
 
+## Call before the worker waits for the test's nodes to be freed, since each wait is an object too.
+func end() -> void:
+	_has_more_objects = _count(Performance.OBJECT_COUNT) > _objects
+
+
 func has_changed() -> bool:
 	return _count(Performance.OBJECT_COUNT) != _objects or has_orphans() or _rids != null and _rids.were_made()
 
@@ -51,7 +57,6 @@ func has_orphans() -> bool:
 func leaks(suite: String, strays: Array, skips_objects: bool) -> Array:
 	if not has_changed():
 		return []
-	var has_more_objects: bool = _count(Performance.OBJECT_COUNT) > _objects
 	var is_new: Callable = func(id: int) -> bool: return birth(id) > _began
 	var orphans: Array = Node.get_orphan_node_ids().filter(is_new) if has_orphans() else []
 	orphans.sort()
@@ -65,7 +70,7 @@ func leaks(suite: String, strays: Array, skips_objects: bool) -> Array:
 	if not skips_objects:
 		found += _leaks.of_objects(survivors, suite)
 	# A RID may belong to a new object, so it is only known to be lost if all of those are known.
-	if _rids and (listed != null or not has_more_objects):
+	if _rids and (listed != null or not _has_more_objects):
 		found += _rids.leaks(survivors)
 	return found
 

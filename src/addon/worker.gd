@@ -295,6 +295,7 @@ func _run(tests: Array, a_frame_apart: bool) -> void:
 ## Undoes what the test changed, and reports what it lost.
 func _tidy_up() -> void:
 	var has_freed: bool = _restore()
+	_object_count.end()
 	if not (has_freed or _restorer.had_input or _object_count.has_changed() or Engine.is_in_physics_frame()):
 		return
 	# Queued frees happen when the frame ends. A new scene may take one frame more, and is an orphan till then.
