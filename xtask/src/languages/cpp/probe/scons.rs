@@ -41,6 +41,8 @@ pub(super) fn ask(context: &Context, request: &Request, script: &Utf8Path, scrat
         "builds_prerequisites": request.caller == Caller::Executor,
     });
     command.args(&request.arguments).env("GDEXTEST_PROBE", settings.to_string()).env("PYTHONDONTWRITEBYTECODE", "1");
+    // Into a pipe, Windows' Python would write its errors in the system's old code page.
+    command.env("PYTHONIOENCODING", "utf-8");
     // It may ask for a dry run or a clean.
     command.env_remove("SCONSFLAGS");
     let failure = "SCons failed on the project's SConstruct (its arguments come from `args` in [gdextest.build])";
