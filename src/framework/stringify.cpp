@@ -34,7 +34,8 @@ std::string detail::print_real(long double value, size_t size) {
 
 std::string detail::print_address(const volatile void *address) {
     char text[32];
-    std::snprintf(text, sizeof(text), "%p", const_cast<void *>(address));
+    // Not %p, which has no `0x` on Windows. By that prefix a label is known to hold an address.
+    std::snprintf(text, sizeof(text), "0x%llx", reinterpret_cast<unsigned long long>(address));
     return address ? text : "nullptr";
 }
 
