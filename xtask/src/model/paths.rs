@@ -48,7 +48,7 @@ pub fn globs(patterns: &[impl AsRef<str>]) -> Result<GlobSet> {
 /// `file` without `.` and `..`, and relative if it lies below `root`.
 pub fn source_path(file: &str, root: &Utf8Path) -> String {
     let path = without_dots(file.as_ref());
-    path.strip_prefix(root).unwrap_or(&path).to_string()
+    below(root, &path).into()
 }
 
 /// Removes `.` and `..` without following links.
@@ -62,4 +62,13 @@ pub fn without_dots(written: &Utf8Path) -> Utf8PathBuf {
         }
     }
     path
+}
+
+/// `path` without `root`, if it lies inside. Windows gets `/` too, so that reports from all systems can be merged.
+pub fn below(root: &Utf8Path, path: &Utf8Path) -> Utf8PathBuf {
+    match path.strip_prefix(root) {
+        Ok(inside) if cfg!(windows) => inside.as_str().replace('\\', "/").into(),
+        Ok(inside) => inside.into(),
+        Err(_) => path.into(),
+    }
 }

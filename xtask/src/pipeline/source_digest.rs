@@ -31,10 +31,7 @@ pub fn of(project: &Project) -> Digest {
     code.extend(project.godot_dir.iter().flat_map(|dir| project_files(dir)).filter(|path| has_suffix(path, &["gd"])));
     code.extend(project.config_files.iter().cloned());
 
-    let entry = |path: &Utf8Path, bytes: &[u8]| {
-        let name: Vec<&str> = project.relative(path).iter().collect();
-        (name.join("/"), digest::of_bytes(bytes))
-    };
+    let entry = |path: &Utf8Path, bytes: &[u8]| (project.relative(path).into_string(), digest::of_bytes(bytes));
     let read_code = |path: &Utf8PathBuf| {
         let bytes = contents(path).unwrap_or_default();
         (entry(path, &bytes), quoted_paths(&String::from_utf8_lossy(&bytes)))
@@ -69,7 +66,7 @@ fn candidates(project: &Project) -> impl Iterator<Item = Utf8PathBuf> {
     // Only the project's own `.gitignore` files are the same on every machine.
     let mut walk = walk_all(&project.root);
     walk.hidden(true).git_ignore(true).require_git(false).filter_entry(is_wanted);
-    files_of(&walk).filter(|path| !is_any_of(path, PRODUCTS) && !is_snapshot(project.relative(path)))
+    files_of(&walk).filter(|path| !is_any_of(path, PRODUCTS) && !is_snapshot(&project.relative(path)))
 }
 
 /// The file names in the strings of `text`, and the folders of its `res://` paths that name no one file.

@@ -24,8 +24,7 @@ pub fn parse(project: &Project, suffixes: &[&str], text: &str) -> Result<Target>
         }
         _ => match locate(project, suffixes, text) {
             Ok(absolute) => {
-                let spellings =
-                    [Some(project.relative(&absolute).to_owned()), resource_path(project, &absolute).map(Into::into)];
+                let spellings = [Some(project.relative(&absolute)), resource_path(project, &absolute).map(Into::into)];
                 TargetKind::Path { spellings: spellings.into_iter().flatten().collect(), absolute }
             }
             Err(error) if looks_like_path(project, suffixes, parent_id(text)) || project.root.join(text).exists() => {

@@ -100,7 +100,7 @@ pub fn handshake(context: &Context, host: &Host, worker: &mut Worker) -> Result<
     let mut tests: Vec<TestCase> = serde_json::from_str(&listing).context("cannot read the list of tests")?;
     for test in &mut tests {
         (test.host, test.language) = (host.id, host.id.language);
-        test.file = context.project.relative(test.file.as_str().into()).to_string();
+        test.file = context.project.relative(test.file.as_str().into()).into_string();
     }
     if let Some(Fact::Refusal { message }) = step.facts.iter().find(|fact| matches!(fact, Fact::Refusal { .. })) {
         bail!("{message}{}", tail(&step.output));

@@ -22,7 +22,7 @@ pub fn run(project: &ProjectOptions) -> Result<Exit> {
 }
 
 pub fn examine(project: &Project) -> Result<Exit> {
-    let files: Vec<_> = project.config_files.iter().map(|path| project.relative(path).as_str()).collect();
+    let files: Vec<_> = project.config_files.iter().map(|path| project.relative(path).into_string()).collect();
     let mode = match project.config.host.mode {
         Some(HostMode::Runtime) => "runtime",
         Some(HostMode::Editor) => "editor",

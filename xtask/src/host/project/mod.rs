@@ -112,7 +112,7 @@ impl Project {
     }
 
     fn ambiguity(&self, dirs: &[Utf8PathBuf]) -> String {
-        let names: Vec<_> = dirs.iter().map(|dir| self.relative(dir).as_str()).collect();
+        let names: Vec<_> = dirs.iter().map(|dir| self.relative(dir).into_string()).collect();
         format!(
             "{} holds several Godot projects ({}); choose one with --project-path, or with `project_path` under \
              [gdextest] in {}",
@@ -154,8 +154,8 @@ impl Project {
     }
 
     /// `path` relative to the root where it lies inside, for messages and reports.
-    pub fn relative<'a>(&self, path: &'a Utf8Path) -> &'a Utf8Path {
-        path.strip_prefix(&self.root).unwrap_or(path)
+    pub fn relative(&self, path: &Utf8Path) -> Utf8PathBuf {
+        crate::model::paths::below(&self.root, path)
     }
 }
 

@@ -105,7 +105,7 @@ impl Walk<'_> {
                 } else if target.is_dir() && !leads_back && !followed.contains(&target) {
                     folders.push((entry, [followed, &[target]].concat()));
                 }
-            } else if entry.is_script() && is_in_test_folder(self.project.relative(&entry.path)) {
+            } else if entry.is_script() && is_in_test_folder(&self.project.relative(&entry.path)) {
                 // A link to a suite that is gone. Reading it will fail, and say so.
                 files.push(entry);
             }

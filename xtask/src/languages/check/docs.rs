@@ -27,7 +27,7 @@ pub fn find(project: &Project) -> Result<Vec<(String, String)>> {
         !is_foreign && entry.path() != build_dir && !entry.path().join(".git").exists()
     });
     let page = |path: camino::Utf8PathBuf| {
-        let (class, file) = (path.file_stem()?, project.relative(&path).as_str().replace('\\', "/"));
+        let (class, file) = (path.file_stem()?, project.relative(&path).into_string());
         let is_in_reference = ["doc_classes", "doc/classes"].iter().any(|it| path.with_file_name("").ends_with(it));
         let is_page =
             is_in_reference || read_source(&path).ok()?.contains(&format!("<class name=\"{class}\" inherits="));

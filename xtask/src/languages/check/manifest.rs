@@ -65,7 +65,7 @@ pub fn examine_all(staging: &Staging, engine: &Engine) -> Result<Manifests> {
     let is_excluded = exclusion(project)?;
     let examine = |path: &Utf8PathBuf| {
         let in_godot_project = project.godot_dir.as_ref().and_then(|dir| res_path(path, dir));
-        let file = in_godot_project.unwrap_or_else(|| project.relative(path).as_str().replace('\\', "/"));
+        let file = in_godot_project.unwrap_or_else(|| project.relative(path).into_string());
         let manifest = Manifest::read(path);
         let symbol = manifest.as_ref().ok().and_then(|manifest| manifest.entry_symbol().ok());
         // With a misspelt entry symbol, no build knows that this is its manifest.

@@ -112,7 +112,7 @@ pub fn candidates(
     for script in others.iter().filter(|script| script.source.contains("func test_")) {
         let folder = script.found.foreign_folder.as_ref().or(script.found.apart_folder.as_ref());
         if script.place >= Place::TestFolder || script.source.contains("extends GdTest") {
-            passed_over.extend(folder.map(|folder| project.relative(folder).to_owned()));
+            passed_over.extend(folder.map(|folder| project.relative(folder)));
         }
     }
 
@@ -174,7 +174,7 @@ fn locate(project: &Project, targets: &[Utf8PathBuf]) -> Result<Vec<Candidate>> 
     let mut scripts = Vec::new();
     for (path, (found, named)) in found {
         let inside = project.godot_dir.as_ref().and_then(|dir| res_path(&path, dir));
-        let file = inside.as_deref().map_or(project.relative(&path).as_str(), file_of).replace('\\', "/");
+        let file = inside.as_deref().map_or(project.relative(&path).as_str(), file_of).to_owned();
         let is_inside = inside.is_some();
         if named != Place::NamedFile && is_excluded(&file) || is_inside && external.is_match(&file) {
             continue;

@@ -175,7 +175,7 @@ impl Examined {
         let Candidate { file, place, is_inside, is_targeted, found, .. } = &self.candidate;
         if !is_inside {
             let rival = project.godot_dirs.iter().find(|dir| found.path.starts_with(dir));
-            let rival = rival.map(|dir| Obstacle::OtherGodotProject(project.relative(dir).to_string()));
+            let rival = rival.map(|dir| Obstacle::OtherGodotProject(project.relative(dir).into_string()));
             Some(rival.unwrap_or(Obstacle::OutsideGodotProject))
         } else if !file.ends_with(".gd") {
             Some(Obstacle::UpperCaseSuffix)

@@ -127,7 +127,7 @@ impl Build for Scripts {
 
     fn coverage(&self, coverage: &Coverage, _: &[&TestCase]) -> Result<Vec<FileCoverage>> {
         let (Some(counters), Some(dir)) = (&self.counters, &coverage.project.godot_dir) else { return Ok(Vec::new()) };
-        let path = |file: &Utf8Path| coverage.project.relative(&dir.join(file)).to_owned();
+        let path = |file: &Utf8Path| coverage.project.relative(&dir.join(file));
         Ok(counters.totals()?.map(|file| FileCoverage { path: path(&file.path), ..file }).collect())
     }
 

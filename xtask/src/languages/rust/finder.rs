@@ -96,7 +96,7 @@ impl<'a> Package<'a> {
         obstacle: Obstacle,
     ) -> Option<Sighting> {
         let (line, _) = *tests.first()?;
-        let file = self.project.relative(path).as_str().replace('\\', "/");
+        let file = self.project.relative(path).into_string();
         let witnesses = tests.iter().map(|(line, _)| Witness::Line(file.clone(), *line)).collect();
         let tests = tests.iter().map(|(_, name)| (self.name.replace('-', "_"), name.clone())).collect();
         let conversion = "mark its tests with #[gdextest::test]".into();

@@ -219,7 +219,7 @@ impl Judge<'_> {
     }
 
     fn relative(&self, file: &str) -> String {
-        Utf8Path::new(file).strip_prefix(self.root).map_or(file, Utf8Path::as_str).into()
+        super::paths::below(self.root, file.into()).into()
     }
 }
 

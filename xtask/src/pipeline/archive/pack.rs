@@ -64,7 +64,7 @@ pub fn pack(languages: Languages, project: &Project, options: &BuildOptions, out
             entries.insert(Utf8Path::new(PROJECT).join(project.relative(&file)), file);
         }
     }
-    let godot_dir = project.godot_dir.as_ref().map(|dir| project.relative(dir).to_owned());
+    let godot_dir = project.godot_dir.as_ref().map(|dir| project.relative(dir));
     let sources = source_digest::of(project);
     let index = Index { made_by: this_tool(), root: project.root.clone(), godot_dir, libraries, builds, sources };
     fill_atomically(output, |file| write(&index, &entries, file))

@@ -104,7 +104,7 @@ fn starter_config(
     if let Some(dir) = project.godot_dir.as_ref().filter(|dir| **dir != project.root && dir.starts_with(&project.root))
         && (project_args.project_path.is_some() || project.config.project_path.is_some())
     {
-        starter["gdextest"]["project_path"] = toml_edit::value(project.relative(dir).as_str().replace('\\', "/"));
+        starter["gdextest"]["project_path"] = toml_edit::value(project.relative(dir).into_string());
     }
     Ok(starter.to_string())
 }

@@ -158,7 +158,7 @@ fn own_step(context: &Context, unit: &Unit, shared: &Shared) -> Step {
     let object =
         format!("{}.{}", paths::mirrored(context.root(), &unit.source), unit.compiler.platform.dialect.object_suffix);
     Step {
-        name: context.project.relative(&unit.source).to_string(),
+        name: context.project.relative(&unit.source).into_string(),
         source: unit.source.clone(),
         output: context.dir.join(variant).join(object),
         compiler: unit.compiler.clone(),

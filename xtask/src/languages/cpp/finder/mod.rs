@@ -13,7 +13,7 @@ pub use self::files::is_for_engine_module;
 use self::files::{files_with, includes_hosted, is_vendored, licensed_folder, wrappers};
 pub use self::scattered::{Scattered, scattered_tests};
 use super::hosted::is_framework_file;
-use super::{paths, sources};
+use super::sources;
 use crate::host::project::{Project, is_in_test_folder};
 use crate::model::census::{Census, Framework, Obstacle, Sighting, Witness};
 use crate::model::test_case::LanguageId;
@@ -26,7 +26,7 @@ pub fn find_tests(project: &Project, census: &mut Census) -> Result<Vec<Sighting
     let words: Vec<&str> =
         wrappers.iter().map(String::as_str).chain(["TEST", "GDEX_BENCH", "SCENARIO", "int main"]).collect();
     for (path, text) in files_with(project, &words)? {
-        let file = paths::with_slashes(project.relative(path));
+        let file = project.relative(path).into_string();
         let (ours, others): (Vec<_>, Vec<_>) =
             definitions(&text, &test_macro).into_iter().partition(Definition::is_ours);
         if ours.is_empty()

@@ -10,7 +10,7 @@ use regex::Regex;
 use super::definitions::{Definition, OUR_MACROS, TEST_MACRO, definitions};
 use super::files::{HOSTED_HEADER_WORDS, files_with, includes_hosted, is_vendored, wrappers};
 use crate::host::project::Project;
-use crate::languages::cpp::{paths, sources};
+use crate::languages::cpp::sources;
 use crate::model::text::pattern;
 
 /// A test for doctest, GoogleTest or Catch2, also inside a macro of the project's own.
@@ -47,7 +47,7 @@ fn hosted_sources(project: &Project) -> Result<BTreeSet<Utf8PathBuf>> {
     let (mut found, mut has_tests) = (BTreeSet::new(), false);
     let wrappers = wrappers(project)?;
     for (path, text) in files_with(project, &["include"])? {
-        let file = paths::with_slashes(project.relative(path));
+        let file = project.relative(path).into_string();
         let defines_tests = HOSTED_MACRO.is_match(&text) || wrappers.iter().any(|name| text.contains(name));
         let may_count = defines_tests || file.to_lowercase().contains("test") || includes_hosted(&text);
         if may_count && !is_no_test(&file) && !is_excluded(path) && !is_vendored(project, path, &text) {

@@ -54,7 +54,7 @@ impl Planner<'_> {
             // An `#if` may choose between two names.
             let found: Vec<_> = wanted.filter_map(|(_, _, header)| header.as_ref()).collect();
             if found.is_empty() {
-                bail!(missing(framework, first_name, self.project.relative(&units[*index].source)));
+                bail!(missing(framework, first_name, &self.project.relative(&units[*index].source)));
             }
             included.extend(found);
         }
@@ -114,7 +114,7 @@ impl Planner<'_> {
 
         for (position, ((index, includes), text)) in users.iter().zip(&texts).enumerate() {
             let is_for_windows = units[*index].compiler.platform.is_windows();
-            let source = self.project.relative(&units[*index].source).to_owned();
+            let source = self.project.relative(&units[*index].source);
             let flags = Arc::make_mut(&mut units[*index].flags);
             flags.defines.retain(|define| !is_about_implementation(define));
             add_missing(&mut flags.system_dirs, copy.generated_dir.clone());

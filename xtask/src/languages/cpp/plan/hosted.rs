@@ -87,7 +87,7 @@ impl<'a> Planner<'a> {
         };
         let included: BTreeSet<_> = units.iter().map(|unit| unit.source.clone()).filter(is_included).collect();
         let is_test_code =
-            |file: &&Utf8PathBuf| contents.hosted.contains(*file) || is_in_test_folder(self.project.relative(file));
+            |file: &&Utf8PathBuf| contents.hosted.contains(*file) || is_in_test_folder(&self.project.relative(file));
         let test_code: BTreeSet<_> =
             members.iter().flat_map(|(_, includes)| &includes.files).filter(is_test_code).collect();
         let data: BTreeSet<_> = test_code.into_iter().flat_map(|file| data_named_in(self.context, file)).collect();
@@ -101,7 +101,7 @@ impl<'a> Planner<'a> {
         let texts: Vec<_> = tests.iter().map(|index| self.context.ledger.text(&units[*index].source)).collect();
         for (index, names) in tests.into_iter().zip(clashing_names(&texts)) {
             let unit = &mut units[index];
-            let mark = &digest::name_for(self.project.relative(&unit.source))[..6];
+            let mark = &digest::name_for(&self.project.relative(&unit.source))[..6];
             Arc::make_mut(&mut unit.flags).defines.extend(names.iter().map(|name| format!("{name}={name}_{mark}")));
         }
     }
@@ -135,7 +135,7 @@ impl<'a> Planner<'a> {
             }
             found.extend(candidates.into_iter().cloned());
         }
-        found.retain(|file| self.description.is_plain || is_in_test_folder(self.project.relative(file)));
+        found.retain(|file| self.description.is_plain || is_in_test_folder(&self.project.relative(file)));
         found
     }
 

@@ -105,6 +105,6 @@ fn observe(context: &Context, key: Digest, answer: Answer, start: std::time::Sys
 fn name_of(context: &Context, subject: &str) -> String {
     match serde_json::from_str::<Invocation>(subject) {
         Ok(invocation) => format!("the answer of {invocation}"),
-        Err(_) => context.project.relative(subject.as_ref()).to_string(),
+        Err(_) => context.project.relative(subject.as_ref()).into_string(),
     }
 }

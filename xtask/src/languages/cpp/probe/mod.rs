@@ -102,7 +102,7 @@ pub fn default_suites(
     }
     // The library under test brings its own sources along, with any tests in them.
     let is_own_source =
-        |file: &Utf8PathBuf| project.relative(file).starts_with("src") && !is_in_test_folder(project.relative(file));
+        |file: &Utf8PathBuf| project.relative(file).starts_with("src") && !is_in_test_folder(&project.relative(file));
     let (own_sources, mut elsewhere): (Vec<_>, Vec<_>) = elsewhere.into_iter().partition(is_own_source);
     if files.is_empty() && elsewhere.is_empty() {
         elsewhere = own_sources;

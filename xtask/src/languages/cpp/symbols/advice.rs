@@ -11,7 +11,7 @@ use super::{Objects, names, read};
 use crate::host::disk::files_of;
 use crate::languages::cpp::context::Context;
 use crate::languages::cpp::plan::{DEFAULT_ENTRY, Library, Role};
-use crate::languages::cpp::{paths, sources};
+use crate::languages::cpp::sources;
 
 pub fn describe(context: &Context, library: &Library, missing: &BTreeSet<String>, objects: &Objects) -> Result<String> {
     let mut text = String::new();
@@ -30,7 +30,7 @@ pub fn describe(context: &Context, library: &Library, missing: &BTreeSet<String>
         }
         if let Some(file) = find_definition(&readable, &candidates)? {
             write!(text, "\n    defined in {file}")?;
-            suppliers.insert(paths::with_slashes(file));
+            suppliers.insert(file.to_string());
         }
     }
     if suppliers.is_empty() || !library.has_tests() {
@@ -52,9 +52,9 @@ pub fn describe(context: &Context, library: &Library, missing: &BTreeSet<String>
 fn current_patterns(context: &Context, library: &Library) -> Vec<String> {
     let own =
         library.units.iter().filter(|unit| unit.role == Role::Test).map(|unit| context.project.relative(&unit.source));
-    let pattern = |file: &Utf8Path| match file.extension() {
+    let pattern = |file: Utf8PathBuf| match file.extension() {
         Some("cpp" | "cc" | "cxx") if file.starts_with("tests") => sources::DEFAULT_SUITES.to_owned(),
-        _ => paths::with_slashes(file),
+        _ => file.into_string(),
     };
     own.map(pattern).collect::<BTreeSet<_>>().into_iter().collect()
 }
@@ -66,7 +66,7 @@ fn uncompiled_sources(context: &Context, library: &Library) -> Vec<(Utf8PathBuf,
     walk.sort_by_file_name(Ord::cmp).filter_entry(move |entry| !is_foreign(entry.path()));
     files_of(&walk)
         .filter(|file| sources::is_source(file) && library.units.iter().all(|unit| unit.source != *file))
-        .map(|file| (context.project.relative(&file).to_owned(), context.ledger.text(&file)))
+        .map(|file| (context.project.relative(&file), context.ledger.text(&file)))
         .collect()
 }
 
