@@ -9,10 +9,11 @@ use regex::Regex;
 use crate::support::checkout;
 
 const NEEDS_UNIX: &str = concat!(
-    r#"os::unix|libc::|["'](sh|kill|sleep)["']|"/bin/|/usr/bin|/dev/|chmod|unistd\.h|pthread|usleep|-fPIC|-Wl,|"#,
+    r#"os::unix|libc::|["'](sh|kill|sleep)["']|"sh [\w-]|"/bin/|/usr/bin|/dev/|chmod|unistd\.h|pthread|usleep|-fPIC|-Wl,|"#,
     r#"program\("(cc|c\+\+|ar)"\)|[^(]"[^"\n]*\bSIG(SEGV|ABRT|KILL|XFSZ|TERM|INT)"\)|SIG(KILL|XFSZ|USR\d)[,)]"#
 );
-const NEEDS_LINUX: &str = r#"/proc/|/dev/full|\$ORIGIN|-Wl,-(z|soname)|touch -d|--sanitize|program\("timeout"\)"#;
+const NEEDS_LINUX: &str =
+    r#"/proc/|/dev/full|\$ORIGIN|-Wl,-(z|soname)|touch -d|--sanitize|Library\('[^']*\.so'|program\("timeout"\)"#;
 
 /// The `cfg` attributes of a file's module, and of those above it.
 fn module_conditions(file: &Path) -> String {

@@ -4,8 +4,10 @@ use crate::support::{Run, Sandbox};
 #[test]
 fn suites_run_wherever_they_are() {
     let project = Sandbox::godot_project();
+    // Only Linux can have `Tests` beside `tests`.
+    let capitalised = if cfg!(target_os = "linux") { "Tests/a.gd" } else { "Test_Suites/a.gd" };
     let mut red = vec![
-        ("Tests/a.gd", FAILING),
+        (capitalised, FAILING),
         ("npcs/vendor/test/a.gd", FAILING),
         ("shop/tests/hidden_from_exports.gd", FAILING),
         ("spec/a.gd", FAILING),
@@ -31,7 +33,7 @@ fn suites_run_wherever_they_are() {
         project.write(foreign, FAILING);
     }
     project.write("module/.git", "gitdir: elsewhere").write("attic/.gdignore", "").write("addons/old/test/a.gd", GUT);
-    if cfg!(unix) {
+    if cfg!(target_os = "linux") {
         project.write(".shared/a.gd", FAILING);
         Run::of(project.program("ln").args(["-s", "../.shared/a.gd", "tests/wired.gd"])).exits(0);
         Run::of(project.program("ln").args(["-s", "../Tests", "tests/twin"])).exits(0);
@@ -43,7 +45,7 @@ fn suites_run_wherever_they_are() {
     assert!(run.results().iter().all(|result| result["status"] == "fail"), "{run}");
     assert_eq!(run.stderr.lines().filter(|line| line.contains("addons/theirs")).count(), 1, "{run}");
 
-    for folder in ["Tests", "npcs", "addons/theirs"] {
+    for folder in [capitalised.trim_end_matches("/a.gd"), "npcs", "addons/theirs"] {
         assert_eq!(project.test(&[folder]).exits(1).has("test_it", "fail", "").results().len(), 1);
     }
 }

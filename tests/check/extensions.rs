@@ -1,3 +1,6 @@
+// The manifests name a `.so`.
+#![cfg(target_os = "linux")]
+
 use super::{check, check_with, edit};
 use crate::support::{Sandbox, checkout};
 

@@ -110,6 +110,7 @@ fn random_edits_give_the_library_of_a_clean_build() {
     assert!(libraries.len() > EDITS / 2, "the edits hardly changed the library");
 }
 
+#[cfg(unix)]
 #[test]
 fn an_edit_while_the_compiler_runs_is_not_missed() {
     let project = answer_project();
