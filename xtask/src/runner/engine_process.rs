@@ -213,6 +213,10 @@ fn describe_engine(
         DisplayMode::Windowed => command.args(["--audio-driver", "Dummy"]),
     };
     command.arg("--no-header").arg("--path").arg(project_dir);
+    if cfg!(windows) {
+        // Godot's handler there prints its report and returns, so the engine would survive a `raise(SIGSEGV)`.
+        command.arg("--disable-crash-handler");
+    }
     if clock == Clock::Fixed {
         command.args(["--fixed-fps", "60"]);
     }
