@@ -92,7 +92,7 @@ fn link(original: &Path, link: &Path) -> io::Result<()> {
 #[cfg(windows)]
 fn link(original: &Path, link: &Path) -> io::Result<()> {
     if !original.is_dir() {
-        return hard_link_or_copy(original, link);
+        return link_file(original, link);
     }
     junction::create(original, link).or_else(|_| link_each_file(original, link))
 }
@@ -105,9 +105,24 @@ fn link_each_file(original: &Path, copy: &Path) -> io::Result<()> {
     walk.filter_entry(move |entry| is_wanted(entry.path()));
     for entry in walk.build().flatten().take_while(|_| is_wanted(original)) {
         let place = copy.join(entry.path().strip_prefix(original).map_err(io::Error::other)?);
-        if entry.path().is_dir() { fs::create_dir_all(place) } else { hard_link_or_copy(entry.path(), &place) }?;
+        if entry.path().is_dir() { fs::create_dir_all(place) } else { link_file(entry.path(), &place) }?;
     }
     Ok(())
+}
+
+/// While a hard link is made or removed, Godot on Windows cannot open the file by any of its names. So only a file that
+/// is slow to copy gets one, and never a script that the engines of another run are loading.
+#[cfg(any(windows, test))]
+fn link_file(original: &Path, link: &Path) -> io::Result<()> {
+    const LARGEST_COPIED: u64 = 1 << 20;
+    if original.metadata()?.len() > LARGEST_COPIED {
+        return hard_link_or_copy(original, link);
+    }
+    // It may be an earlier hard link, and copying onto that would empty the original.
+    if link.exists() {
+        fs::remove_file(link)?;
+    }
+    fs::copy(original, link).map(drop)
 }
 
 pub fn hard_link_or_copy(original: &Path, link: &Path) -> io::Result<()> {
