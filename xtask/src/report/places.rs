@@ -29,7 +29,7 @@ impl Places {
     /// `file` is a `res://` path, one from the project's root, or one of the engine's own sources.
     pub fn file(&self, file: &str) -> String {
         match self.folders.as_ref().and_then(|folders| folders.path(file)) {
-            Some(path) if path.is_file() => self.shortened(&path).into(),
+            Some(path) if path.is_file() => self.shortened(&path),
             _ => file.into(),
         }
     }
@@ -38,8 +38,8 @@ impl Places {
         location(&self.file(file), line)
     }
 
-    pub fn shortened<'a>(&self, path: &'a Utf8Path) -> &'a str {
-        path.strip_prefix(&self.current_dir).unwrap_or(path).as_str()
+    pub fn shortened(&self, path: &Utf8Path) -> String {
+        crate::model::paths::below(&self.current_dir, path).into()
     }
 
     pub fn in_message(&self, message: &str) -> String {

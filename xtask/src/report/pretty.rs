@@ -149,7 +149,7 @@ impl Pretty {
             write_quoted(&lines[lines.len().saturating_sub(MOST_LINES)..], out)?;
         }
         for attachment in &result.attachments {
-            let path = self.places.shortened(&attachment.path);
+            let path = &self.places.shortened(&attachment.path);
             writeln!(out, "  {DIM}{}:{DIM:#} {}", reveal(&attachment.name), reveal(path))?;
         }
         if let Some(command) = self.rerun.command(result) {

@@ -23,7 +23,7 @@ impl Attacher {
 
     pub fn describe(&mut self, Attachment { name, media_type, path }: &Attachment) -> Value {
         // A link to a file below the page's folder is relative, so that it still works when the folder is moved.
-        let link = path.strip_prefix(&self.page_folder).unwrap_or(path);
+        let link = crate::model::paths::below(&self.page_folder, path);
         json!({"name": name, "media_type": media_type, "path": link, "data": self.embed(path)})
     }
 
