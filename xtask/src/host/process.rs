@@ -135,6 +135,7 @@ impl std::fmt::Display for Death {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match *self {
             Death::Exit(code) => write!(f, "exited with status {code}"),
+            Death::Signal(_) if cfg!(windows) => write!(f, "exited with status 3, as abort() does on Windows"),
             Death::Signal(signal) => match SIGNALS.iter().find(|(number, _)| *number == signal) {
                 Some((_, name)) => write!(f, "died of {name}"),
                 None => write!(f, "died of signal {signal}"),
