@@ -1,5 +1,7 @@
 //! A build fits the engine that will run it, and changes no more than it must.
 
+use std::env::consts::DLL_SUFFIX;
+
 use super::{answer_project, answer_source, answers, steps, suite};
 use crate::support::{Sandbox, godot_cpp};
 
@@ -28,7 +30,7 @@ fn project_with_bindings(default_version: &str, minor_versions: impl IntoIterato
         let header = format!(r#"{{"header": {{"version_major": 4, "version_minor": {minor}, "version_patch": 0}}}}"#);
         project.write(format!("godot-cpp/gdextension/extension_api-4-{minor}.json"), header);
     }
-    let script = "env = SConscript('godot-cpp/SConstruct')\nenv.SharedLibrary('bin/libanswer' + env['suffix'] + '.so', 'src/answer.c')\n";
+    let script = "env = SConscript('godot-cpp/SConstruct')\nenv.SharedLibrary('bin/libanswer' + env['suffix'] + env['SHLIBSUFFIX'], 'src/answer.c')\n";
     project.write("SConstruct", script);
     project
 }
@@ -61,9 +63,9 @@ fn only_the_extensions_own_manifest_asks_for_the_editor_target() {
     let manifest =
         |library: &str| format!("[configuration]\nentry_symbol = \"init\"\n[libraries]\ndebug = \"{library}\"\n");
     let asks = || project.run(&["doctor"]).exits(0).stderr.contains("building with target=editor");
-    project.write("deploy/other.gdextension", manifest("libother.linux.editor.so"));
+    project.write("deploy/other.gdextension", manifest(&format!("libother.linux.editor{DLL_SUFFIX}")));
     assert!(!asks());
-    project.write("deploy/answer.gdextension", manifest("libanswer.linux.editor.so"));
+    project.write("deploy/answer.gdextension", manifest(&format!("libanswer.linux.editor{DLL_SUFFIX}")));
     assert!(asks());
     project.write(".gdextest.toml", "[gdextest.build]\nargs = ['target=template_debug']\n");
     assert!(!asks());

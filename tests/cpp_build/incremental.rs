@@ -87,6 +87,8 @@ fn edit(project: &Sandbox, kind: usize, random: &mut fastrand::Rng) {
     }
 }
 
+// A DLL holds the time of its link, so no two are equal.
+#[cfg(not(windows))]
 #[test]
 fn random_edits_give_the_library_of_a_clean_build() {
     let seed = std::env::var("BUILD_TEST_SEED").map_or(SEED, |seed| seed.parse().unwrap());

@@ -30,6 +30,11 @@ pub fn editor(project: &Sandbox, dir: &str, home: &Path) -> Command {
     editor
 }
 
+/// With its drive letter, which a path from a cross-build lacks and Godot needs.
+fn tool() -> std::path::PathBuf {
+    dunce::canonicalize(env!("CARGO_BIN_EXE_gdextest")).unwrap()
+}
+
 /// What the driver saw.
 pub fn said(run: &Run) -> Vec<&str> {
     assert!(!run.stderr.contains("SCRIPT ERROR"), "{run}");
@@ -41,7 +46,7 @@ fn the_panel_lists_runs_opens_watches_and_kills() {
     let project = Sandbox::copy_of("testdata/gdscript_api/panel");
     install_driver(&project, ".", "driver.gd");
     let home = tempfile::tempdir().unwrap();
-    let run = Run::of(editor(&project, ".", home.path()).env("GDEXTEST_BIN", env!("CARGO_BIN_EXE_gdextest")));
+    let run = Run::of(editor(&project, ".", home.path()).env("GDEXTEST_BIN", tool()));
     let inventory = "res://test/inventory.gd failed, test_starts_empty passed, test_counts_items failed, \
                      test_weight[light] passed, test_weight[heavy] passed";
     let rows = format!("{inventory}, res://test/shop.gd pending, test_sells pending");
@@ -82,7 +87,7 @@ fn the_panel_shows_details_filters_and_stops_at_a_breakpoint() {
     let project = Sandbox::copy_of("testdata/gdscript_api/panel");
     install_driver(project.write("test/level.gd", LEVEL_SUITE), ".", "debugging.gd");
     let home = tempfile::tempdir().unwrap();
-    let run = Run::of(editor(&project, ".", home.path()).env("GDEXTEST_BIN", env!("CARGO_BIN_EXE_gdextest")));
+    let run = Run::of(editor(&project, ".", home.path()).env("GDEXTEST_BIN", tool()));
     let expected = [
         "diff | true true",
         r#"pictures | ["Expected", "Actual", "Difference"]"#,

@@ -80,8 +80,10 @@ fn the_api_hides_no_leak_and_no_missing_assertion() {
          func test_only_waits():\n\tawait wait_process_frame()\n",
     );
     let run = project.test(&[]);
-    for test in ["test_leaks", "test_leaks_an_object"] {
-        assert_eq!(run.result(test)["marks"], serde_json::json!(["leaky"]), "{run}");
+    assert_eq!(run.result("test_leaks")["marks"], serde_json::json!(["leaky"]), "{run}");
+    // Other systems cannot list objects.
+    if cfg!(target_os = "linux") {
+        assert_eq!(run.result("test_leaks_an_object")["marks"], serde_json::json!(["leaky"]), "{run}");
     }
     assert_eq!(run.result("test_only_waits")["marks"], serde_json::json!(["risky"]), "{run}");
 }

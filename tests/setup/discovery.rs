@@ -82,7 +82,8 @@ fn several_projects_with_suites_are_an_error_until_one_is_named() {
 fn a_framework_directory_must_be_a_checkout() {
     let sandbox = project_with_suite();
     sandbox.run(&["doctor", "--framework-dir", "test"]).exits(2).says("has no include/gdextest");
-    let checkout = crate::support::checkout().to_str().unwrap();
+    let checkout = dunce::canonicalize(crate::support::checkout()).unwrap();
+    let checkout = checkout.to_str().unwrap();
     sandbox.run(&["doctor", "--framework-dir", checkout]).exits(0).says(&format!("framework: {checkout}\n"));
 }
 

@@ -32,6 +32,8 @@ fn assert_keeps(old: &Value, new: &Value, place: &str) {
     }
 }
 
+// The stored config's compiler launcher is `env`.
+#[cfg(unix)]
 #[test]
 fn its_config_and_value_snapshots_still_hold() {
     let project = project();
@@ -67,6 +69,8 @@ fn its_junit_loses_no_result_message_or_output() {
     assert_eq!(describe(&rewritten.exits(1).stdout), describe(&project.read("results.xml")));
 }
 
+// The stored config's compiler launcher is `env`.
+#[cfg(unix)]
 #[test]
 fn its_history_gives_the_failed_tests_and_the_trend() {
     let project = project();

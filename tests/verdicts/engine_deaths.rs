@@ -85,7 +85,7 @@ GDEX_TEST(second, leaks) {
 
 #[test]
 fn the_status_of_a_clean_shutdown_is_ignored() {
-    let project = cpp_project("GDEX_TEST(a, b) { std::atexit([] { _exit(3); }); GDEX_EXPECT(true); }");
+    let project = cpp_project("GDEX_TEST(a, b) { std::atexit([] { _exit(4); }); GDEX_EXPECT(true); }");
     project.test_both_ways(&[]).exits(0).passed("a.b");
 }
 

@@ -34,7 +34,9 @@ fn home_made_suites_are_judged_by_their_summary() {
         ("silent.gd", "fail", "no summary"),
         ("empty.gd", "fail", "no tests"),
         ("erring.gd", "fail", "res://test/erring.gd:3 Invalid call"),
-        ("crashing.gd", "crashed", crate::support::death_by("SIGKILL")),
+        // On Windows, OS.kill() leaves the status of a clean exit.
+        #[cfg(unix)]
+        ("crashing.gd", "crashed", "SIGKILL"),
     ] {
         run.exits(1).has(&format!("res://test/{file}::summary"), status, cause);
     }
@@ -56,7 +58,7 @@ fn a_home_made_runner_gets_a_result_for_each_check_or_else_its_config() {
          [node name=\"Main\" type=\"Node\"]\nscript = ExtResource(\"1\")\n",
     );
     runner("", 0).test(&[]).exits(0).passed("summary[doors]").passed("summary");
-    runner("", 3).test(&[]).exits(1).passed("summary[doors]").has("summary", "fail", "status 3");
+    runner("", 4).test(&[]).exits(1).passed("summary[doors]").has("summary", "fail", "status 4");
     let failing = runner("\\nFAIL keys: none left\\nPASS keys", 0).test(&["res://tests/main.tscn::summary[keys]"]);
     failing.exits(1).has("summary[keys]", "fail", "none left").has("summary", "fail", "1 of its 2 checks");
 

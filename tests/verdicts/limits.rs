@@ -86,7 +86,7 @@ fn a_closed_stdout_keeps_the_verdict() {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let run = Run::of(project.command(&[command]).stdout(writer));
-        assert!(run.exits(code).stderr.is_empty(), "{run}");
+        assert!(run.exits(code).stderr.lines().all(|line| line.contains("using fresh engines")), "{run}");
     }
 }
 

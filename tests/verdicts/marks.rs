@@ -29,7 +29,14 @@ func xtest_never(): fail()";
 fn marks_are_shown_and_pass_unless_denied() {
     let project = script_project(&[("marked", MARKED)]);
     let run = project.test_both_ways(&[]);
-    let marked = [("test_risky", "risky"), ("test_orphan", "leaky"), ("test_cycle", "leaky"), ("test_flaky", "flaky")];
+    let marked = [
+        ("test_risky", "risky"),
+        ("test_orphan", "leaky"),
+        // Other systems cannot list objects.
+        #[cfg(target_os = "linux")]
+        ("test_cycle", "leaky"),
+        ("test_flaky", "flaky"),
+    ];
     for (name, mark) in marked {
         assert_eq!(run.exits(0).passed(name).result(name)["marks"], json!([mark]), "{name}");
     }
