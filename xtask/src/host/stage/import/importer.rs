@@ -18,7 +18,7 @@ use crate::host::godot::{Scope, walk};
 use crate::host::interrupt;
 use crate::host::scratch::Scratch;
 use crate::host::stage::separate_dlls;
-use crate::host::stage::view::View;
+use crate::host::stage::view::{View, hard_link_or_copy};
 use crate::model::exit::Interrupted;
 use crate::model::status;
 
@@ -56,6 +56,7 @@ impl Update<'_, '_> {
             let mirror = self.create_mirror(room, view, &stale, loaded)?;
             let before = versions(&mirror);
             let mishap = launch(engine, &mirror, &output, timeout(stale.len())?)?;
+            self.collect_outputs(&mirror)?;
             let written = written_since(&before, &mirror);
 
             // The editor may crash or hang on its way out, after its work is done.
@@ -76,6 +77,20 @@ impl Update<'_, '_> {
             stale.retain(|asset| self.imports.ledger.assets[*asset].state != State::Imported);
             loaded = LoadedCode::ImportersOnly;
         }
+    }
+
+    /// The importer normally writes into the cache through a link. On a drive without junctions it got a copy instead.
+    fn collect_outputs(&self, mirror: &Utf8Path) -> Result<()> {
+        let outputs = mirror.join(self.imports.tree.data_folder()).join(IMPORTED);
+        let cached = self.imports.cache.join(IMPORTED);
+        if disk::is_same_file(&outputs, &cached) {
+            return Ok(());
+        }
+        for file in outputs.read_dir().into_iter().flatten().flatten() {
+            hard_link_or_copy(&file.path(), &cached.as_std_path().join(file.file_name()))
+                .with_context(|| format!("cannot copy {} to {cached}", file.path().display()))?;
+        }
+        Ok(())
     }
 
     fn keep_all(
