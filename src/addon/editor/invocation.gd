@@ -113,8 +113,12 @@ func _read_event_files(deadline: int) -> bool:
 		var path := _events.get_current_dir().path_join("%08d.json" % (_events_read + 1))
 		if not FileAccess.file_exists(path):
 			return true
+		var file := FileAccess.open(path, FileAccess.READ)
+		# Windows refuses for a moment while the file is being renamed, or checked for viruses.
+		if file == null:
+			return false
 		_events_read += 1
-		event_received.emit(JSON.parse_string(FileAccess.get_file_as_string(path)))
+		event_received.emit(JSON.parse_string(file.get_as_text()))
 	return false
 
 

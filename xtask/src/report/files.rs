@@ -56,7 +56,8 @@ pub fn write(path: &Utf8Path, contents: impl FnOnce(&mut dyn Write) -> io::Resul
         // Opened by hand, because tempfile's own mode would hide the file from other users.
         let partial = tempfile::Builder::new().make_in(create_parent(path)?, |path| File::create_new(path))?;
         fill(partial.as_file())?;
-        Ok(partial.persist(path).map(drop)?)
+        // Closed first, since the editor panel on Windows cannot read a file that is open for writing.
+        Ok(partial.into_temp_path().persist(path)?)
     };
     write().with_context(|| format!("cannot write {path}"))
 }
