@@ -51,7 +51,7 @@ pub fn find_tests(project: &Project, census: &mut Census) -> Result<Vec<Sighting
             census.for_engine_module.extend(project.relative(path).parent().map(Into::into));
         } else if let Some(library) = licensed_folder(project, path) {
             if !others.is_empty() && !is_framework_file(path, &text) {
-                census.passed_over.insert(project.relative(library).into());
+                census.passed_over.insert(project.relative(library));
             }
         } else if !others.is_empty() && !is_framework_file(path, &text) {
             // The project may define such a macro in terms of ours.

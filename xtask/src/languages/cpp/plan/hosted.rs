@@ -101,7 +101,7 @@ impl<'a> Planner<'a> {
         let texts: Vec<_> = tests.iter().map(|index| self.context.ledger.text(&units[*index].source)).collect();
         for (index, names) in tests.into_iter().zip(clashing_names(&texts)) {
             let unit = &mut units[index];
-            let mark = &digest::name_for(&self.project.relative(&unit.source))[..6];
+            let mark = &digest::name_for(self.project.relative(&unit.source))[..6];
             Arc::make_mut(&mut unit.flags).defines.extend(names.iter().map(|name| format!("{name}={name}_{mark}")));
         }
     }
